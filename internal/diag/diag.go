@@ -1,0 +1,98 @@
+// Package diag is the one form in which crdwright reports a problem.
+package diag
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+)
+
+// Severity says whether a diagnostic fails the run.
+type Severity uint8
+
+// The severities.
+const (
+	Warning Severity = iota
+	Error
+)
+
+func (s Severity) String() string {
+	if s == Error {
+		return "error"
+	}
+	return "warning"
+}
+
+// A Diagnostic is one problem at one place.
+type Diagnostic struct {
+	Range    Range
+	Severity Severity
+	// Name is stable across releases, unlike Message.
+	Name    string
+	Message string
+	// Hint is the way out.
+	Hint  string
+	Edits []Edit
+}
+
+// An Edit replaces a range with new text.
+type Edit struct {
+	Range   Range
+	NewText string
+}
+
+// Errorf returns an error at a place.
+func Errorf(at Range, name, format string, args ...any) Diagnostic {
+	return Diagnostic{Range: at, Severity: Error, Name: name, Message: fmt.Sprintf(format, args...)}
+}
+
+// Warnf returns a warning at a place.
+func Warnf(at Range, name, format string, args ...any) Diagnostic {
+	return Diagnostic{Range: at, Severity: Warning, Name: name, Message: fmt.Sprintf(format, args...)}
+}
+
+// WithHint returns d with a way out.
+func (d Diagnostic) WithHint(format string, args ...any) Diagnostic {
+	d.Hint = fmt.Sprintf(format, args...)
+	return d
+}
+
+// A List collects diagnostics. It is safe for concurrent use, and its zero value is empty.
+type List struct {
+	mu    sync.Mutex
+	items []Diagnostic
+}
+
+// Add appends diagnostics.
+func (l *List) Add(ds ...Diagnostic) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.items = append(l.items, ds...)
+}
+
+// HasErrors reports whether any diagnostic is an error.
+func (l *List) HasErrors() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.ContainsFunc(l.items, func(d Diagnostic) bool { return d.Severity == Error })
+}
+
+// Sorted returns the diagnostics in the order of their places, each once.
+func (l *List) Sorted() []Diagnostic {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	items := slices.Clone(l.items)
+	slices.SortStableFunc(items, compare)
+	return slices.CompactFunc(items, func(a, b Diagnostic) bool { return compare(a, b) == 0 })
+}
+
+func compare(a, b Diagnostic) int {
+	return cmp.Or(
+		cmp.Compare(a.Range.Path(), b.Range.Path()),
+		cmp.Compare(a.Range.Start, b.Range.Start),
+		cmp.Compare(b.Severity, a.Severity),
+		cmp.Compare(a.Name, b.Name),
+		cmp.Compare(a.Message, b.Message),
+	)
+}

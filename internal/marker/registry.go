@@ -1,0 +1,104 @@
+package marker
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/diag"
+)
+
+// A Registry is a fixed set of definitions.
+type Registry struct {
+	defs   []*Def
+	byName map[string]*Def
+}
+
+// NewRegistry returns a registry of defs. A later definition replaces an earlier one of its name.
+func NewRegistry(defs ...*Def) *Registry {
+	r := &Registry{byName: make(map[string]*Def, len(defs))}
+	for _, d := range defs {
+		r.byName[d.Name] = d
+	}
+	r.defs = slices.DeleteFunc(slices.Clone(defs), func(d *Def) bool { return r.byName[d.Name] != d })
+	return r
+}
+
+// Builtin holds every marker that crdwright knows in Go source.
+var Builtin = NewRegistry(slices.Concat(
+	packageDefs, kindDefs, fieldDefs, validationDefs, itemDefs(validationDefs), topologyDefs, tagDefs,
+	objectDefs, rbacDefs, webhookDefs, applyConfigDefs,
+)...)
+
+// Defs returns the definitions in the order of their registration.
+func (r *Registry) Defs() []*Def { return r.defs }
+
+// Lookup returns the definition with a name, or nil.
+func (r *Registry) Lookup(name string) *Def { return r.byName[name] }
+
+// foreignPrefixes are the markers of other tools that look like ours.
+var foreignPrefixes = []string{
+	"kubebuilder:scaffold:", "kubebuilder:docs-gen:", "kubebuilder:informers:", "kubebuilder:controller",
+	"k8s:", "kcc:", "protobuf", "genclient", "groupGoName",
+}
+
+// Misspelt reports whether an unknown marker was meant for crdwright, and
+// returns the definition nearest to it, if one is near.
+func (r *Registry) Misspelt(m *Marker) (meant bool, nearest *Def) {
+	name := strings.TrimRight(strings.TrimSpace(m.Name), ":.")
+	if m.Def != nil || name == "" {
+		return false, nil
+	}
+	foreign := slices.ContainsFunc(foreignPrefixes, func(p string) bool { return strings.HasPrefix(name, p) })
+	ours := !foreign && (strings.HasPrefix(name, "kubebuilder:") || strings.HasPrefix(name, "crdwright:"))
+	limit := min(len(name)/6, 2)
+	if foreign {
+		limit = min(limit, 1)
+	}
+	if nearest = r.near(name, limit); nearest != nil || !ours {
+		return nearest != nil, nearest
+	}
+	if nearest = r.sameLastWord(name); nearest == nil {
+		nearest = r.near(name, 4)
+	}
+	return true, nearest
+}
+
+// near finds a definition within limit edits of name, or of name without a first argument's name.
+func (r *Registry) near(name string, limit int) *Def {
+	var all, withArgs []string
+	for _, d := range r.defs {
+		if d.Generator == "" {
+			continue
+		}
+		all = append(all, d.Name)
+		if len(d.Args) > 0 {
+			withArgs = append(withArgs, d.Name)
+		}
+	}
+	best, edits := diag.Nearest(name, all, limit)
+	if i := strings.LastIndexByte(name, ':'); i > 0 {
+		if other, fewer := diag.Nearest(name[:i], withArgs, limit); fewer < edits {
+			best = other
+		}
+	}
+	return r.byName[best]
+}
+
+// sameLastWord finds the definition that a name with a wrong prefix stands
+// for, as "kubebuilder:validation:default" does for "kubebuilder:default".
+func (r *Registry) sameLastWord(name string) *Def {
+	words := strings.Split(name, ":")
+	for _, word := range slices.Backward(words[1:]) {
+		var best *Def
+		for _, d := range r.defs {
+			last := d.Name[strings.LastIndexByte(d.Name, ':')+1:]
+			if d.Generator != "" && d.Each == nil && strings.EqualFold(last, word) && (best == nil || best.Prefer != "") {
+				best = d
+			}
+		}
+		if best != nil {
+			return best
+		}
+	}
+	return nil
+}

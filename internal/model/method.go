@@ -1,0 +1,128 @@
+package model
+
+// Method returns the method that the declaration itself has, or nil. A type
+// declared as another does not have that one's methods.
+func (d *Decl) Method(name string) *Method {
+	for _, m := range d.Pkg.Methods(name) {
+		if m.Receiver == d.Name {
+			return m
+		}
+		if r := d.Pkg.Lookup(m.Receiver); r != nil && r.Alias && r.Named().Unalias().Decl == d {
+			return m
+		}
+	}
+	return nil
+}
+
+// A Selection is a method as found from some type.
+type Selection struct {
+	*Method
+	// Owner is the type that declares the method; it is embedded if the method is Promoted.
+	Owner    *Type
+	Promoted bool
+	// NeedsAddress is set if only a pointer to the type has the method.
+	NeedsAddress bool
+}
+
+// Method finds a method of t or *t by Go's rules of promotion, or returns nil.
+func (t *Type) Method(name string) *Selection {
+	type reach struct {
+		t        *Type
+		indirect bool
+	}
+	level := []reach{{t: t.Unalias()}}
+	seen := map[*Decl]int{}
+	for depth := 0; len(level) > 0; depth++ {
+		var found *Selection
+		var next []reach
+		matches := 0
+		for _, r := range level {
+			if m := r.t.ownMethod(name); m != nil {
+				found = &Selection{Method: m, Owner: r.t, Promoted: depth > 0, NeedsAddress: m.Pointer && !r.indirect}
+				matches++
+				continue
+			}
+			for _, f := range r.t.Underlying().Fields {
+				if f.Name == name {
+					matches++
+				}
+				if !f.Embedded {
+					continue
+				}
+				// Two ways to one type are enough to make its methods ambiguous.
+				if embedded := f.Type().Deref(); seen[embedded.Decl] < 2 {
+					seen[embedded.Decl]++
+					next = append(next, reach{embedded, r.indirect || f.Type().Unalias().Kind == Pointer})
+				}
+			}
+		}
+		if matches > 1 {
+			return nil
+		}
+		if matches == 1 {
+			return found
+		}
+		level = next
+	}
+	return nil
+}
+
+func (t *Type) ownMethod(name string) *Method {
+	if t.Kind == Named {
+		if m := t.Decl.Method(name); m != nil {
+			return m
+		}
+	}
+	return t.interfaceMethod(name, map[*Type]bool{})
+}
+
+func (t *Type) interfaceMethod(name string, seen map[*Type]bool) *Method {
+	u := t.Underlying()
+	if u.Kind != Interface || seen[u] || len(seen) > maxChain {
+		return nil
+	}
+	seen[u] = true
+	for _, m := range u.Methods {
+		if m.Name == name {
+			return m
+		}
+	}
+	for _, embedded := range u.Embeds {
+		if m := embedded.interfaceMethod(name, seen); m != nil {
+			return m
+		}
+	}
+	return nil
+}
+
+// A Codec holds the methods by which a type takes over its own JSON. Any may be nil.
+type Codec struct {
+	MarshalJSON, UnmarshalJSON, MarshalText, UnmarshalText *Selection
+}
+
+// Codec returns the marshalers of t or *t that encoding/json would call.
+func (t *Type) Codec() Codec {
+	find := func(name string, params, results int) *Selection {
+		if s := t.Method(name); s != nil && len(s.Params) == params && len(s.Results) == results {
+			return s
+		}
+		return nil
+	}
+	return Codec{
+		MarshalJSON: find("MarshalJSON", 0, 2), UnmarshalJSON: find("UnmarshalJSON", 1, 1),
+		MarshalText: find("MarshalText", 0, 2), UnmarshalText: find("UnmarshalText", 1, 1),
+	}
+}
+
+// Any returns one of the methods, the decoder first, or nil if there is none.
+func (c Codec) Any() *Selection {
+	for _, s := range []*Selection{c.UnmarshalJSON, c.MarshalJSON, c.UnmarshalText, c.MarshalText} {
+		if s != nil {
+			return s
+		}
+	}
+	return nil
+}
+
+// WritesText reports whether the type is written as the string that MarshalText gives.
+func (c Codec) WritesText() bool { return c.MarshalText != nil && c.MarshalJSON == nil }
