@@ -9,28 +9,27 @@ func (n *Node) Write(s jsonval.Sink) {
 
 // WriteWith is Write, but leaves each schema that n holds directly to child.
 func (n *Node) WriteWith(s jsonval.Sink, child func(*Node)) {
-	o := object{s, child}
+	o := object{jsonval.ObjectWriter{Sink: s}, child}
 	s.BeginObject()
 	o.node("additionalProperties", n.AdditionalProperties)
 	o.nodes("allOf", n.AllOf)
 	o.nodes("anyOf", n.AnyOf)
 	o.value("default", n.Default)
-	o.text("description", n.Description)
+	o.TextIfSet("description", n.Description)
 	if len(n.Enum) > 0 {
-		s.Key("enum")
-		jsonval.List(n.Enum...).WriteSorted(s)
+		o.Value("enum", jsonval.List(n.Enum...))
 	}
 	o.value("example", n.Example)
-	o.flag("exclusiveMaximum", n.ExclusiveMaximum)
-	o.flag("exclusiveMinimum", n.ExclusiveMinimum)
+	o.BoolIfSet("exclusiveMaximum", n.ExclusiveMaximum)
+	o.BoolIfSet("exclusiveMinimum", n.ExclusiveMinimum)
 	if d := n.ExternalDocs; d != nil {
 		s.Key("externalDocs")
 		s.BeginObject()
-		o.text("description", d.Description)
-		o.text("url", d.URL)
+		o.TextIfSet("description", d.Description)
+		o.TextIfSet("url", d.URL)
 		s.EndObject()
 	}
-	o.text("format", n.Format)
+	o.TextIfSet("format", n.Format)
 	o.node("items", n.Items)
 	o.count("maxItems", n.MaxItems)
 	o.count("maxLength", n.MaxLength)
@@ -41,19 +40,19 @@ func (n *Node) WriteWith(s jsonval.Sink, child func(*Node)) {
 	o.count("minProperties", n.MinProperties)
 	o.number("minimum", n.Minimum)
 	o.number("multipleOf", n.MultipleOf)
-	o.flag("nullable", n.Nullable)
-	o.text("pattern", n.Pattern)
+	o.BoolIfSet("nullable", n.Nullable)
+	o.TextIfSet("pattern", n.Pattern)
 	o.properties(n.Properties)
-	o.texts("required", n.Required)
-	o.text("title", n.Title)
-	o.text("type", n.Type)
-	o.flag("uniqueItems", n.UniqueItems)
-	o.flag("x-kubernetes-embedded-resource", n.EmbeddedResource)
-	o.flag("x-kubernetes-int-or-string", n.IntOrString)
-	o.texts("x-kubernetes-list-map-keys", n.ListMapKeys)
-	o.text("x-kubernetes-list-type", n.ListType)
-	o.text("x-kubernetes-map-type", n.MapType)
-	o.flag("x-kubernetes-preserve-unknown-fields", n.PreserveUnknownFields)
+	o.TextsIfSet("required", n.Required)
+	o.TextIfSet("title", n.Title)
+	o.TextIfSet("type", n.Type)
+	o.BoolIfSet("uniqueItems", n.UniqueItems)
+	o.BoolIfSet("x-kubernetes-embedded-resource", n.EmbeddedResource)
+	o.BoolIfSet("x-kubernetes-int-or-string", n.IntOrString)
+	o.TextsIfSet("x-kubernetes-list-map-keys", n.ListMapKeys)
+	o.TextIfSet("x-kubernetes-list-type", n.ListType)
+	o.TextIfSet("x-kubernetes-map-type", n.MapType)
+	o.BoolIfSet("x-kubernetes-preserve-unknown-fields", n.PreserveUnknownFields)
 	o.rules(n.Rules)
 	s.EndObject()
 }
@@ -67,53 +66,25 @@ func (n *Node) JSON() []byte {
 
 // object writes the members that are set.
 type object struct {
-	jsonval.Sink
+	jsonval.ObjectWriter
 	child func(*Node)
-}
-
-func (o object) text(key, value string) {
-	if value != "" {
-		o.Key(key)
-		o.Scalar(jsonval.String, value)
-	}
-}
-
-func (o object) texts(key string, values []string) {
-	if len(values) > 0 {
-		o.Key(key)
-		o.BeginArray()
-		for _, v := range values {
-			o.Scalar(jsonval.String, v)
-		}
-		o.EndArray()
-	}
-}
-
-func (o object) flag(key string, value bool) {
-	if value {
-		o.Key(key)
-		o.Scalar(jsonval.Bool, "true")
-	}
 }
 
 func (o object) count(key string, value *int64) {
 	if value != nil {
-		o.Key(key)
-		jsonval.Int(*value).Write(o.Sink)
+		o.Value(key, jsonval.Int(*value))
 	}
 }
 
 func (o object) number(key string, value *float64) {
 	if value != nil {
-		o.Key(key)
-		jsonval.Float(*value).Write(o.Sink)
+		o.Value(key, jsonval.Float(*value))
 	}
 }
 
 func (o object) value(key string, value *jsonval.Value) {
 	if value != nil {
-		o.Key(key)
-		value.WriteSorted(o.Sink)
+		o.Value(key, *value)
 	}
 }
 
@@ -147,24 +118,15 @@ func (o object) properties(properties []Property) {
 }
 
 func (o object) rules(rules []Rule) {
-	if len(rules) == 0 {
-		return
-	}
-	o.Key("x-kubernetes-validations")
-	o.BeginArray()
-	for _, r := range rules {
-		o.BeginObject()
-		o.text("fieldPath", r.FieldPath)
-		o.text("message", r.Message)
-		o.text("messageExpression", r.MessageExpression)
+	o.ObjectsIfSet("x-kubernetes-validations", len(rules), func(i int) {
+		r := &rules[i]
+		o.TextIfSet("fieldPath", r.FieldPath)
+		o.TextIfSet("message", r.Message)
+		o.TextIfSet("messageExpression", r.MessageExpression)
 		if r.OptionalOldSelf != nil {
-			o.Key("optionalOldSelf")
-			jsonval.Boolean(*r.OptionalOldSelf).Write(o.Sink)
+			o.Bool("optionalOldSelf", *r.OptionalOldSelf)
 		}
-		o.text("reason", r.Reason)
-		o.Key("rule")
-		o.Scalar(jsonval.String, r.Rule)
-		o.EndObject()
-	}
-	o.EndArray()
+		o.TextIfSet("reason", r.Reason)
+		o.Text("rule", r.Rule)
+	})
 }

@@ -28,9 +28,6 @@ func (f *file) declare() *declarations {
 	}
 	c := cursor{f, tree.FileStart}
 	for _, decl := range tree.Decls {
-		if len(tree.Comments) == 0 && !isTypeDecl(decl) {
-			continue
-		}
 		doc, trailing := commentsOf(decl)
 		free := c.advance(decl, doc, trailing)
 		group, _ := decl.(*ast.GenDecl)
@@ -100,6 +97,7 @@ func (d *declarations) add(f *file, node ast.Spec, notes model.Notes) {
 		return
 	}
 	decl := &model.Decl{Pkg: f.pkg.model, Name: spec.Name.Name, At: f.at(spec.Name), Notes: notes, Alias: spec.Assign.IsValid()}
+	_, decl.IsStruct = spec.Type.(*ast.StructType)
 	if spec.TypeParams != nil {
 		for _, field := range spec.TypeParams.List {
 			for _, name := range field.Names {

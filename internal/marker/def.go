@@ -122,6 +122,24 @@ func (d *Def) Syntax() string {
 	return b.String()
 }
 
+// Details says in sentences what the entry's other fields hold.
+func (d *Def) Details() string {
+	var sentences []string
+	if d.Applies != 0 {
+		sentences = append(sentences, "Applies to: "+strings.Join(d.Applies.Names(), ", ")+".")
+	}
+	if d.Value != nil && d.Value.OneOf != nil {
+		sentences = append(sentences, "One of: "+strings.Join(d.Value.OneOf, ", ")+".")
+	}
+	if d.Repeats {
+		sentences = append(sentences, "It may be repeated.")
+	}
+	if d.Prefer != "" {
+		sentences = append(sentences, "Prefer +"+d.Prefer+".")
+	}
+	return strings.Join(sentences, " ")
+}
+
 func rank(later bool) int {
 	if later {
 		return 1

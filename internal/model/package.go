@@ -65,6 +65,8 @@ type Decl struct {
 	Notes
 	Alias  bool
 	Params []string
+	// IsStruct is set if the right side is a struct literal. Asking costs nothing, unlike Type.
+	IsStruct bool
 	// Type returns the right side of the declaration.
 	Type func() *Type
 }

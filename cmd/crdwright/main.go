@@ -1,0 +1,10 @@
+// Crdwright turns Go API types with kubebuilder markers into what a Kubernetes API needs.
+package main
+
+import (
+	"os"
+
+	"github.com/crdwright/crdwright/internal/cli"
+)
+
+func main() { os.Exit(cli.Main()) }

@@ -1,0 +1,16 @@
+package cli
+
+import (
+	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/gen/crd"
+)
+
+// generators lists every generator.
+var generators = []gen.Generator{
+	crd.Generator,
+}
+
+// commands lists every command. It is a function because some commands print it.
+func commands() []command {
+	return []command{}
+}

@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/marker"
+)
+
+// The categories of options, in the order in which help shows them.
+const (
+	catGenerators = "generators"
+	catGeneric    = "generic"
+	catOutput     = "output rules (optionally as output:<generator>:...)"
+)
+
+var pathsOption = &marker.Def{
+	Name: "paths", Scope: marker.OnPackage, Value: &marker.Arg{Type: marker.StringsArg}, Repeats: true, Category: catGeneric,
+	Help: `The packages to read: folders, Go files or import paths, with "..." for all below. By default, the working folder.`,
+}
+
+// outputRules are the forms of "output:RULE" and "output:GENERATOR:RULE".
+var outputRules = []marker.Def{
+	{Name: "artifacts", Help: "Writes manifests to one folder, and Go code beside its package.", Args: []marker.Arg{
+		{Name: "config", Help: "The folder for manifests. Without any rule it is config/<generator>."},
+		{Name: "code", Optional: true, Help: "A folder for Go code, in place of its package's."},
+	}},
+	{Name: "dir", Value: &marker.Arg{}, Help: "Writes everything to one folder."},
+	{Name: "none", Help: "Writes nothing."},
+	{Name: "stdout", Help: "Writes everything to standard output, one file after another."},
+}
+
+// optionRegistry returns the options of a command line, which have the grammar of markers.
+func optionRegistry() *marker.Registry {
+	var defs []*marker.Def
+	add := func(d marker.Def, prefix, category string) {
+		d.Name, d.Scope, d.Category = prefix+d.Name, marker.OnPackage, category
+		defs = append(defs, &d)
+	}
+	for _, g := range generators {
+		add(*g.Option, "", catGenerators)
+	}
+	defs = append(defs, pathsOption)
+	for _, rule := range outputRules {
+		add(rule, "output:", catOutput)
+		for _, g := range generators {
+			add(rule, "output:"+g.Option.Name+":", "")
+		}
+	}
+	return marker.NewRegistry(defs...)
+}
+
+// A plan is what the options of a command line ask for.
+type plan struct {
+	jobs  []job
+	paths []string
+	// rules holds the output rule of each generator's name, and under "" that for all others.
+	rules map[string]*marker.Marker
+}
+
+type job struct {
+	gen.Generator
+	options *marker.Marker
+}
+
+func parseOptions(args []string) (plan, []diag.Diagnostic) {
+	registry := optionRegistry()
+	p := plan{rules: map[string]*marker.Marker{}}
+	var problems []diag.Diagnostic
+	for _, arg := range args {
+		if arg == "" {
+			continue
+		}
+		m := registry.Parse(strings.TrimPrefix(arg, "+"), diag.Range{})
+		words := strings.Split(m.Name, ":")
+		switch {
+		case m.Def == nil:
+			problems = append(problems, unknownOption(m, registry))
+		case m.Err != nil:
+			problems = append(problems, usageError("%s: %v", arg, m.Err).WithHint("its form is %s", m.Def.Syntax()))
+		case m.Def == pathsOption:
+			p.paths = append(p.paths, splitPaths(m.Value.Strings())...)
+		case m.Def.Category == catGenerators:
+			i := slices.IndexFunc(generators, func(g gen.Generator) bool { return g.Option.Name == m.Name })
+			p.jobs = append(p.jobs, job{generators[i], m})
+		case len(words) == 3:
+			p.rules[words[1]] = m
+		default:
+			p.rules[""] = m
+		}
+	}
+	for _, g := range generators {
+		if name := g.Option.Name; p.rules[name] != nil && len(problems) == 0 && !slices.ContainsFunc(p.jobs, func(j job) bool { return j.Option == g.Option }) {
+			problems = append(problems, usageError("%s is a rule for %s, which is not run", p.rules[name].Name, name).WithHint("add %s, or remove the rule", name))
+		}
+	}
+	return p, problems
+}
+
+// splitPaths opens a list that reached us still in its quotes, as it does from go generate.
+func splitPaths(values []string) []string {
+	var paths []string
+	for _, v := range values {
+		separator := ";"
+		if strings.HasPrefix(v, "{") && strings.HasSuffix(v, "}") {
+			v, separator = v[1:len(v)-1], ","
+		}
+		for path := range strings.SplitSeq(v, separator) {
+			if path = strings.TrimSpace(path); path != "" {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+func unknownOption(m *marker.Marker, registry *marker.Registry) diag.Diagnostic {
+	d := usageError("%q is no command, generator or option", m.Text)
+	var names []string
+	for _, def := range registry.Defs() {
+		names = append(names, def.Name)
+	}
+	for _, c := range commands() {
+		names = append(names, c.name)
+	}
+	if strings.HasPrefix(m.Text, ".") || filepath.IsAbs(m.Text) {
+		return d.WithHint("did you mean paths=%s?", m.Text)
+	}
+	for name := m.Name; name != ""; name = name[:max(strings.LastIndexByte(name, ':'), 0)] {
+		if near, _ := diag.Nearest(name, names, 2); near != "" {
+			if def := registry.Lookup(near); def != nil {
+				near = def.Syntax()
+			}
+			return d.WithHint("did you mean %s?", near)
+		}
+	}
+	return d
+}
+
+// A destination is where a file goes.
+type destination struct {
+	// dir is "" for standard output, and for nowhere.
+	dir    string
+	stdout bool
+}
+
+func (p plan) destination(r gen.Request, generator string, f gen.File) destination {
+	config, code := filepath.Join("config", generator), ""
+	if rule := cmp.Or(p.rules[generator], p.rules[""]); rule != nil {
+		switch rule.Name[strings.LastIndexByte(rule.Name, ':')+1:] {
+		case "none":
+			return destination{}
+		case "stdout":
+			return destination{stdout: true}
+		case "dir":
+			return destination{dir: r.Path(rule.Value.Text)}
+		}
+		config, code = rule.Arg("config").Text, rule.Arg("code").Text
+	}
+	switch {
+	case f.Package == nil:
+		return destination{dir: r.Path(config)}
+	case code != "":
+		return destination{dir: r.Path(code)}
+	}
+	return destination{dir: f.Package.Dir}
+}

@@ -1,0 +1,98 @@
+// Package gen is what the generators have in common: a request goes in, and files come out.
+package gen
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/model"
+)
+
+// PeerVersion is the release of controller-gen whose bytes Compat gives.
+const PeerVersion = "v0.23.0"
+
+// A Generator makes one kind of file.
+type Generator struct {
+	// Option is the word on the command line that runs the generator, with its arguments.
+	Option *marker.Def
+	// Run reports its problems to the request's Diags, and writes nothing.
+	Run func(r Request, options *marker.Marker) Result
+	// ReadsSchemas is set if the markers of the crd generator matter to this one too.
+	ReadsSchemas bool
+}
+
+// Reads reports whether a marker matters to the generator.
+func (g Generator) Reads(d *marker.Def) bool {
+	return string(d.Generator) == g.Option.Name || g.ReadsSchemas && d.Generator == marker.CRD
+}
+
+// A Request is the input of a generator.
+type Request struct {
+	Roots []*model.Package
+	// Dir is the working folder.
+	Dir    string
+	Compat bool
+	// Version is crdwright's own.
+	Version string
+	Diags   *diag.List
+}
+
+// A Result is the output of a generator.
+type Result struct {
+	Files []File
+	// Stale may be nil.
+	Stale StaleTest
+}
+
+// A StaleTest reports whether a file that lies beside a run's outputs, and is
+// not among them, is an earlier output that the run has made obsolete.
+type StaleTest func(name string, read func() []byte) bool
+
+// A File is one output. The output rules choose its folder.
+type File struct {
+	// Name is relative to that folder.
+	Name string
+	Data []byte
+	// Package is set for Go code, which belongs beside its package unless a rule says otherwise.
+	Package *model.Package
+}
+
+// The arguments that Header reads.
+var (
+	HeaderFileArg = marker.Arg{Name: "headerFile", Optional: true, Help: "A file whose text opens each output, such as a licence."}
+	YearArg       = marker.Arg{Name: "year", Optional: true, Help: `What replaces " YEAR" in the header.`}
+)
+
+// Path returns a path from the command line as an absolute one.
+func (r Request) Path(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(r.Dir, path)
+}
+
+// Header returns the text of the headerFile argument, if it was given.
+func (r Request) Header(options *marker.Marker) []byte {
+	name := options.Arg(HeaderFileArg.Name).Text
+	if name == "" {
+		return nil
+	}
+	text, err := os.ReadFile(r.Path(name))
+	if err != nil {
+		r.Diags.Add(diag.Errorf(diag.Range{}, "usage", "%s:headerFile: %v", options.Name, err).WithHint("the path is relative to the working folder"))
+	}
+	return bytes.ReplaceAll(text, []byte(" YEAR"), []byte(" "+options.Arg(YearArg.Name).Text))
+}
+
+// YAMLHeader is Header, ready to stand before a "---".
+func (r Request) YAMLHeader(options *marker.Marker) []byte {
+	text := r.Header(options)
+	// controller-gen lets the last line of the header swallow the separator.
+	if !r.Compat && len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
+		text = append(text, '\n')
+	}
+	return text
+}

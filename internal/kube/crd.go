@@ -1,0 +1,164 @@
+// Package kube runs the API server's own code. It is the only package that imports k8s.io.
+package kube
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/parallel"
+)
+
+// A CRD is a CustomResourceDefinition with its schemas held apart.
+type CRD struct {
+	// Envelope is the JSON of the CRD; its schemas are ignored.
+	Envelope []byte
+	// Schemas has one entry for each version.
+	Schemas []*jsonschema.Node
+}
+
+// A Refusal is one reason why the API server would not create a CRD.
+type Refusal struct {
+	// Version is an index into the versions, or -1.
+	Version int
+	// InSchema is set if Path starts at the version's schema, as in ".properties[spec].default".
+	InSchema     bool
+	Path, Detail string
+}
+
+// A check is one run of the server's validation, whose result may serve several versions.
+type check struct {
+	version  apiextensionsv1.CustomResourceDefinitionVersion
+	schema   *jsonschema.Node
+	users    [][2]int
+	refusals []Refusal
+}
+
+// CheckCRDs returns the refusals of each CRD. Schemas are checked in parallel, and equal ones once.
+func CheckCRDs(crds []CRD) [][]Refusal {
+	refusals := make([][]Refusal, len(crds))
+	var checks []*check
+	byDigest := map[[sha256.Size]byte]*check{}
+	digests := digester{}
+	for i, c := range crds {
+		var crd apiextensionsv1.CustomResourceDefinition
+		if err := json.Unmarshal(c.Envelope, &crd); err != nil {
+			refusals[i] = []Refusal{{Version: -1, Path: "spec", Detail: err.Error()}}
+			continue
+		}
+		for j, v := range crd.Spec.Versions {
+			// These two are all that the validation of a schema depends on besides the schema.
+			version := apiextensionsv1.CustomResourceDefinitionVersion{Name: "v1", Served: true, Storage: true, SelectableFields: v.SelectableFields}
+			if v.Subresources != nil && v.Subresources.Status != nil {
+				version.Subresources = &apiextensionsv1.CustomResourceSubresources{Status: v.Subresources.Status}
+			}
+			key := sha256.Sum256(fmt.Append(nil, digests.of(c.Schemas[j]), version.Subresources != nil, version.SelectableFields))
+			if byDigest[key] == nil {
+				byDigest[key] = &check{version: version, schema: c.Schemas[j]}
+				checks = append(checks, byDigest[key])
+			}
+			byDigest[key].users = append(byDigest[key].users, [2]int{i, j})
+		}
+		refusals[i] = checkEnvelope(&crd)
+	}
+	checkSchemas(checks, digests)
+	for _, c := range checks {
+		for _, user := range c.users {
+			for _, r := range c.refusals {
+				r.Version = user[1]
+				refusals[user[0]] = append(refusals[user[0]], r)
+			}
+		}
+	}
+	return refusals
+}
+
+// checkSchemas first checks abridged schemas, and the whole ones only if that finds something.
+func checkSchemas(checks []*check, digests digester) {
+	short := abridger{digests: digests, seen: map[digest]bool{}}
+	type job struct {
+		*check
+		abridged *jsonschema.Node
+	}
+	var jobs []job
+	for _, c := range checks {
+		jobs = append(jobs, job{c, short.root(c.schema, len(c.version.SelectableFields) > 0)})
+	}
+	slices.SortStableFunc(jobs, func(a, b job) int { return digests.of(b.schema).rules - digests.of(a.schema).rules })
+	if slices.Contains(parallel.Map(jobs, func(j job) bool { return len(j.run(j.abridged)) > 0 }), true) {
+		parallel.Each(jobs, func(j job) { j.refusals = j.run(j.schema) })
+	}
+}
+
+func (c *check) run(schema *jsonschema.Node) []Refusal {
+	crd := &apiextensionsv1.CustomResourceDefinition{
+		ObjectMeta: metav1.ObjectMeta{Name: "things.example.com"},
+		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
+			Group: "example.com", Scope: apiextensionsv1.NamespaceScoped,
+			Names:    apiextensionsv1.CustomResourceDefinitionNames{Plural: "things", Kind: "Thing"},
+			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{*c.version.DeepCopy()},
+		},
+	}
+	refusals := validate(crd, props(schema))
+	// The total is refused at the root, and again at the rules that add most to it.
+	if len(refusals) > 1 {
+		refusals = slices.DeleteFunc(refusals, func(r Refusal) bool {
+			return r.InSchema && r.Path == "" && strings.Contains(r.Detail, "cost total") || strings.Contains(r.Detail, "CEL validation was skipped")
+		})
+	}
+	return refusals
+}
+
+func checkEnvelope(crd *apiextensionsv1.CustomResourceDefinition) []Refusal {
+	for i := range crd.Spec.Versions {
+		crd.Spec.Versions[i].Schema, crd.Spec.Versions[i].SelectableFields = nil, nil
+	}
+	return validate(crd, &apiextensions.JSONSchemaProps{Type: jsonschema.Object})
+}
+
+// validate takes a CRD through the steps of its creation, with one schema for all versions.
+func validate(crd *apiextensionsv1.CustomResourceDefinition, schema *apiextensions.JSONSchemaProps) []Refusal {
+	apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(crd)
+	var internal apiextensions.CustomResourceDefinition
+	if err := apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(crd, &internal, nil); err != nil {
+		return []Refusal{{Version: -1, Path: "spec", Detail: err.Error()}}
+	}
+	internal.Spec.Validation = &apiextensions.CustomResourceValidation{OpenAPIV3Schema: schema}
+	var refusals []Refusal
+	for _, err := range validation.ValidateCustomResourceDefinition(context.Background(), &internal) {
+		r := Refusal{Version: -1, Detail: detail(err)}
+		if r.Path, r.InSchema = strings.CutPrefix(err.Field, "spec.validation.openAPIV3Schema"); !r.InSchema {
+			_, _ = fmt.Sscanf(r.Path, "spec.versions[%d]", &r.Version)
+		}
+		refusals = append(refusals, r)
+	}
+	// The server walks maps, so its order varies.
+	slices.SortStableFunc(refusals, func(a, b Refusal) int { return strings.Compare(a.Path+" "+a.Detail, b.Path+" "+b.Detail) })
+	return refusals
+}
+
+// detail is the error's text, without a bad value that is a whole structure.
+func detail(err *field.Error) string {
+	text := strings.TrimPrefix(strings.TrimSpace(err.Detail), "in body ")
+	if value, ok := err.BadValue.(string); ok && value != "" && len(value) < 80 && !strings.Contains(text, value) {
+		return strings.TrimSuffix(fmt.Sprintf("%q: %s", value, text), ": ") + missingCause(err)
+	}
+	return strings.TrimSpace(text + missingCause(err))
+}
+
+func missingCause(err *field.Error) string {
+	if err.Detail != "" {
+		return ""
+	}
+	return " (" + strings.ToLower(err.Type.String()) + ")"
+}

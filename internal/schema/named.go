@@ -1,0 +1,143 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/model"
+)
+
+// named returns the shared draft of a declared type.
+func (b *Builder) named(t *model.Type) *draft {
+	id := t.ID()
+	if d := b.drafts[id]; d != nil {
+		return d
+	}
+	if at, open := b.isOpen[id]; open {
+		return b.cut(b.open[at:])
+	}
+	if d := b.overBudget(t); d != nil {
+		return d
+	}
+	b.isOpen[id], b.open = len(b.open), append(b.open, t)
+	d := b.declared(t)
+	delete(b.isOpen, id)
+	b.open = b.open[:len(b.open)-1]
+	d.leaf, d.origin.Type = b.leafOf(t), id
+	b.drafts[id] = d
+	return d
+}
+
+// cut ends a recursive type, which a CRD's schema cannot express.
+func (b *Builder) cut(cycle []*model.Type) *draft {
+	var names []string
+	for _, t := range append(slices.Clip(cycle), cycle[0]) {
+		names = append(names, t.String())
+	}
+	d, outcome := b.dialect.cut(cycle[0])
+	return d.note(finding{Diagnostic: diag.Warnf(cycle[0].At, nameRecursion, "the type is recursive (%s), %s", strings.Join(names, " -> "), outcome).
+		WithHint("spell out as many levels as you need, or accept this with +kubebuilder:pruning:PreserveUnknownFields on the field")})
+}
+
+func (b *Builder) declared(t *model.Type) *draft {
+	decl := t.Decl
+	b.optionalByDefault(decl.Pkg)
+	if k := known[decl.ID()]; k != nil && k.shape != nil && b.dialect.knows(k, b.options) {
+		return k.shape(b)
+	}
+	if broken := t.Underlying(); broken.Kind == model.Invalid {
+		return b.finishDeclared(problem(*broken.Problem), site{at: decl.At, name: decl.Name, pkg: decl.Pkg})
+	}
+	s := site{at: decl.At, name: decl.Name, scope: marker.OnType, markers: decl.Markers, pkg: decl.Pkg}
+	var codec model.Codec
+	if !decl.Alias {
+		codec = t.Codec()
+	}
+	s.custom = t.Codec().Any() != nil
+	var d *draft
+	stated := decl.Markers.Last(marker.Type)
+	switch writer := b.dialect.writer(codec); {
+	case writer == writesJSON && stated != nil && stated.Value.Text != "":
+		d = new(draft)
+	case writer == writesText:
+		d = typed(jsonschema.String, "")
+	default:
+		d, s.typ = b.body(t, codec), t.RHS()
+		b.describe(d, decl.Doc, decl.Pkg)
+	}
+	if m := codec.Any(); m != nil && !m.Promoted && known[decl.ID()] == nil {
+		d.note(codecFinding(t, m))
+	} else if m != nil && m.Promoted && s.typ == nil && m.Owner.Kind == model.Named && known[m.Owner.Decl.ID()] == nil {
+		// The body, which would have said this of the embedded type, was not entered.
+		d.note(codecFinding(t, m))
+	}
+	b.apply(d, s, decl)
+	return b.finishDeclared(d, s)
+}
+
+func (b *Builder) finishDeclared(d *draft, s site) *draft {
+	if s.pkg.Own {
+		d.origin.At, d.origin.Name = s.at, s.name
+	}
+	d.settle(s)
+	return d
+}
+
+// body returns the layer for the right side of a declaration.
+func (b *Builder) body(t *model.Type, codec model.Codec) *draft {
+	rhs, in := t.RHS(), t.Decl.Pkg
+	if d := b.dialect.correctBody(b, t, codec); d != nil {
+		return d
+	}
+	if rhs.Kind != model.Struct {
+		return b.shape(rhs, in)
+	}
+	if m := codec.Any(); m != nil && !m.Promoted && b.isOpaque(rhs) {
+		return freeForm()
+	}
+	return b.structure(rhs, codec.Any() != nil)
+}
+
+// isOpaque reports whether a struct with a marshaler of its own says nothing of its JSON: no field has a tag.
+func (b *Builder) isOpaque(t *model.Type) bool {
+	fields := slices.DeleteFunc(slices.Clone(t.Fields), b.ignores)
+	return len(fields) > 0 && !slices.ContainsFunc(fields, func(f *model.Field) bool { return f.JSON.Present })
+}
+
+func codecFinding(t *model.Type, m *model.Selection) finding {
+	hint := "state what it reads with +kubebuilder:validation:Type= and, for a string, Pattern or Enum, on the type or the field"
+	if t.Underlying().Kind == model.Struct && strings.HasSuffix(m.Name, "JSON") {
+		hint += "\nif the struct's fields do describe its JSON, put +kubebuilder:validation:Type=object on the field"
+	}
+	return finding{placed: true, Diagnostic: diag.Warnf(t.Decl.At, nameCodec,
+		"%s has its own %s, so its Go type does not tell what JSON it writes and reads", t, m.Name).WithHint("%s", hint)}
+}
+
+// describe gives a layer a description, unless doc is empty or is not wanted.
+func (b *Builder) describe(d *draft, doc string, from *model.Package) {
+	if doc == "" || b.options.OwnDescriptions && !from.Own {
+		return
+	}
+	d.Description = doc
+	if limit := b.options.MaxDescLen; limit != nil && *limit >= 0 && len(doc) > *limit {
+		d.Description = shorten(doc[:*limit])
+	}
+}
+
+// shorten ends the start of a description at a sentence, or else at a word.
+func shorten(start string) string {
+	if start == "" {
+		return ""
+	}
+	if i := strings.LastIndexFunc(start, func(r rune) bool { return unicode.Is(unicode.Sentence_Terminal, r) }); i > 0 {
+		return start[:i+1]
+	}
+	if i := strings.LastIndexFunc(start, unicode.IsSpace); i > 0 {
+		start = start[:i]
+	}
+	return start + "..."
+}
