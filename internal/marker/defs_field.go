@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/jsonschema"
@@ -160,8 +161,12 @@ var (
 	})
 	ListMapKey = crd(catTopology, Def{
 		Name: "listMapKey", Scope: OnField | OnType, Applies: List, Value: &Arg{}, Repeats: true, Keyword: "x-kubernetes-list-map-keys",
-		Help:   "A field, by JSON name, that identifies an item of a listType=map list. It must be required or have a default.",
-		Effect: func(k *keywords, m *Marker) { k.ListMapKeys = append(k.ListMapKeys, m.Value.Text) },
+		Help: "A field, by JSON name, that identifies an item of a listType=map list. It must be required or have a default.",
+		Effect: func(k *keywords, m *Marker) {
+			if !slices.Contains(k.ListMapKeys, m.Value.Text) {
+				k.ListMapKeys = append(k.ListMapKeys, m.Value.Text)
+			}
+		},
 	})
 	MapType = crd(catTopology, Def{
 		Name: "mapType", Scope: OnField | OnType, Applies: Objects, Keyword: "x-kubernetes-map-type",

@@ -129,11 +129,11 @@ func (d *draft) absorbExclusive(src *draft) {
 	}
 	contest(&c, d, src, func(l *draft) **jsonval.Value { return &l.Default })
 	contest(&c, d, src, func(l *draft) **draft { return &l.items })
-	if src.Format != d.Format {
-		contest(&c, d, src, func(l *draft) *string { return &l.Format })
-	}
-	if src.Pattern != d.Pattern {
-		contest(&c, d, src, func(l *draft) *string { return &l.Pattern })
+	contest(&c, d, src, func(l *draft) *string { return &l.Format })
+	contest(&c, d, src, func(l *draft) *string { return &l.Pattern })
+	if d.anyOf != nil {
+		// To controller-gen, even the very same alternatives clash.
+		d.anyOf = new(*d.anyOf)
 	}
 	contest(&c, d, src, func(l *draft) **alternatives { return &l.anyOf })
 	if c.old != nil {
@@ -143,10 +143,11 @@ func (d *draft) absorbExclusive(src *draft) {
 
 type clash struct{ old, new *draft }
 
+// contest merges one keyword. Two equal numbers clash too, unless one marker set both.
 func contest[T comparable](c *clash, d, src *draft, keyword func(*draft) *T) {
 	var unset T
 	switch have, want := keyword(d), *keyword(src); {
-	case want == unset:
+	case want == unset, want == *have:
 	case *have == unset:
 		*have = want
 	default:

@@ -69,7 +69,9 @@ func (b *Builder) declared(t *model.Type) *draft {
 		d, s.typ = b.body(t, codec), t.RHS()
 		b.describe(d, decl.Doc, decl.Pkg)
 	}
-	if m := codec.Any(); m != nil && !m.Promoted && known[decl.ID()] == nil {
+	// A tagged struct that only writes itself is still read by its fields.
+	readByFields := codec.UnmarshalJSON == nil && codec.UnmarshalText == nil && len(d.properties)+len(d.parts) > 0
+	if m := codec.Any(); m != nil && !m.Promoted && known[decl.ID()] == nil && !readByFields {
 		d.note(codecFinding(t, m))
 	} else if m != nil && m.Promoted && s.typ == nil && m.Owner.Kind == model.Named && known[m.Owner.Decl.ID()] == nil {
 		// The body, which would have said this of the embedded type, was not entered.

@@ -32,6 +32,8 @@ func SeenAs(t *model.Type, in *model.Package) string {
 		return jsonschema.Object
 	case u.Kind != model.Basic, named && t.Decl.Pkg != in:
 		return ""
+	case named && t.Decl.Markers.Has(marker.Type):
+		return t.Decl.Markers.Last(marker.Type).Value.Text
 	}
 	switch name := u.BasicName(); name {
 	case "string":

@@ -153,10 +153,9 @@ func explainSchema(v *Version, r kube.Refusal) diag.Diagnostic {
 	case strings.Contains(r.Detail, "x-kubernetes-list-map-keys") && len(steps) > 2:
 		// The refusal names a key of the items, but the cause is the list's marker.
 		list := steps[len(steps)-3]
-		if at, marked = list.node.Origin.Marked(marker.ListMapKey.Keyword); !marked {
-			at, marked = list.owner.At, true
-		}
-		hint = "mark the key's field +required or give it a default, or use +listType=atomic"
+		at, _ = list.node.Origin.Marked(marker.ListMapKey.Keyword)
+		return diag.Warnf(cmp.Or(at, list.owner.At), nameRefused, refuses+"%s is a key of the list %s: %s", here.name(), list.name(), r.Detail).
+			WithHint("mark the key's field +required or give it a default, or use +listType=atomic")
 	case keyword == "uniqueItems":
 		hint = "use +listType=set, or +listType=map with +listMapKey"
 	case keyword == "pattern":
