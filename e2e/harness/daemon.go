@@ -1,0 +1,58 @@
+package harness
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+)
+
+// A daemon is etcd or kube-apiserver, running in the background.
+type daemon struct {
+	cmd    *exec.Cmd
+	log    string
+	exited chan struct{}
+}
+
+func startDaemon(dir, name string, args []string) (*daemon, error) {
+	path, err := findAsset(name)
+	if err != nil {
+		return nil, err
+	}
+	log, err := os.Create(filepath.Join(dir, name+".log"))
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	d := &daemon{cmd: exec.Command(path, args...), log: log.Name(), exited: make(chan struct{})}
+	d.cmd.Dir, d.cmd.Stdout, d.cmd.Stderr, d.cmd.SysProcAttr = dir, log, log, dieWithParent()
+	started := make(chan error)
+	go func() {
+		// To the kernel the parent is the thread that started the child, so that thread must last.
+		runtime.LockOSThread()
+		defer close(d.exited)
+		err := d.cmd.Start()
+		started <- err
+		if err == nil {
+			_ = d.cmd.Wait() // failure reports how it ended.
+		}
+	}()
+	return d, <-started
+}
+
+// failure returns an error with the end of the log if the process has exited.
+func (d *daemon) failure() error {
+	select {
+	case <-d.exited:
+		log, _ := os.ReadFile(d.log)
+		return fmt.Errorf("%s ended (%s):\n%s", d.cmd.Path, d.cmd.ProcessState, log[max(0, len(log)-2000):])
+	default:
+		return nil
+	}
+}
+
+func (d *daemon) kill() {
+	_ = d.cmd.Process.Kill() // It may have exited already.
+	<-d.exited
+}

@@ -1,0 +1,6 @@
+package harness
+
+import "syscall"
+
+// dieWithParent ends the child even if the test panics or times out.
+func dieWithParent() *syscall.SysProcAttr { return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }
