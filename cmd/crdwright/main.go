@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/crdwright/crdwright/internal/cli"
+	_ "github.com/crdwright/crdwright/internal/collector"
 )
 
 func main() { os.Exit(cli.Main()) }

@@ -27,7 +27,6 @@ type command struct {
 
 // Main runs the process's command line, and returns its exit code.
 func Main() int {
-	relaxCollector()
 	dir, err := os.Getwd()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "crdwright: error:", err)

@@ -10,13 +10,13 @@ func (s Sizes) Of(n *Node) int {
 	if size, ok := s[n]; ok {
 		return size
 	}
-	var e jsonval.Encoder
+	var e jsonval.Counter
 	size := 0
 	n.WriteWith(&e, func(child *Node) {
 		e.Scalar(jsonval.Number, "")
 		size += s.Of(child)
 	})
-	size += len(e.Bytes())
+	size += e.Bytes
 	s[n] = size
 	return size
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
+	"strings"
 
 	"github.com/crdwright/crdwright/internal/jsonschema"
 	"github.com/crdwright/crdwright/internal/jsonval"
@@ -48,34 +49,55 @@ func (a abridger) root(n *jsonschema.Node, hasSelectableFields bool) *jsonschema
 	if hasSelectableFields {
 		return n
 	}
-	return a.abridge(n, true, nil)
+	return a.abridge(n, needs{all: true})
 }
 
-// abridge keeps all properties of a resource, which has rules for them, and the keys of a list's items.
-func (a abridger) abridge(n *jsonschema.Node, isResource bool, keys []string) *jsonschema.Node {
-	// A rule, a default or a set can depend on anything below it.
-	if len(n.Rules) > 0 || n.Default != nil || n.ListType == "set" || len(n.AllOf) > 0 {
+// needs says which properties of an object must stay.
+type needs struct {
+	// all is set for a resource, whose apiVersion, kind and metadata have rules of their own.
+	all bool
+	// keys are those of the list whose item the object is.
+	keys []string
+	// rules is the text of the CEL rules that can reach the object.
+	rules string
+}
+
+// mayRead errs towards yes: a name that CEL must escape is not looked for.
+func (n needs) mayRead(name string) bool {
+	return n.rules != "" && (strings.Contains(n.rules, name) || strings.ContainsAny(name, "-./_"))
+}
+
+func (a abridger) abridge(n *jsonschema.Node, need needs) *jsonschema.Node {
+	// A default or a set can depend on anything below it.
+	if n.Default != nil || n.ListType == "set" || len(n.AllOf) > 0 {
 		return n
+	}
+	for _, r := range n.Rules {
+		need.rules += r.Rule + r.MessageExpression + r.FieldPath
 	}
 	short := *n
 	if n.Items != nil {
-		short.Items = a.abridge(n.Items, false, n.ListMapKeys)
+		short.Items = a.abridge(n.Items, needs{keys: n.ListMapKeys, rules: need.rules})
 	}
 	if n.AdditionalProperties != nil {
-		short.AdditionalProperties = a.abridge(n.AdditionalProperties, false, nil)
+		short.AdditionalProperties = a.abridge(n.AdditionalProperties, needs{rules: need.rules})
 		return &short
 	}
 	short.Properties = nil
-	isResource = isResource || n.EmbeddedResource
-	for i, p := range n.Properties {
-		// The cost of a rule depends on the lists above it, and those on the required fields of their items.
-		d := a.digests.of(p.Schema)
-		needed := isResource || d.rules > 0 || slices.Contains(keys, p.Name) || i == 0
-		if isResource && p.Name == "metadata" || a.digests.of(n).rules > 0 && d.rules == 0 && slices.Contains(n.Required, p.Name) {
+	// Required fields lower the estimate of how many items a list holds. Without them a rule would only seem dearer.
+	keepRequired := need.rules != "" || a.digests.of(n).rules > 0
+	for _, p := range n.Properties {
+		d, below := a.digests.of(p.Schema), needs{}
+		read := need.mayRead(p.Name)
+		if read {
+			below.rules = need.rules
+		}
+		switch isResource := need.all || n.EmbeddedResource; {
+		case isResource && p.Name == "metadata":
 			short.Properties = append(short.Properties, p)
-		} else if needed || !a.seen[d] {
+		case isResource, read, d.rules > 0, !a.seen[d], slices.Contains(need.keys, p.Name), keepRequired && slices.Contains(n.Required, p.Name):
 			a.seen[d] = true
-			short.Properties = append(short.Properties, jsonschema.Property{Name: p.Name, Schema: a.abridge(p.Schema, false, nil)})
+			short.Properties = append(short.Properties, jsonschema.Property{Name: p.Name, Schema: a.abridge(p.Schema, below)})
 		}
 	}
 	return &short

@@ -51,6 +51,12 @@ func newFile(p *pkg, source *diag.Source) *file {
 func (f *file) parse() *syntax {
 	tree, err := parser.ParseFile(f.pkg.fset, f.source.Path, f.source.Text, parser.ParseComments|parser.SkipObjectResolution)
 	s := &syntax{File: tree, imports: importsOf(f, tree)}
+	// Nothing reads statements, and they are most of a file's tree.
+	for _, decl := range tree.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil && fn.Body.Rbrace.IsValid() {
+			fn.Body.List = nil
+		}
+	}
 	var list scanner.ErrorList
 	if errors.As(err, &list) {
 		for _, e := range list[:min(len(list), maxSyntaxErrors)] {

@@ -90,7 +90,10 @@ func Roots(config Config, diags *diag.List) []*model.Package {
 	}
 	// The largest first, so that no core is left with one of them at the end.
 	slices.SortStableFunc(files, func(a, b *file) int { return len(b.source.Text) - len(a.source.Text) })
-	parallel.Each(files, func(f *file) { diags.Add(f.parsed().problems...) })
+	parallel.Each(files, func(f *file) {
+		diags.Add(f.parsed().problems...)
+		f.prefetch()
+	})
 	return roots
 }
 
