@@ -1,0 +1,59 @@
+package schema_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/load"
+	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/schema"
+)
+
+const preamble = `package v1
+
+import (
+	"encoding/json"
+	"net"
+	"net/netip"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/intstr"
+)
+`
+
+// loadSource loads declarations in a module that has this module's requirements.
+func loadSource(t *testing.T, decls string) *model.Package {
+	t.Helper()
+	dir := t.TempDir()
+	files := map[string][]byte{"types.go": []byte(preamble + decls)}
+	for _, name := range []string{"go.mod", "go.sum"} {
+		data, err := os.ReadFile(filepath.Join("..", "..", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		files[name] = bytes.Replace(data, []byte("github.com/crdwright/crdwright"), []byte("example.test/api"), 1)
+	}
+	for name, data := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var diags diag.List
+	roots := load.Roots(load.Config{Dir: dir, Patterns: []string{"."}}, &diags)
+	if len(roots) != 1 || diags.HasErrors() {
+		t.Fatalf("loading gave %d packages: %v", len(roots), diags.Sorted())
+	}
+	return roots[0]
+}
+
+func build(pkg *model.Package, name string, options schema.Options) (*jsonschema.Node, *diag.List) {
+	diags := new(diag.List)
+	return schema.NewBuilder(options, diags).Schema(pkg.Lookup(name).Named()), diags
+}
