@@ -1,0 +1,38 @@
+package crd
+
+import (
+	"testing"
+
+	"github.com/crdwright/crdwright/e2e/harness"
+)
+
+// peerOutput holds controller-gen's CRDs by API and option, since it is slow and two tests want them.
+var peerOutput = map[[2]string]harness.Files{}
+
+func peerCRDs(t *testing.T, api harness.API, option string) harness.Files {
+	t.Helper()
+	key := [2]string{api.Name, option}
+	if peerOutput[key] == nil {
+		peerOutput[key], _ = api.Command(t, harness.ControllerGen(t), option).Generate(t)
+	}
+	if len(peerOutput[key]) == 0 {
+		t.Fatal("controller-gen wrote no CRD")
+	}
+	return peerOutput[key]
+}
+
+func TestCompatEqualsControllerGen(t *testing.T) {
+	for _, api := range harness.Corpus() {
+		for name, option := range map[string]string{
+			"plain":   api.CRD(),
+			"options": api.CRD("maxDescLen=60", "generateEmbeddedObjectMeta=true"),
+		} {
+			t.Run(api.Name+"/"+name, func(t *testing.T) {
+				got, _ := api.Command(t, harness.Crdwright(t), "--compat", option).Generate(t)
+				if diff := harness.Diff(peerCRDs(t, api, option), got); diff != "" {
+					t.Errorf("--compat %s differs from controller-gen:\n%s", option, diff)
+				}
+			})
+		}
+	}
+}
