@@ -17,20 +17,23 @@ import (
 // CRDs is the path of the collection of CustomResourceDefinitions.
 const CRDs = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 
-// Do sends a request and returns the JSON answer. A body that starts with "{" goes as JSON, byte for byte,
-// and any other as YAML; that of a PATCH is a merge patch. The server's errors are *apierrors.StatusError.
+// Do sends a request and returns the JSON answer. A body that starts with "{" goes byte for byte, and any other is YAML
+// that is converted, as kubectl does. That of a PATCH is a merge patch. The server's errors are *apierrors.StatusError.
 func (s *Server) Do(method, path, body string) (string, error) {
+	if body != "" && !strings.HasPrefix(body, "{") {
+		converted, err := yaml.YAMLToJSON([]byte(body))
+		if err != nil {
+			return "", err
+		}
+		body = string(converted)
+	}
 	request, err := http.NewRequest(method, s.Config.Host+path, strings.NewReader(body))
 	if err != nil {
 		return "", err
 	}
-	switch {
-	case method == http.MethodPatch:
+	request.Header.Set("Content-Type", "application/json")
+	if method == http.MethodPatch {
 		request.Header.Set("Content-Type", "application/merge-patch+json")
-	case strings.HasPrefix(body, "{"):
-		request.Header.Set("Content-Type", "application/json")
-	case body != "":
-		request.Header.Set("Content-Type", "application/yaml")
 	}
 	request.Header.Set("Accept", "application/json")
 	response, err := s.client.Do(request)
@@ -60,6 +63,19 @@ func (s *Server) DryRun(t testing.TB, collection, object string) (stored string,
 	return stored, err
 }
 
+// TryCRD creates a CRD, deletes it again, and returns the server's error if there was one.
+// Unlike a dry run, it meets etcd's limit on size.
+func (s *Server) TryCRD(t testing.TB, manifest string) error {
+	t.Helper()
+	created, err := s.Do(http.MethodPost, CRDs, manifest)
+	if _, answered := errors.AsType[*apierrors.StatusError](err); answered {
+		return err
+	}
+	must(t, err)
+	s.deleteCRD(t, ParseCRD(t, created).Name)
+	return nil
+}
+
 // InstallCRD creates a CRD from YAML or JSON, waits until it is served, and deletes it with its objects when the test ends.
 // It returns the path of the collection in the storage version, in the namespace "default" if the kind has namespaces.
 func (s *Server) InstallCRD(t testing.TB, manifest string) (collection string) {
@@ -67,11 +83,7 @@ func (s *Server) InstallCRD(t testing.TB, manifest string) (collection string) {
 	created, err := s.Do(http.MethodPost, CRDs, manifest)
 	must(t, err)
 	crd := ParseCRD(t, created)
-	t.Cleanup(func() {
-		_, err := s.Do(http.MethodDelete, CRDs+"/"+crd.Name, "")
-		must(t, err)
-		must(t, s.awaitGone(CRDs+"/"+crd.Name))
-	})
+	t.Cleanup(func() { s.deleteCRD(t, crd.Name) })
 	for _, v := range crd.Spec.Versions {
 		if v.Served && (v.Storage || collection == "") {
 			collection = "/apis/" + crd.Spec.Group + "/" + v.Name
@@ -88,14 +100,18 @@ func (s *Server) InstallCRD(t testing.TB, manifest string) (collection string) {
 	return collection
 }
 
-func (s *Server) awaitGone(path string) error {
-	return s.poll(func() error {
+func (s *Server) deleteCRD(t testing.TB, name string) {
+	t.Helper()
+	path := CRDs + "/" + name
+	_, err := s.Do(http.MethodDelete, path, "")
+	must(t, err)
+	must(t, s.poll(func() error {
 		_, err := s.Do(http.MethodGet, path, "")
 		if apierrors.IsNotFound(err) {
 			return nil
 		}
 		return errors.Join(fmt.Errorf("%s is still there", path), err)
-	})
+	}))
 }
 
 // ParseCRD decodes a CRD from YAML or JSON.
