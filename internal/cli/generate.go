@@ -51,6 +51,12 @@ func generate(env Env, args []string) int {
 		env.report(usageError("%v", err))
 		return 1
 	}
+	if value := env.Getenv("CRDWRIGHT_COMPAT"); value != "" {
+		if _, err := strconv.ParseBool(value); err != nil {
+			env.report(usageError("CRDWRIGHT_COMPAT is %q", value).WithHint("set it to 1 or 0"))
+			return 1
+		}
+	}
 	switch {
 	case flags.version:
 		fmt.Fprintf(env.Stdout, "Version: crdwright %s (takes the arguments of controller-gen %s)\n", version(), gen.PeerVersion)
@@ -137,6 +143,10 @@ func (p plan) generate(env Env, flags generateFlags, diags *diag.List) (out outp
 	}
 	for i, result := range results {
 		if result.Stale != nil && !diags.HasErrors() {
+			// The folder for manifests counts even if the last kind has gone, and nothing is written to it.
+			if to := p.destination(r, p.jobs[i].Option.Name, gen.File{}); to.dir != "" {
+				dirs[i] = append(dirs[i], to.dir)
+			}
 			out.findStale(dirs[i], result.Stale)
 		}
 	}

@@ -132,7 +132,7 @@ func unknownOption(m *marker.Marker, registry *marker.Registry) diag.Diagnostic 
 	}
 	for name := m.Name; name != ""; name = name[:max(strings.LastIndexByte(name, ':'), 0)] {
 		if near, _ := diag.Nearest(name, names, 2); near != "" {
-			if def := registry.Lookup(near); def != nil {
+			if def := registry.Lookup(near); def != nil && def.Category != catGenerators {
 				near = def.Syntax()
 			}
 			return d.WithHint("did you mean %s?", near)

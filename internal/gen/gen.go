@@ -84,6 +84,10 @@ func (r Request) Header(options *marker.Marker) []byte {
 	if err != nil {
 		r.Diags.Add(diag.Errorf(diag.Range{}, "usage", "%s:headerFile: %v", options.Name, err).WithHint("the path is relative to the working folder"))
 	}
+	// A byte order mark is neither YAML nor Go once other text stands before it.
+	if !r.Compat {
+		text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	}
 	return bytes.ReplaceAll(text, []byte(" YEAR"), []byte(" "+options.Arg(YearArg.Name).Text))
 }
 

@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"go/version"
@@ -65,9 +66,15 @@ func newResolver(f *Finder, dir string, inModule bool) (*Resolver, error) {
 	return r, nil
 }
 
+// readModFile reads a go.mod or go.work without its byte order mark, which their parser refuses.
+func (f *Finder) readModFile(path string) ([]byte, error) {
+	data, err := f.ReadFile(path)
+	return bytes.TrimPrefix(data, []byte("\uFEFF")), err
+}
+
 func (f *Finder) readModule(dir string) (*modfile.File, error) {
 	path := filepath.Join(dir, "go.mod")
-	data, err := f.ReadFile(path)
+	data, err := f.readModFile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +106,7 @@ func (r *Resolver) joinWorkspace() (bool, error) {
 		}
 		path = filepath.Join(dir, "go.work")
 	}
-	data, err := r.finder.ReadFile(path)
+	data, err := r.finder.readModFile(path)
 	if err != nil {
 		return false, err
 	}

@@ -117,6 +117,7 @@ func (t *Type) Members() []Member {
 	}
 	var members []Member
 	taken, visited := map[string]bool{}, map[string]bool{}
+	instances := map[*Decl]int{}
 	for level := []*embedding{{t: t, ways: 1}}; len(level) > 0 && len(level[0].via) < maxChain; {
 		var found []Member
 		var next []*embedding
@@ -130,7 +131,8 @@ func (t *Type) Members() []Member {
 					inner := f.Type().Deref()
 					if id := inner.ID(); queued[id] != nil {
 						queued[id].ways++
-					} else if !visited[id] {
+					} else if !visited[id] && instances[inner.Decl] < maxInstances {
+						instances[inner.Decl]++
 						visited[id], queued[id] = true, &embedding{inner, append(slices.Clip(e.via), f), 1}
 						next = append(next, queued[id])
 					}

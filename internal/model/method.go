@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Method returns the method that the declaration itself has, or nil. A type
 // declared as another does not have that one's methods.
 func (d *Decl) Method(name string) *Method {
@@ -103,10 +105,19 @@ type Codec struct {
 // Codec returns the marshalers of t or *t that encoding/json would call.
 func (t *Type) Codec() Codec {
 	find := func(name string, params, results int) *Selection {
-		if s := t.Method(name); s != nil && len(s.Params) == params && len(s.Results) == results {
-			return s
+		s := t.Method(name)
+		if s == nil || len(s.Params) != params || len(s.Results) != results {
+			return nil
 		}
-		return nil
+		// Both signatures hold just a []byte and then an error.
+		types := slices.Concat(s.Params, s.Results)
+		if data := types[0]().Unalias(); data.Kind != Slice || data.Elem.Unalias().Kind != Basic || data.Elem.BasicName() != "uint8" {
+			return nil
+		}
+		if types[1]().Unalias().Name != "error" {
+			return nil
+		}
+		return s
 	}
 	return Codec{
 		MarshalJSON: find("MarshalJSON", 0, 2), UnmarshalJSON: find("UnmarshalJSON", 1, 1),

@@ -51,6 +51,8 @@ type Type struct {
 const (
 	maxChain    = 1000
 	maxTypeSize = 1000
+	// maxInstances is for generic structs that embed each other with ever new arguments.
+	maxInstances = 64
 )
 
 // Broken returns an Invalid type.
@@ -111,7 +113,7 @@ func (t *Type) follow(step func(*Type) *Type) *Type {
 		}
 		at = next
 	}
-	return Broken(diag.Errorf(t.At, "badtype", "%s is declared in terms of itself", t))
+	return Broken(diag.Errorf(t.At, "badtype", "%s is declared in terms of itself", t).WithHint("break the cycle with a struct, a slice or a map"))
 }
 
 // Unalias returns the type that t stands for, which is t unless it is an alias.

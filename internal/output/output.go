@@ -94,6 +94,8 @@ func makeFolder(dir string, made []string) ([]string, error) {
 		// Another run may have made it just now.
 		if info, statErr := os.Stat(dir); statErr == nil && info.IsDir() {
 			return made, nil
+		} else if statErr == nil {
+			return made, fmt.Errorf("cannot write into %s: it is not a folder", dir)
 		}
 		return made, failure(dir, err)
 	}

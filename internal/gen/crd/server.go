@@ -38,7 +38,11 @@ func CheckWithServer(defs []*Definition, diags *diag.List) {
 	}
 	said := map[cause]bool{}
 	for i, refusals := range kube.CheckCRDs(crds) {
-		for _, r := range refusals {
+		// Of a rule's own cost and its share in the total, the first says more.
+		isShare := func(r kube.Refusal) bool { return strings.HasPrefix(r.Detail, "contributed to") }
+		own := slices.DeleteFunc(slices.Clone(refusals), isShare)
+		shares := slices.DeleteFunc(slices.Clone(refusals), func(r kube.Refusal) bool { return !isShare(r) })
+		for _, r := range slices.Concat(own, shares) {
 			d := defs[i].explain(r)
 			if c := (cause{d.Range, d.Name}); !said[c] {
 				said[c] = true
