@@ -8,6 +8,7 @@ package model
 import (
 	"go/constant"
 	"go/token"
+	"sync"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/marker"
@@ -69,6 +70,9 @@ type Decl struct {
 	IsStruct bool
 	// Type returns the right side of the declaration.
 	Type func() *Type
+
+	growth  sync.Once
+	endless bool
 }
 
 // Exported reports whether other packages can name the type.

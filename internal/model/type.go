@@ -64,7 +64,7 @@ func (t *Type) RHS() *Type {
 	if len(t.Args) == 0 {
 		return rhs
 	}
-	if t.size(maxTypeSize) > maxTypeSize {
+	if t.Decl.grows() || t.size(maxTypeSize) > maxTypeSize {
 		return Broken(diag.Errorf(t.Decl.At, "toolarge", "the type arguments of %s grow beyond %d terms", t.Decl.Name, maxTypeSize).
 			WithHint("a generic type cannot use itself with an ever larger argument"))
 	}
