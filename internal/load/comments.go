@@ -100,7 +100,7 @@ func description(doc *ast.CommentGroup) string {
 			lines = append(lines, line)
 		}
 	}
-	return strings.TrimRight(strings.Join(lines, "\n"), "\n")
+	return strings.Join(lines, "\n")
 }
 
 // strays returns the file's markers that no package, type, field or constant holds.

@@ -111,6 +111,10 @@ func (b *Builder) applyOne(t *target, s site, m *marker.Marker, def *marker.Def,
 	}
 	if def == marker.Type {
 		t.seen = t.Type
+		if t.Type == jsonschema.String && t.base != nil && t.base.asString != nil {
+			t.base = t.base.asString
+			t.Description = cmp.Or(t.Description, t.base.Description)
+		}
 	}
 	if s.pkg.Own {
 		t.origin.Marks = append(t.origin.Marks, jsonschema.Mark{Keyword: def.Keyword, At: m.At})

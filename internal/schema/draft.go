@@ -20,6 +20,9 @@ type draft struct {
 	base  *draft
 	parts []*draft
 
+	// asString replaces this draft under a layer that is marked Type=string.
+	asString *draft
+
 	// leaf is the decoder that reads the value, if its limits are known.
 	leaf   *leaf
 	origin jsonschema.Origin

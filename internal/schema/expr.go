@@ -75,7 +75,7 @@ func (b *Builder) reference(t *model.Type, in *model.Package) *draft {
 			return problem(*broken.Problem)
 		}
 		b.reviewSkippedAlias(t.Decl)
-		return b.shape(t.RHS(), in)
+		t = t.RHS()
 	}
 	d := over(b.named(t))
 	// "default={}" must know that it stands on a list.

@@ -121,21 +121,17 @@ func both(a, b *draft) *draft {
 // layers set one, both values move into a pair of parts, which become "allOf".
 func (d *draft) absorbExclusive(src *draft) {
 	var c clash
-	contest(&c, d, src, func(l *draft) **float64 { return &l.Minimum })
-	contest(&c, d, src, func(l *draft) **float64 { return &l.Maximum })
-	contest(&c, d, src, func(l *draft) **float64 { return &l.MultipleOf })
+	contest(&c, d, src, never, func(l *draft) **float64 { return &l.Minimum })
+	contest(&c, d, src, never, func(l *draft) **float64 { return &l.Maximum })
+	contest(&c, d, src, never, func(l *draft) **float64 { return &l.MultipleOf })
 	for _, count := range counts {
-		contest(&c, d, src, count.of)
+		contest(&c, d, src, count.agree, count.of)
 	}
-	contest(&c, d, src, func(l *draft) **jsonval.Value { return &l.Default })
-	contest(&c, d, src, func(l *draft) **draft { return &l.items })
-	contest(&c, d, src, func(l *draft) *string { return &l.Format })
-	contest(&c, d, src, func(l *draft) *string { return &l.Pattern })
-	if d.anyOf != nil {
-		// To controller-gen, even the very same alternatives clash.
-		d.anyOf = new(*d.anyOf)
-	}
-	contest(&c, d, src, func(l *draft) **alternatives { return &l.anyOf })
+	contest(&c, d, src, same, func(l *draft) **jsonval.Value { return &l.Default })
+	contest(&c, d, src, never, func(l *draft) **draft { return &l.items })
+	contest(&c, d, src, same, func(l *draft) *string { return &l.Format })
+	contest(&c, d, src, same, func(l *draft) *string { return &l.Pattern })
+	contest(&c, d, src, never, func(l *draft) **alternatives { return &l.anyOf })
 	if c.old != nil {
 		d.parts = append(d.parts, c.old, c.new)
 	}
@@ -143,14 +139,19 @@ func (d *draft) absorbExclusive(src *draft) {
 
 type clash struct{ old, new *draft }
 
-// contest merges one keyword. Two equal numbers clash too, unless one marker set both.
-func contest[T comparable](c *clash, d, src *draft, keyword func(*draft) *T) {
+// To controller-gen, whether two equal values agree or clash depends on the keyword.
+func never[T any](_, _ T) bool       { return false }
+func same[T comparable](a, b T) bool { return a == b }
+func equal(a, b *int64) bool         { return *a == *b }
+
+// contest merges one keyword.
+func contest[T comparable](c *clash, d, src *draft, agree func(a, b T) bool, keyword func(*draft) *T) {
 	var unset T
 	switch have, want := keyword(d), *keyword(src); {
-	case want == unset, want == *have:
+	case want == unset:
 	case *have == unset:
 		*have = want
-	default:
+	case !agree(*have, want):
 		if c.old == nil {
 			c.old, c.new = new(draft), new(draft)
 		}
@@ -160,15 +161,16 @@ func contest[T comparable](c *clash, d, src *draft, keyword func(*draft) *T) {
 
 // counts are the bounds on sizes, each with the way to choose the tighter of two.
 var counts = []struct {
-	of   func(*draft) **int64
-	pick func(a, b int64) int64
+	of    func(*draft) **int64
+	pick  func(a, b int64) int64
+	agree func(a, b *int64) bool
 }{
-	{func(l *draft) **int64 { return &l.MinLength }, larger},
-	{func(l *draft) **int64 { return &l.MaxLength }, smaller},
-	{func(l *draft) **int64 { return &l.MinItems }, larger},
-	{func(l *draft) **int64 { return &l.MaxItems }, smaller},
-	{func(l *draft) **int64 { return &l.MinProperties }, larger},
-	{func(l *draft) **int64 { return &l.MaxProperties }, smaller},
+	{func(l *draft) **int64 { return &l.MinLength }, larger, never[*int64]},
+	{func(l *draft) **int64 { return &l.MaxLength }, smaller, never[*int64]},
+	{func(l *draft) **int64 { return &l.MinItems }, larger, never[*int64]},
+	{func(l *draft) **int64 { return &l.MaxItems }, smaller, never[*int64]},
+	{func(l *draft) **int64 { return &l.MinProperties }, larger, equal},
+	{func(l *draft) **int64 { return &l.MaxProperties }, smaller, equal},
 }
 
 func larger(a, b int64) int64  { return max(a, b) }

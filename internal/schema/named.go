@@ -47,17 +47,16 @@ func (b *Builder) declared(t *model.Type) *draft {
 	decl := t.Decl
 	b.optionalByDefault(decl.Pkg)
 	if k := known[decl.ID()]; k != nil && k.shape != nil && b.dialect.knows(k, b.options) {
-		return k.shape(b)
+		d := k.shape(b)
+		d.asString = b.dialect.asString(b, decl)
+		return d
 	}
 	if broken := t.Underlying(); broken.Kind == model.Invalid {
 		return b.finishDeclared(problem(*broken.Problem), site{at: decl.At, name: decl.Name, pkg: decl.Pkg})
 	}
 	s := site{at: decl.At, name: decl.Name, scope: marker.OnType, markers: decl.Markers, pkg: decl.Pkg}
-	var codec model.Codec
-	if !decl.Alias {
-		codec = t.Codec()
-	}
-	s.custom = t.Codec().Any() != nil
+	codec := t.Codec()
+	s.custom = codec.Any() != nil
 	var d *draft
 	stated := decl.Markers.Last(marker.Type)
 	switch writer := b.dialect.writer(codec); {
@@ -66,12 +65,17 @@ func (b *Builder) declared(t *model.Type) *draft {
 	case writer == writesText:
 		d = typed(jsonschema.String, "")
 	default:
+		if decl.Alias {
+			// The type that it stands for answers for the marshalers.
+			codec = model.Codec{}
+		}
 		d, s.typ = b.body(t, codec), t.RHS()
 		b.describe(d, decl.Doc, decl.Pkg)
 	}
 	// A tagged struct that only writes itself is still read by its fields.
 	readByFields := codec.UnmarshalJSON == nil && codec.UnmarshalText == nil && len(d.properties)+len(d.parts) > 0
-	if m := codec.Any(); m != nil && !m.Promoted && known[decl.ID()] == nil && !readByFields {
+	isKnown := t.Unalias().Kind == model.Named && known[t.Unalias().Decl.ID()] != nil
+	if m := codec.Any(); m != nil && !m.Promoted && !isKnown && !readByFields {
 		d.note(codecFinding(t, m))
 	} else if m != nil && m.Promoted && s.typ == nil && m.Owner.Kind == model.Named && known[m.Owner.Decl.ID()] == nil {
 		// The body, which would have said this of the embedded type, was not entered.

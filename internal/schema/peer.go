@@ -10,7 +10,7 @@ import (
 )
 
 // skipsAlias reports whether an alias's own comments are passed over: they are
-// where it stands for another named type and is used within its own package.
+// where it stands for another named type and is used within its own package. That goes for one step of a chain.
 func skipsAlias(t *model.Type, in *model.Package) bool {
 	return t.Decl.Alias && t.Decl.Pkg == in && t.Decl.Type().Kind == model.Named
 }

@@ -94,6 +94,10 @@ func (b *Builder) place(s *slot, byTags, custom bool) bool {
 	}
 	switch {
 	case byTags && tagInlines && s.draft.canInline():
+		if _, required := statedPresence(f.Markers); required && b.dialect.followsTags() {
+			// controller-gen requires the name in the tag, even an empty one, which no object can have.
+			s.draft.Required = append(s.draft.Required, f.JSON.Name)
+		}
 	case byTags && f.JSON.Present && !tagInlines:
 		s.key = f.JSON.Name
 	case role == model.Promoted:
