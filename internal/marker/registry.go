@@ -1,6 +1,7 @@
 package marker
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -57,10 +58,25 @@ func (r *Registry) Misspelt(m *Marker) (meant bool, nearest *Def) {
 	if nearest = r.near(name, limit); nearest != nil || !ours {
 		return nearest != nil, nearest
 	}
-	if nearest = r.sameLastWord(name); nearest == nil {
-		nearest = r.near(name, 4)
+	word := lastWord(name)
+	return true, cmp.Or(r.sameLastWord(name), r.longerLastWord(word), r.near(name, min(len(word)/3+1, 4)))
+}
+
+func lastWord(name string) string { return name[strings.LastIndexByte(name, ':')+1:] }
+
+// longerLastWord finds the definition whose last word ends with word, as ExactlyOneOf does with OneOf.
+func (r *Registry) longerLastWord(word string) *Def {
+	// A shorter word ends too many names by chance.
+	if len(word) < 5 {
+		return nil
 	}
-	return true, nearest
+	// Of the three markers that end so, this one says what "one of" does.
+	for _, d := range append([]*Def{r.byName[ExactlyOneOf.Name]}, r.defs...) {
+		if d != nil && d.Generator != "" && d.Each == nil && strings.HasSuffix(strings.ToLower(lastWord(d.Name)), strings.ToLower(word)) {
+			return d
+		}
+	}
+	return nil
 }
 
 // near finds a definition within limit edits of name, or of name without a first argument's name.
@@ -91,8 +107,7 @@ func (r *Registry) sameLastWord(name string) *Def {
 	for _, word := range slices.Backward(words[1:]) {
 		var best *Def
 		for _, d := range r.defs {
-			last := d.Name[strings.LastIndexByte(d.Name, ':')+1:]
-			if d.Generator != "" && d.Each == nil && strings.EqualFold(last, word) && (best == nil || best.Prefer != "") {
+			if d.Generator != "" && d.Each == nil && strings.EqualFold(lastWord(d.Name), word) && (best == nil || best.Prefer != "") {
 				best = d
 			}
 		}

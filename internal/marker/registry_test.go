@@ -74,6 +74,8 @@ func TestMisspelt(t *testing.T) {
 		"kubebuilder:validations:Enum=a":                       "kubebuilder:validation:Enum",
 		"kubebuilder:validation:default=1":                     "kubebuilder:default",
 		"kubebuilder:printcolum:name=a":                        "kubebuilder:printcolumn",
+		"kubebuilder:validation:OneOf=A,B":                     "kubebuilder:validation:ExactlyOneOf",
+		"kubebuilder:validation:Size=1":                        noneNear,
 		"kubebuilder:somethingquitenew":                        noneNear,
 		"kubebuilder:scaffold:imports":                         foreign,
 		"genclient:nonNamespaced":                              foreign,

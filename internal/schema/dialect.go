@@ -17,6 +17,8 @@ type dialect interface {
 	asString(b *Builder, known *model.Decl) *draft
 	integerFormat(name string) string
 	isBytes(t *model.Type) bool
+	// seesList reports whether a marker can tell that a named list is one.
+	seesList(t *model.Type) bool
 	// writer says which marshaler decides a type's schema.
 	writer(model.Codec) writer
 	// correctBody returns the layer of a type whose declaration misleads about its JSON, or nil.
@@ -54,6 +56,8 @@ func (sound) integerFormat(name string) string {
 }
 
 func (sound) isBytes(t *model.Type) bool { return t.IsBytes() }
+
+func (sound) seesList(*model.Type) bool { return true }
 
 func (sound) writer(c model.Codec) writer {
 	switch {
@@ -141,6 +145,8 @@ func (compat) integerFormat(name string) string {
 func (compat) isBytes(t *model.Type) bool {
 	return t.Kind == model.Slice && t.Elem.Kind == model.Basic && t.Elem.Name == "byte"
 }
+
+func (compat) seesList(t *model.Type) bool { return t.Underlying().Kind == model.Slice }
 
 func (compat) writer(c model.Codec) writer {
 	switch {

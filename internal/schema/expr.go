@@ -79,7 +79,7 @@ func (b *Builder) reference(t *model.Type, in *model.Package) *draft {
 	}
 	d := over(b.named(t))
 	// "default={}" must know that it stands on a list.
-	if d.schemaType() == jsonschema.Array {
+	if d.schemaType() == jsonschema.Array && b.dialect.seesList(t) {
 		d.Type = jsonschema.Array
 	}
 	return d

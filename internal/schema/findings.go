@@ -27,6 +27,8 @@ type finding struct {
 	placed bool
 	// inside names the imported field or type that holds the problem.
 	inside string
+	// settledBy is a marker that makes the finding moot where it stands.
+	settledBy *marker.Def
 }
 
 // A site is the field or type to which markers belong.
@@ -85,7 +87,8 @@ func (d *draft) settle(s site) {
 	d.findings = nil
 	for _, f := range findings {
 		switch {
-		case f.Name == nameFloat && has(marker.AllowFloat),
+		case f.settledBy != nil && has(f.settledBy),
+			f.Name == nameFloat && has(marker.AllowFloat),
 			f.Name == nameCodec && has(statesSchema...),
 			f.Name == nameMapKeys && f.Severity == diag.Warning && has(marker.XValidation),
 			f.Name == nameRecursion && has(marker.PreserveUnknownFields, marker.XPreserveUnknownFields):

@@ -61,7 +61,7 @@ func PeerAccepts(def *marker.Def, seen string) bool {
 // requireContent is the second effect of +k8s:required: the value must not be empty.
 func (d *draft) requireContent(seen string) {
 	least := map[string]**int64{jsonschema.String: &d.MinLength, jsonschema.Array: &d.MinItems, jsonschema.Object: &d.MinProperties}[seen]
-	if seen == "" && d.base != nil {
+	if least == nil && d.base != nil {
 		least = &d.MinProperties
 	}
 	if least != nil && *least == nil {

@@ -47,12 +47,26 @@ func reviewIgnored(d *draft, s site, m *marker.Marker, decl *model.Decl) []diag.
 	case twin == nil || s.markers.Has(twin):
 	case twin == marker.TagEnum:
 		if !s.markers.Has(marker.Enum) && d.enum() == nil && len(decl.Constants()) > 0 {
-			return one(warning.WithHint("to admit only the constants of %s, write +%s", s.name, twin.Name))
+			d.note(finding{
+				Diagnostic: warning.WithHint("to admit only the constants of %s, write +%s", s.name, twin.Name),
+				placed:     true, settledBy: marker.Enum,
+			})
 		}
+	case d.inherits(twin.Keyword):
 	case twin.Fits(d.kinds()):
 		return one(warning.WithHint("to have the API server enforce it, add +%s=%s", twin.Name, m.Value))
 	}
 	return nil
+}
+
+// inherits reports whether a marker on a type below the layer sets a keyword.
+func (d *draft) inherits(keyword string) bool {
+	for layer := d.base; layer != nil; layer = layer.base {
+		if _, marked := layer.origin.Marked(keyword); marked {
+			return true
+		}
+	}
+	return false
 }
 
 func one(d diag.Diagnostic) []diag.Diagnostic { return []diag.Diagnostic{d} }
