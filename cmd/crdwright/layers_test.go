@@ -23,17 +23,17 @@ const (
 // layers lists the packages from the bottom up. Each imports only those of earlier
 // layers. A package below a listed one, unless it is listed itself, counts as part of it.
 var layers = [][]string{
-	{"collector", "diag", "jsonval", "parallel", "ranges", "testmod"},
+	{"collector", "diag", "jsonval", "parallel", "testmod"},
 	{"yamlout", "gowrite", "jsonschema", "output"},
 	{"locate", "marker", "manifest"},
-	{"model", "openapi"},
+	{"model", "ranges"},
 	{"load", "config"},
 	{"schema"},
 	{"kube"},
 	{"gen"},
 	{"gen/crd", "gen/deepcopy", "gen/rbac", "gen/webhook"},
-	{"gen/applyconfig", "gen/schemapatch", "gen/rust", "validate"},
-	{"lint", "verify"},
+	{"gen/applyconfig", "gen/schemapatch", "openapi", "validate"},
+	{"gen/rust", "lint", "verify"},
 	{"cli"},
 	{"golangci"},
 	{"cmd"},

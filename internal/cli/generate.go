@@ -20,6 +20,7 @@ import (
 type generateFlags struct {
 	compat, strict, version, help bool
 	optionHelp, markerHelp        int
+	config                        string
 	tags                          []string
 }
 
@@ -35,6 +36,7 @@ func (f *generateFlags) flagSet(env Env) *pflag.FlagSet {
 	set := newFlagSet("crdwright")
 	set.BoolVar(&f.compat, "compat", compat, "write the bytes of controller-gen "+gen.PeerVersion+" (or set CRDWRIGHT_COMPAT=1)")
 	set.BoolVar(&f.strict, "strict", false, "make warnings errors")
+	set.StringVar(&f.config, "config", "", "the configuration file, if it is not crdwright.yaml at the module's root")
 	set.StringSliceVar(&f.tags, "load-build-tags", load.DefaultTags, "the build tags under which packages are read")
 	set.CountVarP(&f.markerHelp, "which-markers", "w", "list the markers of the named generators (-ww and -www say more, -wwww is JSON)")
 	set.CountVarP(&f.optionHelp, "detailed-help", "h", "show this help (-hh and -hhh say more, -hhhh is JSON)")
@@ -116,11 +118,12 @@ func (p plan) run(env Env, flags generateFlags) int {
 
 // generate loads the packages once, and runs every generator on them.
 func (p plan) generate(env Env, flags generateFlags, diags *diag.List) (out outputs) {
-	config := load.Config{Dir: env.Dir, Patterns: p.paths, Tags: flags.tags, DotFolders: flags.compat}
+	packages := load.Config{Patterns: p.paths, Tags: flags.tags, DotFolders: flags.compat}
 	if len(p.paths) == 0 {
-		config.Patterns = []string{"."}
+		packages.Patterns = []string{"."}
 	}
-	r := gen.Request{Roots: load.Roots(config, diags), Dir: env.Dir, Compat: flags.compat, Version: version(), Diags: diags}
+	r := env.request(packages, env.loadConfig(flags.config, diags), diags)
+	r.Compat = flags.compat
 	// Each generator has its own list, so that what it reports does not depend on how far another has got.
 	results := parallel.Map(p.jobs, func(j job) gen.Result {
 		own := r

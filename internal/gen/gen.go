@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/model"
@@ -31,7 +32,8 @@ func (g Generator) Reads(d *marker.Def) bool {
 
 // A Request is the input of a generator.
 type Request struct {
-	Roots []*model.Package
+	Roots  []*model.Package
+	Config *config.File
 	// Dir is the working folder.
 	Dir    string
 	Compat bool

@@ -96,11 +96,17 @@ func checkSchemas(checks []*check, digests digester) {
 	}
 	slices.SortStableFunc(jobs, func(a, b job) int { return digests.of(b.schema).rules - digests.of(a.schema).rules })
 	if slices.Contains(parallel.Map(jobs, func(j job) bool { return len(j.run(j.abridged)) > 0 }), true) {
-		parallel.Each(jobs, func(j job) { j.refusals = j.run(j.schema) })
+		parallel.Each(jobs, func(j job) {
+			if j.refusals = j.run(j.schema); len(j.refusals) > 0 {
+				j.refusals = j.withLater(j.refusals)
+			}
+		})
 	}
 }
 
-func (c *check) run(schema *jsonschema.Node) []Refusal {
+func (c *check) run(schema *jsonschema.Node) []Refusal { return c.runOn(props(schema)) }
+
+func (c *check) runOn(schema *apiextensions.JSONSchemaProps) []Refusal {
 	crd := &apiextensionsv1.CustomResourceDefinition{
 		ObjectMeta: metav1.ObjectMeta{Name: "things.example.com"},
 		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
@@ -109,7 +115,7 @@ func (c *check) run(schema *jsonschema.Node) []Refusal {
 			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{*c.version.DeepCopy()},
 		},
 	}
-	refusals := validate(crd, props(schema))
+	refusals := validate(crd, schema)
 	// The total is refused at the root, and again at the rules that add most to it.
 	if len(refusals) > 1 {
 		refusals = slices.DeleteFunc(refusals, func(r Refusal) bool {

@@ -48,6 +48,21 @@ func TestRefusalsNameEachVersionThatSharesASchema(t *testing.T) {
 	}
 }
 
+func TestOneRefusalDoesNotHideTheNext(t *testing.T) {
+	text := func(k jsonschema.Keywords) *jsonschema.Node { k.Type = jsonschema.String; return node(k) }
+	spec := node(jsonschema.Keywords{Type: jsonschema.Object, Rules: []jsonschema.Rule{{Rule: "has(self.missing)"}}},
+		jsonschema.Property{Name: "a", Schema: text(jsonschema.Keywords{Pattern: "(?=x)"})},
+		jsonschema.Property{Name: "b", Schema: text(jsonschema.Keywords{Default: new(jsonval.Int(1))})})
+	var got []string
+	for _, r := range CheckCRDs([]CRD{{envelope("example.com", 1), []*jsonschema.Node{object("spec", spec)}}})[0] {
+		got = append(got, strings.TrimPrefix(r.Path, ".properties[spec]"))
+	}
+	want := []string{".properties[a].pattern", ".properties[b].default", ".x-kubernetes-validations[0].rule"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+}
+
 // A grower makes schemas that reuse their parts in new contexts, some of which the server refuses.
 type grower struct {
 	*rand.Rand
@@ -99,7 +114,7 @@ func TestAbridgingHidesNoRefusal(t *testing.T) {
 		got := CheckCRDs([]CRD{{envelope("example.com", 1), []*jsonschema.Node{schema}}})[0]
 		whole := check{}
 		whole.version.Name, whole.version.Storage = "v1", true
-		if want := whole.run(schema); len(got) != len(want) {
+		if want := whole.run(schema); len(got) < len(want) || len(want) == 0 && len(got) > 0 {
 			t.Fatalf("seed %d: got %v, want %v, for %s", seed, got, want, schema.JSON())
 		}
 		refused += min(len(got), 1)

@@ -23,6 +23,7 @@ type constantDecl struct {
 	typ, expr ast.Expr
 	iota      int
 	value     atomic.Pointer[constant.Value]
+	typed     atomic.Pointer[*model.Type]
 }
 
 func (f *file) declareConstants() []*constantDecl {
@@ -74,28 +75,46 @@ func (p *pkg) lookupConstant(name string) *constantDecl {
 	return nil
 }
 
-// typeAt returns the stated type, or that of the conversion or constant with which the value starts.
+// typeAt returns the stated type, or that which the value takes from a conversion or a typed constant.
 func (c *constantDecl) typeAt(depth int) *model.Type {
-	s := scope{file: c.file, owner: &model.Decl{Pkg: c.Pkg, Name: c.Name}}
-	if c.typ != nil {
-		return s.typeOf(c.typ)
+	if t := c.typed.Load(); t != nil {
+		return *t
 	}
-	for e := c.expr; depth < maxConstantDepth; {
-		switch x := e.(type) {
-		case *ast.ParenExpr:
-			e = x.X
-		case *ast.BinaryExpr:
-			e = x.X
-		case *ast.CallExpr:
-			if t := s.typeOf(x.Fun); t.Kind != model.Invalid {
-				return t
-			}
+	s := scope{file: c.file, owner: &model.Decl{Pkg: c.Pkg, Name: c.Name}}
+	var t *model.Type
+	if c.typ != nil {
+		t = s.typeOf(c.typ)
+	} else if depth < maxConstantDepth {
+		t = s.typeOfValue(c.expr, depth+1)
+	}
+	c.typed.Store(&t)
+	return t
+}
+
+func (s scope) typeOfValue(e ast.Expr, depth int) *model.Type {
+	switch e := e.(type) {
+	case *ast.ParenExpr:
+		return s.typeOfValue(e.X, depth)
+	case *ast.UnaryExpr:
+		return s.typeOfValue(e.X, depth)
+	case *ast.BinaryExpr:
+		if e.Op.Precedence() == token.EQL.Precedence() {
 			return nil
-		default:
-			if other, _, _ := resolve(c.file, e, (*pkg).lookupConstant); other != nil {
-				return other.typeAt(depth + 1)
-			}
-			return nil
+		}
+		if t := s.typeOfValue(e.X, depth); t != nil || e.Op == token.SHL || e.Op == token.SHR {
+			return t
+		}
+		return s.typeOfValue(e.Y, depth)
+	case *ast.CallExpr:
+		if name, _, _ := splitName(e.Fun); name == "len" {
+			return &model.Type{Kind: model.Basic, Name: "int", At: s.at(e)}
+		}
+		if t := s.typeOf(e.Fun); t.Kind != model.Invalid {
+			return t
+		}
+	case *ast.Ident, *ast.SelectorExpr:
+		if other, _, _ := resolve(s.file, e, (*pkg).lookupConstant); other != nil {
+			return other.typeAt(depth)
 		}
 	}
 	return nil
