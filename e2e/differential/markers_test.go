@@ -26,6 +26,9 @@ func (s *source) rule() string {
 func (s *source) constraints(t goType) []string {
 	low, high := fmt.Sprint(s.IntN(3)), pick(s, "5", "63", "100", " 7", "1000000")
 	markers := s.some(8, s.rule(), s.rule())
+	if t.kind != "" && t.kind == t.seen {
+		markers = append(markers, s.some(12, "Type="+t.kind)...)
+	}
 	switch t.seen {
 	case "string":
 		markers = append(markers, s.some(4, "MinLength="+low, "MaxLength="+high,
@@ -38,7 +41,7 @@ func (s *source) constraints(t goType) []string {
 	case "array":
 		markers = append(markers, s.some(4, "MinItems="+low, "MaxItems="+high, "UniqueItems=false")...)
 	case "object":
-		markers = append(markers, s.some(6, "MinProperties="+low, "MaxProperties="+high, "XPreserveUnknownFields")...)
+		markers = append(markers, s.some(6, "MinProperties="+low, "MaxProperties="+high, "XPreserveUnknownFields", "XEmbeddedResource")...)
 	}
 	switch t.kind {
 	case "string":

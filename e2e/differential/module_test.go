@@ -10,6 +10,7 @@ const modulePath = "example.test/m"
 
 const imports = `
 import (
+	"encoding/json"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -21,7 +22,7 @@ import (
 `
 
 const usesImports = `
-var _ = []any{time.Second, resource.Quantity{}, metav1.Time{}, unstructured.Unstructured{}, runtime.Unknown{}, intstr.IntOrString{}}
+var _ = []any{json.Valid, time.Second, resource.Quantity{}, metav1.Time{}, unstructured.Unstructured{}, runtime.Unknown{}, intstr.IntOrString{}}
 
 `
 

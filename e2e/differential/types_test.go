@@ -71,7 +71,7 @@ func (s *source) expr() goType {
 		return goType{spelling: pick(s, "[]", "[]", "[]", "[2]") + t.spelling, kind: "array", seen: "array", item: &t, size: t.size + 1}.unlessBytes()
 	case n < 7:
 		t := s.expr()
-		return goType{spelling: "map[string]" + t.spelling, kind: "object", seen: "object", size: t.size + 1}
+		return goType{spelling: pick(s, "map[string]", "map[string]", "map[metav1.ConditionStatus]") + t.spelling, kind: "object", seen: "object", size: t.size + 1}
 	case n < 9:
 		return s.known()
 	case n < 16 && len(s.pool) > 0:
@@ -155,6 +155,13 @@ func (s *source) structure(name string, kindMarkers []string) goType {
 			choices = append(choices, key)
 		}
 	}
+	if s.oneIn(20) {
+		body.comment([]string{validation + "Type=string"})
+		body.printf("Raw json.RawMessage `json:\"raw%s\"`\n", name)
+	}
+	if s.oneIn(25) && kindMarkers == nil {
+		body.printf("Next %s%s `json:\"next%[2]s,omitempty\"`\n", pick(s, "*", "[]", "map[string]"), name)
+	}
 	if s.oneIn(6) {
 		body.printf("%s\n", pick(s, "Skipped chan int `json:\"-\"`", "skipped func() `json:\"-\"`"))
 	}
@@ -182,7 +189,7 @@ func (s *source) embed(outer *goType) {
 		return
 	}
 	s.comment(s.some(4, "optional", "required", `kubebuilder:validation:XValidation:rule="true"`))
-	s.printf("%s%s `json:\"%s\"`\n", pick(s, "", "", "*"), t.spelling, pick(s, ",inline", ",inline", "", ",omitempty"))
+	s.printf("%s%s `json:\"%s\"`\n", pick(s, "", "", "*"), t.spelling, pick(s, ",inline", ",inline", "", ",omitempty", "in"+name))
 	outer.size += t.size
 }
 

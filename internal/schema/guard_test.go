@@ -201,6 +201,18 @@ func checkBothWays(t *testing.T, r *rand.Rand, server server, d decoder, at posi
 	}
 }
 
+// The judge of the tests above must be able to see a poison value.
+func TestCompatAdmitsWhatGoCannotRead(t *testing.T) {
+	n, _ := build(loadSource(t, "type Root struct{ V int8 `json:\"v\"` }"), "Root", schema.Options{Compat: true})
+	stored := serve(t, n).store(`{"v":128}`)
+	var into struct {
+		V int8 `json:"v"`
+	}
+	if stored == nil || kjson.Unmarshal(stored, &into) == nil {
+		t.Errorf("stored %q, want a value that is admitted and cannot be read", stored)
+	}
+}
+
 func TestAdmitsAndRefuses(t *testing.T) {
 	for _, c := range []struct{ markers, field, admit, refuse string }{
 		{

@@ -15,6 +15,15 @@ func skipsAlias(t *model.Type, in *model.Package) bool {
 	return t.Decl.Alias && t.Decl.Pkg == in && t.Decl.Type().Kind == model.Named
 }
 
+// restatedFormat returns the Format marker of a scalar type, which each use within
+// its own package repeats. That shows where the marker clashes with a format below it.
+func restatedFormat(t *model.Type, in *model.Package) string {
+	if m := t.Decl.Markers.Last(marker.Format); m != nil && t.Decl.Pkg == in && t.Underlying().Kind == model.Basic {
+		return m.Value.Text
+	}
+	return ""
+}
+
 // SeenAs returns the schema type against which controller-gen judges the markers
 // of a type that is spelt in a package. It sees through few named types, and then this is "".
 func SeenAs(t *model.Type, in *model.Package) string {

@@ -1,9 +1,6 @@
 package schema_test
 
 import (
-	"bytes"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/crdwright/crdwright/internal/diag"
@@ -11,6 +8,7 @@ import (
 	"github.com/crdwright/crdwright/internal/load"
 	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/testmod"
 )
 
 const preamble = `package v1
@@ -31,20 +29,7 @@ import (
 // loadSource loads declarations in a module that has this module's requirements.
 func loadSource(t *testing.T, decls string) *model.Package {
 	t.Helper()
-	dir := t.TempDir()
-	files := map[string][]byte{"types.go": []byte(preamble + decls)}
-	for _, name := range []string{"go.mod", "go.sum"} {
-		data, err := os.ReadFile(filepath.Join("..", "..", name))
-		if err != nil {
-			t.Fatal(err)
-		}
-		files[name] = bytes.Replace(data, []byte("github.com/crdwright/crdwright"), []byte("example.test/api"), 1)
-	}
-	for name, data := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), data, 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
+	dir := testmod.FromFiles(t, map[string]string{"types.go": preamble + decls})
 	var diags diag.List
 	roots := load.Roots(load.Config{Dir: dir, Patterns: []string{"."}}, &diags)
 	if len(roots) != 1 || diags.HasErrors() {
