@@ -78,7 +78,7 @@ func (b *Builder) reference(t *model.Type, in *model.Package) *draft {
 		t = t.RHS()
 	}
 	d := over(b.named(t))
-	d.Format = restatedFormat(t, in)
+	d.Format = b.restatedFormat(t, in)
 	// "default={}" must know that it stands on a list.
 	if d.schemaType() == jsonschema.Array && b.dialect.seesList(t) {
 		d.Type = jsonschema.Array

@@ -17,11 +17,16 @@ func skipsAlias(t *model.Type, in *model.Package) bool {
 
 // restatedFormat returns the Format marker of a scalar type, which each use within
 // its own package repeats. That shows where the marker clashes with a format below it.
-func restatedFormat(t *model.Type, in *model.Package) string {
-	if m := t.Decl.Markers.Last(marker.Format); m != nil && t.Decl.Pkg == in && t.Underlying().Kind == model.Basic {
-		return m.Value.Text
+// An alias of a predeclared type repeats that type's format instead.
+func (b *Builder) restatedFormat(t *model.Type, in *model.Package) string {
+	m := t.Decl.Markers.Last(marker.Format)
+	switch {
+	case m == nil || t.Decl.Pkg != in || t.Underlying().Kind != model.Basic:
+		return ""
+	case t.Decl.Alias && t.RHS().Kind == model.Basic:
+		return b.dialect.integerFormat(t.BasicName())
 	}
-	return ""
+	return m.Value.Text
 }
 
 // SeenAs returns the schema type against which controller-gen judges the markers
@@ -43,6 +48,8 @@ func SeenAs(t *model.Type, in *model.Package) string {
 		return ""
 	case named && t.Decl.Markers.Has(marker.Type):
 		return t.Decl.Markers.Last(marker.Type).Value.Text
+	case named && t.RHS().Kind == model.Named:
+		return SeenAs(t.RHS(), in)
 	}
 	switch name := u.BasicName(); name {
 	case "string":

@@ -19,6 +19,8 @@ func TestCompatKeepsRareHabits(t *testing.T) {
 			`{"description":"Middle","type":"string"}`,
 		},
 		{"an empty default on an array", "// +kubebuilder:default={}\n", "type V [2]bool", `{"default":{},"items":{"type":"boolean"},"type":"array"}`},
+		{"a format on an alias", "", marker + "Format=int32\ntype V = int64", `{"allOf":[{"format":"int32"},{"format":"int64"}],"type":"integer"}`},
+		{"a required string over an imported one", "// +k8s:required\n", "type V metav1.ConditionStatus", `{"minProperties":1,"type":"string"}`},
 		{"a required named scalar", "// +k8s:required\n", "type V bool", `{"minProperties":1,"type":"boolean"}`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
