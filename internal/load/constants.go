@@ -64,16 +64,7 @@ func (f *file) declareConstants() []*constantDecl {
 	return consts
 }
 
-func (p *pkg) lookupConstant(name string) *constantDecl {
-	for _, f := range p.filesWith("const") {
-		for _, c := range f.constants() {
-			if c.Name == name && !f.hidden {
-				return c
-			}
-		}
-	}
-	return nil
-}
+func (p *pkg) lookupConstant(name string) *constantDecl { return p.constsByName()[name] }
 
 // typeAt returns the stated type, or that which the value takes from a conversion or a typed constant.
 func (c *constantDecl) typeAt(depth int) *model.Type {

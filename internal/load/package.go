@@ -35,6 +35,7 @@ type pkg struct {
 	types   memo[string, *model.Decl]
 	methods memo[string, []*model.Method]
 	holding memo[string, []*file]
+	indexes
 }
 
 type imported struct {
@@ -64,6 +65,7 @@ func (m *memo[K, V]) get(key K, compute func(K) V) V {
 
 func (l *loader) newPackage(place locate.Place, root bool) *pkg {
 	p := &pkg{loader: l, place: place}
+	p.initIndexes()
 	p.model = &model.Package{
 		Path: place.Path, Dir: place.Dir, Module: place.Module, NamedFiles: place.NamedFiles,
 		Root: root, Own: root || place.Main || l.ownModules[place.Module], Contents: p,
@@ -163,9 +165,12 @@ func (p *pkg) filesWith(text string) []*file {
 
 // Lookup implements model.Contents.
 func (p *pkg) Lookup(name string) *model.Decl {
+	if p.model.Root {
+		return p.declsByName()[name]
+	}
 	return p.types.get(name, func(name string) *model.Decl {
 		for _, f := range p.files {
-			if p.model.Root || f.mayDeclare(name) {
+			if f.mayDeclare(name) {
 				if d := f.declared().types[name]; d != nil {
 					return d
 				}
@@ -183,11 +188,17 @@ func (p *pkg) Decls() []*model.Decl {
 // Consts implements model.Contents.
 func (p *pkg) Consts() []*model.Const {
 	var consts []*model.Const
+	for _, c := range p.constants() {
+		consts = append(consts, c.Const)
+	}
+	return consts
+}
+
+func (p *pkg) constants() []*constantDecl {
+	var consts []*constantDecl
 	for _, f := range p.filesWith("const") {
 		if !f.hidden {
-			for _, c := range f.constants() {
-				consts = append(consts, c.Const)
-			}
+			consts = append(consts, f.constants()...)
 		}
 	}
 	return consts
@@ -207,10 +218,13 @@ func (p *pkg) Methods(name string) []*model.Method {
 
 // Markers implements model.Contents.
 func (p *pkg) Markers(defs ...*marker.Def) marker.Set {
+	if len(defs) == 0 || p.model.Root {
+		return p.allMarkers()
+	}
 	var set marker.Set
 	for _, f := range p.files {
 		mentions := func(d *marker.Def) bool { return slices.Contains(p.filesWith("+"+d.Name), f) }
-		if len(defs) == 0 || p.model.Root || slices.ContainsFunc(defs, mentions) {
+		if slices.ContainsFunc(defs, mentions) {
 			set = append(set, f.declared().packageMarkers...)
 		}
 	}

@@ -4,17 +4,7 @@ import "slices"
 
 // Method returns the method that the declaration itself has, or nil. A type
 // declared as another does not have that one's methods.
-func (d *Decl) Method(name string) *Method {
-	for _, m := range d.Pkg.Methods(name) {
-		if m.Receiver == d.Name {
-			return m
-		}
-		if r := d.Pkg.Lookup(m.Receiver); r != nil && r.Alias && r.Named().Unalias().Decl == d {
-			return m
-		}
-	}
-	return nil
-}
+func (d *Decl) Method(name string) *Method { return d.Pkg.MethodOf(d, name) }
 
 // A Selection is a method as found from some type.
 type Selection struct {

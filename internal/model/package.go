@@ -36,6 +36,9 @@ type Contents interface {
 	Decls() []*Decl
 	// Consts returns every constant.
 	Consts() []*Const
+	// ConstsOf and MethodOf answer for Decl.Constants and Decl.Method.
+	ConstsOf(d *Decl) []*Const
+	MethodOf(d *Decl, name string) *Method
 	// Methods returns the methods that have a name, whatever their receiver.
 	Methods(name string) []*Method
 	// Markers returns the package's own markers. Given definitions, it reads only the files that could hold them.
@@ -141,12 +144,4 @@ type Const struct {
 }
 
 // Constants returns the constants of the type that its package declares.
-func (d *Decl) Constants() []*Const {
-	var consts []*Const
-	for _, c := range d.Pkg.Consts() {
-		if t := c.Type(); t != nil && (t.Decl == d || t.Unalias().Decl == d) {
-			consts = append(consts, c)
-		}
-	}
-	return consts
-}
+func (d *Decl) Constants() []*Const { return d.Pkg.ConstsOf(d) }
