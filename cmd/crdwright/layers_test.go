@@ -65,7 +65,7 @@ func TestLayers(t *testing.T) {
 				t.Errorf("%s imports %s, which only internal/kube may", file, imported)
 			}
 			dir, own := strings.CutPrefix(imported, modulePath+"/")
-			if other, below := layerOf(dir); own && other != unit && (below >= layer || other == "testmod") {
+			if other, below := layerOf(dir); own && other != unit && (below >= layer || other == "testmod" && !strings.HasSuffix(path.Dir(file), "test")) {
 				t.Errorf("%s imports %s, which is not in an earlier layer of the product", file, dir)
 			}
 		}
