@@ -24,7 +24,7 @@ const (
 // layers. A package below a listed one, unless it is listed itself, counts as part of it.
 var layers = [][]string{
 	{"collector", "diag", "jsonval", "parallel", "testmod"},
-	{"yamlout", "gowrite", "jsonschema", "output"},
+	{"yamlout", "gowrite", "jsonschema", "output", "sarif"},
 	{"locate", "marker", "manifest"},
 	{"model", "ranges"},
 	{"load", "config"},
