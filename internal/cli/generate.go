@@ -18,10 +18,11 @@ import (
 )
 
 type generateFlags struct {
-	compat, strict, version, help bool
-	optionHelp, markerHelp        int
-	config                        string
-	tags                          []string
+	compat, strict, check  bool
+	version, help          bool
+	optionHelp, markerHelp int
+	config                 string
+	tags                   []string
 }
 
 func newFlagSet(name string) *pflag.FlagSet {
@@ -36,6 +37,7 @@ func (f *generateFlags) flagSet(env Env) *pflag.FlagSet {
 	set := newFlagSet("crdwright")
 	set.BoolVar(&f.compat, "compat", compat, "write the bytes of controller-gen "+gen.PeerVersion+" (or set CRDWRIGHT_COMPAT=1)")
 	set.BoolVar(&f.strict, "strict", false, "make warnings errors")
+	set.BoolVar(&f.check, "check", false, checkHelp)
 	set.StringVar(&f.config, "config", "", "the configuration file, if it is not crdwright.yaml at the module's root")
 	set.StringSliceVar(&f.tags, "load-build-tags", load.DefaultTags, "the build tags under which packages are read")
 	set.CountVarP(&f.markerHelp, "which-markers", "w", "list the markers of the named generators (-ww and -www say more, -wwww is JSON)")
@@ -92,9 +94,12 @@ type outputs struct {
 func (p plan) run(env Env, flags generateFlags) int {
 	diags := &diag.List{}
 	out := p.generate(env, flags, diags)
-	for _, path := range out.stale {
-		diags.Add(diag.Warnf(diag.Range{}, "stalefile", "%s is no longer generated", env.printer(nil).Path(path)).
-			WithHint("delete it if its kind was renamed or removed"))
+	if !flags.check {
+		for _, path := range out.stale {
+			diags.Add(env.staleFile(path))
+		}
+	} else if len(out.stdout) > 0 {
+		diags.Add(usageError("--check compares files, but a rule sends output to stdout").WithHint("give the output rules with which the files were written"))
 	}
 	ds := diags.Sorted()
 	for i := range ds {
@@ -104,6 +109,9 @@ func (p plan) run(env Env, flags generateFlags) int {
 	}
 	if env.report(ds...) {
 		return 1
+	}
+	if flags.check {
+		return env.check(out.files, out.stale)
 	}
 	err := output.Write(out.files)
 	for i := 0; i < len(out.stdout) && err == nil; i++ {

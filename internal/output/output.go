@@ -3,13 +3,16 @@ package output
 
 import (
 	"bytes"
-	"crypto/rand"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
+	"syscall"
 
 	"github.com/crdwright/crdwright/internal/parallel"
 )
@@ -20,9 +23,13 @@ type File struct {
 	Data []byte
 }
 
-// A change is a file whose new content lies beside it, ready to take its place.
+// maxOpen is how many drafts may hold a file descriptor at once.
+const maxOpen = 512
+
+// A change is a file whose new content is on disk, ready to take its place.
 type change struct {
-	path, temp string
+	draft
+	path string
 	// old is the content that is replaced, if existed is set.
 	old     []byte
 	existed bool
@@ -30,34 +37,66 @@ type change struct {
 	err     error
 }
 
-// Write writes all files or none. It replaces each by renaming, and does not
+// Write writes all files or none. It replaces each in one step, and does not
 // touch one that already has its content. Of two files with one path the last counts.
+// A signal that asks the process to stop makes it fail, and leave all as it was.
 func Write(files []File) (err error) {
 	files = lastOfEach(files)
-	var made []string
+	stop := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) {
+			signal.Notify(stop, s)
+		}
+	}
+	defer signal.Stop(stop)
+	var made, dirs []string
 	var changes []*change
 	defer func() {
-		if err != nil {
-			discard(changes, made)
+		for _, c := range changes {
+			c.release()
+		}
+		for i := len(made) - 1; i >= 0 && err != nil; i-- {
+			_ = os.Remove(made[i])
 		}
 	}()
 	for _, f := range files {
-		if made, err = makeFolder(filepath.Dir(f.Path), made); err != nil {
+		dirs = append(dirs, filepath.Dir(f.Path))
+	}
+	for _, dir := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
+		if made, err = makeFolder(dir, made); err != nil {
 			return err
 		}
+		sweep(dir)
 	}
-	changes = slices.DeleteFunc(parallel.Map(files, prepare), func(c *change) bool { return c == nil })
+	var open atomic.Int32
+	changes = parallel.Map(files, func(f File) *change {
+		c := prepare(f)
+		if c != nil && c.err == nil && open.Add(1) > maxOpen {
+			c.err = c.name(c.path)
+		}
+		return c
+	})
+	changes = slices.DeleteFunc(changes, func(c *change) bool { return c == nil })
+	return commit(changes, stop)
+}
+
+func commit(changes []*change, stop <-chan os.Signal) error {
 	for _, c := range changes {
 		if c.err != nil {
 			return failure(c.path, c.err)
 		}
 	}
 	for i, c := range changes {
-		if err := os.Rename(c.temp, c.path); err != nil {
+		if err := c.place(c.path); err != nil {
 			return errors.Join(failure(c.path, err), undo(changes[:i]))
 		}
 	}
-	return nil
+	select {
+	case s := <-stop:
+		return errors.Join(fmt.Errorf("stopped by a signal (%v)", s), undo(changes))
+	default:
+		return nil
+	}
 }
 
 func lastOfEach(files []File) []File {
@@ -75,11 +114,11 @@ func lastOfEach(files []File) []File {
 
 // failure names the file that the user knows, not the temporary one.
 func failure(path string, err error) error {
-	if cause := errors.Unwrap(err); cause != nil {
-		err = cause
-	}
-	return fmt.Errorf("cannot write %s: %w", path, err)
+	return fmt.Errorf("cannot write %s: %w", path, cause(err))
 }
+
+// cause returns an error of the os package without its operation and its paths.
+func cause(err error) error { return cmp.Or(errors.Unwrap(err), err) }
 
 // makeFolder is os.MkdirAll that appends the folders that it makes to made.
 func makeFolder(dir string, made []string) ([]string, error) {
@@ -102,60 +141,37 @@ func makeFolder(dir string, made []string) ([]string, error) {
 	return append(made, dir), nil
 }
 
-// prepare writes a file's new content beside it. It returns nil if the file is up to date.
+// prepare writes a file's new content to a draft. It returns nil if the file is up to date.
 func prepare(f File) *change {
 	c := &change{path: f.Path, mode: 0o666}
 	// A link stays a link.
 	if target, err := filepath.EvalSymlinks(f.Path); err == nil {
 		c.path = target
 	}
-	if info, err := os.Stat(c.path); err == nil {
-		if !info.Mode().IsRegular() {
-			c.err = errors.New("it is not a regular file")
-			return c
-		}
-		c.existed, c.mode = true, info.Mode().Perm()
-		if c.old, c.err = os.ReadFile(c.path); c.err != nil {
-			return c
-		}
-		if bytes.Equal(c.old, f.Data) {
-			return nil
-		}
+	switch old, mode, err := current(c.path); {
+	case err == nil && bytes.Equal(old, f.Data):
+		return nil
+	case err == nil:
+		c.old, c.mode, c.existed = old, mode, true
+	case !errors.Is(err, fs.ErrNotExist):
+		c.err = err
+		return c
 	}
-	c.err = c.stage(f.Data)
+	c.err = c.write(c.path, f.Data, c.mode, c.existed)
 	return c
-}
-
-func (c *change) stage(data []byte) error {
-	// The go command and kustomize pass over a name that starts with a dot and ends in .tmp.
-	c.temp = filepath.Join(filepath.Dir(c.path), ".crdwright-"+rand.Text()[:10]+".tmp")
-	if err := os.WriteFile(c.temp, data, c.mode); err != nil || !c.existed {
-		return err
-	}
-	return os.Chmod(c.temp, c.mode)
 }
 
 func undo(done []*change) error {
 	var errs []error
 	for _, c := range done {
+		c.release()
 		if !c.existed {
 			errs = append(errs, os.Remove(c.path))
-		} else if err := c.stage(c.old); err != nil {
+		} else if err := c.write(c.path, c.old, c.mode, true); err != nil {
 			errs = append(errs, err)
 		} else {
-			errs = append(errs, os.Rename(c.temp, c.path))
+			errs = append(errs, c.place(c.path))
 		}
 	}
 	return errors.Join(errs...)
-}
-
-func discard(changes []*change, made []string) {
-	for _, c := range changes {
-		if c.temp != "" {
-			_ = os.Remove(c.temp)
-		}
-	}
-	for _, dir := range slices.Backward(made) {
-		_ = os.Remove(dir)
-	}
 }
