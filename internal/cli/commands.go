@@ -3,11 +3,15 @@ package cli
 import (
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/crd"
+	"github.com/crdwright/crdwright/internal/gen/rbac"
+	"github.com/crdwright/crdwright/internal/gen/webhook"
 )
 
 // generators lists every generator.
 var generators = []gen.Generator{
 	crd.Generator,
+	rbac.Generator,
+	webhook.Generator,
 }
 
 // commands lists every command. It is a function because some commands print it.

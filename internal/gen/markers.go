@@ -1,0 +1,58 @@
+package gen
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/parallel"
+)
+
+// RuleMarkers returns, for each root, the package markers in force of a generator whose
+// markers list verbs. It reports those that are misspelt, malformed or dropped.
+func RuleMarkers(roots []*model.Package, diags *diag.List, defs ...*marker.Def) []marker.Set {
+	// A misspelt marker lacks the name, but still has the argument.
+	mayHoldOne := func(s *diag.Source) bool {
+		has := func(text string) bool { return bytes.Contains(s.Text, []byte(text)) }
+		return has("verbs=") || slices.ContainsFunc(defs, func(d *marker.Def) bool { return has(d.Name) })
+	}
+	return parallel.Map(roots, func(p *model.Package) marker.Set {
+		if !slices.ContainsFunc(p.Sources(), mayHoldOne) {
+			return nil
+		}
+		meant := func(m *marker.Marker) bool {
+			_, nearest := marker.Builtin.Misspelt(m)
+			return slices.Contains(defs, m.Def) || slices.Contains(defs, nearest)
+		}
+		set := slices.DeleteFunc(slices.Clone(p.Markers()), func(m *marker.Marker) bool { return !meant(m) })
+		diags.Add(marker.Builtin.Review(set, marker.OnPackage, defs[0].Generator)...)
+		for _, m := range attachedMarkers(p) {
+			if slices.Contains(defs, m.Def) {
+				diags.Add(diag.Warnf(m.At, "markerscope", "+%s is dropped, because it touches a declaration or stands inside one", m.Name).
+					WithHint("put it outside any declaration, with a blank line between it and the next"))
+			} else if d, ok := marker.Builtin.Unknown(m); ok && meant(m) {
+				diags.Add(d)
+			}
+		}
+		return slices.Collect(set.All(defs...))
+	})
+}
+
+// attachedMarkers returns the markers that are not the package's own.
+func attachedMarkers(p *model.Package) marker.Set {
+	set := slices.Clone(p.Strays())
+	for _, c := range p.Consts() {
+		set = append(set, c.Markers...)
+	}
+	for _, d := range p.Decls() {
+		set = append(set, d.Markers...)
+		if d.IsStruct {
+			for _, f := range d.Type().Fields {
+				set = append(set, f.Markers...)
+			}
+		}
+	}
+	return set
+}

@@ -1,0 +1,105 @@
+// Package rbac generates the ClusterRoles and Roles that a controller needs.
+package rbac
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/yamlout"
+)
+
+const apiVersion = "rbac.authorization.k8s.io/v1"
+
+// Generator is the rbac generator.
+var Generator = gen.Generator{Run: run, Option: &marker.Def{
+	Name: string(marker.RBAC), Help: "Writes the ClusterRole and the Roles that +kubebuilder:rbac markers ask for.",
+	Args: []marker.Arg{
+		{Name: "fileName", Optional: true, Help: "The name of the file; role.yaml by default."},
+		gen.HeaderFileArg,
+		{Name: "roleName", Help: "The name of each role whose markers give none."},
+		gen.YearArg,
+	},
+}}
+
+// Review reports what the generator would report on the roots.
+func Review(roots []*model.Package, diags *diag.List) { build(roots, "", diags) }
+
+func run(r gen.Request, options *marker.Marker) gen.Result {
+	name, roleName := cmp.Or(options.Arg("fileName").Text, "role.yaml"), options.Arg("roleName").Text
+	data := r.YAMLHeader(options)
+	roles := build(r.Roots, roleName, r.Diags)
+	if len(roles) == 0 {
+		return gen.Result{Stale: func(other string, read func() []byte) bool {
+			return other == name && bytes.Contains(read(), []byte("---\napiVersion: "+apiVersion+"\n")) && bytes.Contains(read(), []byte("name: "+roleName+"\n"))
+		}}
+	}
+	for _, role := range roles {
+		data = role.appendYAML(data)
+	}
+	return gen.Result{Files: []gen.File{{Name: name, Data: data}}}
+}
+
+// A roleID without a namespace is that of a ClusterRole.
+type roleID struct{ namespace, name string }
+
+type role struct {
+	roleID
+	rules []rule
+}
+
+// build returns the roles, sorted by namespace and name.
+func build(roots []*model.Package, defaultName string, diags *diag.List) []role {
+	rules := map[roleID][]rule{}
+	for _, m := range slices.Concat(gen.RuleMarkers(roots, diags, marker.Rule)...) {
+		diags.Add(review(m)...)
+		id := roleID{m.Arg("namespace").Text, cmp.Or(m.Arg("roleName").Text, defaultName)}
+		rules[id] = append(rules[id], rulesOf(m)...)
+	}
+	var roles []role
+	for _, id := range slices.SortedFunc(maps.Keys(rules), func(a, b roleID) int {
+		return cmp.Or(cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.name, b.name))
+	}) {
+		roles = append(roles, role{id, condense(rules[id], diags)})
+	}
+	return roles
+}
+
+func (r role) appendYAML(data []byte) []byte {
+	w := yamlout.NewWriter(append(data, "---\n"...))
+	o := jsonval.ObjectWriter{Sink: w}
+	o.BeginObject()
+	o.Text("apiVersion", apiVersion)
+	if r.namespace == "" {
+		o.Text("kind", "ClusterRole")
+	} else {
+		o.Text("kind", "Role")
+	}
+	o.Object("metadata", func() {
+		o.TextIfSet("name", r.name)
+		o.TextIfSet("namespace", r.namespace)
+	})
+	o.ObjectsIfSet("rules", len(r.rules), func(i int) {
+		rule := r.rules[i]
+		o.TextsIfSet("apiGroups", rule.lists[groups])
+		o.TextsIfSet("nonResourceURLs", rule.lists[urls])
+		o.TextsIfSet("resourceNames", rule.lists[names])
+		o.TextsIfSet("resources", rule.lists[resources])
+		switch allowed := rule.lists[verbs]; {
+		case len(allowed) == 0:
+			o.Value("verbs", jsonval.Value{})
+		case slices.Contains(allowed, "*"):
+			o.TextsIfSet("verbs", []string{"*"})
+		default:
+			o.TextsIfSet("verbs", allowed)
+		}
+	})
+	o.EndObject()
+	return w.Bytes()
+}

@@ -1,0 +1,112 @@
+// Package webhook generates admission webhook configurations.
+package webhook
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/yamlout"
+)
+
+const (
+	apiVersion = "admissionregistration.k8s.io/v1"
+	fileName   = "manifests.yaml"
+)
+
+// Generator is the webhook generator.
+var Generator = gen.Generator{Run: run, Option: &marker.Def{
+	Name: string(marker.Webhook), Help: "Writes the webhook configurations that +kubebuilder:webhook markers ask for.",
+	Args: []marker.Arg{gen.HeaderFileArg, gen.YearArg},
+}}
+
+// Review reports what the generator would report on the roots.
+func Review(roots []*model.Package, diags *diag.List) { build(roots, diags) }
+
+func run(r gen.Request, options *marker.Marker) gen.Result {
+	data := r.YAMLHeader(options)
+	configurations := build(r.Roots, r.Diags)
+	if len(configurations) == 0 {
+		return gen.Result{Stale: func(name string, read func() []byte) bool {
+			return name == fileName && bytes.Contains(read(), []byte("---\napiVersion: "+apiVersion+"\n"))
+		}}
+	}
+	for _, c := range configurations {
+		data = yamlout.Append(append(data, "---\n"...), c.value())
+	}
+	return gen.Result{Files: []gen.File{{Name: fileName, Data: data}}}
+}
+
+// A configuration holds all mutating webhooks, or all validating ones.
+type configuration struct {
+	kind, defaultName string
+	// namedBy is the +kubebuilder:webhookconfiguration that counts, or nil.
+	namedBy *marker.Marker
+	hooks   []hook
+}
+
+// build returns the configurations that have webhooks. Those are in the order of their packages, then of their names.
+func build(roots []*model.Package, diags *diag.List) []*configuration {
+	mutating := &configuration{kind: "MutatingWebhookConfiguration", defaultName: "mutating-webhook-configuration"}
+	validating := &configuration{kind: "ValidatingWebhookConfiguration", defaultName: "validating-webhook-configuration"}
+	home := func(m *marker.Marker) *configuration {
+		if m.Arg("mutating").IsTrue() {
+			return mutating
+		}
+		return validating
+	}
+	for _, set := range gen.RuleMarkers(roots, diags, marker.Hook, marker.HookConfiguration) {
+		for m := range set.All(marker.HookConfiguration) {
+			home(m).rename(m, set, diags)
+		}
+		byName := func(a, b *marker.Marker) int { return cmp.Compare(a.Arg("name").Text, b.Arg("name").Text) }
+		for _, m := range slices.SortedStableFunc(set.All(marker.Hook), byName) {
+			if h, ok := newHook(m, diags); ok {
+				home(m).add(h, diags)
+			}
+		}
+	}
+	return slices.DeleteFunc([]*configuration{mutating, validating}, func(c *configuration) bool { return len(c.hooks) == 0 })
+}
+
+// rename applies a marker that is among the markers of a package.
+func (c *configuration) rename(m *marker.Marker, ofPackage marker.Set, diags *diag.List) {
+	switch earlier := c.namedBy; {
+	case slices.Contains(ofPackage, earlier):
+		diags.Add(diag.Errorf(m.At, "webhook", "this package names its %s twice", c.kind).WithHint("remove one of the markers"))
+	case earlier != nil && !earlier.Value.Equal(m.Value):
+		diags.Add(diag.Warnf(earlier.At, "ignoredmarker", "+%s has no effect, because a later package names the %s too", m.Name, c.kind).
+			WithHint("remove one of the markers, or generate the packages apart"))
+	}
+	c.namedBy = m
+}
+
+func (c *configuration) add(h hook, diags *diag.List) {
+	diags.Add(h.review()...)
+	if name := h.field("name").Text; slices.ContainsFunc(c.hooks, func(other hook) bool { return other.field("name").Text == name }) {
+		diags.Add(h.refusal("another one of the %s is named %s too", c.kind, name).WithHint("give each webhook a name of its own"))
+	}
+	c.hooks = append(c.hooks, h)
+}
+
+func (c *configuration) value() jsonval.Value {
+	name := c.defaultName
+	if c.namedBy != nil {
+		name = cmp.Or(c.namedBy.Arg("name").Text, name)
+	}
+	metadata, hooks, v := jsonval.Obj(), jsonval.List(), jsonval.Obj()
+	metadata.Set("name", jsonval.Str(name))
+	for _, h := range c.hooks {
+		hooks.Items = append(hooks.Items, h.value)
+	}
+	v.Set("apiVersion", jsonval.Str(apiVersion))
+	v.Set("kind", jsonval.Str(c.kind))
+	v.Set("metadata", metadata)
+	v.Set("webhooks", hooks)
+	return v
+}
