@@ -1,0 +1,88 @@
+package kube
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	metavalidation "k8s.io/apimachinery/pkg/api/validation"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	"k8s.io/apiserver/pkg/cel/common"
+)
+
+// validate checks a decoded object, against the one before it if there is one.
+func (j *Judge) validate(r, before *resource) (errs field.ErrorList, rulesSkipped bool) {
+	ctx := context.Background()
+	for _, want := range [][2]string{{"apiVersion", j.apiVersion}, {"kind", j.kind}} {
+		if got := r.content[want[0]]; got != want[1] {
+			return field.ErrorList{field.Invalid(field.NewPath(want[0]), got, "must be "+want[1])}, false
+		}
+	}
+	errs = metavalidation.ValidateObjectMeta(r.meta, j.namespaced, metavalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
+	var old any
+	var ratchet []cel.Option
+	if before == nil {
+		errs = append(errs, validation.ValidateCustomResource(nil, r.content, j.schema)...)
+	} else {
+		old = before.content
+		pair := common.NewCorrelatedObject(r.content, old, &model.Structural{Structural: j.structure})
+		ratchet = append(ratchet, cel.WithRatcheting(pair))
+		errs = append(errs, validation.ValidateCustomResourceUpdate(nil, r.content, old, j.schema, validation.WithRatcheting(pair))...)
+		if before.meta.DeletionTimestamp != nil {
+			errs = append(errs, metavalidation.ValidateNoNewFinalizers(r.meta.Finalizers, before.meta.Finalizers, field.NewPath("metadata", "finalizers"))...)
+		}
+	}
+	errs = append(errs, j.validateScale(r.content)...)
+	errs = append(errs, objectmeta.Validate(ctx, nil, r.content, j.structure, false)...)
+	// One old duplicate excuses all new ones.
+	if before == nil || len(listtype.ValidateListSetsAndMaps(nil, j.structure, before.content)) == 0 {
+		errs = append(errs, listtype.ValidateListSetsAndMaps(nil, j.structure, r.content)...)
+	}
+	if j.rules == nil {
+		return errs, false
+	}
+	if slices.ContainsFunc(errs, blocksRules) {
+		return errs, true
+	}
+	broken, _ := j.rules.Validate(ctx, nil, j.structure, r.content, old, celconfig.RuntimeCELCostBudget, ratchet...)
+	for _, err := range broken {
+		err.Origin = originRule
+	}
+	return append(errs, broken...), false
+}
+
+// blocksRules reports whether an error voids the cost estimate or the types that CEL rules rely on.
+func blocksRules(err *field.Error) bool {
+	switch err.Type {
+	case field.ErrorTypeTypeInvalid, field.ErrorTypeRequired, field.ErrorTypeNotSupported, field.ErrorTypeTooMany, field.ErrorTypeTooLong:
+		return true
+	}
+	return false
+}
+
+func (j *Judge) validateScale(content map[string]any) (errs field.ErrorList) {
+	if j.scale == nil {
+		return nil
+	}
+	keys := func(path string) []string { return strings.Split(strings.TrimPrefix(path, "."), ".") }
+	for _, path := range []string{j.scale.SpecReplicasPath, j.scale.StatusReplicasPath} {
+		if n, _, err := unstructured.NestedInt64(content, keys(path)...); err != nil || n < 0 || n > math.MaxInt32 {
+			errs = append(errs, field.Invalid(field.NewPath(path), n, fmt.Sprintf("the scale subresource needs a whole number from 0 to %d", math.MaxInt32)))
+		}
+	}
+	if path := j.scale.LabelSelectorPath; path != nil {
+		if _, _, err := unstructured.NestedString(content, keys(*path)...); err != nil {
+			errs = append(errs, field.Invalid(field.NewPath(*path), "", "the scale subresource needs a string"))
+		}
+	}
+	return errs
+}

@@ -1,0 +1,164 @@
+package manifest
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"iter"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/jsonval"
+)
+
+// The limits that apply where Options state none.
+const (
+	// DefaultMaxBytes leaves room for the indentation of an object of 3 MiB, which is the most that a server takes.
+	DefaultMaxBytes   = 16 << 20
+	DefaultMaxDepth   = 1000
+	DefaultMaxAliased = 1_000_000
+)
+
+// Options say how to read. The limits hold for each document, and for each item of a List.
+type Options struct {
+	// MaxBytes bounds the text, and also the text that aliases repeat.
+	MaxBytes int
+	MaxDepth int
+	// MaxAliased bounds the number of values that aliases repeat.
+	MaxAliased int
+	// KeepLists leaves a document with "items" in one piece.
+	KeepLists bool
+	// AsSent respells numbers as kubectl sends them, 1.0 as 1.
+	AsSent bool
+}
+
+// A Stream yields either a document or an error. It goes on after an error where it can.
+type Stream = iter.Seq2[*Document, *diag.Diagnostic]
+
+// Read returns the documents of one file, without the empty ones. As in kubectl, a
+// document that has a list of "items" is a List; its items are yielded one by one.
+func Read(file string, from io.Reader, o Options) Stream {
+	o.MaxBytes = cmp.Or(o.MaxBytes, DefaultMaxBytes)
+	o.MaxDepth = cmp.Or(o.MaxDepth, DefaultMaxDepth)
+	o.MaxAliased = cmp.Or(o.MaxAliased, DefaultMaxAliased)
+	return func(yield func(*Document, *diag.Diagnostic) bool) {
+		// PowerShell redirects output as UTF-16.
+		text := transform.NewReader(from, unicode.BOMOverride(transform.Nop))
+		r := reader{Options: o, file: file, yield: yield, window: window{reader: text, firstLine: 1}}
+		for r.next() {
+		}
+		if err := r.failure(); err != nil {
+			r.fail(diag.Errorf(diag.Range{}, NameRead, "cannot read %s: %v", file, err))
+		}
+	}
+}
+
+type reader struct {
+	Options
+	window
+	file    string
+	yield   func(*Document, *diag.Diagnostic) bool
+	stopped bool
+}
+
+// next reads one document, and reports whether to go on.
+func (r *reader) next() bool {
+	for !r.stopped {
+		r.begin()
+		line := r.peekLine(blockSize)
+		content := bytes.TrimLeft(bytes.TrimPrefix(line, []byte(bom)), " \t\r\n")
+		switch {
+		case len(line) == 0:
+			return false
+		case isBlank(content) || isSeparator(line) && isBlank(line[3:]):
+			r.skipLine()
+		case content[0] == '{':
+			r.jsonOrYAML(r.pos + len(line) - len(content))
+			return true
+		default:
+			r.yaml(nil)
+			return true
+		}
+	}
+	return false
+}
+
+func (r *reader) skipLine() {
+	for {
+		line := r.peekLine(blockSize)
+		if r.pos += len(line); len(line) == 0 || line[len(line)-1] == '\n' {
+			return
+		}
+		if r.pos-r.start > r.MaxBytes {
+			r.refuseSize()
+			return
+		}
+	}
+}
+
+func isBlank(line []byte) bool {
+	line = bytes.TrimLeft(line, " \t\r\n")
+	return len(line) == 0 || line[0] == '#'
+}
+
+func isSeparator(line []byte) bool {
+	return (bytes.HasPrefix(line, []byte("---")) || bytes.HasPrefix(line, []byte("..."))) &&
+		(len(line) == 3 || bytes.IndexByte([]byte(" \t\r\n#"), line[3]) >= 0)
+}
+
+// excerpt returns the current document's text so far.
+func (r *reader) excerpt(inRunes bool) excerpt {
+	return excerpt{file: r.file, firstLine: r.firstLine, text: r.buf[:r.pos], inRunes: inRunes}
+}
+
+// emit yields a document, or the items of a List.
+func (r *reader) emit(d *Document) {
+	if items, p, ok := d.find([]string{"items"}); ok && !r.KeepLists && (items.Kind == jsonval.Array || items.Kind == jsonval.Null) {
+		r.emitItems(&Document{Value: items, Warnings: d.Warnings, text: d.text, place: p})
+	} else if d.Value.Kind != jsonval.Null && !r.stopped {
+		r.stopped = !r.yield(d, nil)
+	}
+}
+
+func (r *reader) emitItems(list *Document) {
+	warnings := list.Warnings
+	for i, item := range list.Value.Items {
+		r.emit(&Document{Value: item, Warnings: warnings, text: list.text, place: list.place.children[i]})
+		warnings = nil
+	}
+}
+
+func (r *reader) fail(d diag.Diagnostic) {
+	r.stopped = r.stopped || !r.yield(nil, &d)
+}
+
+// refuseSize ends the file, since the end of the document may never come.
+func (r *reader) refuseSize() {
+	at := r.excerpt(false).at(span{column: int32(r.start)})
+	r.fail(diag.Errorf(at, NameLimit, "the document that starts here is larger than %s; the rest of the file is not read", sizeText(r.MaxBytes)))
+	r.stopped = true
+}
+
+func sizeText(n int) string {
+	if n%(1<<20) == 0 {
+		return fmt.Sprintf("%d MiB", n>>20)
+	}
+	return fmt.Sprintf("%d bytes", n)
+}
+
+// A fault is why a document cannot be read.
+type fault struct {
+	at                  span
+	name, message, hint string
+}
+
+func (f *fault) in(e excerpt) diag.Diagnostic {
+	return diag.Diagnostic{Range: e.at(f.at), Severity: diag.Error, Name: f.name, Message: f.message, Hint: f.hint}
+}
+
+func (o Options) tooDeep(at span) *fault {
+	return &fault{at: at, name: NameLimit, message: fmt.Sprintf("values are nested more than %d deep", o.MaxDepth)}
+}
