@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/crd"
+	"github.com/crdwright/crdwright/internal/gen/deepcopy"
 	"github.com/crdwright/crdwright/internal/gen/rbac"
 	"github.com/crdwright/crdwright/internal/gen/webhook"
 )
@@ -12,6 +13,7 @@ var generators = []gen.Generator{
 	crd.Generator,
 	rbac.Generator,
 	webhook.Generator,
+	deepcopy.Generator,
 }
 
 // commands lists every command. It is a function because some commands print it.

@@ -1,0 +1,12 @@
+package model
+
+// A Scope is what a new file in a package has to know of the others.
+type Scope interface {
+	// Imports reports whether a file of the package imports a path.
+	Imports(path string) bool
+	// Declares reports whether the package has a type, constant, variable or function with a name.
+	Declares(name string) bool
+}
+
+// Scope returns the package's scope.
+func (p *Package) Scope() Scope { return p.Contents.(Scope) }
