@@ -5,6 +5,7 @@ import (
 	"github.com/crdwright/crdwright/internal/gen/crd"
 	"github.com/crdwright/crdwright/internal/gen/deepcopy"
 	"github.com/crdwright/crdwright/internal/gen/rbac"
+	"github.com/crdwright/crdwright/internal/gen/schemapatch"
 	"github.com/crdwright/crdwright/internal/gen/webhook"
 )
 
@@ -12,11 +13,14 @@ import (
 var generators = []gen.Generator{
 	crd.Generator,
 	rbac.Generator,
+	schemapatch.Generator,
 	webhook.Generator,
 	deepcopy.Generator,
 }
 
 // commands lists every command. It is a function because some commands print it.
 func commands() []command {
-	return []command{}
+	return []command{
+		{"completion", "print the completion script of a shell", completion},
+	}
 }
