@@ -108,7 +108,8 @@ var (
 
 	fieldDefs = []*Def{
 		Optional, Required, KubebuilderOptional, KubebuilderRequired, Nullable, Default, JSONDefault, Example, Title,
-		ExternalDocs, Schemaless, AllowFloat, EmbeddedResource, PreserveUnknownFields, AtMostOneOf, ExactlyOneOf, AtLeastOneOf,
+		ExternalDocs, Schemaless, AllowFloat, DropDescriptions, Omit,
+		EmbeddedResource, PreserveUnknownFields, AtMostOneOf, ExactlyOneOf, AtLeastOneOf,
 	}
 )
 

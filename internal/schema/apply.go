@@ -57,6 +57,7 @@ func (b *Builder) apply(d *draft, s site, decl *model.Decl) {
 	}
 	var items target
 	for _, m := range effective(s.markers, s.scope) {
+		s.added = b.isAdded(m)
 		switch {
 		case !b.fits(whole, s, m, m.Def):
 		case m.Def.Each == nil:
@@ -116,7 +117,7 @@ func (b *Builder) applyOne(t *target, s site, m *marker.Marker, def *marker.Def,
 			t.Description = cmp.Or(t.Description, t.base.Description)
 		}
 	}
-	if s.pkg.Own {
+	if s.isOwn() {
 		t.origin.Marks = append(t.origin.Marks, jsonschema.Mark{Keyword: def.Keyword, At: m.At})
 		for i := rules; i < len(t.Rules); i++ {
 			t.Rules[i].At = m.At

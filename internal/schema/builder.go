@@ -27,7 +27,12 @@ type Options struct {
 	// OwnDescriptions drops the descriptions that come from dependencies.
 	OwnDescriptions bool
 	// Markers is marker.Builtin if nil.
-	Markers *marker.Registry
+	Markers   *marker.Registry
+	Overrides []*Override
+	// BuiltinRanges gives the integers of built-in types the ranges that they have in their own kinds.
+	BuiltinRanges bool
+	// Components, unless it is nil, asks for schemas that refer to named types, and receives the references.
+	Components *Components
 }
 
 // FloatPolicy says what a float field causes.
@@ -62,11 +67,14 @@ type Builder struct {
 	drafts map[string]*draft
 	leaves map[string]*leaf
 	// open holds the types that are being built, the outermost first.
-	open      []*model.Type
+	open      []openType
 	isOpen    map[string]int
 	instances int
 	optional  map[*model.Package]bool
 	packages  []*model.Package
+
+	scope scope
+	usage Usage
 }
 
 // NewBuilder returns a Builder that reports to diags.
@@ -75,6 +83,7 @@ func NewBuilder(options Options, diags *diag.List) *Builder {
 	b := &Builder{
 		options: options, dialect: sound{}, diags: diags,
 		drafts: map[string]*draft{}, leaves: map[string]*leaf{}, isOpen: map[string]int{}, optional: map[*model.Package]bool{},
+		usage: Usage{map[*Override]bool{}, map[*marker.Marker]bool{}},
 	}
 	if options.Compat {
 		b.dialect = compat{}
@@ -84,9 +93,10 @@ func NewBuilder(options Options, diags *diag.List) *Builder {
 
 // Root returns the schema of a kind. It returns nil, and reports why, if that would be too large.
 func (b *Builder) Root(decl *model.Decl) *jsonschema.Node {
+	defer b.enter(b.scopeOfKind(decl))()
 	n := b.Schema(decl.Named())
-	if n == nil {
-		return nil
+	if n == nil || b.options.Components != nil {
+		return n
 	}
 	// The API server checks the root's metadata itself, and lets a CRD say next to nothing about it.
 	root := *n

@@ -13,8 +13,6 @@ import (
 type dialect interface {
 	// knows reports whether a known type's own schema replaces that of its declaration.
 	knows(k *knownType, options Options) bool
-	// asString returns the schema that a known type has where it is marked Type=string, if that is another.
-	asString(b *Builder, known *model.Decl) *draft
 	integerFormat(name string) string
 	isBytes(t *model.Type) bool
 	// seesList reports whether a marker can tell that a named list is one.
@@ -45,8 +43,6 @@ const (
 type sound struct{}
 
 func (sound) knows(*knownType, Options) bool { return true }
-
-func (sound) asString(*Builder, *model.Decl) *draft { return nil }
 
 func (sound) integerFormat(name string) string {
 	if name == "uint32" {
@@ -121,16 +117,6 @@ func (sound) complete(d *draft) {
 type compat struct{}
 
 func (compat) knows(k *knownType, options Options) bool { return k.inCompat(options) }
-
-// controller-gen takes a RawMessage for base64, and fails on it unless a marker agrees.
-func (compat) asString(b *Builder, known *model.Decl) *draft {
-	if known.ID() != RawMessage {
-		return nil
-	}
-	d := typed(jsonschema.String, "byte")
-	b.describe(d, known.Doc, known.Pkg)
-	return d
-}
 
 func (compat) integerFormat(name string) string {
 	switch name {

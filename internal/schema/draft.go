@@ -23,6 +23,9 @@ type draft struct {
 	// asString replaces this draft under a layer that is marked Type=string.
 	asString *draft
 
+	// standsFor is the key of the draft inside which this one refers back to it.
+	standsFor string
+
 	// leaf is the decoder that reads the value, if its limits are known.
 	leaf   *leaf
 	origin jsonschema.Origin

@@ -3,6 +3,7 @@ package schema
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/marker"
@@ -42,7 +43,12 @@ type site struct {
 	typ *model.Type
 	// custom is set if a marshaler, and not the declaration, decides what the JSON is.
 	custom bool
+	// added is set while a marker from an override is being applied.
+	added bool
 }
+
+// isOwn reports whether the user can change what is wrong at the site.
+func (s site) isOwn() bool { return s.pkg.Own || s.added }
 
 // note adds findings to a draft. Of those from dependencies, one of a name is enough.
 func (d *draft) note(findings ...finding) *draft {
@@ -62,7 +68,7 @@ func problem(d diag.Diagnostic) *draft { return new(draft).note(finding{Diagnost
 // complain reports a diagnostic about a site. From a dependency only errors are passed on.
 func (b *Builder) complain(d *draft, s site, ds ...diag.Diagnostic) {
 	for _, one := range ds {
-		if s.pkg.Own {
+		if s.isOwn() {
 			b.diags.Add(one)
 		} else if one.Severity == diag.Error {
 			d.note(finding{Diagnostic: one, placed: true})
@@ -131,7 +137,8 @@ func (b *Builder) reportFloat(f finding, s site) {
 	case FloatsAllow:
 		return
 	case FloatsError:
-		d.Severity = diag.Error
+		// This policy outranks allowDangerousTypes.
+		d.Severity, d.Hint = diag.Error, strings.Replace(d.Hint, "allowDangerousTypes=true", "floats=allow", 1)
 	case FloatsWarn:
 		d.Severity = diag.Warning
 	}

@@ -40,6 +40,9 @@ func (b *Builder) finish(d *draft) *jsonschema.Node {
 		}
 	}
 	d.node = n
+	if c := b.options.Components; c != nil {
+		c.record(b, d)
+	}
 	return n
 }
 

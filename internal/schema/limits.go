@@ -24,9 +24,9 @@ func (b *Builder) overBudget(t *model.Type) *draft {
 	var d diag.Diagnostic
 	switch {
 	case len(b.open) >= maxOpen:
-		d = diag.Errorf(b.open[0].Decl.At, nameTooLarge, "the schema of %s would nest more than %d levels deep", b.open[0], maxDepth)
+		d = diag.Errorf(b.open[0].Decl.At, nameTooLarge, "the schema of %s would nest more than %d levels deep", b.open[0].Type, maxDepth)
 	case len(t.Args) > 0 && len(b.open) > 0 && b.instances > maxInstances:
-		d = diag.Errorf(b.open[0].Decl.At, nameTooLarge, "%s needs more than %d instances of generic types", b.open[0], maxInstances)
+		d = diag.Errorf(b.open[0].Decl.At, nameTooLarge, "%s needs more than %d instances of generic types", b.open[0].Type, maxInstances)
 	default:
 		return nil
 	}

@@ -14,31 +14,34 @@ import (
 // named returns the shared draft of a declared type.
 func (b *Builder) named(t *model.Type) *draft {
 	id := t.ID()
-	if d := b.drafts[id]; d != nil {
+	key := id + b.scope.key()
+	if d := b.drafts[key]; d != nil {
 		return d
 	}
-	if at, open := b.isOpen[id]; open {
+	if at, open := b.isOpen[id]; open && b.options.Components != nil {
+		return backReference(b.open[at])
+	} else if open {
 		return b.cut(b.open[at:])
 	}
 	if d := b.overBudget(t); d != nil {
 		return d
 	}
-	b.isOpen[id], b.open = len(b.open), append(b.open, t)
+	b.isOpen[id], b.open = len(b.open), append(b.open, openType{t, key})
 	d := b.declared(t)
 	delete(b.isOpen, id)
 	b.open = b.open[:len(b.open)-1]
 	d.leaf, d.origin.Type = b.leafOf(t), id
-	b.drafts[id] = d
+	b.drafts[key] = d
 	return d
 }
 
 // cut ends a recursive type, which a CRD's schema cannot express.
-func (b *Builder) cut(cycle []*model.Type) *draft {
+func (b *Builder) cut(cycle []openType) *draft {
 	var names []string
 	for _, t := range append(slices.Clip(cycle), cycle[0]) {
 		names = append(names, t.String())
 	}
-	d, outcome := b.dialect.cut(cycle[0])
+	d, outcome := b.dialect.cut(cycle[0].Type)
 	return d.note(finding{Diagnostic: diag.Warnf(cycle[0].At, nameRecursion, "the type is recursive (%s), %s", strings.Join(names, " -> "), outcome).
 		WithHint("spell out as many levels as you need, or accept this with +kubebuilder:pruning:PreserveUnknownFields on the field")})
 }
@@ -46,19 +49,22 @@ func (b *Builder) cut(cycle []*model.Type) *draft {
 func (b *Builder) declared(t *model.Type) *draft {
 	decl := t.Decl
 	b.optionalByDefault(decl.Pkg)
-	if k := known[decl.ID()]; k != nil && k.shape != nil && b.dialect.knows(k, b.options) {
+	s := site{at: decl.At, name: decl.Name, scope: marker.OnType, markers: b.markersOf(decl), pkg: decl.Pkg}
+	if k := known[decl.ID()]; k != nil && k.shape != nil && b.knows(decl, k) {
 		d := k.shape(b)
-		d.asString = b.dialect.asString(b, decl)
+		d.asString = b.asString(decl)
+		// The markers in a known type's source describe the declaration that its shape replaces.
+		s.markers, s.custom = slices.DeleteFunc(slices.Clone(s.markers), func(m *marker.Marker) bool { return !b.isAdded(m) }), true
+		b.apply(d, s, decl)
 		return d
 	}
 	if broken := t.Underlying(); broken.Kind == model.Invalid {
 		return b.finishDeclared(problem(*broken.Problem), site{at: decl.At, name: decl.Name, pkg: decl.Pkg})
 	}
-	s := site{at: decl.At, name: decl.Name, scope: marker.OnType, markers: decl.Markers, pkg: decl.Pkg}
 	codec := t.Codec()
 	s.custom = codec.Any() != nil
 	var d *draft
-	stated := decl.Markers.Last(marker.Type)
+	stated := s.markers.Last(marker.Type)
 	switch writer := b.dialect.writer(codec); {
 	case writer == writesJSON && stated != nil && stated.Value.Text != "":
 		d = new(draft)
@@ -69,7 +75,9 @@ func (b *Builder) declared(t *model.Type) *draft {
 			// The type that it stands for answers for the marshalers.
 			codec = model.Codec{}
 		}
+		leave := b.enter(scope{b.scope.cursors, b.scope.quiet || s.markers.Has(marker.DropDescriptions)})
 		d, s.typ = b.body(t, codec), t.RHS()
+		leave()
 		b.describe(d, decl.Doc, decl.Pkg)
 	}
 	// A tagged struct that only writes itself is still read by its fields.
@@ -83,6 +91,11 @@ func (b *Builder) declared(t *model.Type) *draft {
 	}
 	b.apply(d, s, decl)
 	return b.finishDeclared(d, s)
+}
+
+// knows reports whether a known type's shape replaces its declaration.
+func (b *Builder) knows(decl *model.Decl, k *knownType) bool {
+	return b.dialect.knows(k, b.options) && (b.options.Components == nil || decl.ID() != ObjectMeta)
 }
 
 func (b *Builder) finishDeclared(d *draft, s site) *draft {
@@ -125,7 +138,7 @@ func codecFinding(t *model.Type, m *model.Selection) finding {
 
 // describe gives a layer a description, unless doc is empty or is not wanted.
 func (b *Builder) describe(d *draft, doc string, from *model.Package) {
-	if doc == "" || b.options.OwnDescriptions && !from.Own {
+	if doc == "" || b.scope.quiet || b.options.OwnDescriptions && !from.Own {
 		return
 	}
 	d.Description = doc

@@ -105,3 +105,14 @@ func statedPresence(markers marker.Set) (stated, required bool) {
 	required = markers.Has(marker.Required, marker.TagRequired)
 	return required, required
 }
+
+// asString returns the schema that a known type has where it is marked Type=string, if that is another.
+// controller-gen takes a RawMessage for base64, and dropping that format would change the field's type in CEL.
+func (b *Builder) asString(known *model.Decl) *draft {
+	if known.ID() != RawMessage {
+		return nil
+	}
+	d := typed(jsonschema.String, "byte")
+	b.describe(d, known.Doc, known.Pkg)
+	return d
+}

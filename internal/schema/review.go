@@ -27,7 +27,7 @@ func (b *Builder) reviewPlacement(d *draft, s site, decl *model.Decl) {
 				b.complain(d, s, m.Malformed())
 			}
 		}
-		return
+		s.markers = slices.DeleteFunc(slices.Clone(s.markers), func(m *marker.Marker) bool { return !b.isAdded(m) })
 	}
 	b.diags.Add(b.options.Markers.Review(s.markers, s.scope, marker.CRD)...)
 	for _, m := range s.markers {

@@ -16,6 +16,8 @@ const nameTag = "jsontag"
 type slot struct {
 	field *model.Field
 	draft *draft
+	// markers are those of the field after overrides.
+	markers marker.Set
 	// key is "" if the field's own properties join the object.
 	key      string
 	required bool
@@ -37,7 +39,12 @@ func (b *Builder) structure(t *model.Type, custom bool) *draft {
 		if f.JSON.Skip || b.ignores(f) || !f.JSON.Present && f.Role() == model.Ignored || repeated && byTags {
 			continue
 		}
-		s := slot{field: f, draft: b.field(f, custom), required: IsRequired(f, b.optionalByDefault(f.Owner.Pkg))}
+		edited, below := b.step(f)
+		if edited.Markers.Has(marker.Omit) {
+			continue
+		}
+		s := slot{field: f, markers: edited.Markers, draft: b.field(edited, below, custom)}
+		s.required = IsRequired(edited, b.optionalByDefault(f.Owner.Pkg))
 		d.note(s.draft.findings...)
 		if f.Embedded && !f.JSON.HasName() && !s.draft.canInline() && custom {
 			// The embedded type's marshaler is this struct's too.
@@ -69,7 +76,7 @@ func (d *draft) add(s slot) {
 	}
 	if s.required {
 		d.Required = append(d.Required, s.key)
-	} else if m := s.field.Markers.First(marker.TagImmutable); m != nil {
+	} else if m := s.markers.First(marker.TagImmutable); m != nil {
 		rule := jsonschema.Rule{
 			Rule:    fmt.Sprintf("!has(oldSelf.%s) || has(self.%[1]s)", s.key),
 			Message: fmt.Sprintf("field %s is immutable once set", s.key),
@@ -94,7 +101,7 @@ func (b *Builder) place(s *slot, byTags, custom bool) bool {
 	}
 	switch {
 	case byTags && tagInlines && s.draft.canInline():
-		if _, required := statedPresence(f.Markers); required && b.dialect.followsTags() {
+		if _, required := statedPresence(s.markers); required && b.dialect.followsTags() {
 			// controller-gen requires the name in the tag, even an empty one, which no object can have.
 			s.draft.Required = append(s.draft.Required, f.JSON.Name)
 		}
@@ -105,7 +112,7 @@ func (b *Builder) place(s *slot, byTags, custom bool) bool {
 			s.draft = b.structure(f.Type().Deref().Underlying(), false)
 		}
 		if f.Type().Unalias().Kind == model.Pointer && !byTags {
-			s.draft = s.draft.withOptional(absentWithPointer(f))
+			s.draft = s.draft.withOptional(absentWithPointer(f, s.markers))
 		}
 	case role == model.Keyed:
 		s.key = f.Key()
@@ -118,8 +125,8 @@ func (b *Builder) place(s *slot, byTags, custom bool) bool {
 }
 
 // absentWithPointer returns the keys that must be optional, because Go writes none of them for a nil embedded pointer.
-func absentWithPointer(f *model.Field) []string {
-	stated, required := statedPresence(f.Markers)
+func absentWithPointer(f *model.Field, markers marker.Set) []string {
+	stated, required := statedPresence(markers)
 	if required {
 		return nil
 	}
@@ -148,13 +155,15 @@ func (b *Builder) reviewTag(f *model.Field, role model.Role, seemsInline bool) {
 }
 
 // field returns the layer of a field, and reports what has risen to it.
-func (b *Builder) field(f *model.Field, custom bool) *draft {
+func (b *Builder) field(f *model.Field, below scope, custom bool) *draft {
 	s := site{at: f.At, name: f.String(), scope: marker.OnField, markers: f.Markers, pkg: f.Owner.Pkg, custom: custom}
 	var d *draft
 	if f.Markers.Has(marker.Schemaless) {
 		d = &draft{leaf: b.leafOf(f.Type())}
 	} else {
+		leave := b.enter(below)
 		d, s.typ = b.use(f.Type(), s.pkg), f.Type()
+		leave()
 		s.custom = custom || f.Markers.Has(marker.Type) && f.Type().Deref().Codec().Any() != nil
 	}
 	if f.Quoted() && !b.dialect.followsTags() {
@@ -162,6 +171,9 @@ func (b *Builder) field(f *model.Field, custom bool) *draft {
 	}
 	b.describe(d, f.Doc, s.pkg)
 	b.apply(d, s, nil)
+	if b.options.BuiltinRanges {
+		d.addBuiltinRange(f)
+	}
 	d.settle(s)
 	if !s.pkg.Own {
 		return d
@@ -169,7 +181,7 @@ func (b *Builder) field(f *model.Field, custom bool) *draft {
 	d.origin.At, d.origin.Name = s.at, s.name
 	// What a type argument causes is for the field that gives the argument to answer.
 	if len(f.Owner.Params) == 0 {
-		if f.Owner.Markers.Has(marker.AllowFloat) {
+		if b.markersOf(f.Owner).Has(marker.AllowFloat) {
 			d.findings = slices.DeleteFunc(d.findings, func(f finding) bool { return f.Name == nameFloat })
 		}
 		b.report(d.findings, s)

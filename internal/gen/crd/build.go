@@ -17,6 +17,12 @@ import (
 // Build returns the CRDs of the roots' kinds, sorted by group and kind. If it reports an error, they are incomplete.
 func Build(roots []*model.Package, options schema.Options, diags *diag.List) []*Definition {
 	builder := schema.NewBuilder(options, diags)
+	defs := build(roots, builder, options, diags)
+	reviewOverrides(options, builder.Usage(), diags)
+	return defs
+}
+
+func build(roots []*model.Package, builder *schema.Builder, options schema.Options, diags *diag.List) []*Definition {
 	var defs []*Definition
 	var kindDecls []*model.Decl
 	for _, k := range findKinds(roots, options.Compat, diags) {

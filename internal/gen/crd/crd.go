@@ -28,6 +28,10 @@ var Generator = gen.Generator{Run: run, Option: &marker.Def{
 	Name: string(marker.CRD), Help: "Writes a CustomResourceDefinition for each kind.",
 	Args: []marker.Arg{
 		{Name: "allowDangerousTypes", Type: marker.BoolArg, Optional: true, Help: "If true, the same as floats=allow."},
+		{
+			Name: "builtinRanges", Type: marker.BoolArg, Optional: true,
+			Help: "Gives the integers of embedded built-in types, such as a containerPort, the ranges that they have in their own kinds.",
+		},
 		{Name: "crdVersions", Type: marker.StringsArg, Optional: true, Help: "The versions of the CRD API to write; only v1 exists."},
 		{
 			Name: "deprecatedV1beta1CompatibilityPreserveUnknownFields", Type: marker.BoolArg, Optional: true,
@@ -47,11 +51,12 @@ var Generator = gen.Generator{Run: run, Option: &marker.Def{
 	},
 }}
 
-// SchemaOptions returns the schema options that a generator's arguments ask for.
+// SchemaOptions returns the schema options that a generator's arguments and the configuration ask for.
 func SchemaOptions(r gen.Request, options *marker.Marker) schema.Options {
 	o := schema.Options{
 		Compat: r.Compat, Floats: schema.FloatPolicy(options.Arg("floats").Text),
 		IgnoreUnexported: options.Arg("ignoreUnexportedFields").IsTrue(), OwnDescriptions: options.Arg("descriptions").Text == "own",
+		BuiltinRanges: options.Arg("builtinRanges").IsTrue(), Overrides: overrides(r.Config, r.Diags),
 	}
 	if o.Floats == schema.FloatsByOwner && options.Arg("allowDangerousTypes").IsTrue() {
 		o.Floats = schema.FloatsAllow

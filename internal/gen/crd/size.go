@@ -10,7 +10,9 @@ import (
 const (
 	// Client-side apply copies the whole object into an annotation.
 	maxAnnotationBytes = 256 << 10
-	maxRequestBytes    = 3 << 20
+	// etcd's default limit on a request.
+	maxStoredBytes  = 3 << 19
+	maxRequestBytes = 3 << 20
 )
 
 // CheckSize warns about the CRDs that are too large to apply, at the largest field of each.
@@ -30,9 +32,12 @@ func CheckSize(defs []*Definition, diags *diag.List) {
 		}
 		limit := fmt.Sprintf("client-side kubectl apply takes at most %d", maxAnnotationBytes)
 		hint := "drop the descriptions of imported types with crd:descriptions=own, or all with crd:maxDescLen=0"
-		if size > maxRequestBytes {
+		switch {
+		case size > maxRequestBytes:
 			limit = fmt.Sprintf("the API server takes at most %d", maxRequestBytes)
-		} else {
+		case size > maxStoredBytes:
+			limit = fmt.Sprintf("etcd by default stores at most %d", maxStoredBytes)
+		default:
 			hint += "\nor install it with kubectl apply --server-side"
 		}
 		field, path := largestField(largest.Schema, sizes)

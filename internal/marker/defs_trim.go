@@ -1,0 +1,13 @@
+package marker
+
+// The markers that leave something out of a schema.
+var (
+	DropDescriptions = crd(catCRD, Def{
+		Name: "crdwright:dropDescriptions", Scope: OnField | OnType,
+		Help: "Drops the descriptions of all that lies below the field or type. Its own stays.",
+	})
+	Omit = crd(catCRD, Def{
+		Name: "crdwright:omit", Scope: OnField,
+		Help: "Leaves the field out of the schema, so that the API server prunes it.",
+	})
+)

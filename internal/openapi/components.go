@@ -1,0 +1,174 @@
+package openapi
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/ranges"
+	"github.com/crdwright/crdwright/internal/schema"
+)
+
+// The extensions that tie a schema to Go.
+const (
+	// GoType is a named type, as "import/path.Name". Each component that stands for a Go type has it.
+	GoType = "x-crdwright-go-type"
+	// GoDecoder is jsonschema.Origin.Go, where that says more than the schema's type: a width such as "uint16", or a known type.
+	GoDecoder = "x-crdwright-go-decoder"
+)
+
+// components turns schema nodes into named schemas that refer to each other.
+type components struct {
+	uses *schema.Components
+	// names has "" for a node that is being written.
+	names   map[*jsonschema.Node]string
+	schemas map[string]jsonval.Value
+}
+
+func newComponents(uses *schema.Components) *components {
+	return &components{uses: uses, names: map[*jsonschema.Node]string{}, schemas: map[string]jsonval.Value{}}
+}
+
+// name returns the name of a declared type's component, and writes that on first use.
+// Where overrides give one type several schemas, the later ones get a number.
+func (c *components) name(declared *jsonschema.Node) string {
+	name, seen := c.names[declared]
+	if !seen {
+		c.names[declared] = ""
+		content := c.inline(declared)
+		if name = c.names[declared]; name == "" {
+			name = c.claim(componentName(declared.Origin.Type), content)
+		}
+		c.schemas[name] = content
+	} else if name == "" {
+		// The type refers to itself, and needs a name before its content is known.
+		name = c.claim(componentName(declared.Origin.Type), jsonval.Value{})
+	}
+	c.names[declared] = name
+	return name
+}
+
+// claim returns the first name that is free, or that holds the same content.
+func (c *components) claim(base string, content jsonval.Value) string {
+	for name, n := base, 2; ; name, n = fmt.Sprintf("%s_%d", base, n), n+1 {
+		if have, taken := c.schemas[name]; !taken || have.Kind != jsonval.Null && have.Equal(content) {
+			c.schemas[name] = content
+			return name
+		}
+	}
+}
+
+// componentName spells a type's ID in the characters that OpenAPI allows. Type arguments follow the name, without their packages.
+func componentName(id string) string {
+	words := strings.FieldsFunc(id, func(r rune) bool { return strings.ContainsRune("[], *", r) })
+	dot := max(strings.LastIndexByte(words[0], '.'), 0)
+	parts := []string{ranges.DefinitionName(words[0][:dot], words[0][dot+1:])}
+	for _, arg := range words[1:] {
+		parts = append(parts, arg[strings.LastIndexByte(arg, '.')+1:])
+	}
+	return strings.Map(func(r rune) rune {
+		if r == '.' || r == '-' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' {
+			return r
+		}
+		return '_'
+	}, strings.Join(parts, "_"))
+}
+
+// schema returns a reference to n's named type with what n adds to it, or else n in full.
+func (c *components) schema(n *jsonschema.Node) jsonval.Value {
+	declared, recursive := c.uses.Declared(n)
+	if declared == nil {
+		return c.inline(n)
+	}
+	own, base := keywords(n), keywords(declared)
+	if !recursive && (!sameChildren(n, declared) || !refines(own, base)) {
+		return c.inline(n)
+	}
+	added := jsonval.Obj()
+	for _, m := range own.Members {
+		inherited, _ := base.Get(m.Key)
+		// An exclusive flag has its effect only beside its bound.
+		paired := m.Key == "minimum" && n.ExclusiveMinimum || m.Key == "maximum" && n.ExclusiveMaximum ||
+			strings.HasPrefix(m.Key, "exclusive") || m.Key == "type" && n.Nullable
+		if paired && n.Type != jsonschema.Array || !inherited.Equal(m.Value) {
+			added.Set(m.Key, m.Value)
+		}
+	}
+	ref := reference(c.name(declared))
+	if len(added.Members) == 0 {
+		return ref
+	}
+	// The siblings of a $ref are ignored.
+	parts, _ := added.Get("allOf")
+	added.Set("allOf", jsonval.List(append([]jsonval.Value{ref}, parts.Items...)...))
+	return added
+}
+
+func sameChildren(a, b *jsonschema.Node) bool {
+	return a.Items == b.Items && a.AdditionalProperties == b.AdditionalProperties && slices.Equal(a.Properties, b.Properties)
+}
+
+// refines reports whether a use keeps all that its type says of values. A marker or a ",string" can undo that.
+func refines(use, declared jsonval.Value) bool {
+	return !slices.ContainsFunc(declared.Members, func(m jsonval.Member) bool {
+		v, kept := use.Get(m.Key)
+		switch m.Key {
+		case "description", "title", "example", "externalDocs":
+			return false
+		case "type", "format":
+			return !v.Equal(m.Value)
+		}
+		return !kept
+	})
+}
+
+func (c *components) inline(n *jsonschema.Node) jsonval.Value {
+	v := keywords(n)
+	if n.Items != nil {
+		v.Set("items", c.schema(n.Items))
+	} else if n.Type == jsonschema.Array {
+		v.Set("items", jsonval.Obj())
+	}
+	if n.AdditionalProperties != nil {
+		v.Set("additionalProperties", c.schema(n.AdditionalProperties))
+	}
+	if len(n.Properties) > 0 {
+		properties := jsonval.Obj()
+		for _, p := range n.Properties {
+			properties.Members = append(properties.Members, member(p.Name, c.schema(p.Schema)))
+		}
+		v.Set("properties", properties)
+	}
+	if n.Origin.Type != "" {
+		v.Set(GoType, jsonval.Str(n.Origin.Type))
+	}
+	if decoder := n.Origin.Go; decoder != "" && decoder != "string" && decoder != "bool" {
+		v.Set(GoDecoder, jsonval.Str(decoder))
+	}
+	return v
+}
+
+// keywords returns a node without its children.
+func keywords(n *jsonschema.Node) jsonval.Value {
+	shallow := *n
+	shallow.Properties, shallow.Items, shallow.AdditionalProperties = nil, nil, nil
+	// A node always writes valid JSON.
+	v, _ := jsonval.Parse(shallow.JSON())
+	return v
+}
+
+func reference(name string) jsonval.Value {
+	return jsonval.Obj(text("$ref", "#/components/schemas/"+name))
+}
+
+func member(key string, value jsonval.Value) jsonval.Member {
+	return jsonval.Member{Key: key, Value: value}
+}
+
+func text(key, value string) jsonval.Member { return member(key, jsonval.Str(value)) }
+
+func object(key string, members ...jsonval.Member) jsonval.Member {
+	return member(key, jsonval.Obj(members...))
+}
