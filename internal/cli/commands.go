@@ -22,5 +22,6 @@ var generators = []gen.Generator{
 func commands() []command {
 	return []command{
 		{"completion", "print the completion script of a shell", completion},
+		{"openapi", "print an OpenAPI document with integer ranges, of Go packages or of a cluster", runOpenAPI},
 	}
 }
