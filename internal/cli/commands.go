@@ -23,5 +23,7 @@ func commands() []command {
 	return []command{
 		{"completion", "print the completion script of a shell", completion},
 		{"openapi", "print an OpenAPI document with integer ranges, of Go packages or of a cluster", runOpenAPI},
+		{"explain", "say what a lint rule or a marker does", runExplain},
+		{"lint", "check API types and their markers", runLint},
 	}
 }

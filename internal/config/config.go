@@ -22,8 +22,10 @@ const currentVersion = 1
 // A File is the whole configuration. Its zero value is that of a project without one.
 type File struct {
 	Place
-	Version int              `json:"version" required:"true" help:"The version of this format: 1."`
-	Markers []MarkerOverride `json:"markers" help:"Markers to add to or remove from types and fields, such as imported ones."`
+	Version   int              `json:"version" required:"true" help:"The version of this format: 1."`
+	Markers   []MarkerOverride `json:"markers" help:"Markers to add to or remove from types and fields, such as imported ones."`
+	Generator string           `json:"generator" enum:"crdwright,controller-gen" help:"The tool that generates the CRDs. With controller-gen, the linter also reports the markers that it refuses."`
+	Lint      *Lint            `json:"lint" help:"The rules of crdwright lint."`
 }
 
 // Find returns the path of the configuration that holds in a folder, or "". It looks no higher than the module's root.

@@ -37,6 +37,8 @@ type Def struct {
 	Each *Def
 	// Twin is the marker that has, in a CRD, the effect that this one has elsewhere.
 	Twin *Def
+	// Tag is set for the tags of declarative validation.
+	Tag *Tag
 }
 
 // Generator names one of the generators.
@@ -92,10 +94,11 @@ const (
 	TagNumberArg                // a number, then perhaps a "# comment"
 	TagIntArg                   // an integer, then perhaps a "# comment"
 	TagArg                      // another marker
+	TagStringArg                // a string, then perhaps a "# comment"
 )
 
 func (t ArgType) String() string {
-	return [...]string{"string", "int", "number", "bool", "[]string", "any", "[]any", "json", "raw", "number", "int", "marker"}[t]
+	return [...]string{"string", "int", "number", "bool", "[]string", "any", "[]any", "json", "raw", "number", "int", "marker", "string"}[t]
 }
 
 // Syntax shows how the marker is written, optional parts in brackets.
@@ -128,6 +131,9 @@ func (d *Def) Details() string {
 	if d.Applies != 0 {
 		sentences = append(sentences, "Applies to: "+strings.Join(d.Applies.Names(), ", ")+".")
 	}
+	if t := d.Tag; t != nil && (t.Scope != d.Scope || t.Applies != d.Applies) {
+		sentences = append(sentences, t.details())
+	}
 	if d.Value != nil && d.Value.OneOf != nil {
 		sentences = append(sentences, "One of: "+strings.Join(d.Value.OneOf, ", ")+".")
 	}
@@ -156,11 +162,15 @@ const (
 	OnType
 	OnField
 	OnConst
+	// Only a wrapper, such as "+k8s:eachVal=", puts a tag on these.
+	OnListValue
+	OnMapKey
+	OnMapValue
 )
 
 // Names lists the places in the set.
 func (s Scope) Names() []string {
-	return names(s, []string{"package", "type", "field", "constant"})
+	return names(s, []string{"package", "type", "field", "constant", "list value", "map key", "map value"})
 }
 
 func (s Scope) String() string { return strings.Join(s.Names(), " or ") }

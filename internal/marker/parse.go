@@ -118,6 +118,13 @@ func parseValue(m *Marker, text string) (err error) {
 		return parseJSON(m, strings.TrimSpace(text))
 	case TagNumberArg, TagIntArg:
 		text = withoutComment(text)
+	case TagStringArg:
+		text = strings.TrimSpace(text)
+		quoted := 0
+		if text[0] == '"' || text[0] == '`' {
+			quoted = max(quotedLen(text), 0)
+		}
+		text = text[:quoted] + withoutComment(text[quoted:])
 	}
 	s := &scanner{text: text}
 	if m.Value, err = s.argument(arg); err != nil {

@@ -17,7 +17,7 @@ func sample(d *Def) string {
 			return a.OneOf[0]
 		}
 		switch a.Type {
-		case StringArg, AnyArg, RawArg, StringsArg:
+		case StringArg, TagStringArg, AnyArg, RawArg, StringsArg:
 			return `"/a"`
 		case BoolArg:
 			return "true"

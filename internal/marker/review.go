@@ -19,6 +19,9 @@ func (r *Registry) Review(set Set, on Scope, generators ...Generator) []diag.Dia
 				ds = append(ds, d)
 			}
 		case !slices.Contains(generators, m.Def.Generator):
+		case m.Place <= Above && m.Def.Scope&on == 0 && m.Def.Places()&on != 0:
+			ds = append(ds, diag.Warnf(m.At, "ignoredmarker", "+%s does not reach the CRD from a %s", m.Name, on).
+				WithHint("only validation-gen reads it here; for a CRD, move it to each field of this type"))
 		case m.Place > Above || m.Def.Scope&on == 0:
 			ds = append(ds, m.Misplaced(on))
 		case m.Err != nil:

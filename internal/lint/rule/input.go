@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/parallel"
@@ -14,6 +15,9 @@ import (
 type Input struct {
 	// Roots are all the packages that the user named.
 	Roots []*model.Package
+	// Config is never nil, and CRD holds the arguments with which the project runs the crd generator.
+	Config *config.File
+	CRD    *marker.Marker
 	// Markers is the registry with which the model was loaded.
 	Markers *marker.Registry
 	// Types are the API types of the roots, by package and then in source order.
@@ -27,7 +31,7 @@ type Input struct {
 
 // NewInput finds the API types among the roots' declarations.
 func NewInput(roots []*model.Package, registry *marker.Registry) *Input {
-	in := &Input{Roots: roots, Markers: registry}
+	in := &Input{Roots: roots, Markers: registry, Config: &config.File{}, CRD: &marker.Marker{}}
 	api := map[*model.Decl]bool{}
 	for queue := slices.Concat(parallel.Map(roots, seeds)...); len(queue) > 0; queue = queue[1:] {
 		if d := queue[0]; !api[d] && d.Pkg.Root {

@@ -1,0 +1,171 @@
+package lint
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/config"
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/gen/crd"
+	"github.com/crdwright/crdwright/internal/lint/rule"
+	"github.com/crdwright/crdwright/internal/marker"
+)
+
+const (
+	nameConfig = "config"
+	allRules   = "*"
+)
+
+// Settings are the linter's configuration, from whichever file it came.
+type Settings struct {
+	config.Lint
+	// File is crdwright.yaml, whose other sections shape the schemas.
+	File *config.File
+	// BuildTags are added to those of the command line.
+	BuildTags []string
+
+	// base is the folder to which the paths of exclusions are relative.
+	base string
+	// Files are dropped if they match one of skip, or none of keep.
+	skip, keep []config.Text
+	// foreign is set for a golangci file, where a key that nothing reads is no error.
+	foreign bool
+}
+
+// ReadSettings reads the named file, of either format. If path is "", it takes the lint section of
+// the crdwright.yaml that holds in a folder, or else the nearest golangci file that has settings for us.
+func ReadSettings(dir, path string, diags *diag.List) *Settings {
+	if path != "" {
+		doc, ok := config.ReadDocument(path, diags)
+		if !ok {
+			return FromFile(&config.File{})
+		} else if isGolangci(path, doc) {
+			return fromGolangci(doc, dir, config.Load(config.Find(dir), diags), diags)
+		}
+		return FromFile(config.Load(path, diags))
+	}
+	file := config.Load(config.Find(dir), diags)
+	if file.Lint == nil {
+		if doc, ok := findGolangci(dir, diags); ok {
+			return fromGolangci(doc, dir, file, diags)
+		}
+	}
+	return FromFile(file)
+}
+
+// FromFile returns the settings of a crdwright.yaml.
+func FromFile(file *config.File) *Settings {
+	return &Settings{Lint: *cmp.Or(file.Lint, &config.Lint{}), File: file, base: filepath.Dir(file.At.Path())}
+}
+
+// A Linter is a choice of rules, with their options and exclusions.
+type Linter struct {
+	Rules []*rule.Rule
+
+	settings *Settings
+	runs     []func(*rule.Input) []diag.Diagnostic
+	crd      *marker.Marker
+	exclusions
+}
+
+// New checks the settings. If only names rules, it runs those in place of the ones that the settings choose.
+func New(s *Settings, only []string, diags *diag.List) *Linter {
+	all := Rules()
+	l := &Linter{settings: s, Rules: s.choose(all, only, diags), crd: s.crdOptions(diags), exclusions: s.compile(Names(all), diags)}
+	options := s.optionsByRule(Names(all), diags)
+	for _, r := range all {
+		node, given := options[r.Name]
+		// The options of a rule that is off are checked too, unless another tool owns the file.
+		if on := slices.Contains(l.Rules, r); on || given && !s.foreign {
+			var problems diag.List
+			if run := r.Configure(node, &problems); on {
+				l.runs = append(l.runs, run)
+			}
+			for _, d := range problems.Sorted() {
+				d.Range = cmp.Or(d.Range, node.At())
+				s.complain(d, diags)
+			}
+		}
+	}
+	return l
+}
+
+// complain reports a problem with the settings.
+func (s *Settings) complain(d diag.Diagnostic, diags *diag.List) {
+	if s.foreign && strings.HasSuffix(d.Message, "is not a key here") {
+		d.Severity, d.Message = diag.Warning, d.Message+", and has no effect"
+	}
+	diags.Add(d)
+}
+
+func (s *Settings) choose(all []*rule.Rule, only []string, diags *diag.List) []*rule.Rule {
+	known := append(Names(all), allRules)
+	named := func(list []config.Text) (names []string) {
+		for _, name := range list {
+			if names = append(names, name.Value); !slices.Contains(known, name.Value) {
+				diags.Add(UnknownRule(name, known))
+			}
+		}
+		return names
+	}
+	enable, disable := named(s.Enable), named(s.Disable)
+	for _, name := range s.Disable {
+		if slices.Contains(enable, name.Value) {
+			diags.Add(diag.Errorf(name.At, nameConfig, "%s is both enabled and disabled", name.Value).WithHint("remove it from one list"))
+		}
+	}
+	if len(only) > 0 {
+		enable, disable = only, []string{allRules}
+		for _, name := range only {
+			named([]config.Text{{Value: name}})
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(r *rule.Rule) bool {
+		switch {
+		case slices.Contains(enable, r.Name), slices.Contains(disable, r.Name):
+			return !slices.Contains(enable, r.Name)
+		case slices.Contains(enable, allRules), slices.Contains(disable, allRules):
+			return !slices.Contains(enable, allRules)
+		}
+		return !r.Default
+	})
+}
+
+// UnknownRule returns the error for a name that is not among the known ones.
+func UnknownRule(name config.Text, known []string) diag.Diagnostic {
+	d := diag.Errorf(name.At, nameConfig, "no rule is named %q", name.Value)
+	if near, _ := diag.Nearest(name.Value, known, min(len(name.Value)/2, 3)); near != "" {
+		return d.WithHint("did you mean %s?", near)
+	}
+	return d.WithHint(`"crdwright explain" lists the rules`)
+}
+
+func (s *Settings) optionsByRule(known []string, diags *diag.List) map[string]config.Node {
+	var byKey map[string]config.Node
+	s.Options.Decode(&byKey, diags)
+	options := map[string]config.Node{}
+	for _, e := range s.Options.Entries() {
+		name := strings.ToLower(e.Key.Text())
+		if options[name] = byKey[e.Key.Text()]; !slices.Contains(known, name) {
+			d := UnknownRule(config.Text{Value: e.Key.Text(), At: e.Key.At()}, known)
+			if s.foreign {
+				d.Severity = diag.Warning
+			}
+			diags.Add(d)
+		}
+	}
+	return options
+}
+
+func (s *Settings) crdOptions(diags *diag.List) *marker.Marker {
+	option := crd.Generator.Option
+	m := marker.NewRegistry(option).Parse(cmp.Or(s.CRD.Value, option.Name), s.CRD.At)
+	if m.Def == nil {
+		diags.Add(diag.Errorf(s.CRD.At, nameConfig, "%q is not the crd generator", s.CRD.Value).WithHint("write it as on the command line: crd:maxDescLen=0"))
+	} else if m.Err != nil {
+		diags.Add(diag.Errorf(s.CRD.At, nameConfig, "crd is malformed: %v", m.Err).WithHint(`"crdwright -hh" lists its arguments`))
+	}
+	return m
+}

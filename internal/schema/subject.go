@@ -1,0 +1,89 @@
+package schema
+
+import (
+	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/model"
+)
+
+// A Subject is what the markers of a field or a type describe, as the generator judges it.
+type Subject struct {
+	// Kinds are those of the value, after its Type markers. Items is zero unless it is a list.
+	Kinds, Items marker.Kinds
+
+	// seen and itemsSeen are the schema types that controller-gen starts from.
+	seen, itemsSeen string
+}
+
+// FieldSubject judges the markers of a field, whether or not a kind reaches it.
+func (b *Builder) FieldSubject(f *model.Field) Subject {
+	s := subjectOf(b.field(f, scope{}, false))
+	if !f.Markers.Has(marker.Schemaless) {
+		s.see(f.Type(), f.Owner.Pkg)
+	}
+	return s
+}
+
+// TypeSubject judges the markers of a type and of all that it uses.
+func (b *Builder) TypeSubject(decl *model.Decl) Subject {
+	s := subjectOf(b.named(decl.Named()))
+	if (compat{}).writer(decl.Named().Codec()) == writesText {
+		s.seen = jsonschema.String
+	} else if decl.Type().Underlying().Kind != model.Invalid {
+		s.see(decl.Type(), decl.Pkg)
+	}
+	return s
+}
+
+// KindsOf returns the JSON kinds of a type as it is spelt in a package.
+func (b *Builder) KindsOf(t *model.Type, in *model.Package) marker.Kinds { return b.use(t, in).kinds() }
+
+func subjectOf(d *draft) Subject {
+	s := Subject{Kinds: d.kinds()}
+	if items := d.find(func(l *draft) bool { return l.items != nil || l.itemLayer != nil }); items.itemLayer != nil {
+		s.Items = items.itemLayer.kinds()
+	} else if items.items != nil {
+		s.Items = items.items.kinds()
+	}
+	return s
+}
+
+func (s *Subject) see(t *model.Type, in *model.Package) {
+	s.seen = SeenAs(t, in)
+	if list := t.Deref().Underlying(); list.Elem != nil {
+		s.itemsSeen = SeenAs(list.Elem, in)
+	}
+}
+
+// PeerRefusals returns the markers of the subject on which controller-gen fails.
+func (s Subject) PeerRefusals(markers marker.Set, on marker.Scope) marker.Set {
+	var refused marker.Set
+	whole, items := peerView{seen: s.seen}, peerView{seen: s.itemsSeen}
+	for _, m := range effective(markers, on) {
+		if !whole.takes(m, m.Def) || m.Def.Each != nil && !items.takes(m, m.Def.Each) {
+			refused = append(refused, m)
+		}
+	}
+	return refused
+}
+
+// A peerView is what controller-gen knows of a value while it applies the markers.
+type peerView struct {
+	seen        string
+	intOrString bool
+}
+
+func (v *peerView) takes(m *marker.Marker, def *marker.Def) bool {
+	switch def {
+	case marker.Type:
+		v.seen = m.Value.Text
+	case marker.IntOrString:
+		v.intOrString = true
+	}
+	return PeerAccepts(def, v.seen) || v.intOrString && def.Fits(marker.String|marker.Numeric)
+}
+
+// Mismatch words that a marker does not fit the kinds of what it stands on.
+func Mismatch(name string, applies marker.Kinds, subject string, kinds marker.Kinds) string {
+	return name + " applies to " + plural(applies) + ", but " + subject + " is " + singular(kinds)
+}
