@@ -47,6 +47,8 @@ type Result struct {
 	Files []File
 	// Stale may be nil.
 	Stale StaleTest
+	// Idle holds the files that the run would write if it had anything to put in them. Their folders are searched for stale files too.
+	Idle []File
 }
 
 // A StaleTest reports whether a file that lies beside a run's outputs, and is
@@ -60,6 +62,8 @@ type File struct {
 	Data []byte
 	// Package is set for Go code, which belongs beside its package unless a rule says otherwise.
 	Package *model.Package
+	// Pinned is set if other Go code imports the file by its place, so that no rule may move it to another folder.
+	Pinned bool
 }
 
 // The arguments that Header reads.
