@@ -25,5 +25,6 @@ func commands() []command {
 		{"openapi", "print an OpenAPI document with integer ranges, of Go packages or of a cluster", runOpenAPI},
 		{"explain", "say what a lint rule or a marker does", runExplain},
 		{"lint", "check API types and their markers", runLint},
+		{"verify", "search for values on which a CRD and its Go types disagree", runVerify},
 	}
 }

@@ -1,0 +1,165 @@
+package probe
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/model"
+)
+
+//go:embed main.go.txt
+var mainFile []byte
+
+// A Builder compiles probes. Its files exist only in an overlay, so the user's tree stays as it is.
+type Builder struct {
+	// Dir is the working folder, and Temp an empty one for the programs.
+	Dir, Temp string
+	Tags      []string
+	// Missing returns generated files, by path, that the packages may need in order to compile.
+	// It is asked only after a failure, and may be nil.
+	Missing func() map[string][]byte
+}
+
+// A site is where a probe is compiled.
+type site struct {
+	// from is the folder in which the go command runs, and host the one below which the probe appears to be.
+	from, host string
+}
+
+// Build returns the probe of each kind. Kinds share one wherever a single program can import them.
+func (b Builder) Build(ctx context.Context, kinds []*model.Decl) (map[*model.Decl]*Probe, error) {
+	flags := []string{"-tags=" + strings.Join(b.Tags, ",")}
+	if len(b.Tags) == 0 {
+		flags = nil
+	}
+	settings, err := goCommand(ctx, b.Dir, "env", "GOFLAGS")
+	if err != nil {
+		return nil, err
+	}
+	// Under -mod=mod the go command would edit go.mod.
+	if strings.Contains(settings, "-mod=mod") {
+		flags = append(flags, "-mod=readonly")
+	}
+	list := append([]string{"list", "-e", "-find", "-f={{if .Dir}}{{.ImportPath}}{{end}}"}, flags...)
+	for _, k := range kinds {
+		list = append(list, k.Pkg.Path)
+	}
+	// This fails outside a module, and then each package is built from its own folder.
+	visible, _ := goCommand(ctx, b.Dir, list...)
+	var sites []site
+	groups := map[site][]*model.Decl{}
+	for _, k := range kinds {
+		s := b.siteOf(k.Pkg, slices.Contains(strings.Fields(visible), k.Pkg.Path))
+		if groups[s] == nil {
+			sites = append(sites, s)
+		}
+		groups[s] = append(groups[s], k)
+	}
+	probes := map[*model.Decl]*Probe{}
+	for i, s := range sites {
+		p := &Probe{path: filepath.Join(b.Temp, fmt.Sprintf("probe%d.exe", i)), dir: b.Temp}
+		if err := b.compile(ctx, s, groups[s], flags, p.path); err != nil {
+			return nil, err
+		}
+		for _, k := range groups[s] {
+			probes[k] = p
+		}
+	}
+	return probes, nil
+}
+
+func (b Builder) siteOf(p *model.Package, visible bool) site {
+	s := site{b.Dir, b.Dir}
+	if !visible {
+		s.from = p.Dir
+		for dir := p.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+				s.from = dir
+				break
+			}
+		}
+		s.host = s.from
+	}
+	// Only a neighbour may import an internal package.
+	if at := strings.LastIndex(p.Path+"/", "/internal/"); at >= 0 {
+		s.host = filepath.Join(p.Dir, strings.Repeat("../", strings.Count(p.Path[at:], "/")))
+	}
+	return s
+}
+
+func (b Builder) compile(ctx context.Context, s site, kinds []*model.Decl, flags []string, out string) error {
+	dir := filepath.Join(s.host, "crdwright_probe")
+	files := map[string][]byte{filepath.Join(dir, "main.go"): mainFile, filepath.Join(dir, "roots.go"): rootsFile(kinds)}
+	sources := slices.Sorted(maps.Keys(files))
+	build := func() error {
+		overlay, err := b.overlay(files)
+		if err == nil {
+			args := []string{"build", "-overlay=" + overlay, "-buildvcs=false", "-ldflags=-s -w", "-o", out}
+			_, err = goCommand(ctx, s.from, slices.Concat(args, flags, sources)...)
+		}
+		return err
+	}
+	err := build()
+	if err != nil && b.Missing != nil && ctx.Err() == nil {
+		if missing := b.Missing(); len(missing) > 0 {
+			maps.Copy(files, missing)
+			if again := build(); again == nil || strings.Contains(err.Error(), "DeepCopy") {
+				err = again
+			}
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("the packages do not compile:\n%w", err)
+	}
+	return nil
+}
+
+// overlay writes files into the temporary folder, and returns the argument of -overlay for them.
+func (b Builder) overlay(files map[string][]byte) (string, error) {
+	replace := map[string]string{}
+	for path, data := range files {
+		replace[path] = filepath.Join(b.Temp, fmt.Sprintf("file%d.go", len(replace)))
+		if err := os.WriteFile(replace[path], data, 0o600); err != nil {
+			return "", err
+		}
+	}
+	data, err := json.Marshal(struct{ Replace map[string]string }{replace})
+	if err != nil {
+		return "", err
+	}
+	name := filepath.Join(b.Temp, "overlay.json")
+	return name, os.WriteFile(name, data, 0o600)
+}
+
+func rootsFile(kinds []*model.Decl) []byte {
+	var imports, entries []string
+	for _, k := range kinds {
+		entry := fmt.Sprintf("\t%q: ", k.ID())
+		if !slices.ContainsFunc(entries, func(e string) bool { return strings.HasPrefix(e, entry) }) {
+			entries = append(entries, fmt.Sprintf("%s(*p%d.%s)(nil),\n", entry, len(imports), k.Name))
+			imports = append(imports, fmt.Sprintf("import p%d %q\n", len(imports), k.Pkg.Path))
+		}
+	}
+	return fmt.Appendf(nil, "package main\n\n%s\nvar roots = map[string]interface{}{\n%s}\n", strings.Join(imports, ""), strings.Join(entries, ""))
+}
+
+func goCommand(ctx context.Context, dir string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	var stderr bytes.Buffer
+	cmd.Dir, cmd.Stderr = dir, &stderr
+	out, err := cmd.Output()
+	if err != nil && stderr.Len() > 0 {
+		err = errors.New(strings.TrimSpace(stderr.String()))
+	}
+	return string(out), err
+}

@@ -1,0 +1,202 @@
+package verify
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/model"
+)
+
+// A patch is some validation markers, without their prefix, and the schema that they would give.
+type patch struct {
+	markers []string
+	schema  kube.Props
+}
+
+// remedy returns the markers that solve a lead's problem, if the search knows any, and advice in words.
+func (s *search) remedy(l lead) (markers []string, advice string) {
+	u := l.end()
+	prefix, placeable := l.markerPrefix()
+	own := s.ownSchema(l.route)
+	switch {
+	case l.problem == Null && l.member == nil:
+		return nil, "never leave an item nil, or mark the items' type +nullable"
+	case l.problem == Null:
+		return []string{"+nullable"}, "or make the field optional with omitempty, or never leave it nil"
+	case l.problem == Pruned && u.isObjectMeta():
+		return nil, "generate with crd:generateEmbeddedObjectMeta=true, or with crdwright's defaults"
+	case l.problem == Pruned && l.member != nil && own != nil && own.Property(l.member.Key) != nil:
+		return nil, "generate the CRD again: the schema that crdwright writes has this field"
+	case l.problem == Pruned && l.member != nil:
+		return nil, `add the field to the schema, or tag it json:"-"`
+	case l.problem == Pruned && placeable:
+		return []string{"+kubebuilder:pruning:PreserveUnknownFields"}, ""
+	case l.problem == Pruned:
+		return nil, "add what the marshaler writes to the schema"
+	case l.problem == Refused:
+		if placeable && l.writes != "" {
+			return []string{prefix + "Type=" + l.writes}, ""
+		}
+		return nil, "make the schema's type and the marshaler agree"
+	}
+	for _, p := range s.patches(l, own) {
+		if placeable && len(p.markers) > 0 && closes(&p.schema, l.suspect) {
+			for _, m := range p.markers {
+				markers = append(markers, prefix+m)
+			}
+			return markers, ""
+		}
+	}
+	if own != nil && closes(kube.PropsOf(own), l.suspect) {
+		return nil, "no marker here closes it, but the schema that crdwright generates refuses every such value that was found"
+	}
+	switch {
+	case u.schemaEnds():
+		return nil, "the schema ends here, and the server checks nothing below: state the rest, or hold it as apiextensionsv1.JSON and decode it later"
+	case u.is(model.Map) && !u.unmarshals() && u.Values != nil:
+		return nil, "only a CEL rule can check the keys of a map: use +kubebuilder:validation:XValidation, or string keys"
+	case kindOf(l.samples[0].value) == "string" && u.Schema.Type == "string":
+		return nil, "state what the decoder takes with +kubebuilder:validation:Pattern or Enum, or let it take any string"
+	}
+	return nil, "tighten the schema, or let the decoder take the value"
+}
+
+// markerPrefix returns how a marker on the user's field addresses the end of the route, if one can.
+func (r route) markerPrefix() (prefix string, ok bool) {
+	prefix = "+kubebuilder:validation:"
+	edges := r.edges
+	if n := len(edges); n > 0 && edges[n-1].slot == inList {
+		prefix, edges = prefix+"items:", edges[:n-1]
+	}
+	n := len(edges)
+	return prefix, n > 0 && edges[n-1].field != nil && isOwn(edges[n-1].field)
+}
+
+// ownSchema returns what crdwright would generate for the end of a route, or nil.
+func (s *search) ownSchema(r route) *jsonschema.Node {
+	if s.Generated == nil {
+		return nil
+	}
+	n := s.Generated(r.root.kind.Decl)
+	for _, e := range r.edges {
+		switch {
+		case n == nil:
+		case e.slot == inList:
+			n = n.Items
+		case e.slot == inMap:
+			n = n.AdditionalProperties
+		default:
+			n = n.Property(e.key)
+		}
+	}
+	return n
+}
+
+// closes reports whether a schema refuses all of a suspect's samples, and still admits something that decodes.
+func closes(schema *kube.Props, x *suspect) bool {
+	part, err := kube.NewPart(schema, false)
+	if err != nil {
+		return false
+	}
+	return !slices.ContainsFunc(x.samples, func(m sample) bool { return part.Judge(m.value).Admitted() }) &&
+		(len(x.fine) == 0 || slices.ContainsFunc(x.fine, func(v any) bool { return part.Judge(v).Admitted() }))
+}
+
+// patches returns what might close a hole: the generator's own keywords, and those that the values which decode suggest.
+func (s *search) patches(l lead, own *jsonschema.Node) []patch {
+	u := l.end()
+	if u.isContainer() && len(l.fine) > 0 || u.schemaEnds() {
+		return nil
+	}
+	var patches []patch
+	if own != nil {
+		p := patch{schema: *u.Schema}
+		p.setType(own.Type)
+		if own.Type == "integer" && own.Format != "" && own.Format != p.schema.Format {
+			p.schema.Format, p.markers = own.Format, append(p.markers, "Format="+own.Format)
+		}
+		p.setBounds(own.Minimum, own.Maximum)
+		if own.Pattern != "" && own.Pattern != u.Schema.Pattern && !strings.Contains(own.Pattern, "`") {
+			p.schema.Pattern, p.markers = own.Pattern, append(p.markers, "Pattern=`"+own.Pattern+"`")
+		}
+		if own.MaxLength != nil && u.Schema.MaxLength == nil {
+			p.schema.MaxLength, p.markers = own.MaxLength, append(p.markers, fmt.Sprint("MaxLength=", *own.MaxLength))
+		}
+		patches = append(patches, p)
+	}
+	if u.typ == nil {
+		return patches
+	}
+	retyped := patch{schema: *u.Schema}
+	retyped.setType(l.writes)
+	patches = append(patches, retyped)
+	// An enum is right only if the type's constants are all that was seen to decode.
+	named := constants(u.typ)
+	if len(l.fine) > 0 && !slices.ContainsFunc(l.fine, func(v any) bool { text, ok := v.(string); return !ok || !slices.Contains(named, text) }) {
+		p := patch{schema: *u.Schema}
+		p.schema.Enum = nil
+		var members []string
+		for _, text := range named {
+			if slices.Contains(l.fine, any(text)) && !slices.Contains(members, enumMember(text)) {
+				p.schema.Enum, members = append(p.schema.Enum, text), append(members, enumMember(text))
+			}
+		}
+		p.markers = []string{"Enum=" + strings.Join(members, ";")}
+		patches = append(patches, p)
+	}
+	if least, most, ok := integerRange(u); ok {
+		p := patch{schema: *u.Schema}
+		p.setBounds(least, most)
+		patches = append(patches, p)
+	}
+	return patches
+}
+
+func enumMember(text string) string {
+	if plainName.MatchString(text) && (text[0] > '9' && text != "true" && text != "false") {
+		return text
+	}
+	return strconv.Quote(text)
+}
+
+func (p *patch) setType(name string) {
+	if name != "" && name != "object" && name != "array" && name != p.schema.Type && !p.schema.XIntOrString {
+		p.schema, p.markers = kube.Props{Type: name}, append(p.markers, "Type="+name)
+	}
+}
+
+// setBounds tightens the bounds of a number. controller-gen takes none on an int-or-string.
+func (p *patch) setBounds(least, most *float64) {
+	if p.schema.Type != "integer" && p.schema.Type != "number" {
+		return
+	}
+	if least != nil && (p.schema.Minimum == nil || *p.schema.Minimum < *least) {
+		p.schema.Minimum, p.markers = least, append(p.markers, "Minimum="+strconv.FormatFloat(*least, 'f', -1, 64))
+	}
+	if most != nil && (p.schema.Maximum == nil || *p.schema.Maximum > *most) {
+		p.schema.Maximum, p.markers = most, append(p.markers, "Maximum="+strconv.FormatFloat(*most, 'f', -1, 64))
+	}
+}
+
+// integerRange returns the bounds of a Go integer, as far as a schema can state them.
+func integerRange(u *unit) (least, most *float64, ok bool) {
+	name, unsigned := strings.CutPrefix(u.typ.Deref().BasicName(), "u")
+	size, ok := strings.CutPrefix(name, "int")
+	bits, _ := strconv.Atoi(size)
+	switch {
+	case !ok:
+	case (bits == 0 || bits == 64) && unsigned:
+		least = new(0.0)
+	case bits == 0 || bits == 64:
+	case unsigned:
+		least, most = new(0.0), new(math.Ldexp(1, bits)-1)
+	default:
+		least, most = new(-math.Ldexp(1, bits-1)), new(math.Ldexp(1, bits-1)-1)
+	}
+	return least, most, ok
+}

@@ -1,0 +1,191 @@
+package verify
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/kube"
+)
+
+// A vocabulary is what a schema's own rules and patterns mention. It steers the search for values that they admit.
+type vocabulary struct {
+	names           map[string]bool
+	texts, patterns []string
+	numbers         []float64
+}
+
+var ruleToken = regexp.MustCompile(`r?"""(?s:.*?)"""|r?'''(?s:.*?)'''|r?"(?:[^"\\]|\\.)*"|r?'(?:[^'\\]|\\.)*'|[0-9]+(?:\.[0-9]+)?|\w+`)
+
+func (u *unit) words() *vocabulary {
+	if u.vocabulary == nil {
+		u.vocabulary = &vocabulary{names: map[string]bool{}}
+		u.vocabulary.add(u.Schema, false)
+	}
+	return u.vocabulary
+}
+
+// add reads a schema. inLogic is set below allOf, anyOf, oneOf and not, whose properties are conditions.
+func (v *vocabulary) add(s *kube.Props, inLogic bool) {
+	if s.Pattern != "" {
+		v.patterns = append(v.patterns, s.Pattern)
+	}
+	for _, rule := range s.XValidations {
+		v.addRule(rule.Rule)
+	}
+	parts := slices.Concat(s.AllOf, s.AnyOf, s.OneOf)
+	if s.Not != nil {
+		parts = append(parts, *s.Not)
+	}
+	for i := range parts {
+		v.add(&parts[i], true)
+	}
+	if !inLogic {
+		return
+	}
+	for _, name := range s.Required {
+		v.names[name] = true
+	}
+	for name := range s.Properties {
+		v.names[name] = true
+	}
+	for _, member := range s.Enum {
+		if text, ok := member.(string); ok {
+			v.texts = append(v.texts, text)
+		}
+	}
+	for _, bound := range []*float64{s.Minimum, s.Maximum} {
+		if bound != nil {
+			v.numbers = append(v.numbers, *bound, *bound+1, *bound-1)
+		}
+	}
+}
+
+func (v *vocabulary) addRule(rule string) {
+	for _, at := range ruleToken.FindAllStringIndex(rule, -1) {
+		token := rule[at[0]:at[1]]
+		if quote := token[len(token)-1:]; quote == `"` || quote == "'" {
+			text := strings.Trim(strings.TrimPrefix(token, "r"), quote)
+			if token[0] != 'r' {
+				text = strings.ReplaceAll(text, `\\`, `\`)
+			}
+			if strings.HasSuffix(rule[:at[0]], "matches(") {
+				v.patterns = append(v.patterns, text)
+			} else if !slices.Contains(v.texts, text) {
+				v.texts = append(v.texts, text)
+			}
+		} else if n, err := strconv.ParseFloat(token, 64); err == nil && token[0] <= '9' {
+			v.numbers = append(v.numbers, n, n+1, n-1)
+		} else {
+			// CEL spells the property "namespace" as __namespace__, and "a-b" as a__dash__b.
+			token = strings.NewReplacer("__dash__", "-", "__dot__", ".", "__slash__", "/").Replace(token)
+			v.names[token], v.names[strings.Trim(token, "_")] = true, true
+		}
+	}
+}
+
+// repairBudget is the number of values that one repair may have judged.
+const repairBudget = 500
+
+// repair edits a value until the unit admits it, taking up the attempt with the fewest refusals first.
+// The value at the end of the pinned path stays. If it fails, it returns the value as it was.
+func (s *search) repair(u *unit, value any, pinned []*edge) (repaired any, ok bool) {
+	type attempt struct {
+		value  any
+		faults int
+	}
+	faults := func(value any) int {
+		o := u.Judge(value)
+		if o.ByRules {
+			return len(o.Refusals)
+		}
+		// The rules are not even asked until the keywords are met.
+		return 100 * len(o.Refusals)
+	}
+	queue := []attempt{{value, faults(value)}}
+	if queue[0].faults == 0 {
+		return value, true
+	}
+	seen := map[string]bool{encode(value): true}
+	for len(queue) > 0 && len(seen) < repairBudget {
+		from := queue[0]
+		queue = queue[1:]
+		for _, edited := range s.edits(u, from.value, pinned, nil, 0) {
+			text := encode(edited)
+			if seen[text] || len(seen) >= repairBudget {
+				continue
+			}
+			seen[text] = true
+			next := attempt{edited, faults(edited)}
+			if next.faults == 0 {
+				return edited, true
+			}
+			if queue = append(queue, next); next.faults < from.faults {
+				break
+			}
+		}
+		slices.SortStableFunc(queue, func(a, b attempt) int { return a.faults - b.faults })
+	}
+	return value, false
+}
+
+// edits returns the values that differ from one in a single place which the rules in force mention.
+func (s *search) edits(u *unit, value any, pinned []*edge, inForce []*vocabulary, depth int) (edited []any) {
+	inForce = append(slices.Clip(inForce), u.words())
+	o, _ := value.(object)
+	var deeper []any
+	for _, e := range u.edges {
+		isPinned := len(pinned) > 0 && pinned[0] == e
+		child, present := e.get(value)
+		mentioned := e.slot != inProperty || slices.ContainsFunc(inForce, func(v *vocabulary) bool { return v.names[e.key] })
+		if !mentioned && u.Schema.MaxProperties == nil || isPinned && len(pinned) == 1 {
+			continue
+		}
+		var below []*edge
+		if isPinned {
+			below = pinned[1:]
+		} else {
+			if present && o != nil && !u.requires(e.key) {
+				edited = append(edited, without(o, e.key))
+			}
+			for _, other := range s.alternatives(e.child, inForce) {
+				edited = append(edited, e.put(value, other))
+			}
+		}
+		if present && depth < 6 {
+			for _, other := range s.edits(e.child, child, below, inForce, depth+1) {
+				deeper = append(deeper, e.put(value, other))
+			}
+		}
+	}
+	if list, ok := value.([]any); ok && u.Items != nil && len(list) > 0 {
+		edited = append(edited, append(slices.Clip(list), s.example(u.element().child, len(list))))
+	}
+	for _, text := range u.words().texts {
+		if u.kind != nil && u.words().names["metadata"] && objectName.MatchString(text) {
+			edited = append(edited, with(o, "metadata", object{"name": text}))
+		}
+	}
+	return append(edited, deeper...)
+}
+
+var objectName = regexp.MustCompile(`^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$`)
+
+// alternatives returns a unit's examples, and the literals of outer rules that it admits.
+func (s *search) alternatives(u *unit, inForce []*vocabulary) []any {
+	values := slices.Clip(s.examples(u))
+	if u.isContainer() || len(u.Schema.Enum) > 0 {
+		return values
+	}
+	literals := &sieve{unit: u, seen: map[string]bool{}}
+	for _, v := range inForce {
+		for _, text := range v.texts {
+			literals.offer(text)
+		}
+		for _, n := range v.numbers {
+			literals.offer(int64(n))
+		}
+	}
+	return append(values, literals.kept...)
+}

@@ -1,0 +1,83 @@
+package verify
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/crdwright/crdwright/internal/diag"
+)
+
+// A Problem is a way in which a schema and a Go type disagree. Its text is stable across releases.
+type Problem string
+
+// The server admits the value, and the decoder fails, panics or hangs.
+const (
+	Undecodable Problem = "undecodable"
+	Panics      Problem = "panic"
+	Hangs       Problem = "hang"
+)
+
+// Go writes the value, and the server refuses its kind, prunes it, or has no use for a null.
+const (
+	Refused Problem = "refused"
+	Pruned  Problem = "pruned"
+	Null    Problem = "null"
+)
+
+func (p Problem) isPoison() bool { return p == Undecodable || p == Panics || p == Hangs }
+
+// A Report is the result of a run.
+type Report struct {
+	Seed uint64
+	Subjects
+	Findings []*Finding
+	// Fields counts the paths that were searched, Distinct the pairs of a Go type
+	// and a schema among them, and Values those that Go was given to decode.
+	Fields, Distinct, Values int
+	Unreached                []Gap
+}
+
+// A Finding is one cause of a problem.
+type Finding struct {
+	Problem Problem
+	// Cause is a Go type or field.
+	Cause string
+	// Examples has one entry for each of the user's fields that is affected, the one with the shortest path first.
+	Examples []Example
+	// Paths counts the paths to the cause through those fields.
+	Paths int
+	// Markers solve the problem at the first example's field. Either they or Advice may be empty.
+	Markers []string
+	Advice  string
+}
+
+// An Example shows a problem at one place.
+type Example struct {
+	// Field and At are the last of the user's own fields on the path.
+	Field string
+	At    diag.Range
+	Kind  *Kind
+	Path  string
+	// Value and Manifest are JSON.
+	Value, Manifest string
+	Error           string
+	// ViaStatus is set if the manifest's status must be written through the subresource.
+	ViaStatus bool
+}
+
+// A Gap is a field about which the search can say nothing.
+type Gap struct {
+	Field        string
+	At           diag.Range
+	Kind         *Kind
+	Path, Reason string
+}
+
+func comparePlaces(a, b diag.Range) int {
+	return cmp.Or(cmp.Compare(a.Path(), b.Path()), cmp.Compare(a.Start, b.Start))
+}
+
+func (r *Report) sort() {
+	slices.SortStableFunc(r.Findings, func(a, b *Finding) int { return comparePlaces(a.Examples[0].At, b.Examples[0].At) })
+	slices.SortStableFunc(r.Unreached, func(a, b Gap) int { return comparePlaces(a.At, b.At) })
+}

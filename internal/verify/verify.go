@@ -1,0 +1,139 @@
+// Package verify holds schemas against the real decoders and encoders of Go types.
+//
+// Each distinct pair of a Go type and a schema is searched once, on its own. What fails
+// there is a suspect, and becomes a finding if a whole object can be built that shows it.
+package verify
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/parallel"
+	"github.com/crdwright/crdwright/internal/verify/probe"
+)
+
+// Options are the input of a run, besides the kinds.
+type Options struct {
+	Seed uint64
+	// Builder compiles the probes. Its Temp is set by Run.
+	Builder probe.Builder
+	// Generated returns crdwright's own schema for a kind, or nil. It serves advice on other CRDs, and may be nil.
+	Generated func(kind *model.Decl) *jsonschema.Node
+	// Progress may be nil. The total is 0 where it is not known.
+	Progress func(stage string, done, total int)
+}
+
+type search struct {
+	Options
+	ctx context.Context
+	// err is the failure that has ended the search.
+	err   error
+	known map[unitKey]*unit
+	// units are in an order in which each follows those within it.
+	units []*unit
+	tried int
+	// stalls holds a value that hangs each type's decoder, and hung the values that have hung in a whole object.
+	stalls  map[string]sample
+	hung    map[string]bool
+	trouble map[*unit]bool
+	judges  map[*Kind]*kube.Judge
+}
+
+// Run compiles and runs the kinds' packages, and searches for values on which they and their schemas disagree.
+func Run(ctx context.Context, subjects Subjects, options Options) (*Report, error) {
+	temp, err := os.MkdirTemp("", "crdwright-verify-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(temp)
+	options.Builder.Temp = temp
+	s := &search{
+		Options: options, ctx: ctx,
+		known: map[unitKey]*unit{}, stalls: map[string]sample{}, hung: map[string]bool{}, trouble: map[*unit]bool{},
+		judges: map[*Kind]*kube.Judge{},
+	}
+	roots, err := s.prepare(subjects.Kinds)
+	if err != nil {
+		return nil, err
+	}
+	for _, root := range roots {
+		defer root.probe.Stop()
+	}
+	report := &Report{Seed: s.Seed, Subjects: subjects}
+	for i, u := range s.units {
+		s.progress("searching", i, len(s.units))
+		if s.err == nil && u.isDecoded() {
+			s.searchDecoder(u)
+			s.searchEncoder(u)
+			report.Distinct++
+		}
+	}
+	if s.err == nil {
+		s.conclude(roots, report)
+	}
+	counts := map[*unit]int{}
+	for _, root := range roots {
+		report.Fields += root.probed(counts)
+	}
+	report.Values = s.tried
+	report.sort()
+	return report, s.err
+}
+
+func (s *search) progress(stage string, done, total int) {
+	if s.Progress != nil {
+		s.Progress(stage, done, total)
+	}
+}
+
+// prepare compiles the probes and the schemas side by side, and returns a unit for each kind.
+func (s *search) prepare(kinds []*Kind) ([]*unit, error) {
+	s.progress("compiling the packages", 0, 0)
+	type compiled struct {
+		part *kube.Part
+		err  error
+	}
+	done := make(chan []compiled, 1)
+	go func() {
+		done <- parallel.Map(kinds, func(k *Kind) (c compiled) {
+			c.part, c.err = kube.NewPart(k.Schema, true)
+			return c
+		})
+	}()
+	var decls []*model.Decl
+	for _, k := range kinds {
+		decls = append(decls, k.Decl)
+	}
+	probes, err := s.Builder.Build(s.ctx, decls)
+	parts := <-done
+	if err != nil {
+		return nil, err
+	}
+	var roots []*unit
+	for i, k := range kinds {
+		if parts[i].err != nil {
+			return nil, fmt.Errorf("the API server would refuse the schema of %s: %w", k, parts[i].err)
+		}
+		roots = append(roots, s.addRoot(k, parts[i].part, probes[k.Decl]))
+	}
+	return roots, nil
+}
+
+// probed counts the paths below a unit that were searched.
+func (u *unit) probed(counts map[*unit]int) int {
+	n, known := counts[u]
+	if known {
+		return n
+	}
+	for _, e := range u.edges {
+		if n += e.child.probed(counts); e.child.isDecoded() && e.child.unreached == "" {
+			n++
+		}
+	}
+	counts[u] = n
+	return n
+}
