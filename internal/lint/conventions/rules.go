@@ -4,4 +4,38 @@ package conventions
 import "github.com/crdwright/crdwright/internal/lint/rule"
 
 // Rules returns the rules, sorted by name.
-func Rules() []*rule.Rule { return nil }
+func Rules() []*rule.Rule {
+	return []*rule.Rule{
+		arrayOfStruct(),
+		commentStart(),
+		conditions(),
+		conflictingMarkers(),
+		defaultOrRequired(),
+		defaults(),
+		dependentTags(),
+		duplicateMarkers(),
+		forbiddenMarkers(),
+		integers(),
+		jsonTags(),
+		maxLength(),
+		minLength(),
+		namingConventions(),
+		noBools(),
+		noDurations(),
+		noFloats(),
+		noMaps(),
+		nonPointerStructs(),
+		noNullable(),
+		noPhase(),
+		noReferences(),
+		noTimestamp(),
+		optionalFields(),
+		optionalOrRequired(),
+		preferredMarkers(),
+		requiredFields(),
+		ssaTags(),
+		statusOptional(),
+		statusSubresource(),
+		uniqueMarkers(),
+	}
+}

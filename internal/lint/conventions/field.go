@@ -1,0 +1,111 @@
+package conventions
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/lint/rule"
+	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/model"
+)
+
+// A field is a field of an API type, with the struct in which it stands.
+type field struct {
+	*model.Field
+	parent *model.Type
+}
+
+// finding returns a finding at the field, whose message starts with Type.Field.
+func (f field) finding(format string, args ...any) diag.Diagnostic {
+	return rule.Finding(f.At, "%s %s", f.Field, fmt.Sprintf(format, args...))
+}
+
+// marks returns the field's own markers.
+func (f field) marks() marks { return marksOf(f.Markers) }
+
+// declaredFields returns the fields of the API types, but for those that leave the schema on purpose,
+// and those of lists, whose form Kubernetes dictates.
+func declaredFields(p *rule.Pass) []field {
+	return rule.Shared(p.Input, func(in *rule.Input) (all []field) {
+		for _, d := range in.Types {
+			all = appendFields(all, d.Type())
+		}
+		return all
+	})
+}
+
+func appendFields(all []field, t *model.Type) []field {
+	if t.Elem != nil {
+		return appendFields(all, t.Elem)
+	}
+	if isList(t) {
+		return all
+	}
+	for _, f := range t.Fields {
+		if !f.JSON.Skip && !f.Markers.Has(marker.Schemaless) {
+			all = appendFields(append(all, field{f, t}), f.Type())
+		}
+	}
+	return all
+}
+
+func isList(t *model.Type) bool {
+	return len(t.Fields) == 3 && !slices.ContainsFunc(t.Fields, func(f *model.Field) bool {
+		return f.Name != "TypeMeta" && f.Name != "ListMeta" && f.Name != "Items"
+	})
+}
+
+// fields yields the declared fields that have one of the roles.
+func fields(p *rule.Pass, roles ...model.Role) iter.Seq[field] {
+	return func(yield func(field) bool) {
+		for _, f := range declaredFields(p) {
+			if slices.Contains(roles, f.Role()) && !yield(f) {
+				return
+			}
+		}
+	}
+}
+
+// keyedFields yields the fields that are a key of a JSON object.
+func keyedFields(p *rule.Pass) iter.Seq[field] { return fields(p, model.Keyed) }
+
+// A subject is a type or a field, for the rules that judge the markers of both.
+type subject struct {
+	name string
+	at   diag.Range
+	// own stand on the subject. A field also has the inherited ones, of the user's types behind it.
+	own, inherited marks
+	// fieldType is nil for a type.
+	fieldType *model.Type
+}
+
+func (s subject) finding(format string, args ...any) diag.Diagnostic {
+	return rule.Finding(s.at, "%s %s", s.name, fmt.Sprintf(format, args...))
+}
+
+// all returns the markers of the subject, the inherited ones first.
+func (s subject) all() marks { return slices.Concat(s.inherited, s.own) }
+
+func (f field) subject() subject {
+	s := subject{name: f.String(), at: f.At, own: f.marks(), fieldType: f.Type()}
+	for _, d := range valueOf(f.Type()).decls {
+		if d.Pkg.Own {
+			s.inherited = append(s.inherited, marksOf(d.Markers)...)
+		}
+	}
+	return s
+}
+
+func subjects(p *rule.Pass) []subject {
+	return rule.Shared(p.Input, func(in *rule.Input) (all []subject) {
+		for _, d := range in.Types {
+			all = append(all, subject{name: d.Name, at: d.At, own: marksOf(d.Markers)})
+		}
+		for f := range fields(p, model.Keyed, model.Promoted) {
+			all = append(all, f.subject())
+		}
+		return all
+	})
+}

@@ -1,0 +1,94 @@
+package conventions
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/lint/rule"
+	"github.com/crdwright/crdwright/internal/marker"
+)
+
+// Markers are matched by name, as the options name them, so that those of other tools count too.
+const (
+	validation = "kubebuilder:validation:"
+	items      = validation + "items:"
+
+	optional            = "optional"
+	kubebuilderOptional = validation + "Optional"
+	tagOptional         = "k8s:optional"
+	required            = "required"
+	kubebuilderRequired = validation + "Required"
+	tagRequired         = "k8s:required"
+	plainDefault        = "default"
+	kubebuilderDefault  = "kubebuilder:default"
+	tagDefault          = "k8s:default"
+)
+
+// A markerName is the name of a marker in an option, where it may have its "+".
+type markerName string
+
+func (n markerName) String() string { return strings.TrimPrefix(string(n), "+") }
+
+func plainNames(names []markerName) []string {
+	plain := make([]string, len(names))
+	for i, n := range names {
+		plain[i] = n.String()
+	}
+	return plain
+}
+
+// marks are markers that stand where they count.
+type marks []*marker.Marker
+
+func marksOf(set marker.Set) marks {
+	return marks(set).where(func(m *marker.Marker) bool { return m.Place <= marker.Above })
+}
+
+func (ms marks) where(keep func(*marker.Marker) bool) (kept marks) {
+	for _, m := range ms {
+		if keep(m) {
+			kept = append(kept, m)
+		}
+	}
+	return kept
+}
+
+func (ms marks) named(names ...string) marks {
+	return ms.where(func(m *marker.Marker) bool { return slices.ContainsFunc(names, m.Is) })
+}
+
+func (ms marks) has(names ...string) bool { return len(ms.named(names...)) > 0 }
+func (ms marks) optional() marks          { return ms.named(optional, kubebuilderOptional, tagOptional) }
+func (ms marks) required() marks          { return ms.named(required, kubebuilderRequired, tagRequired) }
+
+// value returns the value of the first well-formed marker that has one of the names.
+func (ms marks) value(names ...string) (jsonval.Value, bool) {
+	for _, m := range ms.named(names...) {
+		if m.Err == nil {
+			return m.Value, true
+		}
+	}
+	return jsonval.Value{}, false
+}
+
+func (ms marks) removal() (edits []diag.Edit) {
+	for _, m := range ms {
+		edits = append(edits, rule.RemoveMarker(m))
+	}
+	return edits
+}
+
+// spell lists marker names for a message.
+func spell(names []string, conjunction string) string {
+	return "+" + strings.Join(names, " "+conjunction+" +")
+}
+
+// mark returns the edits that give a field a marker, in place of others.
+func (f field) mark(name string, others marks) []diag.Edit {
+	if len(others) == 0 {
+		return []diag.Edit{rule.AddMarker(f.At, name)}
+	}
+	return append(others[1:].removal(), rule.Replace(others[0].At, "+"+name))
+}

@@ -1,0 +1,24 @@
+package conventions
+
+import "github.com/crdwright/crdwright/internal/lint/rule"
+
+func minLength() *rule.Rule {
+	return &rule.Rule{
+		Name:    "minlength",
+		Summary: "Every string, list and map has a lower bound, and so has a struct without required fields.",
+		Reason:  "Go clients rarely keep an empty value apart from a missing one. A bound of 0 says that the empty value is meant to be valid.",
+		Check: rule.Plain(func(p *rule.Pass) {
+			checkBounds(p, "lower", func(v value) string {
+				switch {
+				case v.isFreeText():
+					return "MinLength"
+				case v.kind == listKind:
+					return "MinItems"
+				case v.kind == mapKind, v.kind == structKind && !v.isMetadata() && !v.hasRequired() && !v.needsOneOf():
+					return "MinProperties"
+				}
+				return ""
+			})
+		}),
+	}
+}

@@ -1,0 +1,34 @@
+package conventions
+
+import (
+	"github.com/crdwright/crdwright/internal/lint/rule"
+	"github.com/crdwright/crdwright/internal/model"
+)
+
+type noMapsOptions struct {
+	Policy string `json:"policy" enum:"Enforce,AllowStringToStringMaps,Ignore" help:"Which maps pass: none, those of strings, or those of strings, numbers and bools."`
+}
+
+func noMaps() *rule.Rule {
+	return &rule.Rule{
+		Name: "nomaps", Default: true,
+		Summary: "No field is a map, other than from strings to strings.",
+		Reason:  "In YAML the keys of a map look like fields, so readers cannot tell the API's words from the user's.",
+		Check: rule.With(noMapsOptions{"AllowStringToStringMaps"}, func(p *rule.Pass, o *noMapsOptions) {
+			reportParts(p, o.refuses, "use a list of structs that have a name, with +listType=map")
+		}),
+	}
+}
+
+func (o *noMapsOptions) refuses(t *model.Type) bool {
+	if t.Kind != model.Map {
+		return false
+	}
+	switch key, elem := valueOf(t.Key), valueOf(t.Elem); o.Policy {
+	case "AllowStringToStringMaps":
+		return key.kind != stringKind || elem.kind != stringKind
+	case "Ignore":
+		return !elem.isScalar()
+	}
+	return true
+}

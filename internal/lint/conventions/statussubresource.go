@@ -1,0 +1,36 @@
+package conventions
+
+import (
+	"slices"
+
+	"github.com/crdwright/crdwright/internal/lint/rule"
+	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/model"
+)
+
+func statusSubresource() *rule.Rule {
+	return &rule.Rule{
+		Name:    "statussubresource",
+		Summary: "A root object has the status subresource if, and only if, it has a status.",
+		Reason:  "Without the subresource, whoever may change the spec may change the status, each change of status raises the generation, and `Status().Update` fails.",
+		Fix:     "Adds the marker.",
+		Check: rule.Plain(func(p *rule.Pass) {
+			for _, d := range p.Types {
+				root, _ := marksOf(d.Markers).value(marker.ObjectRoot.Name)
+				if v := valueOf(d.Named()); root.IsTrue() && v.under.Kind == model.Struct {
+					checkSubresource(p, d, v)
+				}
+			}
+		}),
+	}
+}
+
+func checkSubresource(p *rule.Pass, d *model.Decl, v value) {
+	hasStatus := slices.ContainsFunc(v.under.Members(), func(m model.Member) bool { return m.Key == "status" })
+	switch name, marked := marker.Status.Name, d.Markers.Has(marker.Status); {
+	case hasStatus && !marked:
+		p.Report(rule.Fixed(rule.Finding(d.At, "%s has a status, but no +%s", d.Name, name), rule.AddMarker(d.At, name)))
+	case marked && !hasStatus:
+		p.Report(rule.Finding(d.At, "%s has +%s, but no status", d.Name, name))
+	}
+}
