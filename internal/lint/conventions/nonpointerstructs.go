@@ -1,6 +1,9 @@
 package conventions
 
-import "github.com/crdwright/crdwright/internal/lint/rule"
+import (
+	"github.com/crdwright/crdwright/internal/lint/rule"
+	"github.com/crdwright/crdwright/internal/marker"
+)
 
 type nonPointerStructsOptions struct {
 	PreferredRequiredMarker markerName `json:"preferredRequiredMarker" enum:"required,kubebuilder:validation:Required,k8s:required" help:"The marker that a fix writes for a required field."`
@@ -10,13 +13,13 @@ type nonPointerStructsOptions struct {
 func nonPointerStructs() *rule.Rule {
 	return &rule.Rule{
 		Name: "nonpointerstructs", Default: true,
-		Summary: "A struct field that is no pointer is required if the struct has required fields, and optional otherwise.",
+		Summary: "A struct field that is no pointer is required if the struct has required fields or a `MinProperties`, and optional otherwise.",
 		Reason: "Validation in Go sees only the decoded struct, so it can tell that the field is missing only by the fields in it. " +
 			"A CRD is validated as JSON, and can do without this rule.",
 		Fix: "Marks the field required or optional.",
 		Check: rule.With(nonPointerStructsOptions{required, optional}, func(p *rule.Pass, o *nonPointerStructsOptions) {
 			for f := range keyedFields(p) {
-				if v := valueOf(f.Type()); v.kind == structKind && !isPointer(f.Type()) && !v.isMetadata() {
+				if v := fieldValue(f.Field); v.kind == structKind && !isPointer(f.Type()) && !v.isMetadata() {
 					o.check(p, f, v)
 				}
 			}
@@ -25,16 +28,16 @@ func nonPointerStructs() *rule.Rule {
 }
 
 func (o *nonPointerStructsOptions) check(p *rule.Pass, f field, v value) {
-	switch ms, needed := f.marks(), v.hasRequired(); {
+	switch ms, needed := f.marks(), v.hasRequired() || v.atLeast(0, marker.MinProperties.Name) == refused; {
 	case needed && len(ms.required()) == 0:
-		d := f.finding("is a struct with required fields, so it should be marked required, or be a pointer")
-		// statusoptional would undo the fix.
-		if !statusFields(p)[f.Field] {
+		d := f.finding("is a struct that must have fields, so it should be marked required, or be a pointer")
+		// Nobody could create an object with a required status, and statusoptional would undo a fix within one.
+		if f.Key() != "status" && !statusFields(p)[f.Field] {
 			d.Edits = f.mark(o.PreferredRequiredMarker.String(), ms.optional())
 		}
 		p.Report(d)
 	case !needed && len(ms.optional()) == 0:
-		p.Report(rule.Fixed(f.finding("is a struct without required fields, so it should be marked optional, or be a pointer"),
+		p.Report(rule.Fixed(f.finding("is a struct that may be empty, so it should be marked optional, or be a pointer"),
 			f.mark(o.PreferredOptionalMarker.String(), ms.required())...))
 	}
 }

@@ -1,9 +1,35 @@
 package conventions
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
+	"github.com/crdwright/crdwright/internal/config"
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/lint/rule"
 	"github.com/crdwright/crdwright/internal/lint/ruletest"
 )
 
 func TestFixtures(t *testing.T) { ruletest.Run(t, Rules()) }
+
+func TestBadOptionsAreRefused(t *testing.T) {
+	for _, c := range []struct{ rule, options, want string }{
+		{"jsontags", `jsonTagRegex: "("`, "missing closing )"},
+		{"conflictingmarkers", "conflicts: [{name: a, description: d, sets: [[x]]}]", "two or more sets"},
+		{"conflictingmarkers", "conflicts: [{name: a, description: d, sets: [[x], [+x]]}]", "x is given twice"},
+		{"dependenttags", "rules: [{identifier: x, type: All, dependsOn: []}]", "depends on nothing"},
+		{"forbiddenmarkers", "markers: [{identifier: x}, {identifier: x}]", "x is given twice"},
+		{"namingconventions", "conventions: [{name: a, violationMatcher: x, operation: Replacement, message: m}]", "must have a replacement"},
+		{"preferredmarkers", "markers: [{preferredIdentifier: x, equivalentIdentifiers: [{identifier: x}]}]", "x is given twice"},
+		{"uniquemarkers", "customMarkers: [{identifier: x}, {identifier: x}]", "x is given twice"},
+	} {
+		var problems diag.List
+		options, _ := config.ParseDocument(&diag.Source{Path: "options.yaml", Text: []byte(c.options)}, &problems)
+		rules := Rules()
+		rules[slices.IndexFunc(rules, func(r *rule.Rule) bool { return r.Name == c.rule })].Configure(options, &problems)
+		if got := problems.Sorted(); len(got) != 1 || !strings.Contains(got[0].Message, c.want) || !got[0].Range.IsValid() {
+			t.Errorf("%s with %s: got %v, want one placed error with %q", c.rule, c.options, got, c.want)
+		}
+	}
+}

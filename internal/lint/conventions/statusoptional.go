@@ -27,10 +27,12 @@ func statusOptional() *rule.Rule {
 	}
 }
 
+type statusSet map[*model.Field]bool
+
 // statusFields returns the fields that are a key of an object named status.
-func statusFields(p *rule.Pass) map[*model.Field]bool {
-	return rule.Shared(p.Input, func(*rule.Input) map[*model.Field]bool {
-		found := map[*model.Field]bool{}
+func statusFields(p *rule.Pass) statusSet {
+	return rule.Shared(p.Input, func(*rule.Input) statusSet {
+		found := statusSet{}
 		for f := range keyedFields(p) {
 			if f.Key() != "status" {
 				continue

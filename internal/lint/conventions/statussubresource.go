@@ -26,7 +26,9 @@ func statusSubresource() *rule.Rule {
 }
 
 func checkSubresource(p *rule.Pass, d *model.Decl, v value) {
-	hasStatus := slices.ContainsFunc(v.under.Members(), func(m model.Member) bool { return m.Key == "status" })
+	hasStatus := slices.ContainsFunc(v.under.Members(), func(m model.Member) bool {
+		return m.Key == "status" && !valueOf(m.Field.Type()).isScalar()
+	})
 	switch name, marked := marker.Status.Name, d.Markers.Has(marker.Status); {
 	case hasStatus && !marked:
 		p.Report(rule.Fixed(rule.Finding(d.At, "%s has a status, but no +%s", d.Name, name), rule.AddMarker(d.At, name)))

@@ -39,7 +39,11 @@ func (v value) zero(outer []*model.Type) verdict {
 	if v.writesNull() {
 		return refused
 	}
-	return unbounded
+	if v.is(schema.Duration, schema.Quantity, schema.IntOrString) {
+		return admitted
+	}
+	// Any other marshaler is taken to write its zero as "" or 0, whichever the markers are about.
+	return max(v.zeroString(), v.zeroNumber())
 }
 
 // writesNull reports whether the value's own marshaler writes its zero as null.
