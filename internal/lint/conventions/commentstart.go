@@ -33,7 +33,7 @@ func checkComment(p *rule.Pass, f field) {
 	if word.Text() == key {
 		return
 	}
-	d := rule.Finding(f.DocAt, "the comment of %s should start with %q", f.Field, key+" ...")
+	d := rule.Finding(f.DocAt, "field %s should have a comment that starts with %q", f.Field, key+" ...")
 	d.Range.End = d.Range.Start + len("//")
 	if strings.EqualFold(word.Text(), key) && !f.sharesDeclaration() {
 		d = rule.Fixed(d, rule.Replace(word, key))

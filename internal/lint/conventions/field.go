@@ -17,9 +17,9 @@ type field struct {
 	parent *model.Type
 }
 
-// finding returns a finding at the field, whose message starts with Type.Field.
+// finding returns a finding at the field, whose message starts with "field Type.Field", for exclusions to match.
 func (f field) finding(format string, args ...any) diag.Diagnostic {
-	return rule.Finding(f.At, "%s %s", f.Field, fmt.Sprintf(format, args...))
+	return rule.Finding(f.At, "field %s %s", f.Field, fmt.Sprintf(format, args...))
 }
 
 // marks returns the field's own markers.
@@ -89,7 +89,7 @@ func (s subject) finding(format string, args ...any) diag.Diagnostic {
 func (s subject) all() marks { return slices.Concat(s.inherited, s.own) }
 
 func (f field) subject() subject {
-	s := subject{name: f.String(), at: f.At, own: f.marks(), fieldType: f.Type()}
+	s := subject{name: "field " + f.String(), at: f.At, own: f.marks(), fieldType: f.Type()}
 	for _, d := range valueOf(f.Type()).decls {
 		if d.Pkg.Own {
 			s.inherited = append(s.inherited, marksOf(d.Markers)...)
@@ -101,7 +101,7 @@ func (f field) subject() subject {
 func subjects(p *rule.Pass) []subject {
 	return rule.Shared(p.Input, func(in *rule.Input) (all []subject) {
 		for _, d := range in.Types {
-			all = append(all, subject{name: d.Name, at: d.At, own: marksOf(d.Markers)})
+			all = append(all, subject{name: "type " + d.Name, at: d.At, own: marksOf(d.Markers)})
 		}
 		for f := range fields(p, model.Keyed, model.Promoted) {
 			all = append(all, f.subject())

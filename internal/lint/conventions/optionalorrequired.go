@@ -21,7 +21,7 @@ func optionalOrRequired() *rule.Rule {
 			for _, d := range p.Types {
 				ms := marksOf(d.Markers)
 				for _, m := range slices.Concat(ms.optional(), ms.required()) {
-					p.Report(rule.Fixed(rule.Finding(d.At, "%s is a type, on which +%s has no effect", d.Name, m.Name), rule.RemoveMarker(m)))
+					p.Report(rule.Fixed(rule.Finding(d.At, "type %s has +%s, which is only for fields", d.Name, m.Name), rule.RemoveMarker(m)))
 				}
 			}
 			for f := range keyedFields(p) {

@@ -19,11 +19,11 @@ func reportParts(p *rule.Pass, isBad func(*model.Type) bool, hint string) {
 	}
 	for _, d := range p.Types {
 		if !d.IsStruct {
-			report(d.At, d.Name, d.Named())
+			report(d.At, "type "+d.Name, d.Named())
 		}
 	}
 	for f := range fields(p, model.Keyed, model.Promoted) {
-		report(f.At, f.String(), f.Type())
+		report(f.At, "field "+f.String(), f.Type())
 	}
 }
 

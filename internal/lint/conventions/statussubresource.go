@@ -31,8 +31,8 @@ func checkSubresource(p *rule.Pass, d *model.Decl, v value) {
 	})
 	switch name, marked := marker.Status.Name, d.Markers.Has(marker.Status); {
 	case hasStatus && !marked:
-		p.Report(rule.Fixed(rule.Finding(d.At, "%s has a status, but no +%s", d.Name, name), rule.AddMarker(d.At, name)))
+		p.Report(rule.Fixed(rule.Finding(d.At, "type %s has a status, but no +%s", d.Name, name), rule.AddMarker(d.At, name)))
 	case marked && !hasStatus:
-		p.Report(rule.Finding(d.At, "%s has +%s, but no status", d.Name, name))
+		p.Report(rule.Finding(d.At, "type %s has +%s, but no status", d.Name, name))
 	}
 }
