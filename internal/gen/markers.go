@@ -27,9 +27,13 @@ func RuleMarkers(roots []*model.Package, diags *diag.List, defs ...*marker.Def) 
 			return slices.Contains(defs, m.Def) || slices.Contains(defs, nearest)
 		}
 		set := slices.DeleteFunc(slices.Clone(p.Markers()), func(m *marker.Marker) bool { return !meant(m) })
+		for _, d := range p.Decls() {
+			// A blank line sets a marker apart from a type inside "type ( ... )" too.
+			set = append(set, slices.DeleteFunc(slices.Clone(d.Markers), func(m *marker.Marker) bool { return m.Place != marker.Above || !meant(m) })...)
+		}
 		diags.Add(marker.Builtin.Review(set, marker.OnPackage, defs[0].Generator)...)
 		for _, m := range attachedMarkers(p) {
-			if slices.Contains(defs, m.Def) {
+			if slices.Contains(defs, m.Def) && !slices.Contains(set, m) {
 				diags.Add(diag.Warnf(m.At, "markerscope", "+%s is dropped, because it touches a declaration or stands inside one", m.Name).
 					WithHint("put it outside any declaration, with a blank line between it and the next"))
 			} else if d, ok := marker.Builtin.Unknown(m); ok && meant(m) {

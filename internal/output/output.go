@@ -80,7 +80,7 @@ func Write(files []File) (err error) {
 	return commit(changes, stop)
 }
 
-func commit(changes []*change, stop <-chan os.Signal) error {
+func commit(changes []*change, stop chan os.Signal) error {
 	for _, c := range changes {
 		if c.err != nil {
 			return failure(c.path, c.err)
@@ -91,6 +91,8 @@ func commit(changes []*change, stop <-chan os.Signal) error {
 			return errors.Join(failure(c.path, err), undo(changes[:i]))
 		}
 	}
+	// From here on a signal has its usual effect, so that none is lost.
+	signal.Stop(stop)
 	select {
 	case s := <-stop:
 		return errors.Join(fmt.Errorf("stopped by a signal (%v)", s), undo(changes))

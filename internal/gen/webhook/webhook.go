@@ -50,7 +50,7 @@ type configuration struct {
 	hooks   []hook
 }
 
-// build returns the configurations that have webhooks. Those are in the order of their packages, then of their names.
+// build returns the configurations that have webhooks.
 func build(roots []*model.Package, diags *diag.List) []*configuration {
 	mutating := &configuration{kind: "MutatingWebhookConfiguration", defaultName: "mutating-webhook-configuration"}
 	validating := &configuration{kind: "ValidatingWebhookConfiguration", defaultName: "validating-webhook-configuration"}
@@ -64,8 +64,7 @@ func build(roots []*model.Package, diags *diag.List) []*configuration {
 		for m := range set.All(marker.HookConfiguration) {
 			home(m).rename(m, set, diags)
 		}
-		byName := func(a, b *marker.Marker) int { return cmp.Compare(a.Arg("name").Text, b.Arg("name").Text) }
-		for _, m := range slices.SortedStableFunc(set.All(marker.Hook), byName) {
+		for m := range set.All(marker.Hook) {
 			if h, ok := newHook(m, diags); ok {
 				home(m).add(h, diags)
 			}
@@ -101,7 +100,8 @@ func (c *configuration) value() jsonval.Value {
 	}
 	metadata, hooks, v := jsonval.Obj(), jsonval.List(), jsonval.Obj()
 	metadata.Set("name", jsonval.Str(name))
-	for _, h := range c.hooks {
+	byName := func(a, b hook) int { return cmp.Compare(a.field("name").Text, b.field("name").Text) }
+	for _, h := range slices.SortedStableFunc(slices.Values(c.hooks), byName) {
 		hooks.Items = append(hooks.Items, h.value)
 	}
 	v.Set("apiVersion", jsonval.Str(apiVersion))
