@@ -26,5 +26,6 @@ func commands() []command {
 		{"explain", "say what a lint rule or a marker does", runExplain},
 		{"lint", "check API types and their markers", runLint},
 		{"verify", "search for values on which a CRD and its Go types disagree", runVerify},
+		{"validate", "give the API server's verdict on custom resources, without a server", runValidate},
 	}
 }

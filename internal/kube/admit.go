@@ -20,7 +20,7 @@ import (
 )
 
 // validate checks a decoded object, against the one before it if there is one.
-func (j *Judge) validate(r, before *resource) (errs field.ErrorList, rulesSkipped bool) {
+func (j *Judge) validate(r, before *request) (errs field.ErrorList, rulesSkipped bool) {
 	ctx := context.Background()
 	for _, want := range [][2]string{{"apiVersion", j.apiVersion}, {"kind", j.kind}} {
 		if got := r.content[want[0]]; got != want[1] {

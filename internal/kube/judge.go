@@ -93,7 +93,7 @@ func (j *Judge) judge(object jsonval.Value, old *jsonval.Value, withStatus bool)
 	if err != nil {
 		return Verdict{Problems: []Problem{malformed(object, err)}}
 	}
-	var before *resource
+	var before *request
 	if old != nil {
 		if before, _, err = j.decode(*old, true); err != nil {
 			return Verdict{Problems: []Problem{{Reason: Invalid, Detail: "the old object cannot have been stored: " + err.Error()}}}
@@ -120,14 +120,14 @@ func (j *Judge) judge(object jsonval.Value, old *jsonval.Value, withStatus bool)
 	return v
 }
 
-// A resource is an object as the server holds it during a request.
-type resource struct {
+// A request is an object as the server holds it while it is judged.
+type request struct {
 	content map[string]any
 	meta    *metav1.ObjectMeta
 }
 
 // decode prunes and defaults an object, and returns the fields that it dropped.
-func (j *Judge) decode(object jsonval.Value, stored bool) (*resource, []string, error) {
+func (j *Judge) decode(object jsonval.Value, stored bool) (*request, []string, error) {
 	content, ok := unstructuredOf(object).(map[string]any)
 	if !ok {
 		return nil, nil, errors.New("it is not an object")
@@ -150,7 +150,7 @@ func (j *Judge) decode(object jsonval.Value, stored bool) (*resource, []string, 
 		return nil, nil, err
 	}
 	defaulting.Default(content, j.structure)
-	return &resource{content, meta}, append(unknown, embedded...), nil
+	return &request{content, meta}, append(unknown, embedded...), nil
 }
 
 // fillMetadata does what kubectl and the server do to metadata before it is validated.

@@ -37,13 +37,15 @@ const originRule = "x-kubernetes-validations"
 // A Problem is one reason why the server refuses an object.
 type Problem struct {
 	// Field is the place as the server spells it, as in "spec.ports[0].name". It is empty for the
-	// whole object, and for a failed allOf, anyOf, oneOf or not, where Detail names the place.
+	// whole object, and where Detail names the place, as for a failed anyOf or a number outside its format.
 	Field string
 	// Path is that place as keys and decimal indices.
 	Path   []string
 	Reason Reason
 	// Detail is the server's text, without the field and the value.
 	Detail string
+	// Text is the refused value, if that is a string.
+	Text string
 }
 
 func (p Problem) String() string {
@@ -55,9 +57,12 @@ func problemOf(err *field.Error, content any) Problem {
 	if p.Field == "<nil>" {
 		p.Field = ""
 	}
+	p.Text, _ = err.BadValue.(string)
 	name := p.Field
 	if quoted, err := strconv.QuotedPrefix(p.Detail); err == nil && name == "" {
 		name, _ = strconv.Unquote(quoted)
+	} else if name == "" && strings.Contains(p.Detail, " value must be of type ") {
+		_, name, _ = strings.Cut(p.Detail, " in ")
 	}
 	p.Path = resolve(name, content)
 	switch err.Type {
@@ -91,7 +96,9 @@ func malformed(object jsonval.Value, err error) Problem {
 
 // inOrder sorts problems and drops repeats: the server walks maps, so its order varies.
 func inOrder(problems []Problem) []Problem {
-	compare := func(a, b Problem) int { return cmp.Or(cmp.Compare(a.Field, b.Field), cmp.Compare(a.Detail, b.Detail)) }
+	compare := func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.Field, b.Field), cmp.Compare(a.Detail, b.Detail), cmp.Compare(a.Text, b.Text))
+	}
 	slices.SortFunc(problems, compare)
 	return slices.CompactFunc(problems, func(a, b Problem) bool { return compare(a, b) == 0 })
 }

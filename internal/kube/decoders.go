@@ -1,0 +1,107 @@
+package kube
+
+import (
+	stdjson "encoding/json"
+	"errors"
+	"net"
+	"net/netip"
+	"strconv"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/schema"
+)
+
+// DecodeAs runs a client's decoder on one value. The type is named as in jsonschema.Origin.Go; one that is
+// not known takes any value. If quoted is set, the field has the ",string" option.
+func DecodeAs(goType string, quoted bool, v jsonval.Value) error {
+	if goType == "string" && v.Kind == jsonval.String && !quoted {
+		return nil
+	}
+	if goType == schema.Quantity && stalls(v.Text) {
+		return errors.New("a quantity of this size stalls its decoder")
+	}
+	if decode := decoderOf(goType); decode != nil {
+		return decode(v.String(), quoted)
+	}
+	return nil
+}
+
+// stalls reports whether a quantity has so many digits, once written out, that parsing or comparing it takes seconds.
+func stalls(quantity string) bool {
+	const mostDigits = 100_000
+	quantity = strings.TrimSpace(quantity)
+	exponent, _ := strconv.Atoi(quantity[strings.LastIndexAny(quantity, "eE")+1:])
+	return len(quantity) > mostDigits || strings.ContainsAny(quantity, "eE") && (exponent > mostDigits || exponent < -mostDigits)
+}
+
+func decodeInto[T any](text string, quoted bool) error {
+	if !quoted {
+		return json.Unmarshal([]byte(text), new(T))
+	}
+	var holder struct {
+		V T `json:"v,string"` //nolint:staticcheck // The option has no effect on other types, as in the user's struct.
+	}
+	return json.Unmarshal([]byte(`{"v":`+text+`}`), &holder)
+}
+
+func decoderOf(goType string) func(text string, quoted bool) error {
+	switch goType {
+	case "bool":
+		return decodeInto[bool]
+	case "string":
+		return decodeInto[string]
+	case "int8":
+		return decodeInto[int8]
+	case "int16":
+		return decodeInto[int16]
+	case "int32":
+		return decodeInto[int32]
+	case "int64", "int":
+		return decodeInto[int64]
+	case "uint8":
+		return decodeInto[uint8]
+	case "uint16":
+		return decodeInto[uint16]
+	case "uint32":
+		return decodeInto[uint32]
+	case "uint64", "uint", "uintptr":
+		return decodeInto[uint64]
+	case "float32":
+		return decodeInto[float32]
+	case "float64":
+		return decodeInto[float64]
+	case schema.Bytes:
+		return decodeInto[[]byte]
+	case schema.JSONNumber:
+		return decodeInto[stdjson.Number]
+	case schema.Quantity:
+		return decodeInto[resource.Quantity]
+	case schema.IntOrString:
+		return decodeInto[intstr.IntOrString]
+	case schema.Duration:
+		return decodeInto[metav1.Duration]
+	case schema.Time:
+		return decodeInto[metav1.Time]
+	case schema.MicroTime:
+		return decodeInto[metav1.MicroTime]
+	case schema.GoTime:
+		return decodeInto[time.Time]
+	case schema.IP:
+		return decodeInto[net.IP]
+	case schema.Addr:
+		return decodeInto[netip.Addr]
+	case schema.Prefix:
+		return decodeInto[netip.Prefix]
+	case schema.Unstructured:
+		return decodeInto[unstructured.Unstructured]
+	}
+	return nil
+}

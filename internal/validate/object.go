@@ -1,0 +1,194 @@
+package validate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/manifest"
+)
+
+const (
+	// maxRequest is the API server's limit on the body of a request.
+	maxRequest = 3 << 20
+	// maxFindings bounds the findings of one object.
+	maxFindings = 100
+)
+
+func identify(d *manifest.Document) Identity {
+	return Identity{APIVersion: d.Text("apiVersion"), Kind: d.Text("kind"), Namespace: d.Text("metadata", "namespace"), Name: d.Text("metadata", "name")}
+}
+
+func (id Identity) groupKind() groupKind {
+	group, _, _ := strings.Cut(id.APIVersion, "/")
+	return groupKind{group, id.Kind}
+}
+
+// String returns "Kind namespace/name".
+func (id Identity) String() string {
+	if id.Namespace != "" && id.Name != "" {
+		return id.Kind + " " + id.Namespace + "/" + id.Name
+	}
+	return strings.TrimSpace(id.Kind + " " + id.Name)
+}
+
+// A review is the check of one object.
+type review struct {
+	result
+	document *manifest.Document
+	version  *version
+	remarks  []remark
+	// rulesSkipped is set if the faults kept the CEL rules from running.
+	rulesSkipped bool
+}
+
+// A remark is a finding that has no place yet.
+type remark struct {
+	path          []string
+	severity      diag.Severity
+	name          string
+	message, hint string
+}
+
+func (v Validator) check(d *manifest.Document) result {
+	r := review{document: d, result: result{object: identify(d)}}
+	for _, w := range d.Warnings {
+		r.findings = append(r.findings, Finding{Diagnostic: w, Object: r.object})
+	}
+	def := v.Catalog[r.object.groupKind()]
+	switch id := r.object; {
+	case id.APIVersion == "" && id.Kind == "":
+		r.outcome = notObject
+	case id.APIVersion == "":
+		r.refuse(nameKind, "this field is required", "", "apiVersion")
+	case id.Kind == "":
+		r.refuse(nameKind, "this field is required", "", "kind")
+	case def == nil:
+		r.outcome = noSchema
+		r.suggestKind(v.Catalog)
+	case r.findVersion(def):
+		r.judge(v.Old.find(id, def))
+	}
+	r.place()
+	return r.result
+}
+
+func (r *review) refuse(name, message, hint string, path ...string) {
+	r.remarks = append(r.remarks, remark{path, diag.Error, name, message, hint})
+}
+
+// suggestKind warns of a misspelt kind, which would otherwise only be counted.
+func (r *review) suggestKind(c Catalog) {
+	var kinds []string
+	for key := range c {
+		if key.group == r.object.groupKind().group {
+			kinds = append(kinds, key.kind)
+		}
+	}
+	slices.Sort(kinds)
+	if kind, _ := diag.Nearest(r.object.Kind, kinds, 1); kind != "" {
+		r.remarks = append(r.remarks, remark{[]string{"kind"}, diag.Warning, nameKind, "there is no schema for this kind", "did you mean " + kind + "?"})
+	}
+}
+
+func (r *review) findVersion(def *definition) bool {
+	group, name, _ := strings.Cut(r.object.APIVersion, "/")
+	var served []string
+	for _, v := range def.versions {
+		if v.served && v.name == name {
+			r.version = v
+			return true
+		} else if v.served {
+			served = append(served, group+"/"+v.name)
+		}
+	}
+	r.refuse(nameKind, fmt.Sprintf("%q is not served", r.object.APIVersion), "the CRD serves "+cmp.Or(enumerate(served, "and"), "no version"), "apiVersion")
+	return false
+}
+
+func (r *review) judge(old *manifest.Document) {
+	judge, problem := r.version.judge()
+	if problem != nil {
+		r.outcome, r.findings = failed, append(r.findings, Finding{Diagnostic: *problem})
+		return
+	}
+	if r.version.deprecation != "" {
+		r.remarks = append(r.remarks, remark{[]string{"apiVersion"}, diag.Warning, nameDeprecated, r.version.deprecation, ""})
+	}
+	object := r.document.Value
+	var size jsonval.Counter
+	if object.Write(&size); size.Bytes > maxRequest {
+		r.refuse(nameInvalid, fmt.Sprintf("its JSON has %d bytes, and the API server takes at most 3 MiB", size.Bytes), "")
+		return
+	}
+	// Only the server gives out uids.
+	stored := old == nil && r.document.Text("metadata", "uid") != ""
+	var verdict kube.Verdict
+	switch {
+	case stored:
+		verdict = judge.Whole(object)
+	case old == nil:
+		verdict = judge.Create(object)
+	case old.Text("apiVersion") != r.object.APIVersion:
+		r.outcome = failed
+		r.refuse(nameOld, fmt.Sprintf("the old object at %s is of %s, and cannot be converted here", old.At(), old.Text("apiVersion")),
+			"get it in this version, with kubectl get RESOURCE.VERSION.GROUP", "apiVersion")
+		return
+	default:
+		verdict, r.update = judge.Update(object, old.Value), true
+	}
+	r.explain(verdict)
+	if r.version.goTypes != nil {
+		r.checkDecoding(stored, stored || !judge.HasStatusSubresource())
+	}
+}
+
+// place turns the remarks into findings, in the order of the text.
+func (r *review) place() {
+	if len(r.remarks) > maxFindings {
+		// What breaks clients must not be among the ones that are left out.
+		rank := func(m remark) int { return slices.Index([]string{nameUndecodable}, m.name) }
+		slices.SortStableFunc(r.remarks, func(a, b remark) int { return rank(b) - rank(a) })
+		rest := r.remarks[maxFindings:]
+		worst := slices.MaxFunc(rest, func(a, b remark) int { return cmp.Compare(a.severity, b.severity) })
+		r.remarks = append(r.remarks[:maxFindings], remark{severity: worst.severity, name: worst.name, message: fmt.Sprintf("%d more problems are not shown", len(rest))})
+	}
+	for _, m := range r.remarks {
+		var at diag.Range
+		if m.name == nameUnknown {
+			at = r.document.KeyAt(m.path...)
+		} else {
+			at = r.document.At(m.path...)
+		}
+		d := diag.Diagnostic{Range: at, Severity: m.severity, Name: m.name, Message: m.message, Hint: m.hint}
+		r.findings = append(r.findings, Finding{Diagnostic: d, Object: r.object, Field: r.fieldName(m.path)})
+	}
+	slices.SortStableFunc(r.findings, func(a, b Finding) int {
+		lineA, columnA := a.Range.Position()
+		lineB, columnB := b.Range.Position()
+		return cmp.Or(lineA-lineB, columnA-columnB)
+	})
+	if last := len(r.findings) - 1; r.rulesSkipped && last >= 0 {
+		r.findings[last].Hint = strings.TrimSpace(r.findings[last].Hint + "\nthe CEL rules run only once this object's other errors are corrected")
+	}
+}
+
+// fieldName spells a path, as in spec.ports[0].labels["example.com/tier"].
+func (r *review) fieldName(path []string) string {
+	var b strings.Builder
+	for i, step := range path {
+		if parent, _ := r.document.Lookup(path[:i]...); parent.Kind == jsonval.Array {
+			b.WriteString("[" + step + "]")
+		} else if quoted := strconv.Quote(step); step == "" || strings.ContainsAny(quoted, `.[] \`) {
+			b.WriteString("[" + quoted + "]")
+		} else {
+			b.WriteString("." + step)
+		}
+	}
+	return strings.TrimPrefix(b.String(), ".")
+}

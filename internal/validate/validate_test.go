@@ -1,0 +1,95 @@
+package validate
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/manifest"
+)
+
+func catalog(t *testing.T) Catalog {
+	t.Helper()
+	crd, err := jsonval.Parse([]byte(`{"spec":{"group":"example.com","names":{"kind":"Thing"},"versions":[{"name":"v1","served":true,"schema":{"openAPIV3Schema":
+		{"type":"object","properties":{"description":{"type":"string"},"sizes":{"type":"array","items":{"type":"integer","maximum":5}}}}}}]}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return FromCRDs([]*manifest.Document{{Value: crd}})
+}
+
+func thing(name int, description, sizes string) string {
+	return fmt.Sprintf(`{"apiVersion":"example.com/v1","kind":"Thing","metadata":{"name":"n%d"},"description":%q,"sizes":[%s]}`, name, description, sizes)
+}
+
+func run(v Validator, text string) (findings []Finding, s Summary) {
+	s = v.Run(manifest.Read("f", strings.NewReader(text), manifest.Options{}), func(f Finding) { findings = append(findings, f) })
+	return findings, s
+}
+
+func liveHeap() int64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}
+
+func TestRunKeepsOrderInFlatMemory(t *testing.T) {
+	const early, total, slack = 1000, 10000, 2 << 20
+	// Keeping even the text of the objects would take twice the slack.
+	padding := strings.Repeat("x", 500)
+	for _, form := range []struct{ name, head, before, between, tail string }{
+		{"documents", "", "", "\n---\n", ""},
+		{"YAML List", "apiVersion: v1\nitems:\n", "- ", "\n", "\nkind: List\n"},
+		{"JSON List", `{"items":[`, "", ",\n", "]}"},
+	} {
+		from, to := io.Pipe()
+		go func() {
+			for i, separator := 0, form.head; i < total; i, separator = i+1, form.between {
+				fmt.Fprint(to, separator, form.before, thing(i, padding, "6"))
+			}
+			fmt.Fprint(to, form.tail)
+			to.CloseWithError(nil)
+		}()
+		var seen int
+		var growth int64
+		summary := Validator{Catalog: catalog(t)}.Run(manifest.Read("f", from, manifest.Options{}), func(f Finding) {
+			if f.Object.Name != fmt.Sprint("n", seen) {
+				t.Fatalf("%s: finding %d is %v", form.name, seen, f)
+			}
+			if seen++; seen == early || seen == total-100 {
+				growth = liveHeap() - growth
+			}
+		})
+		if summary.Invalid != total || growth > slack {
+			t.Errorf("%s: %v, and the heap grew by %d bytes", form.name, summary, growth)
+		}
+	}
+}
+
+func TestLimitsOfOneObject(t *testing.T) {
+	v := Validator{Catalog: catalog(t)}
+	if got, _ := run(v, thing(0, "", strings.Repeat("6,", 149)+"6")); len(got) != maxFindings+1 || got[0].Message != "50 more problems are not shown" {
+		t.Errorf("150 faults give %d findings", len(got))
+	}
+	if got, s := run(v, thing(0, strings.Repeat("x", maxRequest), "")); s.Invalid != 1 || !strings.Contains(got[0].Message, "3 MiB") {
+		t.Errorf("an object over the limit of a request gives: %v", s)
+	}
+
+	release := make(chan struct{})
+	defer close(release)
+	v.Timeout = time.Millisecond
+	v.Catalog[groupKind{"example.com", "Thing"}].versions[0].judge = func() (*kube.Judge, *diag.Diagnostic) {
+		<-release
+		return nil, &diag.Diagnostic{}
+	}
+	if got, s := run(v, strings.Repeat(thing(0, "", ""), 20)); len(got) != 20 || !s.Incomplete {
+		t.Errorf("20 objects that stall give %d findings, and %+v", len(got), s)
+	}
+}
