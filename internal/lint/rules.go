@@ -32,6 +32,7 @@ func Groups() []Group {
 		About: "Values that one side writes or admits, and the other cannot take.",
 		Rules: slices.Concat(
 			traps.Rules(),
+			[]*rule.Rule{traps.IntegerRange()},
 		),
 	}, {
 		Title: "API conventions",

@@ -18,7 +18,7 @@ import (
 func Build(roots []*model.Package, options schema.Options, diags *diag.List) []*Definition {
 	builder := schema.NewBuilder(options, diags)
 	defs := build(roots, builder, options, diags)
-	reviewOverrides(options, builder.Usage(), diags)
+	reviewOverrides(defs, options, builder.Usage(), diags)
 	return defs
 }
 

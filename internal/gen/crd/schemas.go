@@ -20,5 +20,6 @@ func Schemas(roots []*model.Package, options schema.Options, wanted func(group, 
 			defs = append(defs, d)
 		}
 	}
+	reviewOverrides(defs, options, builder.Usage(), diags)
 	return defs
 }

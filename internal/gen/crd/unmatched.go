@@ -17,8 +17,8 @@ import (
 
 // reviewOverrides reports the overrides that match nothing. One configuration serves commands on
 // different packages, so what this run leaves over is tried on all API packages of the project.
-func reviewOverrides(options schema.Options, used schema.Usage, diags *diag.List) {
-	if diags.HasErrors() || len(unmatched(options.Overrides, nil, used)) == 0 {
+func reviewOverrides(defs []*Definition, options schema.Options, used schema.Usage, diags *diag.List) {
+	if len(defs) == 0 || diags.HasErrors() || len(unmatched(options.Overrides, nil, used)) == 0 {
 		return
 	}
 	// The faults of other packages are for the commands that name them.

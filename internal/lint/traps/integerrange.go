@@ -1,0 +1,112 @@
+package traps
+
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/lint/generators"
+	"github.com/crdwright/crdwright/internal/lint/rule"
+	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/ranges"
+)
+
+// IntegerRange returns the rule integerrange.
+func IntegerRange() *rule.Rule {
+	return &rule.Rule{
+		Name: "integerrange", Check: rule.Plain(integerRange),
+		Summary: "An integer that is named like a port, a replica count, a percentage or a number of seconds has bounds.",
+		Reason: "Without them the API server and every generated client admit a port of -1. A name is only a hint, and a new bound " +
+			"can refuse objects that work today, so the rule suggests markers and has no fix. A bound, an enum or a CEL rule on the " +
+			"field, on its type or in `crdwright.yaml` satisfies it, and so does a Go type that is narrow enough.",
+	}
+}
+
+// A meaning is what a name suggests. most is 0 where there is no upper bound.
+type meaning struct {
+	noun        string
+	name        *regexp.Regexp
+	least, most int
+}
+
+func integerRange(p *rule.Pass) {
+	// The names are matched as words with a blank before each. The unit comes first: portTimeoutSeconds is no port.
+	meanings := []meaning{
+		{"a number of seconds", regexp.MustCompile(` (seconds|secs)( after .*)?$| sec$`), 0, 0},
+		{"a percentage", regexp.MustCompile(` (percent|percentage|pct)$|^ percent(age)? `), 0, 100},
+		{"a replica count", regexp.MustCompile(` (replicas|replica count)$`), 0, 0},
+		{"a port", regexp.MustCompile(` (port|ports|port number)$`), 1, 65535},
+	}
+	word := regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+?(?:[A-Z][a-z]+|$)`)
+	acronym := regexp.MustCompile(`([A-Z])([A-Z][a-z])`)
+	uses := usesInKinds(p)
+	eachField(p, func(f *model.Field, n *jsonschema.Node, _ bool) {
+		words := " " + strings.ToLower(strings.Join(word.FindAllString(acronym.ReplaceAllString(f.Key(), "$1 $2"), -1), " "))
+		if cmp.Or(n.Items, n).Type != jsonschema.Integer || ranges.FromTags(f.Markers) != (ranges.Range{}) {
+			return
+		}
+		for _, m := range meanings {
+			if !m.name.MatchString(words) {
+				continue
+			}
+			// A single integer that is named in the plural counts ports.
+			counts := strings.HasSuffix(words, " ports") && n.Items == nil
+			if !counts && !m.boundsAll(n) && !m.boundsAll(uses[f.At]...) {
+				p.Report(rule.Finding(f.At, "%s is named like %s, and has no bounds", f, m.noun).WithHint("if it is one, add %s", m.markers(n)))
+			}
+			return
+		}
+	})
+}
+
+// boundsAll reports whether there are schemas, and each has bounds that someone chose or that suit the meaning.
+func (m meaning) boundsAll(schemas ...*jsonschema.Node) bool {
+	for _, whole := range schemas {
+		n := cmp.Or(whole.Items, whole)
+		_, least := n.Origin.Marked(marker.Minimum.Keyword)
+		_, most := n.Origin.Marked(marker.Maximum.Keyword)
+		suits := n.Minimum != nil && *n.Minimum >= 0 && (m.most == 0 || n.Maximum != nil && *n.Maximum <= float64(m.most))
+		if !least && !most && !suits && len(n.Enum)+len(n.Rules)+len(whole.Rules) == 0 {
+			return false
+		}
+	}
+	return len(schemas) > 0
+}
+
+func (m meaning) markers(n *jsonschema.Node) string {
+	prefix := "+kubebuilder:validation:"
+	if n.Items != nil {
+		prefix += "items:"
+	}
+	text := prefix + "Minimum=" + strconv.Itoa(m.least)
+	if m.most > 0 {
+		text += " and " + prefix + "Maximum=" + strconv.Itoa(m.most)
+	}
+	return text
+}
+
+// usesInKinds returns the schemas that each field has in the CRDs, where the configuration may have bounded it by its path.
+func usesInKinds(p *rule.Pass) map[diag.Range][]*jsonschema.Node {
+	uses, seen := map[diag.Range][]*jsonschema.Node{}, map[*jsonschema.Node]bool{}
+	var walk func(n *jsonschema.Node)
+	walk = func(n *jsonschema.Node) {
+		if n == nil || seen[n] {
+			return
+		}
+		seen[n], uses[n.Origin.At] = true, append(uses[n.Origin.At], n)
+		walk(cmp.Or(n.Items, n.AdditionalProperties))
+		for _, property := range n.Properties {
+			walk(property.Schema)
+		}
+	}
+	for _, d := range generators.CRDs(p.Input) {
+		for _, v := range d.Versions {
+			walk(v.Schema)
+		}
+	}
+	return uses
+}
