@@ -147,3 +147,13 @@ func TestWithoutTheGoCommand(t *testing.T) {
 		t.Errorf("exit %d\n%s", r.code, r.stderr)
 	}
 }
+
+// Completion reads a command's flags from its help.
+func TestCommandsCompleteTheirFlags(t *testing.T) {
+	t.Parallel()
+	for command, want := range map[string]string{"lint": "--fix\n", "explain": "--help\n"} {
+		if r := runIn(".", nil, "completion", "--line", "crdwright "+command+" --"); !strings.Contains(r.stdout, want) {
+			t.Errorf("the flags of %s complete to %q", command, r.stdout)
+		}
+	}
+}

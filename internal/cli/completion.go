@@ -95,7 +95,7 @@ func (e Env) flagsOf(c command) (flags []string) {
 	for _, match := range regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[\w-]+)`).FindAllStringSubmatch(help.String(), -1) {
 		flags = append(flags, match[1])
 	}
-	return flags
+	return append(flags, "--help")
 }
 
 func (e Env) completeOption(word string) (candidates []string) {

@@ -155,8 +155,10 @@ func (p plan) generate(env Env, flags generateFlags, diags *diag.List) (out outp
 	for i, result := range results {
 		if result.Stale != nil && !diags.HasErrors() {
 			// The folder for manifests counts even if the last kind has gone, and nothing is written to it.
-			if to := p.destination(r, p.jobs[i].Option.Name, gen.File{}); to.dir != "" {
-				dirs[i] = append(dirs[i], to.dir)
+			for _, f := range append([]gen.File{{Name: "any"}}, result.Idle...) {
+				if to := p.destination(r, p.jobs[i].Option.Name, f); to.dir != "" {
+					dirs[i] = append(dirs[i], filepath.Dir(filepath.Join(to.dir, f.Name)))
+				}
 			}
 			out.findStale(dirs[i], result.Stale)
 		}

@@ -157,14 +157,15 @@ func (p plan) destination(r gen.Request, generator string, f gen.File) destinati
 		case "stdout":
 			return destination{stdout: true}
 		case "dir":
-			return destination{dir: r.Path(rule.Value.Text)}
+			config, code = rule.Value.Text, cmp.Or(rule.Value.Text, ".")
+		default:
+			config, code = rule.Arg("config").Text, rule.Arg("code").Text
 		}
-		config, code = rule.Arg("config").Text, rule.Arg("code").Text
 	}
 	switch {
 	case f.Package == nil:
 		return destination{dir: r.Path(config)}
-	case code != "":
+	case code != "" && !f.Pinned:
 		return destination{dir: r.Path(code)}
 	}
 	return destination{dir: f.Package.Dir}
