@@ -131,10 +131,10 @@ const (
 
 // childRole returns the role of a keyword's value, or false if that is data, in which a $ref means nothing.
 func childRole(parent role, key string) (role, bool) {
-	switch {
-	case parent == namesOfSchemas:
+	switch parent {
+	case namesOfSchemas:
 		return keywordsOfSchema, true
-	case parent == namesOfParts:
+	case namesOfParts:
 		return keywordsOfDocument, !strings.HasPrefix(key, "x-")
 	}
 	switch key {
@@ -167,7 +167,7 @@ func (c *checker) walk(v jsonval.Value, path []string, r role) {
 		case (below == namesOfSchemas || len(path) == 0 && slices.Contains([]string{"components", "paths"}, m.Key)) && m.Value.Kind != jsonval.Object:
 			c.fail(at, "write a mapping, or remove the key", "%s is not an object", m.Key)
 		case r == keywordsOfSchema && (m.Key == "minimum" || m.Key == "maximum") && m.Value.Kind != jsonval.Number:
-			c.fail(at, "write it without quotes", "%s is not a number", m.Key)
+			c.fail(at, "write a number, without quotes", "%s is not a number", m.Key)
 		default:
 			c.walk(m.Value, at, below)
 		}
@@ -180,7 +180,9 @@ func (c *checker) checkRef(ref jsonval.Value, path []string) {
 		c.fail(path, `quote it, as in "#/definitions/Name"`, "$ref is not a string")
 		return
 	}
-	if !strings.HasPrefix(ref.Text, "#") || c.resolved[ref.Text] {
+	// OpenAPI 3.1 can also name an $anchor, which is no path.
+	isAnchor := strings.HasPrefix(c.source.Text("openapi"), "3.1") && !strings.Contains(ref.Text, "/")
+	if !strings.HasPrefix(ref.Text, "#") || isAnchor || c.resolved[ref.Text] {
 		return
 	}
 	if _, _, c.resolved[ref.Text] = c.doc.Resolve(ref.Text); !c.resolved[ref.Text] {
