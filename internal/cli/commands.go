@@ -27,5 +27,6 @@ func commands() []command {
 		{"lint", "check API types and their markers", runLint},
 		{"verify", "search for values on which a CRD and its Go types disagree", runVerify},
 		{"validate", "give the API server's verdict on custom resources, without a server", runValidate},
+		{"rust", "write Rust types for kube-rs, from OpenAPI, CRDs or Go packages", runRust},
 	}
 }

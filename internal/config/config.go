@@ -26,6 +26,7 @@ type File struct {
 	Markers   []MarkerOverride `json:"markers" help:"Markers to add to or remove from types and fields, such as imported ones."`
 	Generator string           `json:"generator" enum:"crdwright,controller-gen" help:"The tool that generates the CRDs. With controller-gen, the linter also reports the markers that it refuses."`
 	Lint      *Lint            `json:"lint" help:"The rules of crdwright lint."`
+	Rust      Rust             `json:"rust" help:"The Rust bindings."`
 }
 
 // Find returns the path of the configuration that holds in a folder, or "". It looks no higher than the module's root.

@@ -1,0 +1,198 @@
+package rust
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/jsonschema"
+)
+
+type typeKind uint8
+
+const (
+	// external is a type of the standard library, of k8s-openapi or of the runtime.
+	external typeKind = iota
+	integer
+	declared
+	option
+	list
+	dictionary
+	boxed
+)
+
+// A typ is a Rust type. It is not changed once made.
+type typ struct {
+	kind typeKind
+	// path is that of an external type.
+	path string
+	elem *typ
+	decl *decl
+	// span is the range of an integer or of an IntOrString, and wire is that of its format.
+	span, wire span
+}
+
+// leaf returns the type without its containers.
+func (t *typ) leaf() *typ {
+	for t.elem != nil {
+		t = t.elem
+	}
+	return t
+}
+
+// appendKey appends a text that is equal for equal types.
+func (t *typ) appendKey(key []byte) []byte {
+	for ; t != nil; t = t.elem {
+		key = append(append(key, '<', '0'+byte(t.kind)), t.path...)
+		if t.decl != nil {
+			key = strconv.AppendInt(key, int64(t.decl.id), 10)
+		}
+		if t.span != (span{}) || t.kind == integer {
+			key = fmt.Append(key, t.span, t.wire)
+		}
+	}
+	return key
+}
+
+// A span holds inclusive bounds. The API server has no integers beyond int64.
+type span struct{ min, max int64 }
+
+var (
+	span32 = span{math.MinInt32, math.MaxInt32}
+	span64 = span{math.MinInt64, math.MaxInt64}
+)
+
+func (s span) holds(other span) bool { return s.min <= other.min && other.max <= s.max }
+
+// within returns the part of the span that a schema admits.
+func (s span) within(n *jsonschema.Node) span {
+	if n.Minimum != nil {
+		least := saturate(math.Ceil(*n.Minimum))
+		if n.ExclusiveMinimum && float64(least) == *n.Minimum && least < math.MaxInt64 {
+			least++
+		}
+		s.min = max(s.min, least)
+	}
+	if n.Maximum != nil {
+		most := saturate(math.Floor(*n.Maximum))
+		if n.ExclusiveMaximum && float64(most) == *n.Maximum && most > math.MinInt64 {
+			most--
+		}
+		s.max = min(s.max, most)
+	}
+	for _, part := range n.AllOf {
+		s = s.within(part)
+	}
+	return s
+}
+
+func saturate(f float64) int64 {
+	switch {
+	case f >= 1<<63:
+		return math.MaxInt64
+	case f <= -(1 << 63):
+		return math.MinInt64
+	}
+	return int64(f)
+}
+
+// narrowest returns the smallest Rust type that holds the span, and whether it holds nothing else.
+func (s span) narrowest() (name string, exact bool) {
+	for _, bits := range []int{8, 16, 32} {
+		if unsigned := (span{0, 1<<bits - 1}); unsigned.holds(s) {
+			return "u" + strconv.Itoa(bits), unsigned == s
+		}
+		if signed := (span{-1 << (bits - 1), 1<<(bits-1) - 1}); signed.holds(s) {
+			return "i" + strconv.Itoa(bits), signed == s
+		}
+	}
+	if s.min >= 0 {
+		return "u64", false
+	}
+	return "i64", s == span64
+}
+
+// A decl is a struct, an enum or an alias.
+type decl struct {
+	id  int
+	doc string
+	// origin is the Go type or the definition that it stands for, or "".
+	origin string
+
+	fields []*field
+	// rest is the type of the values whose keys are not fields, if those are kept.
+	rest *typ
+	kind *kind
+	// values are those of an enum.
+	values []string
+	// target is that of an alias.
+	target *typ
+
+	module *module
+	name   string
+}
+
+// A field is a member of a struct.
+type field struct {
+	key, doc string
+	typ      *typ
+	// fallback is the schema's default as JSON, or "".
+	fallback string
+	// null is set if None is written as null, and not left out.
+	null bool
+	// wire turns narrowing off.
+	wire bool
+	// otherDocs is set if the uses of a shared shape do not agree on doc.
+	otherDocs bool
+}
+
+// eachUse calls visit with each declaration that d refers to, and the key under which it does.
+func (d *decl) eachUse(visit func(key string, used *decl)) {
+	use := func(key string, t *typ) {
+		if t != nil && t.leaf().decl != nil {
+			visit(key, t.leaf().decl)
+		}
+	}
+	for _, f := range d.fields {
+		use(f.key, f.typ)
+	}
+	use(restName, d.rest)
+	use("item", d.target)
+}
+
+// restName is the field that keeps unknown keys.
+const restName = "extra"
+
+// A module is one file of declarations.
+type module struct {
+	path []string
+	// feature is the cargo feature that compiles it.
+	feature string
+	// group is its API group, "core" for the one without a name, or "" for shared types.
+	group string
+	doc   string
+	// builtin is set if k8s-openapi has the same module.
+	builtin bool
+
+	decls []*decl
+	names nameSet
+}
+
+func (m *module) rustPath() string { return strings.Join(m.path, "::") }
+
+// A crate is the state of one run.
+type crate struct {
+	in      *Input
+	options Options
+	modules []*module
+	// homes holds the module of each API version, and packages that of each Go package or prefix of definitions.
+	homes    map[groupVersion]*module
+	packages map[string]*module
+	// groupNames holds the module name of each API group.
+	groupNames map[string]string
+	// rootNames holds the names of features and of modules at the root.
+	rootNames nameSet
+	// decls are those that have been placed.
+	decls []*decl
+}

@@ -1,0 +1,119 @@
+package rust
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/schema"
+)
+
+// The paths of external types. The crate's root exports them.
+const (
+	valuePath       = "crate::Value"
+	intOrStringPath = "crate::IntOrString"
+	dateTimePath    = "crate::DateTime"
+	durationPath    = "crate::Duration"
+	bytesPath       = "crate::ByteString"
+	metaPath        = "crate::meta::"
+	objectMetaPath  = metaPath + "ObjectMeta"
+	conditionPath   = metaPath + "Condition"
+	selectorPath    = metaPath + "LabelSelector"
+)
+
+func named(path string) *typ { return &typ{path: path} }
+
+// knownPath returns the external type for a Go type or a definition, or "". The runtime implements Field for each.
+func knownPath(name string) string {
+	switch name {
+	case schema.GoTime:
+		return dateTimePath
+	case schema.JSON, schema.JSONBeta, schema.RawMessage:
+		return valuePath
+	}
+	rest, ok := strings.CutPrefix(name, apimachinery)
+	if !ok {
+		if rest, ok = strings.CutPrefix(name, "k8s.io/apimachinery/"); !ok {
+			return ""
+		}
+	}
+	switch rest = strings.ReplaceAll(rest, "/", "."); rest {
+	case "pkg.api.resource.Quantity":
+		return "crate::Quantity"
+	case "pkg.util.intstr.IntOrString":
+		return intOrStringPath
+	case "pkg.runtime.RawExtension":
+		return "crate::RawExtension"
+	}
+	switch local, _ := strings.CutPrefix(rest, "pkg.apis.meta.v1."); local {
+	case "Duration":
+		return durationPath
+	case "Condition", "DeleteOptions", "FieldSelectorRequirement", "LabelSelector", "LabelSelectorRequirement",
+		"ListMeta", "MicroTime", "ObjectMeta", "OwnerReference", "Status", "Time":
+		return metaPath + local
+	}
+	return ""
+}
+
+// hasZero reports whether a type has a value that can stand for a missing one. Go writes its zero time as null.
+func hasZero(t *typ) bool {
+	return !slices.Contains([]string{metaPath + "Time", metaPath + "MicroTime", dateTimePath, conditionPath}, t.path)
+}
+
+// knownScalar returns the external type of a schema that is not a container, or "".
+func knownScalar(n *jsonschema.Node) string {
+	if n.Type == jsonschema.String || n.IntOrString {
+		if path := knownPath(schema.KnownByPattern(n.Pattern)); path != "" {
+			return path
+		}
+		for _, part := range n.AllOf {
+			if path := knownPath(schema.KnownByPattern(part.Pattern)); path != "" {
+				return path
+			}
+		}
+	}
+	switch {
+	case n.IntOrString, n.Format == "int-or-string":
+		return intOrStringPath
+	case n.Type != jsonschema.String:
+		return ""
+	case n.Format == "byte", n.Origin.Go == schema.Bytes:
+		return bytesPath
+	case n.Format == "date-time", n.Format == "datetime":
+		return dateTimePath
+	case n.Format == "duration":
+		return durationPath
+	}
+	return ""
+}
+
+// knownShape returns the type of apimachinery that an object without a name has the shape of, or "".
+func knownShape(n *jsonschema.Node) string {
+	switch {
+	case hasShape(n, "lastTransitionTime:string! message:string! observedGeneration:integer reason:string! status:string! type:string!") &&
+		n.Property("lastTransitionTime").Format == "date-time":
+		return conditionPath
+	case hasShape(n, "matchExpressions:array matchLabels:object") &&
+		hasShape(n.Property("matchExpressions").Items, "key:string! operator:string! values:array") &&
+		isString(n.Property("matchExpressions").Items.Property("values").Items) && isString(n.Property("matchLabels").AdditionalProperties):
+		return selectorPath
+	}
+	return ""
+}
+
+func isString(n *jsonschema.Node) bool { return n != nil && n.Type == jsonschema.String && !n.Nullable }
+
+// hasShape compares the properties of an object with a list of name:type, in which ! marks those that are required.
+func hasShape(n *jsonschema.Node, shape string) bool {
+	if n == nil || len(n.Properties) != strings.Count(shape, ":") || n.PreserveUnknownFields || n.AdditionalProperties != nil {
+		return false
+	}
+	for i, want := range strings.Fields(shape) {
+		p := n.Properties[i]
+		want, required := strings.CutSuffix(want, "!")
+		if want != p.Name+":"+p.Schema.Type || required != slices.Contains(n.Required, p.Name) || p.Schema.Default != nil || p.Schema.Nullable {
+			return false
+		}
+	}
+	return true
+}

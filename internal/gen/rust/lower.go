@@ -1,0 +1,326 @@
+package rust
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/ranges"
+)
+
+// A lowering turns schemas into types.
+type lowering struct {
+	in    *Input
+	diags *diag.List
+	count int
+	// nodes saves work on the nodes that Go types share.
+	nodes map[*jsonschema.Node]*typ
+	// shapes holds each declaration by its origin and structure.
+	shapes      map[string]*decl
+	definitions map[*definition]*typ
+	// unvalidated holds the definitions that a kind of someone else's embeds. The server does not apply
+	// its built-in rules to those, so they have no built-in ranges.
+	unvalidated map[string]bool
+}
+
+// lower returns the declarations that are asked for, in the order in which they may choose names.
+func (c *crate) lower(wanted func(*module) bool, diags *diag.List) []*decl {
+	l := &lowering{
+		in: c.in, diags: diags, nodes: map[*jsonschema.Node]*typ{}, shapes: map[string]*decl{},
+		definitions: map[*definition]*typ{}, unvalidated: map[string]bool{},
+	}
+	var roots []*decl
+	for _, k := range c.in.kinds {
+		if m := c.homes[k.groupVersion]; wanted(m) {
+			d := l.newDecl(k.schema.Description, "")
+			d.kind, d.module = k, m
+			l.fill(d, k.schema, "")
+			roots = append(roots, d)
+		}
+	}
+	var defs []*definition
+	for _, name := range slices.Sorted(maps.Keys(c.in.definitions)) {
+		def := c.in.definitions[name]
+		if c.isRoot(def) && wanted(c.moduleOf(def.origin)) {
+			if defs = append(defs, def); !isBuiltin(def.origin) {
+				l.markUnvalidated(def.schema)
+			}
+		}
+	}
+	for _, def := range defs {
+		t := l.definition(def)
+		if t.decl == nil || t.decl.origin != def.origin {
+			alias := l.newDecl(def.schema.Description, def.origin)
+			alias.target = t
+			t = &typ{decl: alias}
+		}
+		roots = append(roots, t.decl)
+	}
+	return roots
+}
+
+// isRoot reports whether a definition gets a type even if nothing refers to it.
+func (c *crate) isRoot(def *definition) bool {
+	if strings.HasPrefix(def.name, apimachinery) {
+		return false
+	}
+	if def.kind == nil {
+		return true
+	}
+	// k8s-openapi's List and kube's ObjectList serve for every kind.
+	if item, ok := strings.CutSuffix(def.name, "List"); ok && c.in.definitions[item] != nil && def.schema.Property("items") != nil {
+		return false
+	}
+	// The CRD says more than the server's document.
+	return !slices.ContainsFunc(c.in.kinds, func(k *kind) bool { return k.groupVersionKind == *def.kind })
+}
+
+func (l *lowering) markUnvalidated(n *jsonschema.Node) {
+	if n == nil {
+		return
+	}
+	if ref, ok := l.in.refs[n]; ok && !l.unvalidated[ref.name] && l.in.definitions[ref.name] != nil {
+		l.unvalidated[ref.name] = true
+		l.markUnvalidated(l.in.definitions[ref.name].schema)
+	}
+	for _, p := range n.Properties {
+		l.markUnvalidated(p.Schema)
+	}
+	l.markUnvalidated(n.Items)
+	l.markUnvalidated(n.AdditionalProperties)
+}
+
+func (l *lowering) newDecl(doc, origin string) *decl {
+	l.count++
+	return &decl{id: l.count, doc: doc, origin: origin}
+}
+
+func (l *lowering) definition(def *definition) *typ {
+	if t := l.definitions[def]; t != nil {
+		return t
+	}
+	if len(def.schema.Properties) == 0 && def.kind == nil {
+		// Only a struct can contain itself in Rust.
+		l.definitions[def] = named(valuePath)
+		n := *def.schema
+		if ref, ok := l.in.refs[def.schema]; ok {
+			l.in.refs[&n] = ref
+		}
+		n.Origin.Type = def.origin
+		l.definitions[def] = l.typeOf(&n, isBuiltin(def.origin))
+		return l.definitions[def]
+	}
+	d := l.newDecl(def.schema.Description, def.origin)
+	l.definitions[def] = &typ{kind: declared, decl: d}
+	if def.kind != nil {
+		d.kind = &kind{groupVersionKind: *def.kind, route: l.in.routes[*def.kind]}
+		if l.in.definitions[def.name+"List"] != nil {
+			d.kind.list = def.kind.name + "List"
+		}
+		if d.kind.scope == "" {
+			l.diags.Add(diag.Warnf(diag.Range{}, diagName, "no path of the document serves %s, so its type cannot be used with kube::Api", def.name).
+				WithHint("generate from its CRD or its Go types"))
+		}
+	}
+	l.fill(d, def.schema, def.origin)
+	return l.definitions[def]
+}
+
+// typeOf returns the type of a schema. A built-in API has no enums, as in k8s-openapi.
+func (l *lowering) typeOf(n *jsonschema.Node, builtin bool) *typ {
+	if n == nil {
+		return named(valuePath)
+	}
+	t := l.nodes[n]
+	if t == nil {
+		if t = l.findType(n, builtin); t.path == intOrStringPath {
+			t = &typ{path: t.path, span: span32.within(n), wire: span32}
+		}
+		l.nodes[n] = t
+	}
+	return t
+}
+
+func (l *lowering) findType(n *jsonschema.Node, builtin bool) *typ {
+	if ref, ok := l.in.refs[n]; ok {
+		return l.reference(ref, n)
+	}
+	if path := cmp.Or(knownPath(n.Origin.Go), knownPath(n.Origin.Type), knownScalar(n)); path != "" {
+		return named(path)
+	}
+	switch n.Type {
+	case jsonschema.Boolean:
+		return named("bool")
+	case jsonschema.Number:
+		return named("f64")
+	case jsonschema.Integer:
+		return integerType(n)
+	case jsonschema.String:
+		if values := enumValues(n); len(values) > 0 && !builtin {
+			d := &decl{doc: n.Description, origin: n.Origin.Type, values: values}
+			return l.share(d, appendTexts([]byte("enum"), slices.Sorted(slices.Values(values))...))
+		}
+		return named("String")
+	case jsonschema.Array:
+		return &typ{kind: list, elem: l.element(n.Items, builtin)}
+	}
+	switch {
+	case len(n.Properties) > 0:
+		return l.object(n)
+	case n.Type == jsonschema.Object, n.AdditionalProperties != nil:
+		return &typ{kind: dictionary, elem: l.element(n.AdditionalProperties, builtin)}
+	}
+	return named(valuePath)
+}
+
+func (l *lowering) reference(ref reference, n *jsonschema.Node) *typ {
+	if path := knownPath(ref.name); path != "" {
+		return named(path)
+	}
+	def := l.in.definitions[ref.name]
+	if def == nil {
+		l.diags.Add(diag.Errorf(ref.at.find(), diagName, "%s is referred to, but not defined", ref.name).WithHint("add the document that defines it with --from"))
+		return named(valuePath)
+	}
+	t := l.definition(def)
+	if t.kind == integer {
+		return &typ{kind: integer, span: t.span.within(n), wire: t.wire}
+	}
+	return t
+}
+
+func (l *lowering) element(n *jsonschema.Node, builtin bool) *typ {
+	t := l.typeOf(n, builtin)
+	if n != nil && n.Nullable && t.path != valuePath {
+		return &typ{kind: option, elem: t}
+	}
+	return t
+}
+
+func integerType(n *jsonschema.Node) *typ {
+	wire := span64
+	// controller-gen gives a uint32 the format int32, whatever its bounds say.
+	if stated := span64.within(n); n.Format == "int32" && n.Origin.Go != "uint32" && (n.Maximum == nil || stated.max <= span32.max) {
+		wire = span32
+	}
+	s := wire.within(n)
+	if s.min > s.max {
+		s = wire
+	}
+	return &typ{kind: integer, span: s, wire: wire}
+}
+
+func enumValues(n *jsonschema.Node) []string {
+	var values []string
+	for _, v := range n.Enum {
+		if v.Kind == jsonval.String && !slices.Contains(values, v.Text) {
+			values = append(values, v.Text)
+		}
+	}
+	for i := 0; len(values) == 0 && i < len(n.AllOf); i++ {
+		values = enumValues(n.AllOf[i])
+	}
+	return values
+}
+
+func (l *lowering) object(n *jsonschema.Node) *typ {
+	if n.Origin.Type == "" {
+		if path := knownShape(n); path != "" {
+			return named(path)
+		}
+	}
+	d := &decl{doc: n.Description, origin: n.Origin.Type}
+	l.fill(d, n, "")
+	key := d.rest.appendKey(nil)
+	for _, f := range d.fields {
+		key = f.typ.appendKey(strconv.AppendBool(appendTexts(key, f.key, f.fallback), f.null))
+	}
+	return l.share(d, key)
+}
+
+func appendTexts(key []byte, texts ...string) []byte {
+	for _, text := range texts {
+		key = append(append(strconv.AppendInt(append(key, ' '), int64(len(text)), 10), ':'), text...)
+	}
+	return key
+}
+
+// share returns the one declaration with the origin of d and a structure.
+func (l *lowering) share(d *decl, structure []byte) *typ {
+	key := string(appendTexts(structure, d.origin))
+	first := l.shapes[key]
+	if first == nil {
+		l.count++
+		d.id, first, l.shapes[key] = l.count, d, d
+	}
+	// A node has the description of the field that uses it, which need not be true of another use.
+	if first.doc != d.doc {
+		first.doc = ""
+	}
+	for i, f := range first.fields {
+		other := d.fields[i].doc
+		f.otherDocs = f.otherDocs || f.doc != "" && other != "" && f.doc != other
+		f.doc = cmp.Or(f.doc, other)
+	}
+	return &typ{kind: declared, decl: first}
+}
+
+// fill gives a struct its fields. The name is that of its definition, if it has one.
+func (l *lowering) fill(d *decl, n *jsonschema.Node, name string) {
+	builtin := isBuiltin(name)
+	if d.kind != nil && d.kind.scope != "" {
+		d.fields = append(d.fields, &field{key: "metadata", doc: "Standard object metadata.", typ: named(objectMetaPath)})
+	}
+	for _, p := range n.Properties {
+		if d.kind != nil && (p.Name == "apiVersion" || p.Name == "kind" || p.Name == "metadata" && d.kind.scope != "") {
+			continue
+		}
+		t := l.typeOf(p.Schema, builtin)
+		if n.EmbeddedResource && p.Name == "metadata" {
+			t = named(objectMetaPath)
+		}
+		if entry, ok := ranges.Lookup(name, p.Name); ok && !l.unvalidated[name] {
+			t = restrict(t, entry.Range)
+		}
+		f := &field{key: p.Name, doc: p.Schema.Description, typ: t}
+		// The defaults of a built-in API are Go's zero values, or depend on other fields.
+		if p.Schema.Default != nil && !builtin {
+			f.fallback = p.Schema.Default.String()
+		}
+		// k8s-openapi takes the name of a LocalObjectReference at its word too.
+		required := slices.Contains(n.Required, p.Name) || builtin && strings.Contains(f.doc, "This field is effectively required")
+		if !required || p.Schema.Nullable || !hasZero(t) {
+			f.typ, f.null = &typ{kind: option, elem: t}, p.Schema.Nullable && (required || f.fallback != "")
+		}
+		d.fields = append(d.fields, f)
+	}
+	switch {
+	case n.AdditionalProperties != nil:
+		d.rest = l.element(n.AdditionalProperties, builtin)
+	// Version 2 of OpenAPI shows a kind that keeps unknown fields as one without properties.
+	case n.PreserveUnknownFields, n.EmbeddedResource, len(n.Properties) == 0:
+		d.rest = named(valuePath)
+	}
+}
+
+// restrict returns a type whose integers lie in a built-in range.
+func restrict(t *typ, r ranges.Range) *typ {
+	narrowed := *t
+	switch {
+	case t.elem != nil:
+		narrowed.elem = restrict(t.elem, r)
+	case t.kind == integer, t.path == intOrStringPath:
+		if r.Min != nil {
+			narrowed.span.min = max(t.span.min, *r.Min)
+		}
+		if r.Max != nil {
+			narrowed.span.max = min(t.span.max, *r.Max)
+		}
+	}
+	return &narrowed
+}

@@ -1,0 +1,243 @@
+package rust
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A printer writes one module as rustfmt would.
+type printer struct {
+	bytes.Buffer
+	c       *crate
+	m       *module
+	usesMap bool
+}
+
+func (p *printer) line(format string, args ...any) {
+	fmt.Fprintf(p, format, args...)
+	p.WriteByte('\n')
+}
+
+// doc writes Markdown, with an empty line between the parts that are not empty.
+func (p *printer) doc(prefix string, parts ...[]string) {
+	for i, lines := range slices.DeleteFunc(parts, func(lines []string) bool { return len(lines) == 0 }) {
+		if i > 0 {
+			p.WriteString(prefix + "\n")
+		}
+		for _, line := range lines {
+			p.WriteString(strings.TrimSuffix(prefix+" "+line, " "))
+			p.WriteByte('\n')
+		}
+	}
+}
+
+func (c *crate) printModule(m *module) []byte {
+	body := &printer{c: c, m: m}
+	var structs []string
+	for _, d := range slices.SortedFunc(slices.Values(m.decls), func(a, b *decl) int { return cmp.Compare(a.name, b.name) }) {
+		body.line("")
+		body.doc("///", docLines(d.doc))
+		switch {
+		case d.target != nil:
+			body.alias(d)
+		case d.values != nil:
+			body.enum(d)
+		default:
+			body.object(d)
+			if _, name := splitName(d.origin); isBuiltin(d.origin) && name == d.name {
+				structs = append(structs, d.name)
+			}
+		}
+	}
+	if len(structs) > 0 {
+		body.line("\nconversions! {\n    %s {\n        %s\n    }\n}", m.rustPath(), strings.Join(structs, "\n        "))
+	}
+	p := &printer{}
+	p.line("// %s\n", mark)
+	p.doc("//!", docLines(m.doc))
+	if body.usesMap {
+		p.line("\nuse std::collections::BTreeMap;")
+	}
+	return append(p.Bytes(), body.Bytes()...)
+}
+
+// standard spells a type of the standard library.
+func (p *printer) standard(module, name string) string {
+	if p.m.names[name] {
+		return "std::" + module + "::" + name
+	}
+	p.usesMap = p.usesMap || name == "BTreeMap"
+	return name
+}
+
+func (p *printer) spell(t *typ, wire bool) expr {
+	switch t.kind {
+	case integer:
+		name, _ := p.integer(t, wire)
+		return expr{name: name}
+	case declared:
+		if t.decl.module == p.m {
+			return expr{name: t.decl.name}
+		}
+		return expr{name: "crate::" + t.decl.module.rustPath() + "::" + t.decl.name}
+	case option:
+		return expr{p.standard("option", "Option"), []expr{p.spell(t.elem, wire)}}
+	case list:
+		return expr{p.standard("vec", "Vec"), []expr{p.spell(t.elem, wire)}}
+	case boxed:
+		return expr{p.standard("boxed", "Box"), []expr{p.spell(t.elem, wire)}}
+	case dictionary:
+		return expr{p.standard("collections", "BTreeMap"), []expr{p.spell(named("String"), wire), p.spell(t.elem, wire)}}
+	}
+	if t.path == "String" {
+		return expr{name: p.standard("string", "String")}
+	}
+	return expr{name: t.path}
+}
+
+// integer returns the type of an integer, and whether that holds its range and nothing else.
+func (p *printer) integer(t *typ, wire bool) (name string, exact bool) {
+	if wire || p.c.options.Wire || t.kind != integer {
+		name, _ = t.wire.narrowest()
+		return name, t.span == t.wire
+	}
+	return t.span.narrowest()
+}
+
+func (p *printer) alias(d *decl) {
+	p.WriteString(layOut("pub type "+d.name+" =", p.spell(d.target, false), ";", 0))
+}
+
+// otherVariant is the case of an enum for the values that the schema does not list.
+const otherVariant = "Other"
+
+func (p *printer) enum(d *decl) {
+	p.line("#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]")
+	p.open("pub enum " + d.name)
+	taken := nameSet{otherVariant: true}
+	var table strings.Builder
+	for _, value := range d.values {
+		name := taken.claim(typeName(value))
+		if name != value {
+			p.doc("    ///", docLines("`"+quote(value)+"`"))
+		}
+		p.line("    %s,", name)
+		fmt.Fprintf(&table, "        %s: %s,\n", name, quote(value))
+	}
+	p.line("    /// A value that the schema did not list when this code was generated.")
+	p.line("    %s(%s),\n}", otherVariant, p.standard("string", "String"))
+	p.line("\nenumeration! {\n    %s {\n%s    }\n}", d.name, table.String())
+}
+
+// open starts the body of a declaration.
+func (p *printer) open(head string) {
+	if len(head+" {") > maxWidth {
+		p.line("%s\n{", head)
+	} else {
+		p.line("%s {", head)
+	}
+}
+
+func (p *printer) object(d *decl) {
+	p.line("#[derive(Clone, Debug, PartialEq)]")
+	p.open("pub struct " + d.name)
+	taken := nameSet{}
+	names := make([]string, len(d.fields))
+	// A key that is its own name in Rust keeps it.
+	for _, exact := range []bool{true, false} {
+		for i, f := range d.fields {
+			if name := snake(f.key); exact == (name == f.key) {
+				names[i] = taken.claim(name)
+			}
+		}
+	}
+	var table strings.Builder
+	for i, f := range d.fields {
+		entry, notes := p.entry(f)
+		p.doc("    ///", docLines(f.doc), notes)
+		p.WriteString(layOut("pub "+names[i]+":", p.spell(f.typ, f.wire), ",", indent))
+		fmt.Fprintf(&table, "        %s: %s,\n", names[i], entry)
+	}
+	if d.rest != nil {
+		name := taken.claim(restName)
+		p.line("    /// The members that the schema does not name.")
+		p.WriteString(layOut("pub "+name+":", p.spell(&typ{kind: dictionary, elem: d.rest}, false), ",", indent))
+		fmt.Fprintf(&table, "        ..%s\n", name)
+	}
+	if table.Len() == 0 {
+		p.Truncate(p.Len() - 1)
+	}
+	head := d.name
+	if d.kind != nil {
+		head += " is " + quote(d.kind.apiVersion()) + " " + quote(d.kind.name)
+	}
+	p.line("}\n\nobject! {\n    %s {\n%s    }\n}", head, table.String())
+	if d.kind != nil && d.kind.scope != "" {
+		p.resource(d)
+	}
+}
+
+// entry returns a field's entry in the table of its struct, and what its documentation says beside the description.
+func (p *printer) entry(f *field) (entry string, notes []string) {
+	entry = quote(f.key)
+	var sentences []string
+	if t := f.typ.leaf(); t.kind == integer || t.span != t.wire {
+		bounds := fmt.Sprintf("%d..=%d", t.span.min, t.span.max)
+		if _, exact := p.integer(t, f.wire); !exact {
+			entry += " in " + bounds
+		}
+		if t.span == t.wire {
+			name, _ := t.wire.narrowest()
+			sentences = append(sentences, "Range: any `"+name+"`.")
+		} else {
+			sentences = append(sentences, "Range: `"+bounds+"`.")
+		}
+	}
+	if f.fallback != "" {
+		entry += " = " + quote(f.fallback)
+		sentences = append(sentences, "Default: `"+f.fallback+"`.")
+	}
+	if f.null {
+		entry += " as null"
+	}
+	if f.otherDocs {
+		sentences = append(sentences, "Other uses of this type describe the field differently.")
+	}
+	return entry, docLines(strings.Join(sentences, " "))
+}
+
+func (p *printer) resource(d *decl) {
+	k := d.kind
+	list := ""
+	if k.list != "" {
+		list = " list " + quote(k.list)
+	}
+	p.line("\nresource! { %s %s %s %s %s%s }", d.name, k.scope, quote(k.group), quote(k.version), quote(k.segment), list)
+	if k.crd != nil {
+		var short []string
+		for _, name := range k.crd.shortNames {
+			short = append(short, quote(name))
+		}
+		p.line("custom_resource! { %s %s [%s] super::crds::%s }", d.name, quote(k.crd.name), strings.Join(short, " "), k.crd.constant)
+	}
+	for _, t := range kubeTraits {
+		if t.apiVersion == k.apiVersion() && slices.Contains(t.kinds, k.name) && p.m.builtin {
+			for _, trait := range t.traits {
+				p.line("\n#[cfg(feature = %q)]\nimpl kube::%s for %s {}", t.feature, trait, d.name)
+			}
+		}
+	}
+}
+
+// kubeTraits are the markers with which kube offers subresources. Only the crate of a type can implement them.
+var kubeTraits = []struct {
+	apiVersion, feature string
+	kinds, traits       []string
+}{
+	{"v1", "kube", []string{"Pod"}, []string{"api::Evict", "api::Log", "api::Resize"}},
+	{"v1", "ws", []string{"Pod"}, []string{"api::Attach", "api::Ephemeral", "api::Execute", "api::Portforward"}},
+	{"apps/v1", "kube", []string{"DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"}, []string{"core::util::Restart"}},
+}

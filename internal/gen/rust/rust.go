@@ -1,0 +1,106 @@
+// Package rust writes a crate of Rust bindings.
+//
+// OpenAPI documents, CRDs and Go types all become an Input, which holds schemas. These are lowered
+// to declarations, each shape once. The declarations are then placed in modules, named and printed.
+package rust
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/config"
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/gen"
+)
+
+// diagName names this package's diagnostics.
+const diagName = "rust"
+
+// Options are the choices of a run.
+type Options struct {
+	// Crate is the name of the cargo package.
+	Crate string
+	// Groups limits the crate to these API groups and what they refer to, unless it is empty.
+	Groups []string
+	// Wire turns narrowing off, and WireFields does so for single fields.
+	Wire       bool
+	WireFields []config.Text
+}
+
+// Generate returns the files of a crate, with slash-separated names. It returns none if it reports an error.
+func Generate(in *Input, options Options, diags *diag.List) []gen.File {
+	if problem := crateNameProblem(options.Crate); problem != "" {
+		diags.Add(diag.Errorf(diag.Range{}, diagName, "%q cannot be the name of the crate: %s", options.Crate, problem).
+			WithHint("choose another with --crate"))
+	}
+	if diags.HasErrors() {
+		return nil
+	}
+	c := newCrate(in, options)
+	roots := c.lower(c.selectGroups(diags), diags)
+	if len(roots) == 0 && !diags.HasErrors() {
+		diags.Add(diag.Errorf(diag.Range{}, diagName, "the input holds no kind and no definition").
+			WithHint("name Go packages with API types, or give --from a CRD or an OpenAPI document"))
+	}
+	c.place(roots)
+	c.boxCycles()
+	c.keepWireFields(diags)
+	if diags.HasErrors() {
+		return nil
+	}
+	return c.files()
+}
+
+// selectGroups returns a test for the modules whose types are asked for.
+func (c *crate) selectGroups(diags *diag.List) func(*module) bool {
+	if len(c.options.Groups) == 0 {
+		return func(*module) bool { return true }
+	}
+	chosen := map[string]bool{}
+	for _, name := range c.options.Groups {
+		var known []string
+		found := false
+		for _, m := range c.modules {
+			if m.group != "" {
+				known = append(known, m.group)
+			}
+			if name != "" && (name == m.group || name == m.feature) {
+				chosen[m.feature], found = true, true
+			}
+		}
+		if slices.Sort(known); !found {
+			diags.Add(diag.Errorf(diag.Range{}, diagName, "--groups: the input has no group %q", name).
+				WithHint("it has %s", strings.Join(slices.Compact(known), ", ")))
+		}
+	}
+	return func(m *module) bool { return chosen[m.feature] }
+}
+
+// keepWireFields turns narrowing off for the fields that the configuration names.
+func (c *crate) keepWireFields(diags *diag.List) {
+	for _, entry := range c.options.WireFields {
+		var known []string
+		found := false
+		for _, d := range c.decls {
+			for _, f := range d.fields {
+				if f.typ.leaf().kind != integer {
+					continue
+				}
+				name := d.name + "." + f.key
+				known = append(known, name)
+				if strings.HasSuffix("::"+d.module.rustPath()+"::"+name, "::"+entry.Value) {
+					f.wire, found = true, true
+				}
+			}
+		}
+		// One configuration serves crates of different groups, so this is no error.
+		if !found {
+			d := diag.Warnf(entry.At, diagName, "the crate has no integer field %s", entry.Value)
+			if nearest, _ := diag.Nearest(entry.Value, known, 3); nearest != "" {
+				diags.Add(d.WithHint("did you mean %s?", nearest))
+			} else {
+				diags.Add(d.WithHint("write the Rust type, a dot and the field's name in JSON"))
+			}
+		}
+	}
+}
