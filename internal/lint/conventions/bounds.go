@@ -17,8 +17,8 @@ func checkBounds(p *rule.Pass, side string, needs func(value) string) {
 	}
 	for f := range fields(p, model.Keyed, model.Promoted) {
 		v := fieldValue(f.Field)
-		// Only the user's own inlined structs can take a bound, which then holds for the outer object.
-		if name, ok := lacks(v); ok && (f.Role() == model.Keyed || v.isOwn()) {
+		// A bound on an inlined struct holds for every object that inlines it, so only its own package is asked for one.
+		if name, ok := lacks(v); ok && (f.Role() == model.Keyed || v.decls[len(v.decls)-1].Pkg == f.Owner.Pkg) {
 			p.Report(f.finding("has no %s bound", side).WithHint("add +%s", validation+name))
 		}
 		if v.kind != listKind {

@@ -35,11 +35,12 @@ type form struct {
 }
 
 func (c presence) check(f field) {
-	v := fieldValue(f.Field)
-	if v.isMetadata() && f.Embedded {
+	// An embedded pointer would make every promoted field and method a trap for nil.
+	if f.Embedded {
 		return
 	}
-	if v.under.Kind == model.Struct && c.omitZero == forbid && f.JSON.OmitZero {
+	v := fieldValue(f.Field)
+	if v.under.Kind == model.Struct && c.omitZero == forbid && f.JSON.OmitZero && !c.alwaysPointer {
 		c.Report(rule.Fixed(f.finding("has omitzero, which the policy forbids"), f.withOption("", "omitzero")...))
 	}
 	want := c.form(f, v)

@@ -48,7 +48,9 @@ func valueOf(t *model.Type) value {
 		v.decls, v.marks = append(v.decls, t.Decl), append(v.marks, marksOf(t.Decl.Markers)...)
 		t = t.RHS()
 	}
-	if v.under, v.kind = t, kindOf(t); custom {
+	// A struct that names its keys has a marshaler only to adjust them.
+	namesKeys := slices.ContainsFunc(t.Fields, func(f *model.Field) bool { return f.JSON.HasName() && !f.JSON.Skip })
+	if v.under, v.kind = t, kindOf(t); custom && (!namesKeys || v.marks.has(marker.Type.Name)) {
 		v.kind = customKind
 	}
 	return v
