@@ -1,6 +1,9 @@
 package conventions
 
 import (
+	"cmp"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +12,7 @@ import (
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/lint/rule"
 	"github.com/crdwright/crdwright/internal/lint/ruletest"
+	"github.com/crdwright/crdwright/internal/testmod"
 )
 
 func TestFixtures(t *testing.T) { ruletest.Run(t, Rules()) }
@@ -31,5 +35,21 @@ func TestBadOptionsAreRefused(t *testing.T) {
 		if got := problems.Sorted(); len(got) != 1 || !strings.Contains(got[0].Message, c.want) || !got[0].Range.IsValid() {
 			t.Errorf("%s with %s: got %v, want one placed error with %q", c.rule, c.options, got, c.want)
 		}
+	}
+}
+
+// TestFixedFixturesCompile builds them as one module, since each run of the go command costs more than they do.
+func TestFixedFixturesCompile(t *testing.T) {
+	files := map[string]string{}
+	for _, f := range ruletest.Read(t, "testdata/*.txtar") {
+		folder := strings.TrimSuffix(filepath.Base(f.Path), ".txtar")
+		for name, text := range f.Files {
+			files[folder+"/"+name] = strings.ReplaceAll(cmp.Or(f.Fixed[name], text), testmod.Path, testmod.Path+"/"+folder)
+		}
+	}
+	build := exec.CommandContext(t.Context(), "go", "build", "./...")
+	build.Dir = testmod.FromFiles(t, files)
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Errorf("%v:\n%s", err, out)
 	}
 }
