@@ -1,6 +1,7 @@
 package marker
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ func (r *Registry) Review(set Set, on Scope, generators ...Generator) []diag.Dia
 	var ds []diag.Diagnostic
 	for i, m := range set {
 		switch {
+		case m.IsTombstone():
 		case m.Def == nil:
 			if d, ok := r.Unknown(m); ok {
 				ds = append(ds, d)
@@ -48,6 +50,24 @@ func (r *Registry) Unknown(m *Marker) (diag.Diagnostic, bool) {
 		return d.WithHint(`remove it; "crdwright crd -w" lists the markers`), true
 	}
 	return d.WithHint("did you mean +%s?", nearest.Syntax()), true
+}
+
+// IsTombstone reports whether a marker that belongs to nothing stands in one comment with a
+// commented-out field, which Kubernetes keeps so that its name and number are not used again.
+func (m *Marker) IsTombstone() bool {
+	if m.Place != Astray || !m.At.IsValid() {
+		return false
+	}
+	_, below, _ := bytes.Cut(m.At.Source.Text[m.At.End:], []byte("\n"))
+	for line := range bytes.Lines(below) {
+		if !bytes.HasPrefix(bytes.TrimSpace(line), []byte("//")) {
+			break
+		}
+		if bytes.Contains(line, []byte("`json:\"")) {
+			return true
+		}
+	}
+	return false
 }
 
 // Malformed returns the error of a marker whose Err is set.

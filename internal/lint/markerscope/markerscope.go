@@ -151,7 +151,7 @@ func (j *judge) review(s *site, m *marker.Marker) {
 }
 
 func (j *judge) verdict(s *site, m *marker.Marker) (diag.Diagnostic, bool) {
-	if j.excludes(m) {
+	if j.excludes(m) || m.IsTombstone() {
 		return diag.Diagnostic{}, false
 	}
 	if own := j.entryFor(m); own != nil {

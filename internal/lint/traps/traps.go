@@ -11,6 +11,7 @@ import (
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/lint/generators"
 	"github.com/crdwright/crdwright/internal/lint/rule"
+	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/model"
 )
 
@@ -26,7 +27,7 @@ func Rules() []*rule.Rule {
 		Summary: "The schema admits what Go writes for an optional field that is not set.",
 		Reason: "Go writes the zero value of a field without `omitempty`, and that of a struct even with it. If the schema refuses " +
 			"that value, the field is optional in YAML and required from Go, and a controller cannot write back an object that " +
-			"it has read. CEL rules are not evaluated.",
+			"it has read. CEL rules are not evaluated, and a `spec` or a status subresource is not judged.",
 	}}
 }
 
@@ -68,8 +69,9 @@ func defaultedZero(p *rule.Pass) {
 
 func refusedZero(p *rule.Pass) {
 	eachField(p, func(f *model.Field, n *jsonschema.Node, required bool) {
-		// That a required field must be set is no trap.
-		if required && n.Default == nil || !writesZero(f) {
+		// It is no trap that a required field or a spec must be set, and only /status reads a status.
+		isStatus := f.Key() == "status" && f.Owner.Markers.Has(marker.Status)
+		if required && n.Default == nil || f.Key() == "spec" || isStatus || !writesZero(f) {
 			return
 		}
 		if why := refusal(f, n); why != "" {
