@@ -13,6 +13,8 @@ type Subject struct {
 
 	// seen and itemsSeen are the schema types that controller-gen starts from.
 	seen, itemsSeen string
+	// namedList is set for a list whose items it cannot reach, and enumerable for a type whose constants it finds.
+	namedList, enumerable bool
 }
 
 // FieldSubject judges the markers of a field, whether or not a kind reaches it.
@@ -32,6 +34,7 @@ func (b *Builder) TypeSubject(decl *model.Decl) Subject {
 	} else if decl.Type().Underlying().Kind != model.Invalid {
 		s.see(decl.Type(), decl.Pkg)
 	}
+	s.enumerable = decl.Markers.Has(marker.TagEnum) && len((compat{}).enumValues(decl.Constants())) > 0
 	return s
 }
 
@@ -49,7 +52,10 @@ func subjectOf(d *draft) Subject {
 }
 
 func (s *Subject) see(t *model.Type, in *model.Package) {
-	s.seen = SeenAs(t, in)
+	for t.Kind == model.Pointer {
+		t = t.Elem
+	}
+	s.seen, s.namedList = SeenAs(t, in), t.Kind == model.Named
 	if list := t.Deref().Underlying(); list.Elem != nil {
 		s.itemsSeen = SeenAs(list.Elem, in)
 	}
@@ -60,7 +66,8 @@ func (s Subject) PeerRefusals(markers marker.Set, on marker.Scope) marker.Set {
 	var refused marker.Set
 	whole, items := peerView{seen: s.seen}, peerView{seen: s.itemsSeen}
 	for _, m := range effective(markers, on) {
-		if !whole.takes(m, m.Def) || m.Def.Each != nil && !items.takes(m, m.Def.Each) {
+		each := m.Def.Each
+		if !whole.takes(m, m.Def) || each != nil && (s.namedList || !items.takes(m, each)) || m.Def == marker.TagEnum && !s.enumerable {
 			refused = append(refused, m)
 		}
 	}

@@ -190,6 +190,12 @@ func byEntry(s *site, m *marker.Marker, entry *marker.Def) (diag.Diagnostic, boo
 }
 
 func peerRefusal(s *site, m *marker.Marker) diag.Diagnostic {
-	return diag.Errorf(m.At, name, "controller-gen %s refuses %s on %s, because it does not see the JSON kind through the Go type", gen.PeerVersion, m.Def.Short(), s.name).
-		WithHint("move the marker to the declaration of the type, or state the kind here with +kubebuilder:validation:Type=")
+	why := "it does not see the JSON kind through the Go type"
+	hint := "move the marker to the declaration of the type, or state the kind here with +kubebuilder:validation:Type="
+	if m.Def == marker.TagEnum {
+		why, hint = "it finds no string literal among the constants", "declare the values as constants of this type"
+	} else if m.Def.Each != nil {
+		why, hint = "it does not see the items through a named type", "move the marker to the declaration of the list, or of its items"
+	}
+	return diag.Errorf(m.At, name, "controller-gen %s refuses %s on %s, because %s", gen.PeerVersion, m.Def.Short(), s.name, why).WithHint("%s", hint)
 }

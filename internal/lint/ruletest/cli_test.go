@@ -1,4 +1,4 @@
-package cli_test
+package ruletest_test
 
 import (
 	"bytes"
@@ -19,7 +19,7 @@ import (
 // TestLintFixtures runs the fixture of every rule through the command line, with CRLF line ends.
 func TestLintFixtures(t *testing.T) {
 	t.Parallel()
-	fixtures := ruletest.Read(t, "../lint/*/testdata/*.txtar")
+	fixtures := ruletest.Read(t, "../*/testdata/*.txtar")
 	if len(fixtures) == 0 {
 		t.Fatal("there are no fixtures")
 	}
