@@ -94,7 +94,7 @@ func (x exclusions) excludes(d diag.Diagnostic, used map[*exclusion]bool) bool {
 }
 
 // unmatched returns a warning for each exclusion that has dropped nothing. One that only
-// selects files, such as tests, does its job as long as there is such a file.
+// names files to skip, such as tests, or to keep does its job as long as there is such a file.
 func (x exclusions) unmatched(used map[*exclusion]bool, roots []*model.Package) []diag.Diagnostic {
 	if len(x.list) == len(used) {
 		return nil
@@ -115,7 +115,8 @@ func (x exclusions) unmatched(used map[*exclusion]bool, roots []*model.Package) 
 		} else if e.path != nil {
 			d.Message = "the exclusion of the path `" + e.path.String() + "` matches nothing"
 		}
-		if onlyFiles := e.rules == nil && e.text == nil && e.source == nil; !used[e] && (!onlyFiles || !slices.ContainsFunc(paths, e.matchesPath)) {
+		selects := func(path string) bool { return e.matchesPath(path) || e.path == nil && e.pathExcept != nil }
+		if onlyFiles := e.rules == nil && e.text == nil && e.source == nil; !used[e] && (!onlyFiles || !slices.ContainsFunc(paths, selects)) {
 			ds = append(ds, d)
 		}
 	}

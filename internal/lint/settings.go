@@ -8,6 +8,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/crd"
 	"github.com/crdwright/crdwright/internal/lint/rule"
 	"github.com/crdwright/crdwright/internal/marker"
@@ -166,6 +167,9 @@ func (s *Settings) crdOptions(diags *diag.List) *marker.Marker {
 		diags.Add(diag.Errorf(s.CRD.At, nameConfig, "%q is not the crd generator", s.CRD.Value).WithHint("write it as on the command line: crd:maxDescLen=0"))
 	} else if m.Err != nil {
 		diags.Add(diag.Errorf(s.CRD.At, nameConfig, "crd is malformed: %v", m.Err).WithHint(`"crdwright -hh" lists its arguments`))
+	} else {
+		// This checks the section on markers, whichever rules run.
+		crd.SchemaOptions(gen.Request{Config: s.File, Diags: diags}, m)
 	}
 	return m
 }

@@ -52,6 +52,18 @@ type Found struct {
 	Message string
 }
 
+// matches tries the message with and without the way out, which some formats add after a semicolon.
+func (f Found) matches(r *regexp.Regexp) bool {
+	for text := f.Message; !r.MatchString(text); {
+		i := strings.LastIndex(text, "; ")
+		if i < 0 {
+			return false
+		}
+		text = text[:i]
+	}
+	return true
+}
+
 // Read returns the fixtures whose paths match a pattern.
 func Read(t *testing.T, pattern string) []*Fixture {
 	t.Helper()
@@ -108,7 +120,7 @@ func (f *Fixture) Expect(t *testing.T, findings []Found) {
 	wants := maps.Clone(f.wants)
 	for _, found := range findings {
 		place := fmt.Sprintf("%s:%d", found.File, found.Line)
-		if i := slices.IndexFunc(wants[place], func(r *regexp.Regexp) bool { return r.MatchString(found.Message) }); i >= 0 {
+		if i := slices.IndexFunc(wants[place], func(r *regexp.Regexp) bool { return found.matches(r) }); i >= 0 {
 			wants[place] = slices.Delete(slices.Clone(wants[place]), i, i+1)
 		} else {
 			t.Errorf("%s: unwanted finding: %s", place, found.Message)
