@@ -78,19 +78,21 @@ func (r route) place(member *model.Member) (name string, at diag.Range) {
 	return r.root.kind.Kind, r.root.kind.Decl.At
 }
 
-// cause names what is to blame for a suspect: a type that has its own way with JSON, or else a field.
+// cause names what is to blame for a suspect: a type, or else a field.
 func (r route) cause(x *suspect) (id, name string) {
 	u := r.end()
 	switch {
+	case x.outer != nil:
+		return x.outer.typ.Deref().ID(), x.outer.typ.Deref().String()
 	case u.isObjectMeta():
 		return u.typ.Deref().ID(), "a nested ObjectMeta"
 	case x.member != nil:
 	case u.schemaEnds() && x.problem.isPoison() && innermost(u.typ).Kind == model.Named:
 		return "open " + innermost(u.typ).ID(), innermost(u.typ).String()
-	case u.typ == nil:
-		u = u.reader
-		fallthrough
-	case u.codec.Any() != nil || u.typ.Deref().Kind == model.Named && !strings.HasSuffix(u.target.Options, ",string"):
+	case u.codec.Any() != nil || u.typ.Deref().Kind == model.Named && !u.isQuoted():
+		return u.typ.Deref().ID(), u.typ.Deref().String()
+	case x.problem.isPoison() && len(x.fine) > 0 && !u.isQuoted() && (u.typ.Deref().IsBytes() || u.typ.Deref().Kind == model.Basic):
+		// The schema is of the right kind, and the range of the type is at fault.
 		return u.typ.Deref().ID(), u.typ.Deref().String()
 	}
 	f := r.field(x.member, func(*model.Field) bool { return true })

@@ -18,6 +18,8 @@ type suspect struct {
 	fine []any
 	// writes is the schema type of what Go writes, if that is a scalar of another type than the schema's.
 	writes string
+	// outer is the unit around this one whose unmarshaler is to blame, if there is one.
+	outer *unit
 	// member is the field that the schema lacks, if that is the problem.
 	member *model.Member
 }
@@ -107,9 +109,26 @@ func (s *search) searchDecoder(u *unit) {
 	}
 	for _, end := range []probe.End{probe.Failed, probe.Panicked, probe.Hung} {
 		if found[end] != nil {
-			u.suspects = append(u.suspects, &suspect{problem: problemOf[end], samples: found[end], fine: fine})
+			x := &suspect{problem: problemOf[end], samples: found[end], fine: fine}
+			if reader != u {
+				x.outer = s.outerCulprit(u, x.samples[0].value)
+			}
+			u.suspects = append(u.suspects, x)
 		}
 	}
+}
+
+// outerCulprit returns the nearest unmarshaler around a unit, unless a value fails in the unit's own type too.
+func (s *search) outerCulprit(u *unit, value any) *unit {
+	if u.typ != nil {
+		if alone := s.try(u.probe, u.target, []any{s.ownShare(u, value)}, false); len(alone) == 0 || alone[0].End != probe.Decoded {
+			return nil
+		}
+	}
+	for u = u.from.parent; u.reader != nil && !u.unmarshals(); {
+		u = u.from.parent
+	}
+	return u
 }
 
 func (m sample) admittedBy(u, reader *unit) bool { return u == reader && u.Judge(m.value).Admitted() }

@@ -46,7 +46,7 @@ func (s *search) remedy(l lead) (markers []string, advice string) {
 	}
 	for _, p := range s.patches(l, own) {
 		if placeable && len(p.markers) > 0 && closes(&p.schema, l.suspect) {
-			for _, m := range p.markers {
+			for _, m := range p.restated(u) {
 				markers = append(markers, prefix+m)
 			}
 			return markers, ""
@@ -56,6 +56,8 @@ func (s *search) remedy(l lead) (markers []string, advice string) {
 		return nil, "no marker here closes it, but the schema that crdwright generates refuses every such value that was found"
 	}
 	switch {
+	case l.outer != nil:
+		return nil, "state the unmarshaler's condition with +kubebuilder:validation:XValidation, or let it take the value"
 	case u.schemaEnds():
 		return nil, "the schema ends here, and the server checks nothing below: state the rest, or hold it as apiextensionsv1.JSON and decode it later"
 	case u.is(model.Map) && !u.unmarshals() && u.Values != nil:
@@ -155,6 +157,18 @@ func (s *search) patches(l lead, own *jsonschema.Node) []patch {
 		patches = append(patches, p)
 	}
 	return patches
+}
+
+// restated returns the markers, led by the type where controller-gen needs that: it does not look
+// into a named type before it checks that a pattern or a bound fits the field.
+func (p patch) restated(u *unit) []string {
+	switch first := p.markers[0]; {
+	case u.typ == nil || u.typ.Deref().Kind != model.Named || strings.HasPrefix(first, "Type=") || strings.HasPrefix(first, "Enum="):
+		return p.markers
+	case p.schema.XIntOrString:
+		return append([]string{"XIntOrString"}, p.markers...)
+	}
+	return append([]string{"Type=" + p.schema.Type}, p.markers...)
 }
 
 func enumMember(text string) string {

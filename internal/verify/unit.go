@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/model"
@@ -188,6 +189,8 @@ func (u *unit) isOpen() bool {
 func (u *unit) schemaEnds() bool {
 	return u.isOpen() && len(u.edges) == 0 && !u.unmarshals() && u.is(model.Struct, model.Slice, model.Array, model.Map)
 }
+
+func (u *unit) isQuoted() bool { return strings.HasSuffix(u.target.Options, ",string") }
 
 func (u *unit) isContainer() bool { return u.Schema.Type == "object" || u.Schema.Type == "array" }
 

@@ -72,7 +72,7 @@ func (u *unit) isChoosy() bool {
 		return u.reader != nil
 	}
 	t := u.typ.Deref()
-	return u.unmarshals() || t.IsBytes() || t.Is("encoding/json", "Number") || strings.HasSuffix(u.target.Options, ",string")
+	return u.unmarshals() || t.IsBytes() || t.Is("encoding/json", "Number") || u.isQuoted()
 }
 
 // random returns the unit's own generator, so that its values do not depend on which other units there are.

@@ -1,0 +1,55 @@
+package verify
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/crdwright/crdwright/e2e/harness"
+)
+
+func causes(r report) (list []string) {
+	for _, f := range r.Findings {
+		list = append(list, f.Problem+" "+f.Cause)
+	}
+	return list
+}
+
+func TestKnownTypesAreClosed(t *testing.T) {
+	want := []string{"undecodable PoisonSpec.IntMap (map[int]string)"}
+	if diff := cmp.Diff(want, causes(verify(t, harness.PoisonDir(t), "./api/v1"))); diff != "" {
+		t.Errorf("poison (-want +got):\n%s", diff)
+	}
+	for _, f := range verify(t, harness.Root(t, "e2e"), "./verify/testdata/known/v1").Findings {
+		t.Errorf("%s at %s: %s", f.Problem, f.Examples[0].Path, f.Examples[0].Value)
+	}
+}
+
+// Under crdwright's schemas real APIs keep only the holes that the guarantee names as its limits.
+func TestCorpus(t *testing.T) {
+	wants := map[string][]string{
+		// An unmarshaler of its own, and a recursive type that is marked Schemaless, each in two versions.
+		"clusterapi": {
+			"undecodable BootstrapTokenString", "undecodable BootstrapTokenString",
+			"undecodable JSONSchemaProps", "undecodable JSONSchemaProps",
+		},
+	}
+	for _, api := range harness.Corpus() {
+		t.Run(api.Name, func(t *testing.T) {
+			// Each API has Kubernetes libraries of its own version, which take a minute to compile.
+			if testing.Short() {
+				t.Skip("compiles the API")
+			}
+			r := verify(t, api.Dir(t), api.Packages(t)...)
+			if r.Fields < 500 {
+				t.Errorf("only %d fields were probed", r.Fields)
+			}
+			// Several have required lists without omitempty.
+			r.Findings = slices.DeleteFunc(r.Findings, func(f finding) bool { return f.Problem == "null" })
+			if diff := cmp.Diff(wants[api.Name], causes(r)); diff != "" {
+				t.Errorf("findings (-want +got):\n%s", diff)
+			}
+		})
+	}
+}

@@ -1,0 +1,88 @@
+package verify
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/crdwright/crdwright/e2e/harness"
+)
+
+const poisonTypes = "api/v1/types.go"
+
+// peerFailsOn holds the poison fields for which controller-gen writes no schema.
+var peerFailsOn = []string{"intMap", "goTime", "ip", "rawMessage"}
+
+// refusedByLibrary holds the fields whose only poison, near-integers and an overflow of the format int32, no server from 1.36 admits.
+var refusedByLibrary = []string{"i", "i32", "i64"}
+
+func poisonedFields(r report) (fields []string) {
+	for _, f := range r.Findings {
+		for _, e := range f.Examples {
+			if f.isPoison() {
+				fields = append(fields, strings.FieldsFunc(e.Path, func(r rune) bool { return r == '.' || r == '[' })[1])
+			}
+		}
+	}
+	slices.Sort(fields)
+	return slices.Compact(fields)
+}
+
+func TestPoisonUnderPeer(t *testing.T) {
+	dir := harness.CopyDir(t, harness.PoisonDir(t))
+	lines := strings.Split(harness.ReadFiles(t, dir)[poisonTypes], "\n")
+	for i := range lines {
+		for _, field := range peerFailsOn {
+			lines[i] = strings.Replace(lines[i], `json:"`+field+",omitempty", `json:"-`, 1)
+			lines[i] = strings.Replace(lines[i], `json:"`+field+",omitzero", `json:"-`, 1)
+		}
+	}
+	harness.Files{poisonTypes: strings.Join(lines, "\n")}.Write(t, dir)
+	crd, r := underPeer(t, dir, "./api/v1")
+
+	var want []string
+	for _, v := range harness.PoisonValues(t) {
+		if v.PeerAdmits && !v.Decodes && !slices.Contains(peerFailsOn, v.Field) && !slices.Contains(refusedByLibrary, v.Field) {
+			want = append(want, v.Field)
+		}
+	}
+	slices.Sort(want)
+	if diff := cmp.Diff(slices.Compact(want), poisonedFields(r)); diff != "" {
+		t.Errorf("fields with a hole (-want +got):\n%s", diff)
+	}
+	if !slices.ContainsFunc(r.Findings, func(f finding) bool { return f.Problem == "hang" && f.Cause == "resource.Quantity" }) {
+		t.Error("no quantity was found that hangs the decoder")
+	}
+	t.Run("replay", func(t *testing.T) { replay(t, crd, r) })
+
+	t.Run("markers close the holes", func(t *testing.T) {
+		var marked []string
+		for _, f := range r.Findings {
+			if e := f.Examples[0]; f.Problem == "undecodable" && len(f.Markers) > 0 {
+				lines[e.Line-1] = "// " + strings.Join(f.Markers, "\n// ") + "\n" + lines[e.Line-1]
+				marked = append(marked, strings.TrimPrefix(e.Path, ".spec."))
+			}
+		}
+		if len(marked) < 10 {
+			t.Errorf("only %v have markers", marked)
+		}
+		harness.Files{poisonTypes: strings.Join(lines, "\n")}.Write(t, dir)
+		_, after := underPeer(t, dir, "./api/v1")
+		for _, field := range poisonedFields(after) {
+			if slices.Contains(marked, field) {
+				t.Errorf("%s still has a hole", field)
+			}
+		}
+	})
+}
+
+func TestOwnUnmarshalersUnderPeer(t *testing.T) {
+	crd, r := underPeer(t, harness.Root(t, "e2e"), "./verify/testdata/choosy/v1")
+	want := []string{"undecodable Address", "panic Address", "undecodable Version", "undecodable Phase", "undecodable Window"}
+	if diff := cmp.Diff(want, causes(r)); diff != "" {
+		t.Fatalf("findings (-want +got):\n%s", diff)
+	}
+	replay(t, crd, r)
+}
