@@ -39,19 +39,20 @@ Exit code: 0 if nothing was found, 1 for findings, 2 if the search could not run
 `
 
 type verifyFlags struct {
-	crds, tags     []string
-	seed           uint64
-	format, config string
-	help           bool
+	crds, tags              []string
+	seed                    uint64
+	format, crdArgs, config string
+	help                    bool
 }
 
 func (f *verifyFlags) flagSet() *pflag.FlagSet {
 	set := newFlagSet("verify")
-	set.StringArrayVar(&f.crds, "crds", nil, "check the CRDs in the file or folder at `path`, and not those that crdwright generates (may repeat)")
-	set.Uint64Var(&f.seed, "seed", 1, "the seed of the search; the same seed gives the same report")
+	set.StringArrayVar(&f.crds, "crds", nil, "check the CRDs in the file or folder at `PATH`, and not generated ones; may be repeated")
+	set.Uint64Var(&f.seed, "seed", 1, "the seed of the search; the same seed tries the same values")
 	set.StringVar(&f.format, "format", "text", "text or json")
+	set.StringVar(&f.crdArgs, "crd-args", "", "the crd generator's `ARGS`, as in generateEmbeddedObjectMeta=true")
 	set.StringVar(&f.config, "config", "", "the configuration file, if it is not crdwright.yaml at the module's root")
-	set.StringSliceVar(&f.tags, "tags", nil, "build tags under which the packages are read and compiled")
+	set.StringSliceVar(&f.tags, "load-build-tags", load.DefaultTags, "the build `tags` under which packages are read and, but for the default, compiled")
 	set.BoolVarP(&f.help, "help", "h", false, "show this help")
 	return set
 }
@@ -76,7 +77,7 @@ func runVerify(env Env, args []string) int {
 	}
 
 	diags := &diag.List{}
-	r := env.request(load.Config{Patterns: set.Args(), Tags: slices.Concat(load.DefaultTags, flags.tags)}, env.loadConfig(flags.config, diags), diags)
+	r := env.request(load.Config{Patterns: set.Args(), Tags: flags.tags}, env.loadConfig(flags.config, diags), diags)
 	subjects, options := flags.plan(r)
 	// The generator's warnings are for "crdwright crd" to give.
 	if env.report(slices.DeleteFunc(diags.Sorted(), func(d diag.Diagnostic) bool { return d.Severity != diag.Error })...) {
@@ -114,12 +115,15 @@ func runVerify(env Env, args []string) int {
 
 // plan pairs the packages' kinds with their CRDs.
 func (f *verifyFlags) plan(r gen.Request) (subjects verify.Subjects, options verify.Options) {
-	if r.Diags.HasErrors() {
+	p, problems := parseOptions([]string{strings.TrimSuffix(crd.Generator.Option.Name+":"+f.crdArgs, ":")})
+	if r.Diags.Add(problems...); r.Diags.HasErrors() {
 		return subjects, options
 	}
-	options = verify.Options{Seed: f.seed, Builder: probe.Builder{Dir: r.Dir, Tags: f.tags, Missing: func() map[string][]byte { return deepCopies(r) }}}
+	// The default tag hides generated code, which the compiler needs.
+	tags := slices.DeleteFunc(slices.Clone(f.tags), func(tag string) bool { return slices.Contains(load.DefaultTags, tag) })
+	options = verify.Options{Seed: f.seed, Builder: probe.Builder{Dir: r.Dir, Tags: tags, Missing: func() map[string][]byte { return deepCopies(r) }}}
 	generate := func(r gen.Request) []*crd.Definition {
-		o := crd.SchemaOptions(r, &marker.Marker{Def: crd.Generator.Option})
+		o := crd.SchemaOptions(r, p.jobs[0].options)
 		o.Floats, o.MaxDescLen = schema.FloatsAllow, new(0)
 		return crd.Build(r.Roots, o, r.Diags)
 	}

@@ -126,6 +126,13 @@ func (s *search) patches(l lead, own *jsonschema.Node) []patch {
 		if own.Pattern != "" && own.Pattern != u.Schema.Pattern && !strings.Contains(own.Pattern, "`") {
 			p.schema.Pattern, p.markers = own.Pattern, append(p.markers, "Pattern=`"+own.Pattern+"`")
 		}
+		if own.Type == "string" && len(own.Enum) > 0 && len(u.Schema.Enum) == 0 {
+			var texts []string
+			for _, member := range own.Enum {
+				texts = append(texts, member.Text)
+			}
+			p.setEnum(texts)
+		}
 		if own.MaxLength != nil && u.Schema.MaxLength == nil {
 			p.schema.MaxLength, p.markers = own.MaxLength, append(p.markers, fmt.Sprint("MaxLength=", *own.MaxLength))
 		}
@@ -141,14 +148,7 @@ func (s *search) patches(l lead, own *jsonschema.Node) []patch {
 	named := constants(u.typ)
 	if len(l.fine) > 0 && !slices.ContainsFunc(l.fine, func(v any) bool { text, ok := v.(string); return !ok || !slices.Contains(named, text) }) {
 		p := patch{schema: *u.Schema}
-		p.schema.Enum = nil
-		var members []string
-		for _, text := range named {
-			if slices.Contains(l.fine, any(text)) && !slices.Contains(members, enumMember(text)) {
-				p.schema.Enum, members = append(p.schema.Enum, text), append(members, enumMember(text))
-			}
-		}
-		p.markers = []string{"Enum=" + strings.Join(members, ";")}
+		p.setEnum(slices.DeleteFunc(named, func(text string) bool { return !slices.Contains(l.fine, any(text)) }))
 		patches = append(patches, p)
 	}
 	if least, most, ok := integerRange(u); ok {
@@ -169,6 +169,17 @@ func (p patch) restated(u *unit) []string {
 		return append([]string{"XIntOrString"}, p.markers...)
 	}
 	return append([]string{"Type=" + p.schema.Type}, p.markers...)
+}
+
+func (p *patch) setEnum(texts []string) {
+	p.schema.Enum = nil
+	var members []string
+	for _, text := range texts {
+		if !slices.Contains(members, enumMember(text)) {
+			p.schema.Enum, members = append(p.schema.Enum, text), append(members, enumMember(text))
+		}
+	}
+	p.markers = append(p.markers, "Enum="+strings.Join(members, ";"))
 }
 
 func enumMember(text string) string {
