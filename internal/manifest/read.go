@@ -100,8 +100,9 @@ func (r *reader) skipLine() {
 }
 
 func isBlank(line []byte) bool {
-	line = bytes.TrimLeft(line, " \t\r\n")
-	return len(line) == 0 || line[0] == '#'
+	line = bytes.Trim(line, " \t\r\n")
+	// For YAML a lone CR ends a comment too.
+	return len(line) == 0 || line[0] == '#' && bytes.IndexByte(line, '\r') < 0
 }
 
 func isSeparator(line []byte) bool {

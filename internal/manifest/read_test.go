@@ -32,6 +32,7 @@ var streams = []struct {
 	want       []string
 }{
 	{"empty documents", "# c\n---\n---\n\n# c\n--- # c\nb: 1.50\na: x\n...\n---\nnull\n--- {c: 1}\n---", []string{`{"b":1.50,"a":"x"}`, `{"c":1}`}},
+	{"lone CR", "# c\ra: 1\r", []string{`{"a":1}`}},
 	{"indented", "  a:\n        - 1\n  b: |\n    ---\n", []string{`{"a":[1],"b":"---\n"}`}},
 	{"JSON stream", "{\"a\":1e3}{\"b\":\"\\u00e9\\/\\\\\"}\n\t{\n\t\"c\": [true, null, {}]\n}\n---\nd: 1\n", []string{`{"a":1e3}`, `{"b":"é/\\"}`, `{"c":[true,null,{}]}`, `{"d":1}`}},
 	{"flow", "{a: 1}\n---\n{\"a\": yes}", []string{`{"a":1}`, `{"a":true}`}},

@@ -26,17 +26,34 @@ func (r *review) explain(verdict kube.Verdict) {
 	slices.SortStableFunc(problems, func(a, b kube.Problem) int { return rank(b) - rank(a) })
 	for _, p := range problems {
 		key := pathKey(p.Path)
-		// Any alternative of a oneOf may be the intended one, so it is kept beside the faults of the closest.
-		if mistyped[key] || isCombination(p) && causes[key] && !strings.Contains(p.Detail, "(oneOf)") {
+		if isWithin(mistyped, p.Path) || isCombination(p) && causes[key] && !r.isChoice(p) {
 			continue
 		}
 		mistyped[key] = p.Reason == kube.WrongType
 		m := r.remarkOn(p)
+		if isCombination(p) && causes[key] {
+			m.hint = "other errors in this value may be those of just one alternative"
+		}
 		if whole := pathKey(m.path) + "\x00" + m.message; !said[whole] {
 			said[whole], r.remarks = true, append(r.remarks, m)
 		}
 	}
 	r.rulesSkipped = verdict.RulesSkipped
+}
+
+func isWithin(places map[string]bool, path []string) bool {
+	for i := range len(path) + 1 {
+		if places[pathKey(path[:i])] {
+			return true
+		}
+	}
+	return false
+}
+
+// isChoice reports whether a failed combination offers forms of which any may be the intended one.
+func (r *review) isChoice(p kube.Problem) bool {
+	isIntOrString := member(schemaAt(r.version.schema, p.Path), "x-kubernetes-int-or-string").IsTrue()
+	return strings.Contains(p.Detail, "(oneOf)") || strings.Contains(p.Detail, "(anyOf)") && !isIntOrString
 }
 
 // isCombination reports whether a problem only says that an allOf, anyOf, oneOf or not failed.

@@ -131,7 +131,9 @@ func (v Validator) Run(documents manifest.Stream, report func(Finding)) Summary 
 			report(f)
 		}
 	}
-	if v.Old != nil && summary.Updates == 0 {
+	if summary.Valid+summary.Invalid+summary.Malformed == 0 && !summary.Incomplete {
+		report(Finding{Diagnostic: diag.Warnf(diag.Range{}, nameKind, "nothing was checked: the input has no object of a kind that has a schema")})
+	} else if v.Old != nil && summary.Updates == 0 {
 		report(Finding{Diagnostic: diag.Warnf(diag.Range{}, nameOld, "no object has an old one of the same kind, namespace and name, so none was judged as an update")})
 	}
 	return summary
