@@ -1,0 +1,162 @@
+// Package install tries each way of installing on a git repository of the working tree.
+package install
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/crdwright/crdwright/e2e/harness"
+)
+
+const (
+	module  = "github.com/crdwright/crdwright"
+	command = module + "/cmd/crdwright"
+	git     = harness.Tool("git")
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func goEnv(t *testing.T, name string) string {
+	return strings.TrimSpace(harness.Go.In("", "env", name).MustRun(t).Stdout)
+}
+
+// generates checks that a command writes the example's CRD, outside the checkout, and that it knows its version.
+func generates(t *testing.T, tool harness.Tool, version string) {
+	t.Helper()
+	dir := harness.CopyDir(t, harness.Root(t, "examples", "widget"))
+	got, _ := tool.In(dir, "crd:omitToolVersion=true", "paths=./...").Generate(t)
+	if diff := harness.Diff(harness.ReadFiles(t, filepath.Join(dir, "config", "crd", "bases")), got); diff != "" {
+		t.Error(diff)
+	}
+	if out := tool.In(dir, "--version").MustRun(t).Stdout; !strings.Contains(out, version) {
+		t.Errorf("--version lacks %s: %s", version, out)
+	}
+}
+
+// head returns the checkout's commit as a pseudo-version spells it, or its tag.
+func head(t *testing.T) string {
+	if r := git.In(harness.Root(t), "describe", "--tags", "--exact-match", "--match=v*").Run(t); r.ExitCode == 0 {
+		return strings.TrimSpace(r.Stdout)
+	}
+	r := git.In(harness.Root(t), "rev-parse", "HEAD").Run(t)
+	if r.ExitCode != 0 {
+		t.Skip("the version comes from git, and this is no clone")
+	}
+	return r.Stdout[:12]
+}
+
+func TestFromClone(t *testing.T) {
+	version, bin := head(t), t.TempDir()
+	install := harness.Go.In(harness.Root(t), "install", "-buildvcs=true", "-ldflags=-s -w", "./cmd/crdwright")
+	install.Env = []string{"GOBIN=" + bin}
+	install.MustRun(t)
+	generates(t, harness.Tool(filepath.Join(bin, "crdwright")), version)
+}
+
+func TestReleaseArchive(t *testing.T) {
+	version, dist := head(t), t.TempDir()
+	release := harness.Tool("bash").In(dist, harness.Root(t, "scripts", "release"), "-o", ".")
+	if r := release.With("linux/none").Run(t); r.ExitCode == 0 || len(harness.ReadFiles(t, dist)) > 0 {
+		t.Errorf("an unknown target gives exit %d: %s", r.ExitCode, r.Stderr)
+	}
+	// Another target, or the release's own settings, would compile every dependency again.
+	release.Env = []string{"GOFLAGS=-trimpath=false", "CGO_ENABLED=" + goEnv(t, "CGO_ENABLED")}
+	release.With(runtime.GOOS + "/" + runtime.GOARCH).MustRun(t)
+	files := harness.ReadFiles(t, dist)
+	if len(files) != 2 {
+		t.Fatalf("want one archive and the checksums, got %v", files.Names())
+	}
+	archive := files.Names()[1]
+	if want := fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(files[archive])), archive); files["checksums.txt"] != want || !strings.Contains(archive, version) {
+		t.Errorf("checksums.txt is %q; want %q, for %s", files["checksums.txt"], want, version)
+	}
+	harness.Tool("tar").In(dist, "-xzf", archive, "crdwright", "LICENSE").MustRun(t)
+	generates(t, harness.Tool(filepath.Join(dist, "crdwright")), version)
+}
+
+// repository commits the working tree to a new repository. It returns the commit,
+// and the environment in which the go command fetches crdwright from there.
+func repository(t *testing.T) (commit string, env []string) {
+	dir, cache := t.TempDir(), goEnv(t, "GOMODCACHE")
+	// A fixed date gives equal trees equal versions, whose builds are then cached.
+	env = []string{
+		"GIT_CONFIG_GLOBAL=" + filepath.Join(dir, "config.test"), "GIT_CONFIG_NOSYSTEM=1", "GOPRIVATE=github.com/crdwright",
+		"GIT_AUTHOR_DATE=2000-01-01T00:00:00Z", "GIT_COMMITTER_DATE=2000-01-01T00:00:00Z",
+	}
+	harness.Files{"config.test": fmt.Sprintf(`[url "file://%s"]
+insteadOf = https://%s
+[protocol "https"]
+allow = never
+[user]
+name = test
+email = test@example.test
+`, dir, module)}.Write(t, dir)
+	run := func(args ...string) string {
+		c := git.In(harness.Root(t), "--git-dir="+dir).With(args...)
+		c.Env = env
+		return c.MustRun(t).Stdout
+	}
+	run("init", "--bare", "--initial-branch=main")
+	run("--work-tree=.", "add", ".")
+	run("--work-tree=.", "commit", "--message=test")
+	commit = run("rev-parse", "HEAD")[:12]
+
+	// A module cache of the test's own would compile every dependency again, so it tidies the shared one.
+	added := func() (paths []string) {
+		for _, pattern := range []string{module + "@*" + commit, "cache/download/" + module + "/@v/*" + commit + ".*", fmt.Sprintf("cache/vcs/%x*", sha256.Sum256([]byte("git3:https://"+module)))} {
+			matches, err := filepath.Glob(filepath.Join(cache, pattern))
+			must(t, err)
+			paths = append(paths, matches...)
+		}
+		return paths
+	}
+	t.Cleanup(func() {
+		for _, path := range added() {
+			must(t, filepath.WalkDir(path, func(path string, _ fs.DirEntry, err error) error { return errors.Join(err, os.Chmod(path, 0o700)) }))
+			must(t, os.RemoveAll(path))
+		}
+	})
+	return commit, env
+}
+
+func TestFromGitURL(t *testing.T) {
+	commit, env := repository(t)
+	bin := t.TempDir()
+	env = append(env, "GOBIN="+bin, "GOFLAGS=-ldflags=-w")
+	run := func(t *testing.T, tool harness.Tool, dir string, args ...string) string {
+		t.Helper()
+		c := tool.In(dir, args...)
+		c.Env = env
+		return c.MustRun(t).Stdout
+	}
+	t.Run("go install", func(t *testing.T) {
+		run(t, harness.Go, bin, "install", command+"@"+commit)
+		generates(t, harness.Tool(filepath.Join(bin, "crdwright")), commit)
+	})
+	t.Run("go run", func(t *testing.T) {
+		dir := harness.CopyDir(t, harness.Root(t, "examples", "widget"))
+		if out := run(t, harness.Go, dir, "run", command+"@"+commit, "crd", "paths=./...", "output:stdout"); !strings.Contains(out, commit) {
+			t.Errorf("the CRD does not name the version:\n%s", out)
+		}
+	})
+	t.Run("go tool", func(t *testing.T) {
+		dir := harness.CopyDir(t, harness.Root(t, "examples", "widget"))
+		run(t, harness.Go, dir, "mod", "init", "-modfile=tools.mod", "tools")
+		run(t, harness.Go, dir, "get", "-modfile=tools.mod", "-tool", command+"@"+commit)
+		if out := run(t, harness.Go, dir, "tool", "-modfile=tools.mod", "crdwright", "crd", "paths=./...", "output:stdout"); !strings.Contains(out, commit) {
+			t.Errorf("the CRD does not name the version:\n%s", out)
+		}
+	})
+}
