@@ -159,4 +159,27 @@ func TestFromGitURL(t *testing.T) {
 			t.Errorf("the CRD does not name the version:\n%s", out)
 		}
 	})
+	t.Run("pinned in a Makefile", func(t *testing.T) {
+		dir := harness.Scaffold(t)
+		harness.Files{"Makefile": harness.FollowGuide(t, 1, harness.ReadFiles(t, dir)["Makefile"])}.Write(t, dir)
+		run(t, "make", dir, "manifests", "CRDWRIGHT_VERSION="+commit, "CRDWRIGHT_COMPAT=0")
+		if crds := harness.ReadFiles(t, filepath.Join(dir, "config", "crd", "bases")); !strings.Contains(crds["apps.example.com_widgets.yaml"], commit) {
+			t.Errorf("no CRD names the version: %v", crds)
+		}
+	})
+}
+
+func TestBashCompletion(t *testing.T) {
+	const script = `eval "$("$0" completion bash)"
+COMP_WORDBREAKS=' =:' COMP_LINE=$1 COMP_POINT=${#1}
+_crdwright "$0"
+printf '[%s]' "${COMPREPLY[@]}"`
+	for line, want := range map[string]string{
+		"crdwright crd:maxD": "[maxDescLen=]", "crdwright crd paths=./a": "[./api/]", "crdwright --compa": "[--compat ]", "crdwright zz": "[]",
+	} {
+		bash := harness.Tool("bash").In(harness.Root(t, "examples", "widget"), "-c", script, string(harness.Crdwright(t)), line)
+		if got := bash.MustRun(t).Stdout; got != want {
+			t.Errorf("%q completes to %s, want %s", line, got, want)
+		}
+	}
 }

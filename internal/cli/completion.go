@@ -29,7 +29,7 @@ Usage:
   crdwright completion bash|zsh|fish|powershell
 
 Examples:
-  source <(crdwright completion bash)
+  eval "$(crdwright completion bash)"
   source <(crdwright completion zsh)
   crdwright completion fish | source
   crdwright completion powershell | Out-String | Invoke-Expression
