@@ -12,8 +12,30 @@ import (
 
 const crdFile = "config/crd/bases/apps.example.com_widgets.yaml"
 
+// The scaffold's webhook suite has no spec, and without one it does not even start its server.
+const webhookSpec = `package v1
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	apiv1 "example.test/operator/api/v1"
+)
+
+var _ = It("admits a widget through both webhooks", func() {
+	Expect(k8sClient.Get(ctx, client.ObjectKey{Name: "mutating-webhook-configuration"}, &admissionv1.MutatingWebhookConfiguration{})).To(Succeed())
+	Expect(k8sClient.Get(ctx, client.ObjectKey{Name: "validating-webhook-configuration"}, &admissionv1.ValidatingWebhookConfiguration{})).To(Succeed())
+	widget := &apiv1.Widget{}
+	widget.Name, widget.Namespace, widget.Spec.Foo = "a", "default", new("foo")
+	Expect(k8sClient.Create(ctx, widget)).To(Succeed())
+})
+`
+
 func TestMigration(t *testing.T) {
 	dir := harness.Scaffold(t)
+	harness.Files{"internal/webhook/v1/admission_test.go": webhookSpec}.Write(t, dir)
 	scaffolded := harness.ReadFiles(t, dir)
 	bin := t.TempDir()
 	if err := os.Symlink(string(harness.Crdwright(t)), filepath.Join(bin, "crdwright")); err != nil {
@@ -75,7 +97,7 @@ func TestMigration(t *testing.T) {
 func runSuites(t *testing.T, dir string) {
 	t.Helper()
 	command := harness.Go.In(dir, "test", "-count=1", "-vet=off", "-ldflags=-s -w", "./internal/...")
-	command.Env = []string{"KUBEBUILDER_ASSETS=" + harness.AssetsDir(t), "USE_EXISTING_CLUSTER=false"}
+	command.Env = []string{"KUBEBUILDER_ASSETS=" + harness.AssetsDir(t), "USE_EXISTING_CLUSTER=false", "KUBEBUILDER_CONTROLPLANE_START_TIMEOUT=5m"}
 	if out := command.MustRun(t).Stdout; strings.Count(out, "ok  \t") != 2 {
 		t.Errorf("want the suites of the controller and of the webhooks to pass:\n%s", out)
 	}
