@@ -2,6 +2,7 @@ package cli
 
 import (
 	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/gen/applyconfig"
 	"github.com/crdwright/crdwright/internal/gen/crd"
 	"github.com/crdwright/crdwright/internal/gen/deepcopy"
 	"github.com/crdwright/crdwright/internal/gen/rbac"
@@ -16,6 +17,7 @@ var generators = []gen.Generator{
 	schemapatch.Generator,
 	webhook.Generator,
 	deepcopy.Generator,
+	applyconfig.Generator,
 }
 
 // commands lists every command. It is a function because some commands print it.

@@ -3,10 +3,8 @@ package gowrite
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"go/format"
-	"go/scanner"
 	"strings"
 )
 
@@ -69,10 +67,6 @@ func (f *File) Bytes(preamble []byte) []byte {
 func Preamble(comments string) ([]byte, error) {
 	const clause = "package p\n"
 	data, err := format.Source([]byte(comments + "\n\n" + clause))
-	var list scanner.ErrorList
-	if errors.As(err, &list) {
-		err = errors.New(list[0].Msg)
-	}
 	if err != nil {
 		return nil, err
 	}

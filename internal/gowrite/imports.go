@@ -3,6 +3,7 @@ package gowrite
 import (
 	"fmt"
 	"go/token"
+	"go/types"
 	"maps"
 	"slices"
 	"strings"
@@ -80,3 +81,14 @@ func (im *Imports) appendBlock(data []byte) []byte {
 	}
 	return append(data, ")\n"...)
 }
+
+// PackageName returns a name for the package in a folder.
+func PackageName(folder string) string {
+	if name := identifier(folder); token.IsIdentifier(name) && name != "_" {
+		return name
+	}
+	return "x" + identifier(folder)
+}
+
+// IsPredeclared reports whether a name is one of Go's own, such as len or string.
+func IsPredeclared(name string) bool { return types.Universe.Lookup(name) != nil }

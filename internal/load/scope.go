@@ -38,3 +38,13 @@ func declares(decl ast.Decl, name string) bool {
 	}
 	return false
 }
+
+// MethodsIn implements model.Scope.
+func (p *pkg) MethodsIn(name string, counts func(path string, hidden bool) bool) (methods []*model.Method) {
+	for _, f := range p.filesWith(name) {
+		if counts(f.source.Path, f.hidden) {
+			methods = append(methods, f.methods(name)...)
+		}
+	}
+	return methods
+}

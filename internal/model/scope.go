@@ -6,6 +6,8 @@ type Scope interface {
 	Imports(path string) bool
 	// Declares reports whether the package has a type, constant, variable or function with a name.
 	Declares(name string) bool
+	// MethodsIn is Methods for some of the files. The others are not parsed.
+	MethodsIn(name string, counts func(path string, hidden bool) bool) []*Method
 }
 
 // Scope returns the package's scope.

@@ -1,7 +1,6 @@
 package deepcopy
 
 import (
-	"go/types"
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/diag"
@@ -46,7 +45,7 @@ func newCopier(p *model.Package, known *facts, compat bool, diags *diag.List) *c
 	}
 	if !compat {
 		c.Taken = func(name string) bool {
-			return slices.Contains([]string{"in", "out", "key", "val", "i"}, name) || types.Universe.Lookup(name) != nil || p.Scope().Declares(name)
+			return slices.Contains([]string{"in", "out", "key", "val", "i"}, name) || gowrite.IsPredeclared(name) || p.Scope().Declares(name)
 		}
 	}
 	return c
@@ -62,13 +61,13 @@ func (c *copier) spell(t *model.Type) string {
 // declaration writes the methods that a type lacks.
 func (c *copier) declaration(d *model.Decl) {
 	c.at = d.At
-	has, kind := c.known.handWritten(d), d.Type().Underlying().Kind
+	has, kind := c.known.declared(d, visible), d.Type().Underlying().Kind
 	if c.compat {
 		if !has.any() && !slices.Contains([]model.Kind{model.Basic, model.Pointer, model.Struct, model.Map, model.Slice}, kind) {
 			c.peerFails = true
 			return
 		}
-	} else if has = declared(d, survives); !c.admits(d, has) {
+	} else if has = c.known.declared(d, surviving); !c.admits(d, has) {
 		return
 	}
 	if !takesMethods(d, has) {
@@ -106,7 +105,7 @@ func (c *copier) admits(d *model.Decl, has methods) bool {
 		c.report(&obstacle{part: u}, d.At, d.Name, d)
 		return false
 	}
-	at := clash(d, has)
+	at := c.known.clash(d, has)
 	if at.IsValid() && takesMethods(d, has) {
 		c.diags.Add(diag.Warnf(at, "missingcopy", "%s gets no copy methods, because its %s is something else", d.Name, at.Text()).
 			WithHint("rename it, or give it the form DeepCopyInto(out *%s) or DeepCopy() *%[1]s on *%[1]s", d.Name))
@@ -158,7 +157,7 @@ func (c *copier) intoBody(d *model.Decl) {
 }
 
 func (c *copier) needsObjectMethod(d *model.Decl) bool {
-	if find(d, objectName, survives) != nil {
+	if c.known.find(d, objectName, surviving) != nil {
 		return false
 	}
 	if m := d.Named().Method("GetObjectKind"); m == nil || m.NeedsAddress && isReference(d.Named()) {

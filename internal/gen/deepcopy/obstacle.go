@@ -36,7 +36,7 @@ func (c *copier) search(t *model.Type, seen map[string]bool) *obstacle {
 			return &obstacle{t, "has keys that may hold pointers", "use keys that hold none"}
 		}
 	}
-	if t.Elem != nil {
+	if t.Elem != nil && !c.isFlat(t) {
 		return c.search(t.Elem, seen)
 	}
 	return nil
@@ -109,7 +109,7 @@ func (c *copier) report(o *obstacle, at diag.Range, subject string, owner *model
 // noteCall warns of a call of a method that only another run will write.
 func (c *copier) noteCall(t *model.Type) {
 	d := t.Deref().Decl
-	if d == nil || d.Pkg.Root || !d.Pkg.Own || c.awaited[d.Pkg] || declared(d, always).any() {
+	if d == nil || d.Pkg.Root || !d.Pkg.Own || c.awaited[d.Pkg] || c.known.declared(d, everything).any() {
 		return
 	}
 	c.awaited[d.Pkg] = true

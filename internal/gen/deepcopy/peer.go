@@ -43,7 +43,7 @@ func (c *copier) peerCall(t *model.Type, at place) (way, bool) {
 	if owner.Kind != model.Named || at == inField && t.Kind == model.Pointer {
 		return refused, false
 	}
-	m := c.known.handWritten(owner.Decl)
+	m := c.known.declared(owner.Decl, visible)
 	pointer := m.pointer || !m.clone && !isReference(owner)
 	switch {
 	case !m.any():

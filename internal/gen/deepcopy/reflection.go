@@ -19,7 +19,7 @@ func deepCopyByReflection[T any](in T) T {
 func detachByReflection(v reflect.Value) {
 	t := v.Type()
 	// Locations and handles never change, and are compared by address.
-	if v.IsZero() || t.PkgPath() == "time" || t.PkgPath() == "unique" {
+	if v.IsZero() || t.String() == "*time.Location" || t.PkgPath() == "unique" {
 		return
 	}
 	if m := v.Addr().MethodByName("DeepCopyInto"); m.IsValid() && m.Type().NumIn() == 1 && m.Type().In(0) == v.Addr().Type() {

@@ -57,7 +57,7 @@ func (c *copier) parts(t *model.Type) {
 		c.Linef("*out = *in")
 		c.fields(u)
 	case model.Pointer:
-		c.pointee(u.Elem)
+		c.pointer(t)
 	case model.Slice:
 		c.Linef("*out = make(%s, len(*in))", c.spell(t))
 		c.elements(u.Elem, "copy(*out, *in)")
@@ -81,20 +81,25 @@ func (c *copier) fields(t *model.Type) {
 	}
 }
 
-func (c *copier) pointee(t *model.Type) {
+func (c *copier) pointer(pointer *model.Type) {
+	t, receiver := pointer.Underlying().Elem, "(*in)"
+	// A declared pointer type has no methods.
+	if !c.compat && pointer.Unalias().Kind == model.Named {
+		receiver = "(**in)"
+	}
 	w := c.choose(t, inPointer)
 	switch w {
 	case derefClone:
-		c.Linef("*out = (*in).DeepCopy()")
+		c.Linef("*out = %s.DeepCopy()", receiver)
 		return
 	case clone:
-		c.Linef("x := (*in).DeepCopy()\n*out = &x")
+		c.Linef("x := %s.DeepCopy()\n*out = &x", receiver)
 		return
 	}
 	c.Linef("*out = new(%s)", c.spell(t))
 	switch w {
 	case into:
-		c.Linef("(*in).DeepCopyInto(*out)")
+		c.Linef("%s.DeepCopyInto(*out)", receiver)
 	case expand:
 		c.block("**in", "*in, *out", t)
 	case dispatch:

@@ -69,7 +69,7 @@ func (c *copier) isSound(w way, t *model.Type) bool {
 		m := c.known.after(t)
 		return m.clone && m.pointer == (w == derefClone)
 	case expand:
-		return c.canExpand(t) && (t.Kind != model.Named || c.obstacle(t.Underlying()) == nil)
+		return c.canExpand(t) && !c.isFlat(t) && (t.Kind != model.Named || c.obstacle(t.Underlying()) == nil)
 	}
 	return false
 }
@@ -113,21 +113,19 @@ func (c *copier) isExpanding(t *model.Type) bool {
 func (c *copier) canSpell(t *model.Type) bool { return gen.CanSpell(c.pkg.Path, t, c.locals...) }
 
 // isFlat reports whether an assignment leaves nothing shared that can be changed.
+// Locations and handles never change, and are compared by address.
 func (c *copier) isFlat(t *model.Type) bool {
 	switch t.Kind {
 	case model.Named:
-		return isImmutable(t.Decl) || remember(c.flat, t, func() bool { return c.isFlat(t.RHS()) })
+		return t.Is("unique", "Handle") || remember(c.flat, t, func() bool { return c.isFlat(t.RHS()) })
+	case model.Pointer:
+		return t.Elem.Is("time", "Location")
 	case model.Array:
 		return c.isFlat(t.Elem)
 	case model.Struct:
 		return !slices.ContainsFunc(t.Fields, func(f *model.Field) bool { return f.Name != "_" && !c.isFlat(f.Type()) })
 	}
 	return t.Kind == model.Basic
-}
-
-// isImmutable knows the standard types whose pointers lead to values that never change.
-func isImmutable(d *model.Decl) bool {
-	return d.Pkg.Path == "time" && d.Name == "Time" || d.Pkg.Path == "unique" && d.Name == "Handle"
 }
 
 // remember answers a question about a named type once. One that contains itself gets a no.
