@@ -49,7 +49,8 @@ func Run(ctx context.Context, subjects Subjects, options Options) (*Report, erro
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(temp)
+	// A folder left in the temporary one does not spoil the report.
+	defer func() { _ = os.RemoveAll(temp) }()
 	options.Builder.Temp = temp
 	s := &search{
 		Options: options, ctx: ctx,
