@@ -2,6 +2,7 @@ package deepcopy
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
@@ -73,7 +74,7 @@ func (c *copier) declaration(d *model.Decl) {
 	if !takesMethods(d, has) {
 		return
 	}
-	name, byValue := c.spell(d.Named()), isReference(d.Named())
+	name, byValue := c.spell(self(d)), isReference(d.Named())
 	if !has.into {
 		c.intoMethod(d, name, byValue, has)
 	}
@@ -97,6 +98,17 @@ func (c *copier) declaration(d *model.Decl) {
 	if d.Markers.IsRoot() && (c.compat || c.needsObjectMethod(d)) {
 		c.objectMethod(receiver, byValue)
 	}
+}
+
+// self returns a type as its methods write it, where each parameter needs a name.
+func self(d *model.Decl) *model.Type {
+	t := d.Named()
+	for i, arg := range t.Args {
+		if arg.Name == "_" {
+			arg.Name += strconv.Itoa(i)
+		}
+	}
+	return t
 }
 
 // admits reports whether methods on a type can compile.
@@ -133,7 +145,7 @@ func (c *copier) intoMethod(d *model.Decl, name string, byValue bool, has method
 }
 
 func (c *copier) intoBody(d *model.Decl) {
-	t, rhs := d.Named(), d.Type()
+	t, rhs := self(d), d.Type()
 	var o *obstacle
 	if !c.compat && !c.isFlat(t) {
 		o = c.obstacle(t.Underlying())
