@@ -115,7 +115,8 @@ email = test@example.test
 
 	// A module cache of the test's own would compile every dependency again, so it tidies the shared one.
 	added := func() (paths []string) {
-		for _, pattern := range []string{module + "@*" + commit, "cache/download/" + module + "/@v/*" + commit + ".*", fmt.Sprintf("cache/vcs/%x*", sha256.Sum256([]byte("git3:https://"+module)))} {
+		download, clone := "cache/download/"+module+"/@v/", fmt.Sprintf("cache/vcs/%x*", sha256.Sum256([]byte("git3:https://"+module)))
+		for _, pattern := range []string{module + "@*" + commit, download + "*" + commit + ".*", download + "list", clone} {
 			matches, err := filepath.Glob(filepath.Join(cache, pattern))
 			must(t, err)
 			paths = append(paths, matches...)
