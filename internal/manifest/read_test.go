@@ -3,6 +3,7 @@ package manifest
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -131,19 +132,35 @@ func FuzzRead(f *testing.F) {
 	for _, c := range streams {
 		f.Add(c.text)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		for d, problem := range Read("f", strings.NewReader(text), Options{MaxAliased: 1000}) {
-			if problem != nil {
-				_ = problem.Range.Text()
-			} else if !json.Valid([]byte(d.Value.String())) || !d.At("a").IsValid() {
-				t.Errorf("%q gives %s", text, d.Value)
-			}
+	f.Fuzz(checkAnyText)
+}
+
+func TestDamagedText(t *testing.T) {
+	const damage = "{}[]:,-#&*!|>\"'\\ \t\r\n\x00\xff0a."
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		text := streams[r.IntN(len(streams))].text
+		for range 1 + r.IntN(3) {
+			at, with := r.IntN(len(text)+1), r.IntN(len(damage))
+			text = text[:at] + damage[with:with+r.IntN(2)] + text[min(at+r.IntN(3), len(text)):]
 		}
-		var want, got any
-		if strings.HasPrefix(text, "{") && len(text) < DefaultMaxDepth && json.Unmarshal([]byte(text), &want) == nil {
-			if ours := outline(text, Options{KeepLists: true}); json.Unmarshal([]byte(ours[0]), &got) != nil || !cmp.Equal(want, got) {
-				t.Errorf("%q gives %s", text, ours)
-			}
+		checkAnyText(t, text)
+	}
+}
+
+// checkAnyText wants places for all that is read, and valid JSON read as encoding/json reads it.
+func checkAnyText(t *testing.T, text string) {
+	for d, problem := range Read("f", strings.NewReader(text), Options{MaxAliased: 1000}) {
+		if problem != nil {
+			_ = problem.Range.Text()
+		} else if !json.Valid([]byte(d.Value.String())) || !d.At("a").IsValid() {
+			t.Errorf("%q gives %s", text, d.Value)
 		}
-	})
+	}
+	var want, got any
+	if strings.HasPrefix(text, "{") && len(text) < DefaultMaxDepth && json.Unmarshal([]byte(text), &want) == nil {
+		if ours := outline(text, Options{KeepLists: true}); json.Unmarshal([]byte(ours[0]), &got) != nil || !cmp.Equal(want, got) {
+			t.Errorf("%q gives %s", text, ours)
+		}
+	}
 }
