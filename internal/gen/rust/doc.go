@@ -40,9 +40,9 @@ func docLines(text string) []string {
 	return lines
 }
 
-// visible drops the characters that cannot be seen. rustc refuses those that change the direction of text.
+// visible drops control characters. rustc refuses those that change the direction of text.
 func visible(r rune) rune {
-	if r > '~' && unicode.Is(unicode.Cf, r) || unicode.IsControl(r) && !unicode.IsSpace(r) {
+	if r > '~' && unicode.Is(unicode.Bidi_Control, r) || unicode.IsControl(r) && !unicode.IsSpace(r) {
 		return -1
 	}
 	return r

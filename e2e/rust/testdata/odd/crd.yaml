@@ -40,7 +40,7 @@ spec:
 
               `[^2]` \` `x\`
             properties:
-              type: {type: string, description: "! not an inner comment"}
+              type: {type: string, description: "! not an inner comment, with a joiner \u200d and a space \u200b of no width"}
               self: {type: string, description: "/ not four slashes"}
               größe: {type: string, description: " \n "}
               fooBar: {type: string}
