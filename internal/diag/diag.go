@@ -88,9 +88,13 @@ func (l *List) Sorted() []Diagnostic {
 }
 
 func compare(a, b Diagnostic) int {
+	// Offsets do not compare: a Source may be an excerpt of its file.
+	aLine, aColumn := a.Range.Position()
+	bLine, bColumn := b.Range.Position()
 	return cmp.Or(
 		cmp.Compare(a.Range.Path(), b.Range.Path()),
-		cmp.Compare(a.Range.Start, b.Range.Start),
+		cmp.Compare(aLine, bLine),
+		cmp.Compare(aColumn, bColumn),
 		cmp.Compare(b.Severity, a.Severity),
 		cmp.Compare(a.Name, b.Name),
 		cmp.Compare(a.Message, b.Message),
