@@ -15,6 +15,8 @@ type Subject struct {
 	seen, itemsSeen string
 	// namedList is set for a list whose items it cannot reach, and enumerable for a type whose constants it finds.
 	namedList, enumerable bool
+	// aliasedList is set for the package's own alias of a slice, whose type it cannot read at all.
+	aliasedList bool
 }
 
 // FieldSubject judges the markers of a field, whether or not a kind reaches it.
@@ -56,6 +58,7 @@ func (s *Subject) see(t *model.Type, in *model.Package) {
 		t = t.Elem
 	}
 	s.seen, s.namedList = SeenAs(t, in), t.Kind == model.Named
+	s.aliasedList = s.namedList && t.Decl.Alias && t.Decl.Pkg == in && t.Unalias().Kind == model.Slice
 	if list := t.Deref().Underlying(); list.Elem != nil {
 		s.itemsSeen = SeenAs(list.Elem, in)
 	}
@@ -73,6 +76,9 @@ func (s Subject) PeerRefusals(markers marker.Set, on marker.Scope) marker.Set {
 	}
 	return refused
 }
+
+// PeerRefusesType reports whether controller-gen fails on the subject whatever its markers are.
+func (s Subject) PeerRefusesType() bool { return s.aliasedList }
 
 // A peerView is what controller-gen knows of a value while it applies the markers.
 type peerView struct {

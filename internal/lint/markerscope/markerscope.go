@@ -87,6 +87,10 @@ func run(p *rule.Pass, o *options) {
 	}
 	seen := map[diag.Range]bool{}
 	for _, s := range sites {
+		if j.forPeer && s.PeerRefusesType() {
+			j.Report(diag.Errorf(s.at, name, "controller-gen %s refuses %s, because its type is an alias of a slice", gen.PeerVersion, s.name).
+				WithHint(`declare that type without the "=", or spell the slice out`))
+		}
 		for _, m := range s.markers {
 			// "A, B int" is two fields with the same markers.
 			if !seen[m.At] {
