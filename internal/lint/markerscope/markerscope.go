@@ -113,7 +113,7 @@ func (j *judge) reportElsewhere(d diag.Diagnostic) {
 			return
 		}
 	}
-	j.Report(generators.About(d, j.Pass.Subject(d.Range)))
+	j.Report(generators.About(d, j.Subject(d.Range)))
 }
 
 func (j *judge) sites() []*site {
