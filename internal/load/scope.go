@@ -7,16 +7,14 @@ import (
 	"github.com/crdwright/crdwright/internal/model"
 )
 
-var _ model.Scope = (*pkg)(nil)
-
-// Imports implements model.Scope.
+// Imports implements model.Contents.
 func (p *pkg) Imports(path string) bool {
 	return slices.ContainsFunc(p.files, func(f *file) bool {
 		return slices.ContainsFunc(f.parsed().imports, func(s importSpec) bool { return s.path == path })
 	})
 }
 
-// Declares implements model.Scope.
+// Declares implements model.Contents.
 func (p *pkg) Declares(name string) bool {
 	return slices.ContainsFunc(p.files, func(f *file) bool {
 		return slices.ContainsFunc(f.parsed().Decls, func(d ast.Decl) bool { return declares(d, name) })
@@ -39,7 +37,7 @@ func declares(decl ast.Decl, name string) bool {
 	return false
 }
 
-// MethodsIn implements model.Scope.
+// MethodsIn implements model.Contents.
 func (p *pkg) MethodsIn(name string, counts func(path string, hidden bool) bool) (methods []*model.Method) {
 	for _, f := range p.filesWith(name) {
 		if counts(f.source.Path, f.hidden) {

@@ -47,6 +47,12 @@ type Contents interface {
 	Strays() marker.Set
 	// Sources returns the files that the build includes.
 	Sources() []*diag.Source
+	// MethodsIn is Methods for some of the files. The others are not parsed.
+	MethodsIn(name string, counts func(path string, hidden bool) bool) []*Method
+	// Declares reports whether the package has a type, constant, variable or function with a name.
+	Declares(name string) bool
+	// Imports reports whether a file of the package imports a path.
+	Imports(path string) bool
 	// Import returns another package, as this one would import it.
 	Import(path string) (*Package, error)
 }

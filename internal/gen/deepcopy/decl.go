@@ -38,7 +38,7 @@ func newCopier(p *model.Package, known *facts, compat bool, diags *diag.List) *c
 	}
 	c.AlwaysBlock = true
 	c.Bare = func(path, name string) bool {
-		if !p.Scope().Imports(path) {
+		if !p.Imports(path) {
 			return false
 		}
 		other, err := p.Import(path)
@@ -46,7 +46,7 @@ func newCopier(p *model.Package, known *facts, compat bool, diags *diag.List) *c
 	}
 	if !compat {
 		c.Taken = func(name string) bool {
-			return slices.Contains([]string{"in", "out", "key", "val", "i"}, name) || gowrite.IsPredeclared(name) || p.Scope().Declares(name)
+			return slices.Contains([]string{"in", "out", "key", "val", "i"}, name) || gowrite.IsPredeclared(name) || p.Declares(name)
 		}
 	}
 	return c

@@ -63,7 +63,7 @@ type methodKey struct {
 func (f *facts) find(d *model.Decl, name string, in view) *model.Method {
 	return f.byReceiver.get(methodKey{d.Pkg, name, in}, func(methodKey) map[string]*model.Method {
 		found := map[string]*model.Method{}
-		for _, m := range d.Pkg.Scope().MethodsIn(name, func(path string, hidden bool) bool {
+		for _, m := range d.Pkg.MethodsIn(name, func(path string, hidden bool) bool {
 			return !hidden || in == everything || in == surviving && filepath.Base(path) != fileName
 		}) {
 			found[m.Receiver] = m
