@@ -124,7 +124,7 @@ func (s *source) named(name, equals string) goType {
 // takesAlias reports whether controller-gen copes with an alias of the type. It does not for a container or an imported scalar.
 func (t goType) takesAlias() bool {
 	scalar := t.kind != "" && t.kind != "array" && t.kind != "object"
-	return !strings.Contains(t.spelling, "[") && !(scalar && strings.Contains(t.spelling, "."))
+	return !strings.Contains(t.spelling, "[") && (!scalar || !strings.Contains(t.spelling, "."))
 }
 
 func (s *source) marshaler(name string) goType {

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -154,7 +155,11 @@ func compare(t *testing.T, files harness.Files, trials []trial, args ...string) 
 // unreported returns a field of the server's refusal that no finding is at, above or below.
 func unreported(refusal error, findings []finding) string {
 	plain := strings.NewReplacer(`["`, ".", `"]`, "", "[", ".", "]", "").Replace
-	details := refusal.(*apierrors.StatusError).ErrStatus.Details
+	status, ok := errors.AsType[*apierrors.StatusError](refusal)
+	if !ok {
+		return refusal.Error()
+	}
+	details := status.ErrStatus.Details
 	if details == nil {
 		return ""
 	}

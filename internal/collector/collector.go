@@ -13,7 +13,7 @@ import (
 )
 
 // floor is the memory that the process may use before it collects at all.
-const floor = 48 << 20
+const floor = 44 << 20
 
 func init() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {

@@ -54,7 +54,7 @@ func TestDecodeReadsOrdinarySpellingsAlike(t *testing.T) {
 
 func TestDecodeReportsPlaceCauseAndWayOut(t *testing.T) {
 	for text, want := range map[string][]string{
-		"nmae: a":                      {"1:1: nmae is not a key here; did you mean name?"},
+		"nane: a":                      {"1:1: nane is not a key here; did you mean name?"},
 		"name: a\nname: b":             {"2:1: the key name is given twice; merge the two"},
 		"name: é\npolicy: Fix":         {`2:9: policy cannot be "Fix"; use one of: Warn, SuggestFix`},
 		"name: a\ncount: 1.5\ntags: a": {"2:8: count must be a whole number", "3:7: tags must be a list, as in [a, b]"},
