@@ -29,7 +29,7 @@ func setLimit(limit int64) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
 		if live := int64(sample[0].Value.Uint64()); live < floor {
-			setLimit(max(floor, 2*live+4<<20))
+			setLimit(max(floor, live*7/4+2<<20))
 			return
 		}
 		// A large run is better served by Go's own pacing.
