@@ -124,6 +124,3 @@ func (c Codec) Any() *Selection {
 	}
 	return nil
 }
-
-// WritesText reports whether the type is written as the string that MarshalText gives.
-func (c Codec) WritesText() bool { return c.MarshalText != nil && c.MarshalJSON == nil }

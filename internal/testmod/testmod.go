@@ -87,9 +87,6 @@ func Read(t testing.TB, dir string) map[string]string {
 	return files
 }
 
-// ProductDir returns the folder of crdwright's own go.mod.
-func ProductDir(t testing.TB) string { return mustProduct(t).dir }
-
 type product struct{ dir, require, sums string }
 
 func mustProduct(t testing.TB) product {

@@ -245,9 +245,9 @@ func combination(detail string) string {
 func amount(v jsonval.Value) string {
 	switch v.Kind {
 	case jsonval.String:
-		return count(utf8.RuneCountInString(v.Text), "character")
+		return diag.Count(utf8.RuneCountInString(v.Text), "character")
 	case jsonval.Array:
-		return count(len(v.Items), "item")
+		return diag.Count(len(v.Items), "item")
 	}
-	return count(len(v.Members), "field")
+	return diag.Count(len(v.Members), "field")
 }

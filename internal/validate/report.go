@@ -29,16 +29,16 @@ func (f Finding) inFull() diag.Diagnostic {
 
 // String returns one sentence for people.
 func (s Summary) String() string {
-	text := fmt.Sprintf("%s checked", count(s.Valid+s.Invalid, "object"))
+	text := fmt.Sprintf("%s checked", diag.Count(s.Valid+s.Invalid, "object"))
 	if s.Updates > 0 {
-		text += fmt.Sprintf(" (%s)", count(s.Updates, "update"))
+		text += fmt.Sprintf(" (%s)", diag.Count(s.Updates, "update"))
 	}
 	text += fmt.Sprintf(": %d valid, %d invalid", s.Valid, s.Invalid)
 	if s.Undecodable > 0 {
 		text += fmt.Sprintf("; Go cannot decode %d", s.Undecodable)
 	}
 	if s.Malformed > 0 {
-		text += "; " + count(s.Malformed, "malformed document")
+		text += "; " + diag.Count(s.Malformed, "malformed document")
 	}
 	var kinds []string
 	total := 0
@@ -49,7 +49,7 @@ func (s Summary) String() string {
 		text += fmt.Sprintf("; no schema for %d (%s)", total, enumerate(kinds, "and"))
 	}
 	if s.NotObjects > 0 {
-		text += "; " + count(s.NotObjects, "document") + " without apiVersion and kind"
+		text += "; " + diag.Count(s.NotObjects, "document") + " without apiVersion and kind"
 	}
 	return diag.Printable(text)
 }

@@ -23,13 +23,6 @@ func shorten(text string) string {
 	return string([]rune(text)[:most]) + "..."
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // enumerate returns "a, b and c", and abridges a long list.
 func enumerate(words []string, conjunction string) string {
 	const most = 12

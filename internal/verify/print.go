@@ -59,7 +59,7 @@ func (r *Report) Text(p diag.Printer) string {
 			label = ""
 		}
 		if more := len(others) - mostOthers; more > 0 {
-			line("    %-9s and %s; --format json lists them", "", count(more, "more field"))
+			line("    %-9s and %s; --format json lists them", "", diag.Count(more, "more field"))
 		}
 		line("")
 	}
@@ -70,18 +70,11 @@ func (r *Report) Text(p diag.Printer) string {
 		line("skipped: %s", why)
 	}
 	line("%s. Probed %s of %s with seed %d; %d not reached.",
-		count(len(r.Findings), "finding"), count(r.Fields, "field"), count(len(r.Kinds), "kind version"), r.Seed, len(r.Unreached))
+		diag.Count(len(r.Findings), "finding"), diag.Count(r.Fields, "field"), diag.Count(len(r.Kinds), "kind version"), r.Seed, len(r.Unreached))
 	if len(r.Findings) == 0 {
 		line("A clean run is evidence, not a proof: another --seed tries other values.")
 	}
 	return b.String()
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }
 
 type jsonPlace struct {
