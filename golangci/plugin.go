@@ -20,8 +20,10 @@ import (
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/lint"
-	"github.com/crdwright/crdwright/internal/load"
+	"github.com/crdwright/crdwright/internal/locate"
 	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/project"
+	"github.com/crdwright/crdwright/internal/report"
 )
 
 // golangci-lint finds a plugin in no other way.
@@ -55,9 +57,9 @@ func asError(ds []diag.Diagnostic) error {
 	var errs []error
 	for _, d := range ds {
 		if d.Severity == diag.Error && d.Range.Path() != "" {
-			errs = append(errs, fmt.Errorf("%s: %s", d.Range, lint.OneLine(d)))
+			errs = append(errs, fmt.Errorf("%s: %s", d.Range, report.OneLine(d)))
 		} else if d.Severity == diag.Error {
-			errs = append(errs, errors.New(lint.OneLine(d)))
+			errs = append(errs, errors.New(report.OneLine(d)))
 		}
 	}
 	return errors.Join(errs...)
@@ -92,8 +94,8 @@ func (p *plugin) lint(dir, pattern string) outcome {
 			return outcome{err: asError(diags.Sorted())}
 		}
 		// golangci-lint itself reports the packages that do not load or compile.
-		roots := load.Roots(load.Config{Dir: dir, Patterns: []string{pattern}, Tags: load.DefaultTags}, &diag.List{})
-		return outcome{roots: roots, findings: linter.Run(roots).Findings}
+		loaded := project.Load(linter.Options(project.Options{Dir: dir, Patterns: []string{pattern}}), &diag.List{})
+		return outcome{roots: loaded.Roots, findings: linter.Run(loaded).Findings}
 	}))
 	return once.(func() outcome)()
 }
@@ -105,7 +107,7 @@ func (p *plugin) run(pass *analysis.Pass) (any, error) {
 			files[file.Name()], dir = file, filepath.Dir(file.Name())
 		}
 	}
-	module := lint.ModuleRoot(dir)
+	module := locate.ModuleRoot(dir)
 	if dir == "" || module == "" {
 		return nil, nil
 	}
@@ -123,7 +125,7 @@ func (p *plugin) run(pass *analysis.Pass) (any, error) {
 }
 
 func diagnostic(d diag.Diagnostic, file *token.File) analysis.Diagnostic {
-	out := analysis.Diagnostic{Pos: file.Pos(d.Range.Start), Category: d.Name, Message: lint.OneLine(d)}
+	out := analysis.Diagnostic{Pos: file.Pos(d.Range.Start), Category: d.Name, Message: report.OneLine(d)}
 	// golangci-lint applies all edits of a fix to the file of the finding.
 	if len(d.Edits) == 0 || slices.ContainsFunc(d.Edits, func(e diag.Edit) bool { return e.Range.Source != d.Range.Source }) {
 		return out

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io/fs"
 	"os"
 	"path"
@@ -23,20 +25,43 @@ const (
 // layers lists the packages from the bottom up. Each imports only those of earlier
 // layers. A package below a listed one, unless it is listed itself, counts as part of it.
 var layers = [][]string{
-	{"collector", "diag", "jsonval", "parallel", "testmod"},
-	{"yamlout", "gowrite", "jsonschema", "output", "sarif"},
-	{"locate", "marker", "manifest"},
-	{"model", "ranges"},
-	{"load", "config"},
-	{"schema"},
-	{"kube"},
+	{"celrule", "diag", "gctune", "gotype", "jsonval", "locate", "parallel", "testmod"},
+	{"gowrite", "manifest", "output", "schema", "yamlout"},
+	{"marker", "report"},
+	{"config", "model", "ranges"},
+	{"api", "load"},
+	{"api/fromfile", "api/fromgo/derive", "kube"},
+	{"api/fromgo"},
+	{"project"},
 	{"gen"},
-	{"gen/crd", "gen/deepcopy", "gen/rbac", "gen/webhook"},
-	{"gen/applyconfig", "gen/schemapatch", "openapi", "validate"},
-	{"gen/rust", "lint", "verify"},
+	{"gen/applyconfig", "gen/crd", "gen/deepcopy", "gen/rbac", "gen/rust", "gen/schemapatch", "gen/webhook", "openapi", "validate", "verify"},
+	{"lint"},
 	{"cli"},
 	{"golangci"},
 	{"cmd"},
+}
+
+// reserved lists the only packages that may import a path, or any below it.
+var reserved = map[string][]string{
+	modulePath + "/internal/api/fromgo/derive": {"api/fromgo"},
+	"k8s.io":                   {"kube", "celrule"},
+	"github.com/google/cel-go": {"celrule"},
+	"github.com/spf13":         {"cli"},
+	// config and schemapatch take their YAML nodes from manifest.
+	"go.yaml.in":       {"manifest", "config", "gen/schemapatch", "yamlout"},
+	"sigs.k8s.io/yaml": nil,
+	"compress/gzip":    {"manifest"},
+}
+
+// reservedNames lists the only packages that may use a name. Between them they make sure that a schema is
+// built in one place, that only a project loads packages, and that no command reads a CRD on its own.
+var reservedNames = map[string][]string{
+	"fromgo.Build":    {"project"},
+	"load.Roots":      {"project"},
+	"load.Reload":     {"project"},
+	"project.Load":    {"cli", "golangci", "lint/ruletest"},
+	"yaml.NewDecoder": {"manifest"},
+	"yaml.Unmarshal":  {"manifest"},
 }
 
 // layerOf returns the listed package that a folder belongs to and its layer, or -1.
@@ -50,19 +75,18 @@ func layerOf(dir string) (unit string, layer int) {
 }
 
 func TestLayers(t *testing.T) {
-	imports := productImports(t)
-	if len(imports["internal/cli/cli.go"]) == 0 {
-		t.Fatal("the product's files were not found")
-	}
-	for file, paths := range imports {
+	for file, tree := range productFiles(t) {
 		unit, layer := layerOf(path.Dir(file))
 		if layer < 0 {
 			t.Errorf("%s is in no layer; add its package to the table", file)
 			continue
 		}
-		for _, imported := range paths {
-			if strings.HasPrefix(imported, "k8s.io/") && unit != "kube" {
-				t.Errorf("%s imports %s, which only internal/kube may", file, imported)
+		for _, spec := range tree.Imports {
+			imported, _ := strconv.Unquote(spec.Path.Value)
+			for prefix, owners := range reserved {
+				if strings.HasPrefix(imported+"/", prefix+"/") && !slices.Contains(owners, unit) {
+					t.Errorf("%s imports %s, which is reserved for %v", file, imported, owners)
+				}
 			}
 			dir, own := strings.CutPrefix(imported, modulePath+"/")
 			if other, below := layerOf(dir); own && other != unit && (below >= layer || other == "testmod" && !strings.HasSuffix(path.Dir(file), "test")) {
@@ -72,9 +96,53 @@ func TestLayers(t *testing.T) {
 	}
 }
 
-// productImports returns the imports of each Go file of the module, tests aside.
-func productImports(t *testing.T) map[string][]string {
-	imports := map[string][]string{}
+func TestSchemasAreBuiltInOnePlace(t *testing.T) {
+	used := map[string]bool{}
+	for file, tree := range productFiles(t) {
+		pkg := strings.TrimPrefix(path.Dir(file), "internal/")
+		for n := range ast.Preorder(tree) {
+			switch n := n.(type) {
+			case *ast.SelectorExpr:
+				name := types.ExprString(n)
+				if owners, ok := reservedNames[name]; ok && !slices.Contains(owners, pkg) {
+					t.Errorf("%s uses %s, which is reserved for %v", file, name, owners)
+				}
+				used[name] = true
+			case *ast.CompositeLit:
+				// An empty node only stands for a missing one. verify tries out the markers that it suggests.
+				makes := len(n.Elts) > 0 && slices.Contains([]string{"schema.Node", "api.API"}, types.ExprString(n.Type))
+				if makes && !strings.HasPrefix(pkg, "api/from") && file != "internal/verify/remedy.go" {
+					t.Errorf("%s builds a %s, which only api/fromgo and api/fromfile may", file, types.ExprString(n.Type))
+				}
+			case *ast.BasicLit:
+				if n.Value == `"openAPIV3Schema"` && !slices.Contains([]string{"api", "api/fromfile", "kube", "gen/schemapatch", "gen/rust"}, pkg) {
+					t.Errorf("%s looks into a CRD, which is for api/fromfile to read", file)
+				}
+			}
+		}
+	}
+	if !used["fromgo.Build"] || !used["load.Roots"] {
+		t.Error("the reserved names are out of date")
+	}
+}
+
+// Each package keeps what --compat changes in its dialect.go. The others here only pass the setting on.
+func TestCompatStandsInDialects(t *testing.T) {
+	for file, tree := range productFiles(t) {
+		if path.Base(file) == "dialect.go" || slices.Contains([]string{"internal/project/project.go", "internal/api/fromgo/fromgo.go", "internal/cli/flags.go"}, file) {
+			continue
+		}
+		for n := range ast.Preorder(tree) {
+			if s, ok := n.(*ast.SelectorExpr); ok && s.Sel.Name == "Compat" {
+				t.Errorf("%s tests %s; give the package's dialect a method or a field for that", file, types.ExprString(s))
+			}
+		}
+	}
+}
+
+// productFiles parses each Go file of the module, tests aside.
+func productFiles(t *testing.T) map[string]*ast.File {
+	files := map[string]*ast.File{}
 	err := fs.WalkDir(os.DirFS(root), ".", func(name string, e fs.DirEntry, err error) error {
 		if err != nil || name == "." {
 			return err
@@ -88,21 +156,16 @@ func productImports(t *testing.T) map[string][]string {
 		if !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
 			return nil
 		}
-		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(root, name), nil, parser.ImportsOnly)
-		if err != nil {
-			return err
-		}
-		imports[name] = nil
-		for _, spec := range file.Imports {
-			imported, _ := strconv.Unquote(spec.Path.Value)
-			imports[name] = append(imports[name], imported)
-		}
-		return nil
+		files[name], err = parser.ParseFile(token.NewFileSet(), filepath.Join(root, name), nil, parser.SkipObjectResolution)
+		return err
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return imports
+	if files["internal/cli/cli.go"] == nil {
+		t.Fatal("the product's files were not found")
+	}
+	return files
 }
 
 // A replace directive would break "go install", and the peers are only test oracles.

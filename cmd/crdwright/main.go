@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"github.com/crdwright/crdwright/internal/cli"
-	_ "github.com/crdwright/crdwright/internal/collector"
+	_ "github.com/crdwright/crdwright/internal/gctune"
 )
 
 func main() { os.Exit(cli.Main()) }

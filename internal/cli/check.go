@@ -2,29 +2,26 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"path/filepath"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/output"
 )
 
-const checkHelp = "write nothing; show how the outputs on disk differ, and exit 1 if they do"
-
-// check is what --check does in place of writing. It prints a diff of the files that
-// are out of date or missing, reports them and the stale paths, and returns the exit code.
-func (e Env) check(files []output.File, stale []string) int {
+// check is what --check does in place of writing. It prints a diff of the files that are
+// out of date or missing, and returns an error for each of them and for each stale path.
+func (e Env) check(diffTo io.Writer, files []output.File, stale []string) (ds []diag.Diagnostic) {
 	differences, err := output.Check(files)
 	if err != nil {
-		e.report(diag.Errorf(diag.Range{}, "check", "%v", err))
-		return 1
+		return append(ds, diag.Errorf(diag.Range{}, "check", "%v", err))
 	}
-	var ds []diag.Diagnostic
 	for _, d := range differences {
 		name, state := e.printer(nil).Path(d.Path), "out of date"
 		if d.Missing {
 			state = "missing"
 		}
-		fmt.Fprint(e.Stdout, d.Diff(filepath.ToSlash(name)))
+		fmt.Fprint(diffTo, d.Diff(filepath.ToSlash(name)))
 		ds = append(ds, diag.Errorf(diag.Range{}, "check", "%s is %s", name, state))
 	}
 	if last := len(ds) - 1; last >= 0 {
@@ -35,10 +32,7 @@ func (e Env) check(files []output.File, stale []string) int {
 		d.Severity = diag.Error
 		ds = append(ds, d)
 	}
-	if e.report(ds...) {
-		return 1
-	}
-	return 0
+	return ds
 }
 
 func (e Env) staleFile(path string) diag.Diagnostic {

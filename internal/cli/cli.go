@@ -2,12 +2,16 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
 	"runtime/debug"
 
+	"golang.org/x/term"
+
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/report"
 )
 
 // Env is all that a run takes from its process, so that tests can run side by side.
@@ -19,11 +23,11 @@ type Env struct {
 	Getenv         func(string) string
 }
 
-// A command is a first argument that does something other than run generators.
-type command struct {
-	name, summary string
-	run           func(env Env, args []string) int
-}
+// The exit codes, beside 0. The generators, openapi, rust and completion give exitFindings for every failure.
+const (
+	exitFindings = 1
+	exitTrouble  = 2
+)
 
 // Main runs the process's command line, and returns its exit code.
 func Main() int {
@@ -37,16 +41,46 @@ func Main() int {
 
 // Run runs a command line, and returns its exit code.
 func Run(env Env, args []string) int {
-	for _, c := range commands() {
-		if len(args) > 0 && args[0] == c.name {
-			return c.run(env, args[1:])
-		}
+	stdout := &checkedWriter{Writer: env.Stdout}
+	env.Stdout = stdout
+	t := newTree(env)
+	// Given nil, cobra would read the process's arguments.
+	t.root.SetArgs(append([]string{}, args...))
+	cmd, err := t.root.ExecuteC()
+	switch {
+	case err != nil:
+		env.print(diag.Errorf(diag.Range{}, nameUsage, "%v", err).WithHint(`"%s --help" shows the usage`, cmd.CommandPath()))
+	case stdout.err != nil:
+		env.print(diag.Errorf(diag.Range{}, "write", "%v", stdout.err))
+	default:
+		return t.code
 	}
-	return generate(env, args)
+	return cmp.Or(t.failureCodes[cmd], exitFindings)
 }
 
-// report prints diagnostics to standard error, and reports whether any is an error.
-func (e Env) report(ds ...diag.Diagnostic) (failed bool) {
+// A checkedWriter remembers the first failure, so that no command can overlook it.
+type checkedWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *checkedWriter) Write(data []byte) (n int, err error) {
+	if w.err == nil {
+		n, w.err = w.Writer.Write(data)
+	}
+	return n, w.err
+}
+
+func isTerminal(w io.Writer) bool {
+	if checked, ok := w.(*checkedWriter); ok {
+		w = checked.Writer
+	}
+	f, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// print writes diagnostics to standard error, and reports whether any is an error.
+func (e Env) print(ds ...diag.Diagnostic) (failed bool) {
 	printer := e.printer(e.Stderr)
 	for _, d := range ds {
 		fmt.Fprint(e.Stderr, printer.Render(d))
@@ -60,8 +94,15 @@ func (e Env) printer(w io.Writer) diag.Printer {
 	return diag.Printer{Dir: e.Dir, Color: isTerminal(w) && e.Getenv("NO_COLOR") == "" && e.Getenv("TERM") != "dumb"}
 }
 
+// reporter returns a Reporter for a stream. Run reports a failure to write to standard output, so its Close needs no check.
+func (e Env) reporter(w io.Writer, format string, shape report.Shape, rules []report.Rule) *report.Reporter {
+	return report.New(w, report.Options{Format: report.Format(format), Shape: shape, Printer: e.printer(w), Version: version(), Rules: rules})
+}
+
+const nameUsage = "usage"
+
 func usageError(format string, args ...any) diag.Diagnostic {
-	return diag.Errorf(diag.Range{}, "usage", format, args...).WithHint(`"crdwright --help" lists the commands, generators and options`)
+	return diag.Errorf(diag.Range{}, nameUsage, format, args...).WithHint(`"crdwright --help" lists the commands, generators and options`)
 }
 
 // version returns the module version that the go command recorded in the binary.

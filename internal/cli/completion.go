@@ -1,101 +1,88 @@
 package cli
 
 import (
+	"bytes"
 	"embed"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/locate"
 	"github.com/crdwright/crdwright/internal/marker"
 )
 
-// The scripts only hand the line to "completion --line", so they never go out of date.
+// The scripts hand the line to "completion --line", which asks cobra. Unlike cobra's own, they need no bash-completion package.
 //
 //go:embed shells
 var shellScripts embed.FS
 
 var shells = []string{"bash", "zsh", "fish", "powershell"}
 
-const completionUsage = `Prints the script that makes a shell complete crdwright's arguments.
-
-Usage:
-  crdwright completion bash|zsh|fish|powershell
-
-Examples:
-  eval "$(crdwright completion bash)"
+func completionCommand(env Env) command {
+	cmd := &cobra.Command{
+		Use:   "completion bash|zsh|fish|powershell",
+		Short: "print the completion script of a shell",
+		Long:  "Prints the script that makes a shell complete crdwright's arguments.",
+		Example: `  eval "$(crdwright completion bash)"
   source <(crdwright completion zsh)
   crdwright completion fish | source
-  crdwright completion powershell | Out-String | Invoke-Expression
-
-Flags:
-`
-
-func completion(env Env, args []string) int {
-	set := newFlagSet("completion")
-	line := set.String("line", "", "list the completions of a command line's last word; the scripts call this")
-	help := set.BoolP("help", "h", false, "show this help")
-	switch err := set.Parse(args); {
-	case err != nil:
-		env.report(usageError("%v", err))
-		return 1
-	case *help:
-		fmt.Fprint(env.Stdout, completionUsage, set.FlagUsages())
-	case set.Changed("line"):
-		for _, word := range env.complete(*line) {
-			fmt.Fprintln(env.Stdout, word)
-		}
-	case set.NArg() != 1 || !slices.Contains(shells, set.Arg(0)):
-		env.report(usageError("completion needs the name of one shell").WithHint("use one of %s", strings.Join(shells, ", ")))
-		return 1
-	default:
-		script, _ := shellScripts.ReadFile("shells/" + set.Arg(0))
-		_, _ = env.Stdout.Write(script)
+  crdwright completion powershell | Out-String | Invoke-Expression`,
+		ValidArgs: shells,
 	}
-	return 0
+	line := cmd.Flags().String("line", "", "list the completions of a command line's last word; the scripts call this")
+	return command{cmd, func(args []string) (int, error) {
+		switch {
+		case cmd.Flags().Changed("line"):
+			for _, word := range env.complete(*line) {
+				fmt.Fprintln(env.Stdout, word)
+			}
+		case len(args) != 1 || !slices.Contains(shells, args[0]):
+			return 0, fmt.Errorf("completion needs the name of one shell: %s", strings.Join(shells, ", "))
+		default:
+			script, _ := shellScripts.ReadFile("shells/" + args[0])
+			_, _ = env.Stdout.Write(script)
+		}
+		return 0, nil
+	}, exitFindings}
 }
 
 // complete returns the words that the last word of a line may become.
 func (e Env) complete(line string) []string {
 	words := strings.Fields(line + "\x00")
 	word := strings.TrimSuffix(words[len(words)-1], "\x00")
-	all := commands()
-	i := slices.IndexFunc(all, func(c command) bool { return len(words) > 2 && c.name == words[1] })
-	var candidates []string
-	switch {
-	case strings.HasPrefix(word, "-") && i >= 0:
-		candidates = e.flagsOf(all[i])
-	case strings.HasPrefix(word, "-"):
-		new(generateFlags).flagSet(e).VisitAll(func(f *pflag.Flag) { candidates = append(candidates, "--"+f.Name) })
-	case i >= 0 && all[i].name == "completion":
-		candidates = slices.Clone(shells)
-	case i >= 0 || len(words) > 1 && words[len(words)-2] == "--config":
-		candidates = e.completePath(word)
-	default:
-		candidates = e.completeOption(word)
-		for i := 0; i < len(all) && len(words) == 2; i++ {
-			candidates = append(candidates, all[i].name)
-		}
+	var answer bytes.Buffer
+	e.Stdout, e.Stderr = &answer, io.Discard
+	Run(e, slices.Concat([]string{cobra.ShellCompNoDescRequestCmd}, words[min(1, len(words)-1):len(words)-1], []string{word}))
+	// The answer is one candidate on each line, and then a colon and a directive.
+	candidates := strings.Split(strings.TrimSuffix(answer.String(), "\n"), "\n")
+	directive, _ := strconv.Atoi(strings.TrimPrefix(candidates[len(candidates)-1], ":"))
+	candidates = candidates[:len(candidates)-1]
+	// Of "--flag=value", cobra completes the value.
+	flag := ""
+	if strings.HasPrefix(word, "-") {
+		flag = word[:strings.IndexByte(word, '=')+1]
+	}
+	if cobra.ShellCompDirective(directive) == cobra.ShellCompDirectiveDefault {
+		candidates = append(candidates, e.completePath(word[len(flag):])...)
+	}
+	for i := range candidates {
+		candidates[i] = flag + candidates[i]
 	}
 	candidates = slices.DeleteFunc(candidates, func(c string) bool { return !strings.HasPrefix(c, word) })
 	return slices.Compact(slices.Sorted(slices.Values(candidates)))
 }
 
-// flagsOf reads a command's flags from its help, which lists its flag set.
-func (e Env) flagsOf(c command) (flags []string) {
-	var help strings.Builder
-	e.Stdout, e.Stderr = &help, io.Discard
-	c.run(e, []string{"--help"})
-	for _, match := range regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[\w-]+)`).FindAllStringSubmatch(help.String(), -1) {
-		flags = append(flags, match[1])
-	}
-	return append(flags, "--help")
+// completeOptions completes the generators, their arguments, paths and the output rules.
+func (e Env) completeOptions(_ *cobra.Command, _ []string, word string) ([]string, cobra.ShellCompDirective) {
+	candidates := slices.DeleteFunc(e.completeOption(word), func(c string) bool { return !strings.HasPrefix(c, word) })
+	return slices.Compact(slices.Sorted(slices.Values(candidates))), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 }
 
 func (e Env) completeOption(word string) (candidates []string) {
@@ -151,7 +138,7 @@ func (e Env) completeArg(args []marker.Arg, word string) (candidates []string) {
 // completePath returns the entries of the folder that a partial path lies in.
 func (e Env) completePath(partial string) (candidates []string) {
 	dir, base := filepath.Split(partial)
-	entries, _ := os.ReadDir(gen.Request{Dir: e.Dir}.Path(dir))
+	entries, _ := os.ReadDir(locate.Abs(e.Dir, dir))
 	for _, entry := range entries {
 		switch name := entry.Name(); {
 		// A shell would take the other characters for syntax.

@@ -5,29 +5,34 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/lint"
 	"github.com/crdwright/crdwright/internal/marker"
 )
 
-const explainUsage = `Usage:
-  crdwright explain [RULE | MARKER]
+func explainCommand(env Env) command {
+	cmd := &cobra.Command{
+		Use:   "explain [RULE | MARKER]",
+		Short: "say what a lint rule or a marker does",
+		Long: `Says what a lint rule asks for and why, or where a marker may stand and what it does.
+A marker may be named by its last part, as in MaxItems. Without a name, it lists the rules.`,
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			return lint.Names(lint.Rules()), cobra.ShellCompDirectiveNoFileComp
+		},
+	}
+	return command{cmd, func(args []string) (int, error) { return explain(env, args), nil }, exitTrouble}
+}
 
-Says what a lint rule asks for and why, or where a marker may stand and what it does.
-A marker may be named by its last part, as in MaxItems. Without a name, it lists the rules.
-`
-
-func runExplain(env Env, args []string) int {
+func explain(env Env, args []string) int {
 	switch {
-	case slices.Contains(args, "--help") || slices.Contains(args, "-h"):
-		fmt.Fprint(env.Stdout, explainUsage)
-		return 0
 	case len(args) == 0:
 		listRules(env)
 		return 0
 	case len(args) > 1:
-		env.report(usageError("explain takes one rule or marker").WithHint("quote a marker that holds blanks"))
-		return 2
+		env.print(usageError("explain takes one rule or marker").WithHint("quote a marker that holds blanks"))
+		return exitTrouble
 	}
 	rules := lint.Rules()
 	names := lint.Names(rules)
@@ -53,8 +58,8 @@ func runExplain(env Env, args []string) int {
 	if near, _ := diag.Nearest(args[0], names, min(len(args[0])/2, 3)); near != "" {
 		problem = problem.WithHint("did you mean %s?", near)
 	}
-	env.report(problem)
-	return 2
+	env.print(problem)
+	return exitTrouble
 }
 
 // findMarkers returns the marker that a text spells, or else those whose names end with it.

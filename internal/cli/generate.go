@@ -1,183 +1,142 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/load"
 	"github.com/crdwright/crdwright/internal/output"
-	"github.com/crdwright/crdwright/internal/parallel"
+	"github.com/crdwright/crdwright/internal/report"
 )
 
 type generateFlags struct {
-	compat, strict, check  bool
-	version, help          bool
+	*projectFlags
+	format                 string
+	strict, check, version bool
 	optionHelp, markerHelp int
-	config                 string
-	tags                   []string
 }
 
-func newFlagSet(name string) *pflag.FlagSet {
-	set := pflag.NewFlagSet(name, pflag.ContinueOnError)
-	set.SetOutput(io.Discard)
-	set.SortFlags = false
-	return set
-}
-
-func (f *generateFlags) flagSet(env Env) *pflag.FlagSet {
-	compat, _ := strconv.ParseBool(env.Getenv("CRDWRIGHT_COMPAT"))
-	set := newFlagSet("crdwright")
-	set.BoolVar(&f.compat, "compat", compat, "write the bytes of controller-gen "+gen.PeerVersion+" (or set CRDWRIGHT_COMPAT=1)")
+// generateCommand is the root, which takes a command line of controller-gen's form.
+func generateCommand(env Env) command {
+	cmd := &cobra.Command{
+		Use:  "crdwright [FLAGS] GENERATOR[:ARG=VALUE,...]... [paths=PACKAGES] [output:RULE]...",
+		Long: "crdwright turns Go API types with kubebuilder markers into what a Kubernetes API needs.",
+		Example: `  crdwright crd paths=./api/... output:crd:artifacts:config=config/crd/bases
+  crdwright --compat crd:maxDescLen=0 paths=./... output:stdout
+  crdwright crd -ww`,
+		ValidArgsFunction: env.completeOptions,
+	}
+	f := &generateFlags{projectFlags: addProjectFlags(cmd)}
+	set := cmd.Flags()
+	set.Lookup("compat").Usage += " (or set CRDWRIGHT_COMPAT=1)"
 	set.BoolVar(&f.strict, "strict", false, "make warnings errors")
-	set.BoolVar(&f.check, "check", false, checkHelp)
-	set.StringVar(&f.config, "config", "", "the configuration file, if it is not crdwright.yaml at the module's root")
-	set.StringSliceVar(&f.tags, "load-build-tags", load.DefaultTags, "the build tags under which packages are read")
+	addCheck(cmd, &f.check)
+	addFormat(cmd, &f.format)
 	set.CountVarP(&f.markerHelp, "which-markers", "w", "list the markers of the named generators (-ww and -www say more, -wwww is JSON)")
 	set.CountVarP(&f.optionHelp, "detailed-help", "h", "show this help (-hh and -hhh say more, -hhhh is JSON)")
-	set.BoolVar(&f.help, "help", false, "the same as -h")
+	set.Bool("help", false, "the same as -h")
 	set.BoolVar(&f.version, "version", false, "show the version")
-	return set
+
+	commandHelp := cmd.HelpFunc()
+	cmd.SetHelpFunc(func(c *cobra.Command, args []string) {
+		if c != cmd || f.optionHelp < jsonLevel {
+			commandHelp(c, args)
+		}
+		if c == cmd {
+			printOptions(env.Stdout, max(f.optionHelp, 1))
+		}
+	})
+	return command{cmd, func(args []string) (int, error) { return f.run(env, cmd, args) }, exitFindings}
 }
 
-// generate runs a command line of controller-gen's form.
-func generate(env Env, args []string) int {
-	var flags generateFlags
-	set := flags.flagSet(env)
-	if err := set.Parse(args); err != nil {
-		env.report(usageError("%v", err))
-		return 1
-	}
+func (f *generateFlags) run(env Env, cmd *cobra.Command, args []string) (int, error) {
 	if value := env.Getenv("CRDWRIGHT_COMPAT"); value != "" {
 		if _, err := strconv.ParseBool(value); err != nil {
-			env.report(usageError("CRDWRIGHT_COMPAT is %q", value).WithHint("set it to 1 or 0"))
-			return 1
+			env.print(usageError("CRDWRIGHT_COMPAT is %q", value).WithHint("set it to 1 or 0"))
+			return exitFindings, nil
+		}
+		if !f.set.Changed("compat") {
+			_ = f.set.Set("compat", value)
 		}
 	}
 	switch {
-	case flags.version:
-		fmt.Fprintf(env.Stdout, "Version: crdwright %s (takes the arguments of controller-gen %s)\n", version(), gen.PeerVersion)
-		return 0
-	case flags.help || flags.optionHelp > 0:
-		printUsage(env.Stdout, set, max(flags.optionHelp, 1))
-		return 0
+	case f.version:
+		fmt.Fprintf(env.Stdout, "Version: crdwright %s (takes the arguments of controller-gen %s)\n", version(), gen.ControllerGenVersion)
+		return 0, nil
+	case f.optionHelp > 0:
+		return 0, cmd.Help()
 	}
-	p, problems := parseOptions(set.Args())
+	p, problems := parseOptions(args, cmd.Commands())
 	switch {
-	case env.report(problems...):
-		return 1
-	case flags.markerHelp > 0:
-		printMarkers(env.Stdout, p.jobs, flags.markerHelp)
-		return 0
+	case env.print(problems...):
+		return exitFindings, nil
+	case f.markerHelp > 0:
+		printMarkers(env.Stdout, p.jobs, f.markerHelp)
+		return 0, nil
 	case len(p.jobs) == 0:
-		env.report(usageError("no generator is named; try: crdwright crd paths=./api/..."))
-		return 1
+		return 0, errors.New("no generator is named; try: crdwright crd paths=./api/...")
 	}
-	return p.run(env, flags)
+	ds := f.generate(env, p)
+	f.report(env, ds)
+	return min(len(diag.Errors(ds)), exitFindings), nil
 }
 
-// outputs are the files of a run, with their places.
-type outputs struct {
-	files  []output.File
-	stdout [][]byte
-	// stale holds the paths of earlier outputs that this run has made obsolete.
-	stale []string
-}
-
-func (p plan) run(env Env, flags generateFlags) int {
+// generate writes or checks the outputs of a plan, unless there is an error, and returns all diagnostics.
+func (f *generateFlags) generate(env Env, p plan) []diag.Diagnostic {
+	if len(p.paths) == 0 {
+		p.paths = []string{"."}
+	}
 	diags := &diag.List{}
-	out := p.generate(env, flags, diags)
-	if !flags.check {
+	out := p.generate(gen.Request{Project: f.load(env, p.paths, diags), Version: version(), Diags: diags})
+	isText := f.format == string(report.Text)
+	switch {
+	case len(out.stdout) > 0 && f.check:
+		diags.Add(usageError("--check compares files, but a rule sends output to stdout").WithHint("give the output rules with which the files were written"))
+	case len(out.stdout) > 0 && !isText:
+		diags.Add(usageError("--format %s writes to stdout, where a rule sends output too", f.format).WithHint("send that to a folder, or to output:none"))
+	case !f.check:
 		for _, path := range out.stale {
 			diags.Add(env.staleFile(path))
 		}
-	} else if len(out.stdout) > 0 {
-		diags.Add(usageError("--check compares files, but a rule sends output to stdout").WithHint("give the output rules with which the files were written"))
 	}
 	ds := diags.Sorted()
 	for i := range ds {
-		if flags.strict {
+		if f.strict {
 			ds[i].Severity = diag.Error
 		}
 	}
-	if env.report(ds...) {
-		return 1
+	switch {
+	case len(diag.Errors(ds)) > 0:
+		return ds
+	case f.check && isText:
+		return append(ds, env.check(env.Stdout, out.files, out.stale)...)
+	case f.check:
+		return append(ds, env.check(env.Stderr, out.files, out.stale)...)
 	}
-	if flags.check {
-		return env.check(out.files, out.stale)
+	if err := output.Write(out.files); err != nil {
+		return append(ds, diag.Errorf(diag.Range{}, "write", "%v", err))
 	}
-	err := output.Write(out.files)
-	for i := 0; i < len(out.stdout) && err == nil; i++ {
-		_, err = env.Stdout.Write(out.stdout[i])
+	for _, data := range out.stdout {
+		_, _ = env.Stdout.Write(data)
 	}
-	if err != nil {
-		env.report(diag.Errorf(diag.Range{}, "write", "%v", err))
-		return 1
-	}
-	return 0
+	return ds
 }
 
-// generate loads the packages once, and runs every generator on them.
-func (p plan) generate(env Env, flags generateFlags, diags *diag.List) (out outputs) {
-	packages := load.Config{Patterns: p.paths, Tags: flags.tags, DotFolders: flags.compat}
-	if len(p.paths) == 0 {
-		packages.Patterns = []string{"."}
+// report prints text to standard error, since the generated files may be on standard output, and the other formats there.
+func (f *generateFlags) report(env Env, ds []diag.Diagnostic) {
+	if f.format == string(report.Text) {
+		env.print(ds...)
+		return
 	}
-	r := env.request(packages, env.loadConfig(flags.config, diags), diags)
-	r.Compat = flags.compat
-	// Each generator has its own list, so that what it reports does not depend on how far another has got.
-	results := parallel.Map(p.jobs, func(j job) gen.Result {
-		own := r
-		own.Diags = &diag.List{}
-		result := j.Run(own, j.options)
-		diags.Add(own.Diags.Sorted()...)
-		return result
-	})
-	dirs := make([][]string, len(results))
-	for i, result := range results {
-		for _, f := range result.Files {
-			switch to := p.destination(r, p.jobs[i].Option.Name, f); {
-			case to.stdout:
-				out.stdout = append(out.stdout, f.Data)
-			case to.dir != "":
-				path := filepath.Join(to.dir, f.Name)
-				out.files, dirs[i] = append(out.files, output.File{Path: path, Data: f.Data}), append(dirs[i], filepath.Dir(path))
-			}
-		}
-	}
-	for i, result := range results {
-		if result.Stale != nil && !diags.HasErrors() {
-			// The folder for manifests counts even if the last kind has gone, and nothing is written to it.
-			for _, f := range append([]gen.File{{Name: "any"}}, result.Idle...) {
-				if to := p.destination(r, p.jobs[i].Option.Name, f); to.dir != "" {
-					dirs[i] = append(dirs[i], filepath.Dir(filepath.Join(to.dir, f.Name)))
-				}
-			}
-			out.findStale(dirs[i], result.Stale)
-		}
-	}
-	return out
-}
-
-func (o *outputs) findStale(dirs []string, isStale gen.StaleTest) {
-	for _, dir := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
-		// A folder that cannot be read is reported when it is written to.
-		entries, _ := os.ReadDir(dir)
-		for _, e := range entries {
-			path := filepath.Join(dir, e.Name())
-			if !e.Type().IsRegular() || slices.ContainsFunc(o.files, func(f output.File) bool { return f.Path == path }) {
-				continue
-			}
-			if isStale(e.Name(), func() []byte { data, _ := os.ReadFile(path); return data }) {
-				o.stale = append(o.stale, path)
-			}
-		}
-	}
+	failures := len(diag.Errors(ds))
+	r := env.reporter(env.Stdout, f.format, report.Standard, nil)
+	r.AddAll(ds)
+	_ = r.Close(report.Summary{JSON: struct {
+		Errors   int `json:"errors"`
+		Warnings int `json:"warnings"`
+	}{failures, len(ds) - failures}})
 }

@@ -7,41 +7,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/crdwright/crdwright/internal/marker"
 )
 
 // jsonLevel is how often -h or -w is given to get JSON.
 const jsonLevel = 4
 
-const usage = `crdwright turns Go API types with kubebuilder markers into what a Kubernetes API needs.
-
-Usage:
-  crdwright [FLAGS] GENERATOR[:ARG=VALUE,...]... [paths=PACKAGES] [output:RULE]...
-`
-
-const examples = `
-Examples:
-  crdwright crd paths=./api/... output:crd:artifacts:config=config/crd/bases
-  crdwright --compat crd:maxDescLen=0 paths=./... output:stdout
-  crdwright crd -ww
-`
-
-func printUsage(w io.Writer, flags *pflag.FlagSet, level int) {
+// printOptions lists the generators, the paths option and the output rules.
+func printOptions(w io.Writer, level int) {
 	defs := optionRegistry().Defs()
 	if level >= jsonLevel {
 		printJSON(w, defs)
 		return
 	}
-	fmt.Fprint(w, usage)
-	if all := commands(); len(all) > 0 {
-		fmt.Fprint(w, "  crdwright COMMAND [--help | ARGS]\n\nCommands:\n")
-		for _, c := range all {
-			fmt.Fprintf(w, "  %-12s %s\n", c.name, c.summary)
-		}
-	}
-	fmt.Fprintf(w, "%s\nFlags:\n%s", examples, flags.FlagUsages())
 	printDefs(w, slices.DeleteFunc(slices.Clone(defs), func(d *marker.Def) bool { return d.Category == "" }), "", level)
 }
 

@@ -7,174 +7,155 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/lint"
-	"github.com/crdwright/crdwright/internal/load"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/locate"
 	"github.com/crdwright/crdwright/internal/output"
+	"github.com/crdwright/crdwright/internal/project"
+	"github.com/crdwright/crdwright/internal/report"
 )
 
-const lintUsage = `Usage:
-  crdwright lint [FLAGS] [PACKAGES]
+// A lintRun is the flags of lint, and what is read under them.
+type lintRun struct {
+	Env
+	project                         *projectFlags
+	fix, diff, unsafe               bool
+	only                            []string
+	format, baseline, writeBaseline string
 
-Checks the API types of the packages, which are patterns or import paths, and ./... by default.
+	linter   *lint.Linter
+	accepted lint.Baseline
+}
+
+func lintCommand(env Env) command {
+	cmd := &cobra.Command{
+		Use:   "lint [FLAGS] [PACKAGES]",
+		Short: "check API types and their markers",
+		Long: `Checks the API types of the packages, which are patterns or import paths, and ./... by default.
 Exits with 0 if they are clean, 1 if there are findings, and 2 if it could not run.
-"crdwright explain" lists the rules.
-
-Flags:
-`
-
-// The exit codes of lint, beside 0.
-const (
-	lintFound  = 1
-	lintFailed = 2
-)
-
-type lintFlags struct {
-	fix, diff, unsafe, help                 bool
-	only, tags                              []string
-	config, format, baseline, writeBaseline string
+"crdwright explain" lists the rules.`,
+	}
+	r, set := &lintRun{Env: env}, cmd.Flags()
+	set.BoolVar(&r.fix, "fix", false, "apply the fixes, and report what is left")
+	set.BoolVar(&r.diff, "diff", false, "print the fixes as a unified diff, and write nothing")
+	set.BoolVar(&r.unsafe, "unsafe-fixes", false, "include the fixes after which other code no longer compiles")
+	set.StringSliceVar(&r.only, "only", nil, "run just these `rules`, whether or not they are enabled")
+	addFormat(cmd, &r.format)
+	set.StringVar(&r.baseline, "baseline", "", "report only the findings that this `file` does not hold")
+	set.StringVar(&r.writeBaseline, "write-baseline", "", "write all findings to this `file`, and report none")
+	r.project = addProjectFlags(cmd)
+	set.Lookup("config").Usage = "a crdwright.yaml or a golangci `file`, in place of the one that is found"
+	return command{cmd, r.run, exitTrouble}
 }
 
-func (f *lintFlags) flagSet() *pflag.FlagSet {
-	set := newFlagSet("lint")
-	set.BoolVar(&f.fix, "fix", false, "apply the fixes, and report what is left")
-	set.BoolVar(&f.diff, "diff", false, "print the fixes as a unified diff, and write nothing")
-	set.BoolVar(&f.unsafe, "unsafe-fixes", false, "include the fixes after which other code no longer compiles")
-	set.StringSliceVar(&f.only, "only", nil, "run just these `rules`, whether or not they are enabled")
-	set.StringVar(&f.config, "config", "", "a crdwright.yaml or a golangci `file`, in place of the one that is found")
-	set.StringVar(&f.format, "format", lint.Formats()[0], "the `format` of the findings: "+strings.Join(lint.Formats(), ", "))
-	set.StringVar(&f.baseline, "baseline", "", "report only the findings that this `file` does not hold")
-	set.StringVar(&f.writeBaseline, "write-baseline", "", "write all findings to this `file`, and report none")
-	set.StringSliceVar(&f.tags, "load-build-tags", load.DefaultTags, "the build `tags` under which packages are read")
-	set.BoolVarP(&f.help, "help", "h", false, "show this help")
-	return set
-}
-
-func (f *lintFlags) check(set *pflag.FlagSet) error {
+func (r *lintRun) checkFlags() error {
 	switch {
-	case !slices.Contains(lint.Formats(), f.format):
-		return fmt.Errorf("--format is one of %s, not %q", strings.Join(lint.Formats(), ", "), f.format)
-	case f.fix && f.diff:
+	case r.fix && r.diff:
 		return errors.New("--fix and --diff exclude each other")
-	case f.diff && f.format != lint.Formats()[0]:
+	case r.diff && r.format != string(report.Text):
 		return errors.New("--diff prints a diff, so it takes no --format")
-	case f.writeBaseline != "" && (f.fix || f.diff || f.baseline != ""):
+	case r.writeBaseline != "" && (r.fix || r.diff || r.baseline != ""):
 		return errors.New("--write-baseline records all findings as they are, so it takes no --fix, --diff or --baseline")
-	case f.unsafe && !f.fix && !f.diff:
+	case r.unsafe && !r.fix && !r.diff:
 		return errors.New("--unsafe-fixes needs --fix or --diff")
-	case set.Changed("only") && len(f.only) == 0:
+	case r.project.set.Changed("only") && len(r.only) == 0:
 		return errors.New("--only needs the name of a rule")
 	}
 	return nil
 }
 
-func runLint(env Env, args []string) int {
-	var flags lintFlags
-	set := flags.flagSet()
-	err := set.Parse(args)
-	if err == nil && flags.help {
-		fmt.Fprint(env.Stdout, lintUsage, set.FlagUsages())
-		return 0
-	} else if err == nil {
-		err = flags.check(set)
+func (r *lintRun) run(patterns []string) (int, error) {
+	if err := r.checkFlags(); err != nil {
+		return 0, err
 	}
-	if err != nil {
-		env.report(usageError("%v", err).WithHint(`"crdwright lint --help" lists the flags`))
-		return lintFailed
+	if len(patterns) == 0 {
+		patterns = []string{"./..."}
 	}
-	run := lintRun{Env: env, lintFlags: flags}
-	if !run.prepare(set.Args()) {
-		return lintFailed
-	}
-	code, err := run.judge()
-	if err != nil {
-		env.report(diag.Errorf(diag.Range{}, "lint", "%v", err))
-		return lintFailed
-	}
-	return code
-}
-
-type lintRun struct {
-	Env
-	lintFlags
-	linter   *lint.Linter
-	accepted lint.Baseline
-	roots    []*model.Package
-}
-
-func (r *lintRun) absolute(path string) string {
-	if path == "" {
-		return ""
-	}
-	return gen.Request{Dir: r.Dir}.Path(path)
-}
-
-// prepare reads the configuration, the baseline and the packages, and reports whether all went well.
-func (r *lintRun) prepare(patterns []string) bool {
 	diags := &diag.List{}
-	settings := lint.ReadSettings(r.Dir, r.absolute(r.config), diags)
-	r.linter = lint.New(settings, r.only, diags)
-	if path := r.absolute(r.baseline); path != "" {
+	p := r.load(patterns, diags)
+	if r.print(diags.Sorted()...) {
+		return exitTrouble, nil
+	}
+	code, err := r.lint(p)
+	if err != nil {
+		r.print(diag.Errorf(diag.Range{}, "lint", "%v", err))
+		return exitTrouble, nil
+	}
+	return code, nil
+}
+
+// load reads the configuration, the baseline and the packages.
+func (r *lintRun) load(patterns []string, diags *diag.List) *project.Project {
+	r.linter = lint.New(lint.ReadSettings(r.Dir, r.project.configPath(r.Env), diags), r.only, diags)
+	if r.baseline != "" {
+		path := locate.Abs(r.Dir, r.baseline)
 		if text, err := os.ReadFile(path); err != nil {
 			diags.Add(diag.Errorf(diag.Range{}, "baseline", "%v", err).WithHint("make one with --write-baseline"))
 		} else {
 			r.accepted = lint.DecodeBaseline(&diag.Source{Path: path, Text: text}, diags)
 		}
 	}
-	if len(patterns) == 0 {
-		patterns = []string{"./..."}
+	options := r.linter.Options(r.project.options(r.Env, patterns, diags))
+	if diags.HasErrors() {
+		return nil
 	}
-	if !diags.HasErrors() {
-		r.roots = r.request(load.Config{Patterns: patterns, Tags: slices.Concat(r.tags, settings.BuildTags)}, settings.File, diags).Roots
-	}
-	if !diags.HasErrors() && len(r.roots) == 0 {
+	p := project.Load(options, diags)
+	if !diags.HasErrors() && len(p.Roots) == 0 {
 		diags.Add(diag.Errorf(diag.Range{}, "load", "there is no package to lint").WithHint("name the packages of the API, as in ./api/..."))
 	}
-	return !r.report(diags.Sorted()...)
+	return p
 }
 
-func (r *lintRun) judge() (code int, err error) {
+func (r *lintRun) lint(p *project.Project) (code int, err error) {
 	var repair lint.Repair
 	if !r.fix && !r.diff {
-		repair.Result = r.linter.Run(r.roots).Without(r.accepted)
-	} else if repair, err = r.linter.Repair(r.roots, r.accepted, r.unsafe); err != nil {
-		return lintFailed, fmt.Errorf("nothing was written: %w", err)
+		repair.Result = r.linter.Run(p).Without(r.accepted)
+	} else if repair, err = r.linter.Repair(p, r.accepted, r.unsafe); err != nil {
+		return 0, fmt.Errorf("nothing was written: %w", err)
 	}
-	if r.report(repair.Unresolved...) {
-		return lintFailed, nil
+	if r.print(repair.Unresolved...) {
+		return exitTrouble, nil
 	}
 	// With some rules left out, an exclusion may well match nothing.
 	if len(r.only) == 0 {
-		r.report(repair.Unmatched...)
+		r.print(repair.Unmatched...)
 	}
 	if len(repair.Withheld) > 0 {
-		r.report(diag.Warnf(diag.Range{}, "unsafefix", "some fixes are left out, because the module would not compile: %s", repair.Withheld[0]).
-			WithHint("to apply them and mend the other code yourself, pass --unsafe-fixes"))
+		r.print(diag.Warnf(diag.Range{}, "unsafefix", "some fixes are left out, because the module would not compile: %s", repair.Withheld[0]).
+			WithHint("to apply them and correct the other code yourself, pass --unsafe-fixes"))
 	}
 	if r.writeBaseline != "" {
-		err = output.Write([]output.File{{Path: r.absolute(r.writeBaseline), Data: repair.Baseline().Encode()}})
+		err = output.Write([]output.File{{Path: locate.Abs(r.Dir, r.writeBaseline), Data: repair.Baseline().Encode()}})
 		repair.Findings = nil
 	} else {
 		err = r.deliver(repair.Texts)
 	}
 	if err != nil {
-		return lintFailed, err
+		return 0, err
 	}
+	r.report(repair.Findings)
 	if len(repair.Findings) > 0 || r.diff && len(repair.Texts) > 0 {
-		code = lintFound
+		return exitFindings, nil
 	}
+	return 0, nil
+}
+
+func (r *lintRun) report(findings []diag.Diagnostic) {
 	// Standard output is for the diff alone, so that it can be applied.
 	to := r.Stdout
 	if r.diff {
 		to = r.Stderr
 	}
-	return code, lint.Report{Findings: repair.Findings, Rules: r.linter.Rules, Printer: r.printer(to), Version: version()}.Write(to, r.format)
+	var rules []report.Rule
+	for _, rule := range r.linter.Rules {
+		rules = append(rules, report.Rule{Name: rule.Name, Summary: rule.Summary, Reason: rule.Reason})
+	}
+	reporter := r.reporter(to, r.format, report.FindingList, rules)
+	reporter.AddAll(findings)
+	_ = reporter.Close(report.Summary{})
 }
 
 // deliver writes the fixed files, or prints how they differ.

@@ -1,112 +1,70 @@
 package cli
 
 import (
-	"fmt"
-	"os"
-	"strings"
+	"errors"
 
+	"github.com/spf13/cobra"
+
+	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/gen/crd"
-	"github.com/crdwright/crdwright/internal/load"
 	"github.com/crdwright/crdwright/internal/manifest"
-	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/openapi"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/project"
 )
 
-const openapiUsage = `Usage: crdwright openapi [FLAGS] --from FILE
-       crdwright openapi [FLAGS] PACKAGES
-
-With --from, prints a swagger v2 or OpenAPI v3 document with the ranges of the built-in integer fields added.
-With packages, prints an OpenAPI v3 document of their kinds. Exits 1 on an error.
-
-Flags:
-`
-
-type openapiFlags struct {
-	from, format, config string
-	builtinRanges, help  bool
-	tags                 []string
+type openAPIFlags struct {
+	*projectFlags
+	from          []string
+	format        string
+	builtinRanges bool
 }
 
-func runOpenAPI(env Env, args []string) int {
-	var f openapiFlags
-	set := newFlagSet("openapi")
-	set.StringVar(&f.from, "from", "", "a document in JSON or YAML, gzipped or not; - is standard input")
-	set.StringVar(&f.format, "format", "", "json or yaml; by default that of --from, or else json")
-	set.BoolVar(&f.builtinRanges, "builtin-ranges", false, "bound the built-in types inside the packages' kinds, as crd:builtinRanges=true does")
-	set.StringVar(&f.config, "config", "", "the configuration file, if it is not crdwright.yaml at the module's root")
-	set.StringSliceVar(&f.tags, "load-build-tags", load.DefaultTags, "the build tags under which packages are read")
-	set.BoolVarP(&f.help, "help", "h", false, "show this help")
-	err := set.Parse(args)
-	misuse := func(format string, args ...any) int {
-		env.report(usageError(format, args...).WithHint(`"crdwright openapi --help" shows the usage`))
-		return 1
+func openAPICommand(env Env) command {
+	cmd := &cobra.Command{
+		Use:   "openapi [FLAGS] (PACKAGES | --from PATH...)",
+		Short: "print an OpenAPI document with integer ranges, of Go packages, CRDs or a cluster",
+		Long: `Given Go packages or CRDs, prints an OpenAPI v3 document of their kinds. Given a swagger v2 or
+OpenAPI v3 document, prints it with the ranges of the built-in integer fields added. Exits with 1 on an error.`,
 	}
+	f := &openAPIFlags{}
+	addFrom(cmd, &f.from)
+	addChoice(cmd, &f.format, "format", "the syntax of the output; by default that of a given document, or else json", "json", "yaml")
+	cmd.Flags().BoolVar(&f.builtinRanges, "builtin-ranges", false, "bound the built-in types inside the packages' kinds, as crd:builtinRanges=true does")
+	f.projectFlags = addProjectFlags(cmd)
+	return command{cmd, func(args []string) (int, error) { return f.run(env, args) }, exitFindings}
+}
+
+func (f *openAPIFlags) run(env Env, args []string) (int, error) {
+	diags := &diag.List{}
+	var a *api.API
 	switch {
-	case err != nil:
-		return misuse("%v", err)
-	case f.help:
-		fmt.Fprint(env.Stdout, openapiUsage, set.FlagUsages())
-		return 0
-	case (f.from == "") == (set.NArg() == 0):
-		return misuse("openapi takes either --from or packages")
-	case f.from != "" && (f.builtinRanges || f.config != "" || set.Changed("load-build-tags")):
-		return misuse("--builtin-ranges, --config and --load-build-tags are for packages, not for --from")
-	case f.format != "" && f.format != "json" && f.format != "yaml":
-		return misuse("--format is json or yaml, not %q", f.format)
-	}
-
-	var diags diag.List
-	var doc *openapi.Document
-	if f.from == "" {
-		doc = env.packagesDocument(set.Args(), f, &diags)
-	} else if doc = env.readOpenAPI(f.from, &diags); doc != nil {
-		doc = doc.WithRanges()
-	}
-	if env.report(diags.Sorted()...) {
-		return 1
-	}
-	format := doc.Format
-	if f.format == "yaml" {
-		format = openapi.YAML
-	} else if f.format == "json" && format == openapi.YAML {
-		format = openapi.IndentedJSON
-	}
-	if _, err := env.Stdout.Write(doc.Encode(format)); err != nil {
-		env.report(diag.Errorf(diag.Range{}, "write", "%v", err))
-		return 1
-	}
-	return 0
-}
-
-// readOpenAPI reads a document from a file, or from standard input for "-". It returns nil if it reports an error.
-func (e Env) readOpenAPI(path string, diags *diag.List) *openapi.Document {
-	if path == "-" {
-		return openapi.Read(manifest.StdinName, e.Stdin, diags)
-	}
-	file, err := os.Open(gen.Request{Dir: e.Dir}.Path(path))
-	if err != nil {
-		d := diag.Errorf(diag.Range{}, manifest.NameRead, "%v", err)
-		if strings.Contains(path, "://") {
-			d = d.WithHint("crdwright fetches nothing; pipe the document in: kubectl get --raw /openapi/v2 | crdwright openapi --from -")
+	case len(f.from)+len(args) == 0:
+		return 0, errors.New("name Go packages, or files with --from")
+	case len(f.from) == 0:
+		o := f.options(env, args, diags)
+		o.Config = f.loadConfig(env, diags)
+		if f.set.Changed("builtin-ranges") {
+			o.CRD.BuiltinRanges = &f.builtinRanges
 		}
-		diags.Add(d)
-		return nil
+		a = project.Load(o, diags).APIWithReferences()
+		diags.Add(api.WithoutFloats(a.Problems)...)
+	case f.builtinRanges || f.anyGiven():
+		return 0, errors.New("--builtin-ranges, --compat, --config, --crd-args and --load-build-tags are for packages, not for --from")
+	default:
+		a = env.readSchemas(append(f.from, args...), false, diags)
 	}
-	defer file.Close()
-	return openapi.Read(path, file, diags)
-}
-
-func (e Env) packagesDocument(patterns []string, f openapiFlags, diags *diag.List) *openapi.Document {
-	r := e.request(load.Config{Patterns: patterns, Tags: f.tags}, e.loadConfig(f.config, diags), diags)
-	options := crd.SchemaOptions(r, new(marker.Marker))
-	if diags.HasErrors() {
-		return nil
+	var doc *openapi.Document
+	if !diags.HasErrors() {
+		doc = openapi.Of(a, diags)
 	}
-	// Whether an API should have floats is for crd and lint to say.
-	options.Floats, options.BuiltinRanges = schema.FloatsAllow, f.builtinRanges
-	doc, _ := openapi.FromPackages(r.Roots, options, diags)
-	return doc
+	if env.print(diags.Sorted()...) {
+		return exitFindings, nil
+	}
+	if f.format == "yaml" {
+		doc.Syntax = manifest.YAML
+	} else if f.format == "json" && doc.Syntax == manifest.YAML {
+		doc.Syntax = manifest.IndentedJSON
+	}
+	_, _ = env.Stdout.Write(doc.Encode())
+	return 0, nil
 }

@@ -1,10 +1,11 @@
 package cli
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/spf13/cobra"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
@@ -67,7 +68,7 @@ type job struct {
 	options *marker.Marker
 }
 
-func parseOptions(args []string) (plan, []diag.Diagnostic) {
+func parseOptions(args []string, commands []*cobra.Command) (plan, []diag.Diagnostic) {
 	registry := optionRegistry()
 	p := plan{rules: map[string]*marker.Marker{}}
 	var problems []diag.Diagnostic
@@ -79,7 +80,7 @@ func parseOptions(args []string) (plan, []diag.Diagnostic) {
 		words := strings.Split(m.Name, ":")
 		switch {
 		case m.Def == nil:
-			problems = append(problems, unknownOption(m, registry))
+			problems = append(problems, unknownOption(m, registry, commands))
 		case m.Err != nil:
 			problems = append(problems, usageError("%s: %v", arg, m.Err).WithHint("its form is %s", m.Def.Syntax()))
 		case m.Def == pathsOption:
@@ -118,14 +119,14 @@ func splitPaths(values []string) []string {
 	return paths
 }
 
-func unknownOption(m *marker.Marker, registry *marker.Registry) diag.Diagnostic {
+func unknownOption(m *marker.Marker, registry *marker.Registry, commands []*cobra.Command) diag.Diagnostic {
 	d := usageError("%q is no command, generator or option", m.Text)
 	var names []string
 	for _, def := range registry.Defs() {
 		names = append(names, def.Name)
 	}
-	for _, c := range commands() {
-		names = append(names, c.name)
+	for _, c := range commands {
+		names = append(names, c.Name())
 	}
 	if strings.HasPrefix(m.Text, ".") || filepath.IsAbs(m.Text) {
 		return d.WithHint("did you mean paths=%s?", m.Text)
@@ -139,34 +140,4 @@ func unknownOption(m *marker.Marker, registry *marker.Registry) diag.Diagnostic 
 		}
 	}
 	return d
-}
-
-// A destination is where a file goes.
-type destination struct {
-	// dir is "" for standard output, and for nowhere.
-	dir    string
-	stdout bool
-}
-
-func (p plan) destination(r gen.Request, generator string, f gen.File) destination {
-	config, code := filepath.Join("config", generator), ""
-	if rule := cmp.Or(p.rules[generator], p.rules[""]); rule != nil {
-		switch rule.Name[strings.LastIndexByte(rule.Name, ':')+1:] {
-		case "none":
-			return destination{}
-		case "stdout":
-			return destination{stdout: true}
-		case "dir":
-			config, code = rule.Value.Text, cmp.Or(rule.Value.Text, ".")
-		default:
-			config, code = rule.Arg("config").Text, rule.Arg("code").Text
-		}
-	}
-	switch {
-	case f.Package == nil:
-		return destination{dir: r.Path(config)}
-	case code != "" && !f.Pinned:
-		return destination{dir: r.Path(code)}
-	}
-	return destination{dir: f.Package.Dir}
 }

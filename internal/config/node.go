@@ -2,16 +2,12 @@ package config
 
 import (
 	"bytes"
-	"errors"
-	"io"
 	"os"
-	"regexp"
-	"strconv"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/manifest"
 )
 
 const nameConfig = "config"
@@ -41,18 +37,14 @@ func ReadDocument(path string, diags *diag.List) (Node, bool) {
 
 // ParseDocument is ReadDocument for text in memory.
 func ParseDocument(source *diag.Source, diags *diag.List) (Node, bool) {
-	doc := Node{source, &yaml.Node{Kind: yaml.MappingNode, Line: 1, Column: 1}}
-	decoder := yaml.NewDecoder(bytes.NewReader(source.Text))
-	for found := false; ; {
-		var next yaml.Node
-		err := decoder.Decode(&next)
-		if errors.Is(err, io.EOF) {
-			return doc, true
-		}
-		if err != nil {
-			diags.Add(syntaxError(source, err))
-			return Node{}, false
-		}
+	documents, problem := manifest.ParseNodes(source)
+	if problem != nil {
+		problem.Name = nameConfig
+		diags.Add(*problem)
+		return Node{}, false
+	}
+	doc, found := Node{source, &yaml.Node{Kind: yaml.MappingNode, Line: 1, Column: 1}}, false
+	for _, next := range documents {
 		n := Node{source, next.Content[0]}
 		switch budget := maxNodes; {
 		case n.IsNull():
@@ -66,6 +58,7 @@ func ParseDocument(source *diag.Source, diags *diag.List) (Node, bool) {
 			doc, found = n, true
 		}
 	}
+	return doc, true
 }
 
 func fitsIn(n *yaml.Node, budget *int, depth int) bool {
@@ -81,14 +74,6 @@ func fitsIn(n *yaml.Node, budget *int, depth int) bool {
 		}
 	}
 	return true
-}
-
-func syntaxError(source *diag.Source, err error) diag.Diagnostic {
-	parts := regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`).FindStringSubmatch(err.Error())
-	line, _ := strconv.Atoi(parts[1])
-	at := source.Offset(line, 1)
-	return diag.Errorf(diag.Range{Source: source, Start: at, End: at}, nameConfig, "this is not valid YAML: %s", parts[2]).
-		WithHint("indent with spaces, and quote a value that holds \": \" or starts with a special character")
 }
 
 func (n Node) resolved() *yaml.Node {
@@ -107,23 +92,12 @@ func (n Node) IsNull() bool { return n.resolved().ShortTag() == "!!null" }
 // Text returns the text of a scalar.
 func (n Node) Text() string { return n.resolved().Value }
 
-// At returns the value's place: its text if that is on one line, else its start.
+// At returns the value's position.
 func (n Node) At() diag.Range {
 	if n.node == nil {
 		return diag.Range{}
 	}
-	// The library counts columns in characters.
-	start := n.source.Offset(n.node.Line, 1)
-	for range n.node.Column - 1 {
-		_, size := utf8.DecodeRune(n.source.Text[start:])
-		start += size
-	}
-	for quote := range 2 {
-		if from := min(start+quote, len(n.source.Text)); bytes.HasPrefix(n.source.Text[from:], []byte(n.node.Value)) {
-			return diag.Range{Source: n.source, Start: from, End: from + len(n.node.Value)}
-		}
-	}
-	return diag.Range{Source: n.source, Start: start, End: start}
+	return manifest.NodeRange(n.source, n.node)
 }
 
 // Items returns the items of a list.

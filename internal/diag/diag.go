@@ -100,3 +100,8 @@ func compare(a, b Diagnostic) int {
 		cmp.Compare(a.Message, b.Message),
 	)
 }
+
+// Errors returns those of the diagnostics that are errors.
+func Errors(ds []Diagnostic) []Diagnostic {
+	return slices.DeleteFunc(slices.Clone(ds), func(d Diagnostic) bool { return d.Severity != Error })
+}

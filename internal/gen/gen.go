@@ -2,18 +2,14 @@
 package gen
 
 import (
-	"bytes"
-	"os"
-	"path/filepath"
-
-	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/project"
 )
 
-// PeerVersion is the release of controller-gen whose bytes Compat gives.
-const PeerVersion = "v0.23.0"
+// ControllerGenVersion is the release of controller-gen whose bytes Compat gives.
+const ControllerGenVersion = "v0.23.0"
 
 // A Generator makes one kind of file.
 type Generator struct {
@@ -32,11 +28,7 @@ func (g Generator) Reads(d *marker.Def) bool {
 
 // A Request is the input of a generator.
 type Request struct {
-	Roots  []*model.Package
-	Config *config.File
-	// Dir is the working folder.
-	Dir    string
-	Compat bool
+	*project.Project
 	// Version is crdwright's own.
 	Version string
 	Diags   *diag.List
@@ -64,45 +56,4 @@ type File struct {
 	Package *model.Package
 	// Pinned is set if other Go code imports the file by its place, so that no rule may move it to another folder.
 	Pinned bool
-}
-
-// The arguments that Header reads.
-var (
-	HeaderFileArg = marker.Arg{Name: "headerFile", Optional: true, Help: "A file whose text opens each output, such as a licence."}
-	YearArg       = marker.Arg{Name: "year", Optional: true, Help: `What replaces " YEAR" in the header.`}
-)
-
-// Path returns a path from the command line as an absolute one.
-func (r Request) Path(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(r.Dir, path)
-}
-
-// Header returns the text of the headerFile argument, if it was given.
-func (r Request) Header(options *marker.Marker) []byte {
-	name := options.Arg(HeaderFileArg.Name).Text
-	if name == "" {
-		return nil
-	}
-	text, err := os.ReadFile(r.Path(name))
-	if err != nil {
-		r.Diags.Add(diag.Errorf(diag.Range{}, "usage", "%s:headerFile: %v", options.Name, err).WithHint("the path is relative to the working folder"))
-	}
-	// A byte order mark is neither YAML nor Go once other text stands before it.
-	if !r.Compat {
-		text = bytes.TrimPrefix(text, []byte("\uFEFF"))
-	}
-	return bytes.ReplaceAll(text, []byte(" YEAR"), []byte(" "+options.Arg(YearArg.Name).Text))
-}
-
-// YAMLHeader is Header, ready to stand before a "---".
-func (r Request) YAMLHeader(options *marker.Marker) []byte {
-	text := r.Header(options)
-	// controller-gen lets the last line of the header swallow the separator.
-	if !r.Compat && len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
-		text = append(text, '\n')
-	}
-	return text
 }

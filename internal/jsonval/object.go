@@ -34,6 +34,13 @@ func (o ObjectWriter) TextsIfSet(key string, texts []string) {
 	}
 }
 
+// IntIfSet writes an integer that is not 0.
+func (o ObjectWriter) IntIfSet(key string, n int64) {
+	if n != 0 {
+		o.Value(key, Int(n))
+	}
+}
+
 // Bool writes a boolean.
 func (o ObjectWriter) Bool(key string, b bool) { o.Value(key, Boolean(b)) }
 

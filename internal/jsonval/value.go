@@ -81,6 +81,14 @@ func (v Value) Get(key string) (Value, bool) {
 	return Value{}, false
 }
 
+// Lookup returns the value at a path of keys, or null.
+func (v Value) Lookup(keys ...string) Value {
+	for _, key := range keys {
+		v, _ = v.Get(key)
+	}
+	return v
+}
+
 // Set replaces or appends a member of an object.
 func (v *Value) Set(key string, value Value) {
 	if i := slices.IndexFunc(v.Members, func(m Member) bool { return m.Key == key }); i >= 0 {

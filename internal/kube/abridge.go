@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/celrule"
 	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // A digest identifies a schema by all that validation looks at.
@@ -17,18 +18,18 @@ type digest struct {
 	rules int
 }
 
-type digester map[*jsonschema.Node]digest
+type digester map[*schema.Node]digest
 
-func (s digester) of(n *jsonschema.Node) digest {
+func (s digester) of(n *schema.Node) digest {
 	d, ok := s[n]
 	if ok {
 		return d
 	}
 	bare := *n
-	bare.Docs = jsonschema.Docs{}
+	bare.Docs = schema.Docs{}
 	d.rules = len(n.Rules)
 	var e jsonval.Encoder
-	bare.WriteWith(&e, func(child *jsonschema.Node) {
+	bare.WriteWith(&e, func(child *schema.Node) {
 		c := s.of(child)
 		d.rules += c.rules
 		e.Scalar(jsonval.Number, hex.EncodeToString(c.sum[:]))
@@ -45,7 +46,7 @@ type abridger struct {
 	seen    map[digest]bool
 }
 
-func (a abridger) root(n *jsonschema.Node, hasSelectableFields bool) *jsonschema.Node {
+func (a abridger) root(n *schema.Node, hasSelectableFields bool) *schema.Node {
 	if hasSelectableFields {
 		return n
 	}
@@ -58,23 +59,24 @@ type needs struct {
 	all bool
 	// keys are those of the list whose item the object is.
 	keys []string
-	// rules is the text of the CEL rules that can reach the object.
-	rules string
+	// rules are the CEL rules that can reach the object.
+	rules []schema.Rule
 }
 
-// mayRead errs towards yes: a name that CEL must escape is not looked for.
+// mayRead reports whether a rule selects a property of that name, from whichever object.
 func (n needs) mayRead(name string) bool {
-	return n.rules != "" && (strings.Contains(n.rules, name) || strings.ContainsAny(name, "-./_"))
+	return slices.ContainsFunc(n.rules, func(r schema.Rule) bool {
+		return slices.Contains(celrule.MentionsOf(r.Rule).Fields, name) || strings.Contains(r.FieldPath, name) ||
+			r.MessageExpression != "" && slices.Contains(celrule.MentionsOf(r.MessageExpression).Fields, name)
+	})
 }
 
-func (a abridger) abridge(n *jsonschema.Node, need needs) *jsonschema.Node {
+func (a abridger) abridge(n *schema.Node, need needs) *schema.Node {
 	// A default or a set can depend on anything below it.
-	if n.Default != nil || n.ListType == "set" || len(n.AllOf) > 0 {
+	if n.Default != nil || n.ListType == "set" || len(n.AllOf)+len(n.AnyOf)+len(n.OneOf) > 0 || n.Not != nil {
 		return n
 	}
-	for _, r := range n.Rules {
-		need.rules += r.Rule + r.MessageExpression + r.FieldPath
-	}
+	need.rules = append(slices.Clip(need.rules), n.Rules...)
 	short := *n
 	if n.Items != nil {
 		short.Items = a.abridge(n.Items, needs{keys: n.ListMapKeys, rules: need.rules})
@@ -85,7 +87,7 @@ func (a abridger) abridge(n *jsonschema.Node, need needs) *jsonschema.Node {
 	}
 	short.Properties = nil
 	// Required fields lower the estimate of how many items a list holds. Without them a rule would only seem dearer.
-	keepRequired := need.rules != "" || a.digests.of(n).rules > 0
+	keepRequired := len(need.rules) > 0 || a.digests.of(n).rules > 0
 	for _, p := range n.Properties {
 		d, below := a.digests.of(p.Schema), needs{}
 		read := need.mayRead(p.Name)
@@ -97,7 +99,7 @@ func (a abridger) abridge(n *jsonschema.Node, need needs) *jsonschema.Node {
 			short.Properties = append(short.Properties, p)
 		case isResource, read, d.rules > 0, !a.seen[d], slices.Contains(need.keys, p.Name), keepRequired && slices.Contains(n.Required, p.Name):
 			a.seen[d] = true
-			short.Properties = append(short.Properties, jsonschema.Property{Name: p.Name, Schema: a.abridge(p.Schema, below)})
+			short.Properties = append(short.Properties, schema.Property{Name: p.Name, Schema: a.abridge(p.Schema, below)})
 		}
 	}
 	return &short

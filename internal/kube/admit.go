@@ -20,40 +20,40 @@ import (
 )
 
 // validate checks a decoded object, against the one before it if there is one.
-func (j *Judge) validate(r, before *request) (errs field.ErrorList, rulesSkipped bool) {
+func (v *Validator) validate(r, before *request) (errs field.ErrorList, rulesSkipped bool) {
 	ctx := context.Background()
-	for _, want := range [][2]string{{"apiVersion", j.apiVersion}, {"kind", j.kind}} {
+	for _, want := range [][2]string{{"apiVersion", v.apiVersion}, {"kind", v.kind}} {
 		if got := r.content[want[0]]; got != want[1] {
 			return field.ErrorList{field.Invalid(field.NewPath(want[0]), got, "must be "+want[1])}, false
 		}
 	}
-	errs = metavalidation.ValidateObjectMeta(r.meta, j.namespaced, metavalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
+	errs = metavalidation.ValidateObjectMeta(r.meta, v.namespaced, metavalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
 	var old any
 	var ratchet []cel.Option
 	if before == nil {
-		errs = append(errs, validation.ValidateCustomResource(nil, r.content, j.schema)...)
+		errs = append(errs, validation.ValidateCustomResource(nil, r.content, v.schema)...)
 	} else {
 		old = before.content
-		pair := common.NewCorrelatedObject(r.content, old, &model.Structural{Structural: j.structure})
+		pair := common.NewCorrelatedObject(r.content, old, &model.Structural{Structural: v.structure})
 		ratchet = append(ratchet, cel.WithRatcheting(pair))
-		errs = append(errs, validation.ValidateCustomResourceUpdate(nil, r.content, old, j.schema, validation.WithRatcheting(pair))...)
+		errs = append(errs, validation.ValidateCustomResourceUpdate(nil, r.content, old, v.schema, validation.WithRatcheting(pair))...)
 		if before.meta.DeletionTimestamp != nil {
 			errs = append(errs, metavalidation.ValidateNoNewFinalizers(r.meta.Finalizers, before.meta.Finalizers, field.NewPath("metadata", "finalizers"))...)
 		}
 	}
-	errs = append(errs, j.validateScale(r.content)...)
-	errs = append(errs, objectmeta.Validate(ctx, nil, r.content, j.structure, false)...)
+	errs = append(errs, v.validateScale(r.content)...)
+	errs = append(errs, objectmeta.Validate(ctx, nil, r.content, v.structure, false)...)
 	// One old duplicate excuses all new ones.
-	if before == nil || len(listtype.ValidateListSetsAndMaps(nil, j.structure, before.content)) == 0 {
-		errs = append(errs, listtype.ValidateListSetsAndMaps(nil, j.structure, r.content)...)
+	if before == nil || len(listtype.ValidateListSetsAndMaps(nil, v.structure, before.content)) == 0 {
+		errs = append(errs, listtype.ValidateListSetsAndMaps(nil, v.structure, r.content)...)
 	}
-	if j.rules == nil {
+	if v.rules == nil {
 		return errs, false
 	}
 	if slices.ContainsFunc(errs, blocksRules) {
 		return errs, true
 	}
-	broken, _ := j.rules.Validate(ctx, nil, j.structure, r.content, old, celconfig.RuntimeCELCostBudget, ratchet...)
+	broken, _ := v.rules.Validate(ctx, nil, v.structure, r.content, old, celconfig.RuntimeCELCostBudget, ratchet...)
 	for _, err := range broken {
 		err.Origin = originRule
 	}
@@ -69,17 +69,17 @@ func blocksRules(err *field.Error) bool {
 	return false
 }
 
-func (j *Judge) validateScale(content map[string]any) (errs field.ErrorList) {
-	if j.scale == nil {
+func (v *Validator) validateScale(content map[string]any) (errs field.ErrorList) {
+	if v.scale == nil {
 		return nil
 	}
 	keys := func(path string) []string { return strings.Split(strings.TrimPrefix(path, "."), ".") }
-	for _, path := range []string{j.scale.SpecReplicasPath, j.scale.StatusReplicasPath} {
+	for _, path := range []string{v.scale.SpecPath, v.scale.StatusPath} {
 		if n, _, err := unstructured.NestedInt64(content, keys(path)...); err != nil || n < 0 || n > math.MaxInt32 {
 			errs = append(errs, field.Invalid(field.NewPath(path), n, fmt.Sprintf("the scale subresource needs a whole number from 0 to %d", math.MaxInt32)))
 		}
 	}
-	if path := j.scale.LabelSelectorPath; path != nil {
+	if path := v.scale.SelectorPath; path != nil {
 		if _, _, err := unstructured.NestedString(content, keys(*path)...); err != nil {
 			errs = append(errs, field.Invalid(field.NewPath(*path), "", "the scale subresource needs a string"))
 		}

@@ -15,45 +15,30 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/parallel"
+	"github.com/crdwright/crdwright/internal/schema"
 )
-
-// A CRD is a CustomResourceDefinition with its schemas held apart.
-type CRD struct {
-	// Envelope is the JSON of the CRD; its schemas are ignored.
-	Envelope []byte
-	// Schemas has one entry for each version.
-	Schemas []*jsonschema.Node
-}
-
-// A Refusal is one reason why the API server would not create a CRD.
-type Refusal struct {
-	// Version is an index into the versions, or -1.
-	Version int
-	// InSchema is set if Path starts at the version's schema, as in ".properties[spec].default".
-	InSchema     bool
-	Path, Detail string
-}
 
 // A check is one run of the server's validation, whose result may serve several versions.
 type check struct {
 	version  apiextensionsv1.CustomResourceDefinitionVersion
-	schema   *jsonschema.Node
+	schema   *schema.Node
 	users    [][2]int
-	refusals []Refusal
+	refusals []rawRefusal
 }
 
-// CheckCRDs returns the refusals of each CRD. Schemas are checked in parallel, and equal ones once.
-func CheckCRDs(crds []CRD) [][]Refusal {
-	refusals := make([][]Refusal, len(crds))
+// CheckCRDs returns the reasons why the API server would not create each kind's CRD, whose versions must all have schemas.
+// Schemas are checked in parallel, and equal ones once.
+func CheckCRDs(kinds []*api.Kind) [][]Refusal {
+	refusals := make([][]Refusal, len(kinds))
 	var checks []*check
 	byDigest := map[[sha256.Size]byte]*check{}
 	digests := digester{}
-	for i, c := range crds {
+	for i, k := range kinds {
 		var crd apiextensionsv1.CustomResourceDefinition
-		if err := json.Unmarshal(c.Envelope, &crd); err != nil {
-			refusals[i] = []Refusal{{Version: -1, Path: "spec", Detail: err.Error()}}
+		if err := json.Unmarshal(k.Envelope(), &crd); err != nil {
+			refusals[i] = []Refusal{{Field: "spec", Detail: err.Error()}}
 			continue
 		}
 		for j, v := range crd.Spec.Versions {
@@ -62,21 +47,23 @@ func CheckCRDs(crds []CRD) [][]Refusal {
 			if v.Subresources != nil && v.Subresources.Status != nil {
 				version.Subresources = &apiextensionsv1.CustomResourceSubresources{Status: v.Subresources.Status}
 			}
-			key := sha256.Sum256(fmt.Append(nil, digests.of(c.Schemas[j]), version.Subresources != nil, version.SelectableFields))
+			key := sha256.Sum256(fmt.Append(nil, digests.of(k.Versions[j].Schema), version.Subresources != nil, version.SelectableFields))
 			if byDigest[key] == nil {
-				byDigest[key] = &check{version: version, schema: c.Schemas[j]}
+				byDigest[key] = &check{version: version, schema: k.Versions[j].Schema}
 				checks = append(checks, byDigest[key])
 			}
 			byDigest[key].users = append(byDigest[key].users, [2]int{i, j})
 		}
-		refusals[i] = checkEnvelope(&crd)
+		for _, r := range checkEnvelope(&crd) {
+			refusals[i] = append(refusals[i], r.in(k))
+		}
 	}
 	checkSchemas(checks, digests)
 	for _, c := range checks {
 		for _, user := range c.users {
 			for _, r := range c.refusals {
 				r.Version = user[1]
-				refusals[user[0]] = append(refusals[user[0]], r)
+				refusals[user[0]] = append(refusals[user[0]], r.in(kinds[user[0]]))
 			}
 		}
 	}
@@ -88,7 +75,7 @@ func checkSchemas(checks []*check, digests digester) {
 	short := abridger{digests: digests, seen: map[digest]bool{}}
 	type job struct {
 		*check
-		abridged *jsonschema.Node
+		abridged *schema.Node
 	}
 	var jobs []job
 	for _, c := range checks {
@@ -104,9 +91,9 @@ func checkSchemas(checks []*check, digests digester) {
 	}
 }
 
-func (c *check) run(schema *jsonschema.Node) []Refusal { return c.runOn(props(schema)) }
+func (c *check) run(schema *schema.Node) []rawRefusal { return c.runOn(props(schema)) }
 
-func (c *check) runOn(schema *apiextensions.JSONSchemaProps) []Refusal {
+func (c *check) runOn(schema *apiextensions.JSONSchemaProps) []rawRefusal {
 	crd := &apiextensionsv1.CustomResourceDefinition{
 		ObjectMeta: metav1.ObjectMeta{Name: "things.example.com"},
 		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
@@ -118,38 +105,38 @@ func (c *check) runOn(schema *apiextensions.JSONSchemaProps) []Refusal {
 	refusals := validate(crd, schema)
 	// The total is refused at the root, and again at the rules that add most to it.
 	if len(refusals) > 1 {
-		refusals = slices.DeleteFunc(refusals, func(r Refusal) bool {
+		refusals = slices.DeleteFunc(refusals, func(r rawRefusal) bool {
 			return r.InSchema && r.Path == "" && strings.Contains(r.Detail, "cost total") || strings.Contains(r.Detail, "CEL validation was skipped")
 		})
 	}
 	return refusals
 }
 
-func checkEnvelope(crd *apiextensionsv1.CustomResourceDefinition) []Refusal {
+func checkEnvelope(crd *apiextensionsv1.CustomResourceDefinition) []rawRefusal {
 	for i := range crd.Spec.Versions {
 		crd.Spec.Versions[i].Schema, crd.Spec.Versions[i].SelectableFields = nil, nil
 	}
-	return validate(crd, &apiextensions.JSONSchemaProps{Type: jsonschema.Object})
+	return validate(crd, &apiextensions.JSONSchemaProps{Type: schema.Object})
 }
 
 // validate takes a CRD through the steps of its creation, with one schema for all versions.
-func validate(crd *apiextensionsv1.CustomResourceDefinition, schema *apiextensions.JSONSchemaProps) []Refusal {
+func validate(crd *apiextensionsv1.CustomResourceDefinition, schema *apiextensions.JSONSchemaProps) []rawRefusal {
 	apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(crd)
 	var internal apiextensions.CustomResourceDefinition
 	if err := apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(crd, &internal, nil); err != nil {
-		return []Refusal{{Version: -1, Path: "spec", Detail: err.Error()}}
+		return []rawRefusal{{Version: -1, Path: "spec", Detail: err.Error()}}
 	}
 	internal.Spec.Validation = &apiextensions.CustomResourceValidation{OpenAPIV3Schema: schema}
-	var refusals []Refusal
+	var refusals []rawRefusal
 	for _, err := range validation.ValidateCustomResourceDefinition(context.Background(), &internal) {
-		r := Refusal{Version: -1, Detail: detail(err)}
+		r := rawRefusal{Version: -1, Detail: detail(err)}
 		if r.Path, r.InSchema = strings.CutPrefix(err.Field, "spec.validation.openAPIV3Schema"); !r.InSchema {
 			_, _ = fmt.Sscanf(r.Path, "spec.versions[%d]", &r.Version)
 		}
 		refusals = append(refusals, r)
 	}
 	// The server walks maps, so its order varies.
-	slices.SortStableFunc(refusals, func(a, b Refusal) int { return strings.Compare(a.Path+" "+a.Detail, b.Path+" "+b.Detail) })
+	slices.SortStableFunc(refusals, func(a, b rawRefusal) int { return strings.Compare(a.Path+" "+a.Detail, b.Path+" "+b.Detail) })
 	return refusals
 }
 

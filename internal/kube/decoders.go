@@ -15,17 +15,17 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/crdwright/crdwright/internal/gotype"
 	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/schema"
 )
 
-// DecodeAs runs a client's decoder on one value. The type is named as in jsonschema.Origin.Go; one that is
+// DecodeAs runs a client's decoder on one value. The type is named as in schema.Origin.Decoder; one that is
 // not known takes any value. If quoted is set, the field has the ",string" option.
 func DecodeAs(goType string, quoted bool, v jsonval.Value) error {
 	if goType == "string" && v.Kind == jsonval.String && !quoted {
 		return nil
 	}
-	if goType == schema.Quantity && stalls(v.Text) {
+	if goType == gotype.Quantity && stalls(v.Text) {
 		return errors.New("a quantity of this size stalls its decoder")
 	}
 	if decode := decoderOf(goType); decode != nil {
@@ -78,29 +78,29 @@ func decoderOf(goType string) func(text string, quoted bool) error {
 		return decodeInto[float32]
 	case "float64":
 		return decodeInto[float64]
-	case schema.Bytes:
+	case gotype.Bytes:
 		return decodeInto[[]byte]
-	case schema.JSONNumber:
+	case gotype.JSONNumber:
 		return decodeInto[stdjson.Number]
-	case schema.Quantity:
+	case gotype.Quantity:
 		return decodeInto[resource.Quantity]
-	case schema.IntOrString:
+	case gotype.IntOrString:
 		return decodeInto[intstr.IntOrString]
-	case schema.Duration:
+	case gotype.Duration:
 		return decodeInto[metav1.Duration]
-	case schema.Time:
+	case gotype.Time:
 		return decodeInto[metav1.Time]
-	case schema.MicroTime:
+	case gotype.MicroTime:
 		return decodeInto[metav1.MicroTime]
-	case schema.GoTime:
+	case gotype.GoTime:
 		return decodeInto[time.Time]
-	case schema.IP:
+	case gotype.IP:
 		return decodeInto[net.IP]
-	case schema.Addr:
+	case gotype.Addr:
 		return decodeInto[netip.Addr]
-	case schema.Prefix:
+	case gotype.Prefix:
 		return decodeInto[netip.Prefix]
-	case schema.Unstructured:
+	case gotype.Unstructured:
 		return decodeInto[unstructured.Unstructured]
 	}
 	return nil

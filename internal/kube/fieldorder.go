@@ -5,12 +5,12 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
-	"github.com/crdwright/crdwright/internal/jsonschema"
 	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // InFieldOrder returns a schema as the API's Go type writes it: keywords in the order of its fields, not of the alphabet.
-func InFieldOrder(n *jsonschema.Node) (jsonval.Value, error) {
+func InFieldOrder(n *schema.Node) (jsonval.Value, error) {
 	var e jsonval.Encoder
 	n.Write(&e)
 	var typed apiextensionsv1.JSONSchemaProps

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -15,89 +16,171 @@ import (
 // A Reason is the kind of a Problem.
 type Reason uint8
 
-// The reasons. Invalid stands for all that have no other, such as bounds and patterns.
+// The reasons. Invalid stands for all that have no other, such as a bad name.
 const (
 	Invalid Reason = iota
 	Required
 	// WrongType also covers a string that is not of its format.
 	WrongType
+	// OutsideFormat is a number that its format, such as int32, cannot hold.
+	OutsideFormat
 	NotInEnum
+	NoMatch
+	// TooLong is for strings, TooMany for lists and maps, and TooFew for all three.
 	TooLong
 	TooMany
+	TooFew
+	// TooLarge and TooSmall break an inclusive bound. OtherBound is an exclusive one, or multipleOf.
+	TooLarge
+	TooSmall
+	OtherBound
 	Duplicate
 	// BrokenRule is any failure of a CEL rule.
 	BrokenRule
 	UnknownField
 	// Malformed is metadata that does not decode.
 	Malformed
+
+	// The rest say only that a junctor failed.
+	FailsAllOf
+	FailsAnyOf
+	FailsOneOf
+	// Ambiguous fits several schemas of a oneOf, and Forbidden fits that of a not.
+	Ambiguous
+	Forbidden
 )
 
-const originRule = "x-kubernetes-validations"
+// IsJunctor reports whether a problem only says that an allOf, anyOf, oneOf or not failed.
+func (r Reason) IsJunctor() bool { return r >= FailsAllOf }
+
+const originRule = KeywordRules
 
 // A Problem is one reason why the server refuses an object.
 type Problem struct {
-	// Field is the place as the server spells it, as in "spec.ports[0].name". It is empty for the
-	// whole object, and where Detail names the place, as for a failed anyOf or a number outside its format.
-	Field string
-	// Path is that place as keys and decimal indices.
+	// Path holds the keys and decimal indices that lead to the value.
 	Path   []string
 	Reason Reason
-	// Detail is the server's text, without the field and the value.
+	// Limit is what the schema asks for: the type or format, the pattern, or the bound. For OtherBound
+	// it is a phrase, such as "be less than 5".
+	Limit string
+	// Detail is the server's explanation, without the field and the value, or "" if it only repeats the reason.
 	Detail string
 	// Text is the refused value, if that is a string.
 	Text string
+
+	// field is the place as the server spells it, by which problems are sorted.
+	field string
 }
 
-func (p Problem) String() string {
-	return strings.TrimPrefix(p.Field+": "+cmp.Or(p.Detail, "unknown field"), ": ")
+var reasons = map[field.ErrorType]Reason{
+	field.ErrorTypeRequired: Required, field.ErrorTypeTypeInvalid: WrongType, field.ErrorTypeNotSupported: NotInEnum,
+	field.ErrorTypeTooLong: TooLong, field.ErrorTypeTooMany: TooMany, field.ErrorTypeDuplicate: Duplicate,
 }
 
 func problemOf(err *field.Error, content any) Problem {
-	p := Problem{Field: strings.TrimPrefix(err.Field, "."), Detail: cmp.Or(err.Detail, err.Type.String())}
-	if p.Field == "<nil>" {
-		p.Field = ""
+	p := Problem{field: strings.TrimPrefix(err.Field, "."), Reason: reasons[err.Type], Detail: cmp.Or(err.Detail, err.Type.String())}
+	if p.field == "<nil>" {
+		p.field = ""
 	}
 	p.Text, _ = err.BadValue.(string)
-	name := p.Field
+	// For a failed junctor, or a number outside its format, only the text names the field.
+	name := p.field
 	if quoted, err := strconv.QuotedPrefix(p.Detail); err == nil && name == "" {
 		name, _ = strconv.Unquote(quoted)
 	} else if name == "" && strings.Contains(p.Detail, " value must be of type ") {
 		_, name, _ = strings.Cut(p.Detail, " in ")
 	}
 	p.Path = resolve(name, content)
-	switch err.Type {
-	case field.ErrorTypeRequired:
-		p.Reason = Required
-	case field.ErrorTypeTypeInvalid:
-		p.Reason = WrongType
-	case field.ErrorTypeNotSupported:
-		p.Reason = NotInEnum
-	case field.ErrorTypeTooLong:
-		p.Reason = TooLong
-	case field.ErrorTypeTooMany:
-		p.Reason = TooMany
-	case field.ErrorTypeDuplicate:
-		p.Reason = Duplicate
-	}
-	if err.Origin == originRule {
+	switch {
+	case err.Origin == originRule:
 		p.Reason = BrokenRule
+	case p.Reason == Required:
+		p.Detail = err.Detail
+	case p.Reason == WrongType:
+		_, wanted, _ := strings.Cut(p.Detail, " must be of type ")
+		p.Limit, _, _ = strings.Cut(wanted, ":")
+	case p.Reason == TooLong, p.Reason == TooMany:
+		p.Limit = firstNumber(p.Detail)
+	case p.Reason == Invalid:
+		p.classify()
 	}
 	return p
+}
+
+// classify tells apart the problems that the server distinguishes only by their text.
+func (p *Problem) classify() {
+	_, demand, inBody := strings.Cut(p.Detail, " in body should ")
+	last := demand[strings.LastIndex(demand, " ")+1:]
+	switch pattern, isPattern := strings.CutPrefix(demand, "match '"); {
+	case p.field == "" && strings.HasPrefix(p.Detail, `"`):
+		p.Reason = junctorReason(p.Detail)
+	case isPattern:
+		p.Reason, p.Limit = NoMatch, strings.TrimSuffix(pattern, "'")
+	case p.field == "" && strings.HasPrefix(p.Detail, "Checked value must be of type "):
+		p.Reason = OutsideFormat
+	case strings.Contains(demand, " at least "):
+		p.Reason, p.Limit = TooFew, firstNumber(demand)
+	case strings.HasPrefix(demand, "be less than or equal to "):
+		p.Reason, p.Limit = TooLarge, plainNumber(last)
+	case strings.HasPrefix(demand, "be greater than or equal to "):
+		p.Reason, p.Limit = TooSmall, plainNumber(last)
+	case inBody:
+		p.Reason, p.Limit = OtherBound, strings.TrimSuffix(demand, last)+plainNumber(last)
+	default:
+		// The server ends what it says of names and labels with a regular expression.
+		if before, _, ok := strings.Cut(p.Detail, "regex used for validation is '"); ok {
+			p.Detail = strings.TrimRight(before, " ,(")
+			if strings.Contains(p.Detail, "(e.g.") {
+				p.Detail += ")"
+			}
+		}
+	}
+}
+
+func junctorReason(detail string) Reason {
+	switch {
+	case strings.Contains(detail, "(not)"):
+		return Forbidden
+	case strings.Contains(detail, "(allOf)"):
+		return FailsAllOf
+	case !strings.Contains(detail, "(oneOf)"):
+		return FailsAnyOf
+	case strings.Contains(detail, "none valid"):
+		return FailsOneOf
+	}
+	return Ambiguous
+}
+
+// plainNumber undoes the exponent with which the server prints a large bound.
+func plainNumber(text string) string {
+	if f, err := strconv.ParseFloat(text, 64); err == nil && strings.Contains(text, "e") {
+		return jsonval.Float(f).Text
+	}
+	return text
+}
+
+func firstNumber(text string) string {
+	for word := range strings.FieldsSeq(text) {
+		if unicode.IsDigit(rune(word[0])) {
+			return word
+		}
+	}
+	return text
 }
 
 func malformed(object jsonval.Value, err error) Problem {
 	p := Problem{Detail: err.Error()}
 	if refusal, ok := errors.AsType[*field.Error](err); ok {
-		p = problemOf(refusal, unstructuredOf(object))
+		p = problemOf(refusal, Unstructured(object))
 	}
-	p.Reason = Malformed
+	p.Reason, p.Detail = Malformed, strings.TrimPrefix(p.Detail, "json: ")
 	return p
 }
 
 // inOrder sorts problems and drops repeats: the server walks maps, so its order varies.
 func inOrder(problems []Problem) []Problem {
 	compare := func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(a.Field, b.Field), cmp.Compare(a.Detail, b.Detail), cmp.Compare(a.Text, b.Text))
+		return cmp.Or(cmp.Compare(a.field, b.field), cmp.Compare(a.Detail, b.Detail), cmp.Compare(a.Text, b.Text))
 	}
 	slices.SortFunc(problems, compare)
 	return slices.CompactFunc(problems, func(a, b Problem) bool { return compare(a, b) == 0 })
@@ -137,8 +220,8 @@ func childOf(in any, step string) (child any, ok bool) {
 	return child, ok
 }
 
-// unstructuredOf returns a value as the server decodes it: a number is an int64 if it is spelt as one.
-func unstructuredOf(v jsonval.Value) any {
+// Unstructured returns a value as the server decodes it: a number is an int64 if it is spelt as one.
+func Unstructured(v jsonval.Value) any {
 	switch v.Kind {
 	case jsonval.Bool:
 		return v.IsTrue()
@@ -152,13 +235,13 @@ func unstructuredOf(v jsonval.Value) any {
 	case jsonval.Array:
 		items := make([]any, len(v.Items))
 		for i, item := range v.Items {
-			items[i] = unstructuredOf(item)
+			items[i] = Unstructured(item)
 		}
 		return items
 	case jsonval.Object:
 		members := make(map[string]any, len(v.Members))
 		for _, m := range v.Members {
-			members[m.Key] = unstructuredOf(m.Value)
+			members[m.Key] = Unstructured(m.Value)
 		}
 		return members
 	}

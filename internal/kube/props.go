@@ -1,17 +1,20 @@
 package kube
 
 import (
+	"cmp"
+
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/crdwright/crdwright/internal/jsonschema"
 	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // props converts a schema to the server's form. It leaves out the documentation, which nothing validates.
-func props(n *jsonschema.Node) *apiextensions.JSONSchemaProps {
+func props(n *schema.Node) *apiextensions.JSONSchemaProps {
 	p := &apiextensions.JSONSchemaProps{
-		Type: n.Type, Format: n.Format, Nullable: n.Nullable, Pattern: n.Pattern, Required: n.Required,
+		Ref: ifSet(n.Ref), Type: n.Type, Format: n.Format, Nullable: n.Nullable, Pattern: n.Pattern, Required: n.Required,
 		Minimum: n.Minimum, Maximum: n.Maximum, MultipleOf: n.MultipleOf,
 		ExclusiveMinimum: n.ExclusiveMinimum, ExclusiveMaximum: n.ExclusiveMaximum,
 		MinLength: n.MinLength, MaxLength: n.MaxLength, MinItems: n.MinItems, MaxItems: n.MaxItems, UniqueItems: n.UniqueItems,
@@ -20,10 +23,10 @@ func props(n *jsonschema.Node) *apiextensions.JSONSchemaProps {
 		XListType: ifSet(n.ListType), XMapType: ifSet(n.MapType), XListMapKeys: n.ListMapKeys,
 	}
 	if n.Default != nil {
-		p.Default = new(decoded(*n.Default))
+		p.Default = new(apiextensions.JSON(Unstructured(*n.Default)))
 	}
 	for _, v := range n.Enum {
-		p.Enum = append(p.Enum, decoded(v))
+		p.Enum = append(p.Enum, Unstructured(v))
 	}
 	for _, r := range n.Rules {
 		p.XValidations = append(p.XValidations, apiextensions.ValidationRule{
@@ -42,12 +45,23 @@ func props(n *jsonschema.Node) *apiextensions.JSONSchemaProps {
 	}
 	if n.AdditionalProperties != nil {
 		p.AdditionalProperties = &apiextensions.JSONSchemaPropsOrBool{Allows: true, Schema: props(n.AdditionalProperties)}
+	} else if n.AllowsAdditional != nil {
+		p.AdditionalProperties = &apiextensions.JSONSchemaPropsOrBool{Allows: *n.AllowsAdditional}
 	}
 	for _, part := range n.AllOf {
 		p.AllOf = append(p.AllOf, *props(part))
 	}
 	for _, part := range n.AnyOf {
 		p.AnyOf = append(p.AnyOf, *props(part))
+	}
+	for _, part := range n.OneOf {
+		p.OneOf = append(p.OneOf, *props(part))
+	}
+	if n.Not != nil {
+		p.Not = props(n.Not)
+	}
+	if len(n.Extra) > 0 {
+		withExtra(p, n.Extra)
 	}
 	return p
 }
@@ -60,13 +74,14 @@ func ifSet[T comparable](v T) *T {
 	return new(v)
 }
 
-// decoded returns a value as the server holds it, whole numbers as int64.
-func decoded(v jsonval.Value) apiextensions.JSON {
-	if v.Kind == jsonval.String {
-		return v.Text
-	}
-	var out any
-	// Every number of a marker is finite, so this cannot fail.
-	_ = json.Unmarshal([]byte(v.String()), &out)
-	return out
+// withExtra adds the keywords that a node holds verbatim, some of which the server refuses.
+func withExtra(p *apiextensions.JSONSchemaProps, extra []jsonval.Member) {
+	var external apiextensionsv1.JSONSchemaProps
+	var internal apiextensions.JSONSchemaProps
+	// The reader of the file has noted a keyword that does not decode.
+	_ = json.Unmarshal([]byte(jsonval.Obj(extra...).String()), &external)
+	_ = apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(&external, &internal, nil)
+	p.ID, p.Schema, p.Definitions, p.Dependencies = internal.ID, internal.Schema, internal.Definitions, internal.Dependencies
+	p.PatternProperties, p.AdditionalItems = internal.PatternProperties, internal.AdditionalItems
+	p.XPreserveUnknownFields = cmp.Or(p.XPreserveUnknownFields, internal.XPreserveUnknownFields)
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/model"
 )
 
@@ -40,7 +41,7 @@ func (r Result) keyOf(d diag.Diagnostic) baselineKey {
 		key.Package = importPath(r.Input.Roots, filepath.Dir(d.Range.Path()))
 	}
 	if text, ok := strings.CutPrefix(d.Range.Text(), "+"); ok {
-		key.Marker = r.Input.Markers.Parse(text, d.Range).Name
+		key.Marker = marker.Builtin.Parse(text, d.Range).Name
 	}
 	return key
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/locate"
 )
 
 // LinterNames returns the names by which golangci-lint and nolint comments know this linter.
@@ -48,7 +49,7 @@ func ourEntry(doc config.Node) (config.Entry, bool) {
 
 // findGolangci looks in a folder and above it, up to the root of its repository.
 func findGolangci(dir string, diags *diag.List) (config.Node, bool) {
-	for {
+	for dir := range locate.Ancestors(dir, locate.RepositoryRoot(dir)) {
 		entries, _ := os.ReadDir(dir)
 		for _, e := range entries {
 			if !strings.HasPrefix(e.Name(), ".golangci") || !slices.Contains([]string{".yml", ".yaml", ".json"}, filepath.Ext(e.Name())) {
@@ -66,30 +67,9 @@ func findGolangci(dir string, diags *diag.List) (config.Node, bool) {
 				return doc, true
 			}
 		}
-		if holds(dir, ".git") || filepath.Dir(dir) == dir {
-			return config.Node{}, false
-		}
-		dir = filepath.Dir(dir)
 	}
+	return config.Node{}, false
 }
-
-func holds(dir, name string) bool {
-	_, err := os.Stat(filepath.Join(dir, name))
-	return err == nil
-}
-
-// above returns the nearest folder, from dir upwards, that holds a name, or "".
-func above(dir, name string) string {
-	for ; !holds(dir, name); dir = filepath.Dir(dir) {
-		if filepath.Dir(dir) == dir {
-			return ""
-		}
-	}
-	return dir
-}
-
-// ModuleRoot returns the folder of the go.mod that holds in a folder, or "".
-func ModuleRoot(dir string) string { return above(dir, "go.mod") }
 
 // FromPlugin returns the settings that golangci-lint hands to a plugin.
 func FromPlugin(n config.Node, file *config.File, diags *diag.List) *Settings {
@@ -142,7 +122,7 @@ func fromGolangci(doc config.Node, dir string, file *config.File, diags *diag.Li
 		}
 		s.Exclude = append(s.Exclude, e)
 	}
-	bases := map[string]string{"wd": dir, "gomod": ModuleRoot(dir), "gitroot": above(dir, ".git")}
+	bases := map[string]string{"wd": dir, "gomod": locate.ModuleRoot(dir), "gitroot": locate.RepositoryRoot(dir)}
 	s.base = cmp.Or(bases[dig(doc, "run", "relative-path-mode").Text()], filepath.Dir(doc.At().Path()))
 	return s
 }

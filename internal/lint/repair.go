@@ -11,8 +11,8 @@ import (
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/lint/fix"
-	"github.com/crdwright/crdwright/internal/load"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/locate"
+	"github.com/crdwright/crdwright/internal/project"
 )
 
 // maxRounds bounds fixes that give rise to other fixes.
@@ -30,12 +30,12 @@ type Repair struct {
 
 // Repair applies fixes until none is left. Unless unsafe is set, it leaves out those with
 // which the module would no longer compile, as when code uses a field that is to become a pointer.
-func (l *Linter) Repair(roots []*model.Package, baseline Baseline, unsafe bool) (Repair, error) {
+func (l *Linter) Repair(p *project.Project, baseline Baseline, unsafe bool) (Repair, error) {
 	var withheld []string
 	var blamed []string
 	for attempt := 0; ; attempt++ {
 		changesCode := false
-		r, err := l.settle(roots, func(result Result) []diag.Diagnostic {
+		r, err := l.fixUntilStable(p, func(result Result) []diag.Diagnostic {
 			return slices.DeleteFunc(slices.Clone(result.Without(baseline).Findings), func(d diag.Diagnostic) bool {
 				if !canEdit(d) || !fix.ChangesCode(d) {
 					return !canEdit(d)
@@ -52,10 +52,10 @@ func (l *Linter) Repair(roots []*model.Package, baseline Baseline, unsafe bool) 
 		}
 		var modules []string
 		for path := range r.Texts {
-			modules = append(modules, ModuleRoot(filepath.Dir(path)))
+			modules = append(modules, locate.ModuleRoot(filepath.Dir(path)))
 		}
 		slices.Sort(modules)
-		broken, err := fix.Compile(slices.Compact(modules), r.Texts, l.settings.BuildTags)
+		broken, err := fix.Compile(slices.Compact(modules), r.Texts, p.CompileTags())
 		if err != nil || len(broken) == 0 {
 			return r, err
 		}
@@ -72,15 +72,15 @@ func canEdit(d diag.Diagnostic) bool {
 		info, err := os.Stat(path)
 		// The module cache holds read-only files in folders named "module@version".
 		cached := err == nil && info.Mode().Perm()&0o200 == 0 && strings.Contains(path, "@v")
-		return cached || filepath.Base(above(filepath.Dir(path), "modules.txt")) == "vendor"
+		return cached || filepath.Base(locate.Above(filepath.Dir(path), "modules.txt")) == "vendor"
 	})
 }
 
-// settle lints and fixes in turn, until the fixes that choose returns change nothing.
-func (l *Linter) settle(roots []*model.Package, choose func(Result) []diag.Diagnostic) (Repair, error) {
+// fixUntilStable lints and fixes in turn, until the fixes that choose returns change nothing.
+func (l *Linter) fixUntilStable(p *project.Project, choose func(Result) []diag.Diagnostic) (Repair, error) {
 	r := Repair{Texts: map[string][]byte{}}
 	for range maxRounds {
-		if r.Result = l.Run(roots); len(r.Unresolved) > 0 {
+		if r.Result = l.Run(p); len(r.Unresolved) > 0 {
 			if len(r.Texts) == 0 {
 				return r, nil
 			}
@@ -92,7 +92,7 @@ func (l *Linter) settle(roots []*model.Package, choose func(Result) []diag.Diagn
 		}
 		maps.Copy(r.Texts, texts)
 		var problems diag.List
-		if roots = load.Reload(roots, r.Texts, &problems); problems.HasErrors() {
+		if p = p.WithOverlay(r.Texts, &problems); problems.HasErrors() {
 			return r, errors.New(problems.Sorted()[0].Message)
 		}
 	}

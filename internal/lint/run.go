@@ -11,6 +11,7 @@ import (
 	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/parallel"
+	"github.com/crdwright/crdwright/internal/project"
 )
 
 // A Result is one run of the rules.
@@ -24,10 +25,9 @@ type Result struct {
 	Unresolved []diag.Diagnostic
 }
 
-// Run runs the rules on packages.
-func (l *Linter) Run(roots []*model.Package) Result {
-	in := rule.NewInput(roots, marker.Builtin)
-	in.Config, in.CRD = l.settings.File, l.crd
+// Run runs the rules on a project, which must have been loaded with Options.
+func (l *Linter) Run(p *project.Project) Result {
+	in := rule.NewInput(p)
 	var all diag.List
 	parallel.Each(l.runs, func(run func(*rule.Input) []diag.Diagnostic) { all.Add(run(in)...) })
 	var guarantees []string
@@ -52,7 +52,7 @@ func (l *Linter) Run(roots []*model.Package) Result {
 			result.Findings = append(result.Findings, d)
 		}
 	}
-	result.Unmatched = l.unmatched(used, roots)
+	result.Unmatched = l.unmatched(used, p.Roots)
 	result.Unresolved = slices.DeleteFunc(unresolved(in), func(d diag.Diagnostic) bool { return l.excludes(d, used) })
 	return result
 }
@@ -90,7 +90,7 @@ func unresolved(in *rule.Input) []diag.Diagnostic {
 		visit(d.Type())
 	}
 	for _, f := range in.Fields {
-		if f.Role() != model.Ignored && !f.Markers.Has(marker.Schemaless) {
+		if f.Role() != model.Ignored && !in.Field(f).Markers.Has(marker.Schemaless) {
 			visit(f.Type())
 		}
 	}

@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/api/fromgo"
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/gen/crd"
 	"github.com/crdwright/crdwright/internal/lint/rule"
-	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/project"
 )
 
 const (
@@ -67,7 +66,7 @@ type Linter struct {
 
 	settings *Settings
 	runs     []func(*rule.Input) []diag.Diagnostic
-	crd      *marker.Marker
+	crd      config.CRD
 	exclusions
 }
 
@@ -160,16 +159,18 @@ func (s *Settings) optionsByRule(known []string, diags *diag.List) map[string]co
 	return options
 }
 
-func (s *Settings) crdOptions(diags *diag.List) *marker.Marker {
-	option := crd.Generator.Option
-	m := marker.NewRegistry(option).Parse(cmp.Or(s.CRD.Value, option.Name), s.CRD.At)
-	if m.Def == nil {
-		diags.Add(diag.Errorf(s.CRD.At, nameConfig, "%q is not the crd generator", s.CRD.Value).WithHint("write it as on the command line: crd:maxDescLen=0"))
-	} else if m.Err != nil {
-		diags.Add(diag.Errorf(s.CRD.At, nameConfig, "crd is malformed: %v", m.Err).WithHint(`"crdwright -hh" lists its arguments`))
-	} else {
-		// This checks the section on markers, whichever rules run.
-		crd.SchemaOptions(gen.Request{Config: s.File, Diags: diags}, m)
+func (s *Settings) crdOptions(diags *diag.List) config.CRD {
+	// The section on markers is checked whichever rules run.
+	fromgo.CheckOverrides(s.File.Markers, diags)
+	args, err := config.ParseCRD(cmp.Or(s.CRD.Value, config.CRDOption.Name))
+	if err != nil {
+		diags.Add(diag.Errorf(s.CRD.At, nameConfig, "%v", err).WithHint(`write it as on the command line, as in crd:maxDescLen=0; "crdwright -hh" lists the arguments`))
 	}
-	return m
+	return args
+}
+
+// Options returns those of a project with what the linter's settings add. The given ones win.
+func (l *Linter) Options(o project.Options) project.Options {
+	o.Config, o.MoreTags, o.CRD = l.settings.File, l.settings.BuildTags, l.crd.With(o.CRD)
+	return o
 }

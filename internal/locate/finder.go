@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 )
@@ -77,16 +76,11 @@ func (f *Finder) flag(name string) (value string) {
 	return value
 }
 
-func (f *Finder) abs(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(f.dir, path)
-}
+func (f *Finder) abs(path string) string { return Abs(f.dir, path) }
 
 // Resolver returns the resolver of the module that holds a folder.
 func (f *Finder) Resolver(dir string) (*Resolver, error) {
-	root := above(dir, "go.mod")
+	root := ModuleRoot(dir)
 	key := root
 	if root == "" {
 		key = dir
@@ -101,18 +95,6 @@ func (f *Finder) Resolver(dir string) (*Resolver, error) {
 		f.resolvers[key] = r
 	}
 	return r, err
-}
-
-// above returns the nearest folder, from dir upwards, that holds a file, or "".
-func above(dir, name string) string {
-	for !isFile(filepath.Join(dir, name)) {
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
-		}
-		dir = parent
-	}
-	return dir
 }
 
 func isFile(path string) bool {

@@ -100,7 +100,7 @@ func (r *Resolver) joinWorkspace() (bool, error) {
 		return false, nil
 	}
 	if explicit := os.Getenv("GOWORK"); explicit == "" || explicit == "auto" {
-		dir := above(r.Dir, "go.work")
+		dir := Above(r.Dir, "go.work")
 		if dir == "" {
 			return false, nil
 		}
@@ -116,7 +116,7 @@ func (r *Resolver) joinWorkspace() (bool, error) {
 	}
 	var used []moduleDir
 	for _, use := range work.Use {
-		dir := relativeTo(filepath.Dir(path), use.Path)
+		dir := Abs(filepath.Dir(path), use.Path)
 		mod, err := r.finder.readModule(dir)
 		if err != nil {
 			return false, fmt.Errorf("%s: %w", path, err)
@@ -127,13 +127,6 @@ func (r *Resolver) joinWorkspace() (bool, error) {
 		r.modules = used
 	}
 	return !r.alone, nil
-}
-
-func relativeTo(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }
 
 func (r *Resolver) folderOf(m module.Version, replacements []*modfile.Replace) string {
@@ -147,7 +140,7 @@ func (r *Resolver) folderOf(m module.Version, replacements []*modfile.Replace) s
 		}
 	}
 	if target.Version == "" {
-		return relativeTo(r.Dir, target.Path)
+		return Abs(r.Dir, target.Path)
 	}
 	// A path that cannot be escaped gives a folder that does not exist, and so goes to the go command.
 	path, _ := module.EscapePath(target.Path)
@@ -187,7 +180,7 @@ func (r *Resolver) findDirectly(path string) (Place, bool) {
 			continue
 		}
 		// Below a nested go.mod the folder is another module's.
-		if len(above(dir, "go.mod")) <= len(m.dir) {
+		if len(ModuleRoot(dir)) <= len(m.dir) {
 			found = append(found, Place{Path: path, Dir: dir, Module: m.path, Main: m.main, Resolver: r})
 		}
 	}

@@ -4,7 +4,6 @@ package manifest
 import (
 	"bytes"
 	"slices"
-	"strconv"
 	"unicode/utf8"
 
 	"github.com/crdwright/crdwright/internal/diag"
@@ -25,8 +24,8 @@ type Document struct {
 	// Warnings are about keys that are given twice. The last one counts.
 	Warnings []diag.Diagnostic
 
-	text  excerpt
-	place place
+	text   excerpt
+	layout layout
 }
 
 // An excerpt is whole lines of a file, except that the last may be cut short.
@@ -38,13 +37,13 @@ type excerpt struct {
 	inRunes bool
 }
 
-// A span is a place in an excerpt. Its line and column count from 0.
+// A span is a position in an excerpt. Its line and column count from 0.
 type span struct{ line, column, width int32 }
 
-// A place mirrors a value. It has one child for each item or member.
-type place struct {
+// A layout holds the spans of a value and of its key. It has one child for each item or member.
+type layout struct {
 	key, value span
-	children   []place
+	children   []layout
 }
 
 // File returns the name of the document's file.
@@ -62,40 +61,41 @@ func (d *Document) Text(keys ...string) string {
 	return v.Text
 }
 
-// At returns the place of the value at a path of keys and decimal indices. For a list, an object
+// At returns the position of the value at a path of keys and decimal indices. For a list, an object
 // or an absent value, that is the last key on the way. The range's Source holds that line alone.
-func (d *Document) At(path ...string) diag.Range {
-	v, p, found := d.find(path)
-	if found && v.Kind < jsonval.Array && p.value.width > 0 {
-		return d.text.at(p.value)
-	}
-	return d.text.at(p.key)
-}
+func (d *Document) At(path ...string) diag.Range { return d.Root().At(path...) }
 
 // KeyAt is like At, but always gives the key.
 func (d *Document) KeyAt(path ...string) diag.Range {
-	_, p, _ := d.find(path)
-	return d.text.at(p.key)
+	c, _ := d.Root().Find(path...)
+	return d.text.at(c.layout.key)
 }
 
 // Lookup returns the value at a path.
 func (d *Document) Lookup(path ...string) (jsonval.Value, bool) {
-	v, _, found := d.find(path)
-	return v, found
+	c, found := d.Root().Find(path...)
+	return *c.Value, found
 }
 
-func (d *Document) find(path []string) (jsonval.Value, place, bool) {
-	v, p := d.Value, d.place
-	for _, step := range path {
-		if i := slices.IndexFunc(v.Members, func(m jsonval.Member) bool { return m.Key == step }); i >= 0 {
-			v, p = v.Members[i].Value, p.children[i]
-		} else if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(v.Items) {
-			v, p = v.Items[i], p.children[i]
-		} else {
-			return v, p, false
-		}
+// Syntax is how a document is written.
+type Syntax uint8
+
+// The syntaxes.
+const (
+	IndentedJSON Syntax = iota
+	CompactJSON
+	YAML
+)
+
+// Syntax returns how the document is written.
+func (d *Document) Syntax() Syntax {
+	switch text := bytes.TrimSpace(bytes.TrimPrefix(d.text.text, []byte(bom))); {
+	case !bytes.HasPrefix(text, []byte("{")):
+		return YAML
+	case bytes.Contains(text, []byte("\n")):
+		return IndentedJSON
 	}
-	return v, p, true
+	return CompactJSON
 }
 
 func (e excerpt) line(n int) []byte {
@@ -127,13 +127,13 @@ func (e excerpt) at(s span) diag.Range {
 
 // An object collects members. Of two equal keys the last one counts.
 type object struct {
-	value jsonval.Value
-	place place
-	index map[string]int
+	value  jsonval.Value
+	layout layout
+	index  map[string]int
 }
 
 // set adds a member, and reports whether it replaced one.
-func (o *object) set(key string, v jsonval.Value, p place) bool {
+func (o *object) set(key string, v jsonval.Value, p layout) bool {
 	const searchLimit = 16
 	members := o.value.Members
 	if o.index == nil && len(members) >= searchLimit {
@@ -148,14 +148,14 @@ func (o *object) set(key string, v jsonval.Value, p place) bool {
 		found = i >= 0
 	}
 	if found {
-		members[i].Value, o.place.children[i] = v, p
+		members[i].Value, o.layout.children[i] = v, p
 		return true
 	}
 	if o.index != nil {
 		o.index[key] = len(members)
 	}
 	o.value.Members = append(members, jsonval.Member{Key: key, Value: v})
-	o.place.children = append(o.place.children, p)
+	o.layout.children = append(o.layout.children, p)
 	return false
 }
 
@@ -165,9 +165,9 @@ type duplicate struct {
 	at  span
 }
 
-func (e excerpt) document(v jsonval.Value, p place, duplicates []duplicate) *Document {
+func (e excerpt) document(v jsonval.Value, p layout, duplicates []duplicate) *Document {
 	const mostWarnings = 20
-	d := &Document{Value: v, text: e, place: p}
+	d := &Document{Value: v, text: e, layout: p}
 	for _, twice := range duplicates[:min(len(duplicates), mostWarnings)] {
 		d.Warnings = append(d.Warnings, diag.Warnf(e.at(twice.at), NameDuplicate, "the key %q is given twice, and only this one counts", twice.key).
 			WithHint("remove one, or put --- between two objects"))

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/locate"
 )
 
 // StdinName is the file name in the places of what "-" gave.
@@ -54,15 +55,16 @@ func (w *walker) visit(path string, named bool) {
 		err = cause.Err
 	}
 	if err != nil && !w.stopped {
-		w.stopped = !w.yield(nil, new(diag.Errorf(diag.Range{}, NameRead, "cannot read %s: %v", path, err)))
+		d := diag.Errorf(diag.Range{}, NameRead, "cannot read %s: %v", path, err)
+		if strings.Contains(path, "://") {
+			d = d.WithHint("crdwright fetches nothing; pipe the text in, and name - in place of the file")
+		}
+		w.stopped = !w.yield(nil, &d)
 	}
 }
 
 func (w *walker) open(path string, named bool) error {
-	full := path
-	if !filepath.IsAbs(path) {
-		full = filepath.Join(w.dir, path)
-	}
+	full := locate.Abs(w.dir, path)
 	info, err := os.Stat(full)
 	if err != nil || w.stopped {
 		return err
@@ -70,7 +72,11 @@ func (w *walker) open(path string, named bool) error {
 	if info.IsDir() {
 		entries, err := os.ReadDir(full)
 		for _, e := range entries {
-			isManifest := slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(e.Name())))
+			name := strings.ToLower(e.Name())
+			if w.options.Compressed {
+				name = strings.TrimSuffix(name, ".gz")
+			}
+			isManifest := slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name))
 			if e.Name()[0] != '.' && (e.IsDir() || isManifest) {
 				w.visit(filepath.Join(path, e.Name()), false)
 			}

@@ -19,8 +19,8 @@ type jsonParser struct {
 	duplicates      []duplicate
 	// streamed is set once the items of a List have been yielded.
 	streamed bool
-	// fault is the first one. After it the parser only unwinds.
-	fault *fault
+	// parseErr is the first error. After it the parser only unwinds.
+	parseErr *parseError
 }
 
 // jsonOrYAML reads the document whose opening brace is at an offset. Like kubectl, it tries JSON first.
@@ -30,16 +30,16 @@ func (r *reader) jsonOrYAML(brace int) {
 	v, at := p.value(0)
 	switch {
 	case r.stopped:
-	case p.fault == nil && p.streamed:
-	case p.fault == nil:
+	case p.parseErr == nil && p.streamed:
+	case p.parseErr == nil:
 		r.emit(r.excerpt(false).document(v, at, p.duplicates))
-	case p.streamed || p.fault.name == NameLimit || r.start > 0:
+	case p.streamed || p.parseErr.name == NameLimit || r.start > 0:
 		r.pos += len(r.peekLine(blockSize))
-		r.fail(p.fault.in(r.excerpt(false)))
+		r.fail(p.parseErr.in(r.excerpt(false)))
 		r.stopped = true
 	default:
 		r.pos = r.start
-		r.yaml(p.fault)
+		r.yaml(p.parseErr)
 	}
 }
 
@@ -51,12 +51,12 @@ func (p *jsonParser) ok() bool {
 	if !p.stopped && p.pos-p.start > p.MaxBytes {
 		p.refuseSize()
 	}
-	return p.fault == nil && !p.stopped
+	return p.parseErr == nil && !p.stopped
 }
 
 func (p *jsonParser) refuse(at span, message string) {
-	if p.fault == nil {
-		p.fault = &fault{at: at, name: NameSyntax, message: "this is not valid JSON: " + message}
+	if p.parseErr == nil {
+		p.parseErr = &parseError{at: at, name: NameSyntax, message: "this is not valid JSON: " + message}
 	}
 }
 
@@ -81,12 +81,12 @@ func (p *jsonParser) token() byte {
 	return 0
 }
 
-func (p *jsonParser) value(depth int) (v jsonval.Value, at place) {
+func (p *jsonParser) value(depth int) (v jsonval.Value, at layout) {
 	c := p.token()
 	start, from := p.here(), p.pos
 	switch {
-	case depth > p.MaxDepth && p.fault == nil:
-		p.fault = p.tooDeep(start)
+	case depth > p.MaxDepth && p.parseErr == nil:
+		p.parseErr = p.tooDeep(start)
 	case c == '{':
 		v, at = p.object(depth)
 	case c == '[':
@@ -126,7 +126,7 @@ func (p *jsonParser) each(end byte, part func()) {
 	}
 }
 
-func (p *jsonParser) object(depth int) (jsonval.Value, place) {
+func (p *jsonParser) object(depth int) (jsonval.Value, layout) {
 	o := object{value: jsonval.Obj()}
 	p.each('}', func() {
 		if p.token() != '"' {
@@ -139,7 +139,7 @@ func (p *jsonParser) object(depth int) (jsonval.Value, place) {
 			p.expected("a colon")
 			return
 		}
-		if p.pos++; depth == 0 && key == "items" && !p.KeepLists && p.token() == '[' {
+		if p.pos++; depth == 0 && key == "items" && p.token() == '[' {
 			p.each(']', p.listItem)
 			p.streamed = true
 			return
@@ -149,7 +149,7 @@ func (p *jsonParser) object(depth int) (jsonval.Value, place) {
 			p.duplicates = append(p.duplicates, duplicate{key, keyAt})
 		}
 	})
-	return o.value, o.place
+	return o.value, o.layout
 }
 
 func (p *jsonParser) listItem() {

@@ -1,8 +1,11 @@
 package manifest
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
+	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -29,8 +32,8 @@ type Options struct {
 	MaxDepth int
 	// MaxAliased bounds the number of values that aliases repeat.
 	MaxAliased int
-	// KeepLists leaves a document with "items" in one piece.
-	KeepLists bool
+	// Compressed makes a folder's gzipped files count too. One that is named is always read.
+	Compressed bool
 	// AsSent respells numbers as kubectl sends them, 1.0 as 1.
 	AsSent bool
 }
@@ -38,22 +41,35 @@ type Options struct {
 // A Stream yields either a document or an error. It goes on after an error where it can.
 type Stream = iter.Seq2[*Document, *diag.Diagnostic]
 
-// Read returns the documents of one file, without the empty ones. As in kubectl, a
+// Read returns the documents of one file, gzipped or not, without the empty ones. As in kubectl, a
 // document that has a list of "items" is a List; its items are yielded one by one.
 func Read(file string, from io.Reader, o Options) Stream {
 	o.MaxBytes = cmp.Or(o.MaxBytes, DefaultMaxBytes)
 	o.MaxDepth = cmp.Or(o.MaxDepth, DefaultMaxDepth)
 	o.MaxAliased = cmp.Or(o.MaxAliased, DefaultMaxAliased)
 	return func(yield func(*Document, *diag.Diagnostic) bool) {
+		plain, err := decompressed(from)
 		// PowerShell redirects output as UTF-16.
-		text := transform.NewReader(from, unicode.BOMOverride(transform.Nop))
-		r := reader{Options: o, file: file, yield: yield, window: window{reader: text, firstLine: 1}}
+		text := transform.NewReader(plain, unicode.BOMOverride(transform.Nop))
+		r := reader{Options: o, file: file, yield: yield, window: window{reader: text, firstLine: 1, err: err}}
 		for r.next() {
 		}
 		if err := r.failure(); err != nil {
 			r.fail(diag.Errorf(diag.Range{}, NameRead, "cannot read %s: %v", file, err))
 		}
 	}
+}
+
+func decompressed(from io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(from)
+	magic, err := buffered.Peek(2)
+	switch {
+	case string(magic) == "\x1f\x8b":
+		return gzip.NewReader(buffered)
+	case errors.Is(err, io.EOF):
+		return bytes.NewReader(magic), nil
+	}
+	return buffered, err
 }
 
 type reader struct {
@@ -117,8 +133,8 @@ func (r *reader) excerpt(inRunes bool) excerpt {
 
 // emit yields a document, or the items of a List.
 func (r *reader) emit(d *Document) {
-	if items, p, ok := d.find([]string{"items"}); ok && !r.KeepLists && (items.Kind == jsonval.Array || items.Kind == jsonval.Null) {
-		r.emitItems(&Document{Value: items, Warnings: d.Warnings, text: d.text, place: p})
+	if items, ok := d.Root().Find("items"); ok && (items.Kind == jsonval.Array || items.Kind == jsonval.Null) {
+		r.emitItems(&Document{Value: *items.Value, Warnings: d.Warnings, text: d.text, layout: *items.layout})
 	} else if d.Value.Kind != jsonval.Null && !r.stopped {
 		r.stopped = !r.yield(d, nil)
 	}
@@ -127,7 +143,7 @@ func (r *reader) emit(d *Document) {
 func (r *reader) emitItems(list *Document) {
 	warnings := list.Warnings
 	for i, item := range list.Value.Items {
-		r.emit(&Document{Value: item, Warnings: warnings, text: list.text, place: list.place.children[i]})
+		r.emit(&Document{Value: item, Warnings: warnings, text: list.text, layout: list.layout.children[i]})
 		warnings = nil
 	}
 }
@@ -150,16 +166,16 @@ func sizeText(n int) string {
 	return fmt.Sprintf("%d bytes", n)
 }
 
-// A fault is why a document cannot be read.
-type fault struct {
+// A parseError says why a document cannot be read.
+type parseError struct {
 	at                  span
 	name, message, hint string
 }
 
-func (f *fault) in(e excerpt) diag.Diagnostic {
+func (f *parseError) in(e excerpt) diag.Diagnostic {
 	return diag.Diagnostic{Range: e.at(f.at), Severity: diag.Error, Name: f.name, Message: f.message, Hint: f.hint}
 }
 
-func (o Options) tooDeep(at span) *fault {
-	return &fault{at: at, name: NameLimit, message: fmt.Sprintf("values are nested more than %d deep", o.MaxDepth)}
+func (o Options) tooDeep(at span) *parseError {
+	return &parseError{at: at, name: NameLimit, message: fmt.Sprintf("values are nested more than %d deep", o.MaxDepth)}
 }

@@ -3,21 +3,15 @@ package manifest
 import (
 	"bytes"
 	"errors"
-	"io"
-	"regexp"
-	"strconv"
 	"strings"
-
-	yamlv2 "go.yaml.in/yaml/v2"
-	"go.yaml.in/yaml/v3"
 )
 
 // yaml reads a document up to the next separator. If it is not valid, and was
 // tried as JSON before, asJSON is the more exact account.
-func (r *reader) yaml(asJSON *fault) {
+func (r *reader) yaml(asJSON *parseError) {
 	head := true
 	for line := r.peekLine(r.MaxBytes); r.takes(line) && (head || !isSeparator(line)); line = r.peekLine(r.MaxBytes) {
-		if rest, ok := bytes.CutPrefix(line, []byte("items:")); ok && head && isBlank(rest) && !r.KeepLists {
+		if rest, ok := bytes.CutPrefix(line, []byte("items:")); ok && head && isBlank(rest) {
 			// An anchor in the head may be used by any item.
 			if _, anchors, f := r.parse(); f == nil && !anchors && r.yamlItems(len(line)) {
 				head = false
@@ -103,83 +97,26 @@ func startsItem(text []byte) bool {
 }
 
 // parse reads the current document's text so far.
-func (r *reader) parse() (d *Document, anchors bool, f *fault) {
+func (r *reader) parse() (d *Document, anchors bool, f *parseError) {
 	e := r.excerpt(true)
 	if r.start > 0 {
-		return nil, false, &fault{at: span{column: int32(r.start)}, name: NameSyntax, message: "this is not valid JSON: text follows the end of the document"}
+		return nil, false, &parseError{at: span{column: int32(r.start)}, name: NameSyntax, message: "this is not valid JSON: text follows the end of the document"}
 	}
-	var root yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(e.text))
-	err := decoder.Decode(&root)
-	if errors.Is(err, io.EOF) {
+	roots, err := decodeNodes(e.text)
+	// The library stops at a line that is indented less than the first.
+	if err == nil && len(roots) > 1 {
+		err = errors.New("a second document follows a line break that is not LF or CRLF")
+	}
+	if err != nil {
+		return nil, false, r.syntaxError(e, err)
+	}
+	if len(roots) == 0 {
 		return &Document{}, false, nil
 	}
-	if err == nil {
-		// The library stops at a line that is indented less than the first.
-		if err = decoder.Decode(new(yaml.Node)); err == nil {
-			err = errors.New("a second document follows a line break that is not LF or CRLF")
-		}
-	}
-	if !errors.Is(err, io.EOF) {
-		return nil, false, r.syntaxFault(e, err)
-	}
 	c := converter{Options: r.Options}
-	v, at := c.value(root.Content[0], 0)
-	if c.fault != nil {
-		return nil, false, c.fault
+	v, at := c.value(roots[0].Content[0], 0)
+	if c.err != nil {
+		return nil, false, c.err
 	}
 	return e.document(v, at, c.duplicates), c.anchors, nil
-}
-
-// syntaxFault finds the line of an error. Version 3 of the library names the line where
-// the enclosing construct starts, and version 2 the one where reading stopped.
-func (r *reader) syntaxFault(e excerpt, err error) *fault {
-	line, cause := splitError(err)
-	if strings.Contains(cause, "exceeded max depth") {
-		return r.tooDeep(span{line: int32(max(line-1, 0))})
-	}
-	unclosed := strings.Contains(cause, "end of stream") || strings.Contains(cause, "expected ':'") || strings.Contains(cause, "expected ','")
-	if !unclosed {
-		if err := yamlv2.Unmarshal(e.text, new(struct{})); err != nil {
-			if stop, same := splitError(err); same == cause {
-				line = stop
-			}
-		}
-	}
-	// The parser counts lines from 0, and the scanner from 1.
-	if !regexp.MustCompile(`^did not find expected (key|node|'-'|','|<)`).MatchString(cause) {
-		line = max(line-1, 0)
-	}
-	if name, ok := strings.CutPrefix(cause, "unknown anchor '"); ok {
-		name, _, _ = strings.Cut(name, "'")
-		before, _, _ := bytes.Cut(e.text, []byte("*"+name))
-		line = bytes.Count(before, []byte("\n"))
-	} else if i := bytes.IndexFunc(e.text, isUnreadable); i >= 0 && (strings.Contains(cause, "UTF-8") || strings.Contains(cause, "control char")) {
-		line = bytes.Count(e.text[:i], []byte("\n"))
-	}
-	line = min(line, bytes.Count(bytes.TrimRight(e.text, "\r\n"), []byte("\n")))
-	text := e.line(line)
-	f := &fault{name: NameSyntax, message: "this is not valid YAML: " + cause}
-	f.at = span{line: int32(line), column: int32(indentOf(text)), width: int32(len(text))}
-	switch {
-	case bytes.HasPrefix(text[indentOf(text):], []byte("\t")):
-		f.hint = "indent with spaces, not tabs"
-	case bytes.Contains(text, []byte("{{")):
-		f.hint = "if this is a template, render it first"
-	case unclosed:
-		f.hint = "look for a missing colon, quote or bracket"
-	default:
-		f.hint = `check the indentation, and quote a value that holds ": " or starts with a special character`
-	}
-	return f
-}
-
-func isUnreadable(r rune) bool {
-	return r == '\uFFFD' || r < ' ' && r != '\t' && r != '\n' && r != '\r' || r >= 0x7f && r < 0xa0 && r != 0x85
-}
-
-func splitError(err error) (line int, cause string) {
-	parts := regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`).FindStringSubmatch(err.Error())
-	line, _ = strconv.Atoi(parts[1])
-	return line, parts[2]
 }

@@ -19,7 +19,7 @@ type converter struct {
 	// alias is the outermost alias that is being expanded.
 	alias                 *yaml.Node
 	aliased, aliasedBytes int
-	fault                 *fault
+	err                   *parseError
 }
 
 func spanOf(n *yaml.Node) span {
@@ -31,12 +31,12 @@ func spanOf(n *yaml.Node) span {
 }
 
 func (c *converter) refuse(n *yaml.Node, name, format string, args ...any) {
-	if c.fault == nil {
-		c.fault = &fault{at: spanOf(n), name: name, message: fmt.Sprintf(format, args...)}
+	if c.err == nil {
+		c.err = &parseError{at: spanOf(n), name: name, message: fmt.Sprintf(format, args...)}
 	}
 }
 
-func (c *converter) value(n *yaml.Node, depth int) (v jsonval.Value, at place) {
+func (c *converter) value(n *yaml.Node, depth int) (v jsonval.Value, at layout) {
 	c.anchors = c.anchors || n.Anchor != ""
 	if c.alias != nil {
 		c.aliased, c.aliasedBytes = c.aliased+1, c.aliasedBytes+len(n.Value)
@@ -45,9 +45,9 @@ func (c *converter) value(n *yaml.Node, depth int) (v jsonval.Value, at place) {
 		}
 	}
 	switch {
-	case c.fault != nil:
+	case c.err != nil:
 	case depth > c.MaxDepth:
-		c.fault = c.tooDeep(spanOf(n))
+		c.err = c.tooDeep(spanOf(n))
 	case n.Kind == yaml.AliasNode:
 		if c.alias == nil {
 			c.alias = n
@@ -69,9 +69,9 @@ func (c *converter) value(n *yaml.Node, depth int) (v jsonval.Value, at place) {
 	return v, at
 }
 
-func (c *converter) mapping(n *yaml.Node, depth int) (jsonval.Value, place) {
+func (c *converter) mapping(n *yaml.Node, depth int) (jsonval.Value, layout) {
 	size := len(n.Content) / 2
-	o := object{value: jsonval.Obj(make([]jsonval.Member, 0, size)...), place: place{children: make([]place, 0, size)}}
+	o := object{value: jsonval.Obj(make([]jsonval.Member, 0, size)...), layout: layout{children: make([]layout, 0, size)}}
 	merged := false
 	for pair := range slices.Chunk(n.Content, 2) {
 		v, at := c.value(pair[1], depth+1)
@@ -91,21 +91,21 @@ func (c *converter) mapping(n *yaml.Node, depth int) (jsonval.Value, place) {
 			c.duplicates = append(c.duplicates, duplicate{key.Text, at.key})
 		}
 	}
-	return o.value, o.place
+	return o.value, o.layout
 }
 
 // merge applies "<<". For kubectl it also replaces the keys that stand before it.
-func (c *converter) merge(o *object, key *yaml.Node, v jsonval.Value, at place) {
-	sources, places := []jsonval.Value{v}, []place{at}
+func (c *converter) merge(o *object, key *yaml.Node, v jsonval.Value, at layout) {
+	sources, layouts := []jsonval.Value{v}, []layout{at}
 	if v.Kind == jsonval.Array {
-		sources, places = v.Items, at.children
+		sources, layouts = v.Items, at.children
 	}
 	for i, source := range slices.Backward(sources) {
 		if source.Kind != jsonval.Object {
 			c.refuse(key, NameSyntax, "<< merges only a mapping, or a list of them")
 		}
 		for j, m := range source.Members {
-			o.set(m.Key, m.Value, places[i].children[j])
+			o.set(m.Key, m.Value, layouts[i].children[j])
 		}
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // A Def is all that is known about one marker.
@@ -30,7 +30,7 @@ type Def struct {
 	Check func(*Marker) error
 
 	// Effect is what the marker does to a schema, and Keyword is the keyword that it sets.
-	Effect  func(*jsonschema.Keywords, *Marker)
+	Effect  func(*schema.Keywords, *Marker)
 	Keyword string
 	Stage   Stage
 	// Each is the marker that an "items:" marker applies to every item of a list.
@@ -200,20 +200,28 @@ func (k Kinds) Names() []string {
 
 func (k Kinds) String() string { return strings.Join(k.Names(), " or ") }
 
+// WithArticle returns the kinds as in "a list" or "an integer".
+func (k Kinds) WithArticle() string {
+	if strings.HasPrefix(k.String(), "i") {
+		return "an " + k.String()
+	}
+	return "a " + k.String()
+}
+
 // KindsOf returns the kinds that the value of a Type marker stands for.
 func KindsOf(schemaType string) Kinds {
 	switch schemaType {
-	case jsonschema.String:
+	case schema.String:
 		return String
-	case jsonschema.Integer:
+	case schema.Integer:
 		return Integer
-	case jsonschema.Number:
+	case schema.Number:
 		return Float
-	case jsonschema.Boolean:
+	case schema.Boolean:
 		return Boolean
-	case jsonschema.Array:
+	case schema.Array:
 		return List
-	case jsonschema.Object:
+	case schema.Object:
 		return Objects
 	}
 	return AnyKind

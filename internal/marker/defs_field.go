@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/jsonschema"
 	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // crd completes an entry that the crd generator reads.
@@ -78,7 +78,7 @@ var (
 		Help: "A link to more documentation.",
 		Args: []Arg{{Name: "url", Help: "The address."}, {Name: "description", Optional: true, Help: "What is there."}},
 		Effect: func(k *keywords, m *Marker) {
-			k.ExternalDocs = &jsonschema.ExternalDocs{URL: m.Arg("url").Text, Description: m.Arg("description").Text}
+			k.ExternalDocs = &schema.ExternalDocs{URL: m.Arg("url").Text, Description: m.Arg("description").Text}
 		},
 		Check: func(m *Marker) error {
 			if _, err := url.ParseRequestURI(m.Arg("url").Text); err != nil {
@@ -116,7 +116,7 @@ var (
 func setDefault(k *keywords, m *Marker) {
 	switch v := m.Value; {
 	case v.Kind == jsonval.Null:
-	case m.Def.Value.Type == AnyArg && v.Kind == jsonval.Object && len(v.Members) == 0 && k.Type == jsonschema.Array:
+	case m.Def.Value.Type == AnyArg && v.Kind == jsonval.Object && len(v.Members) == 0 && k.Type == schema.Array:
 		k.Default = new(jsonval.List())
 	default:
 		k.Default = &v
@@ -130,7 +130,7 @@ func fieldGroup(name string, stage Stage, help, message string, rule func(fields
 		Help: help, Keyword: "x-kubernetes-validations", Stage: stage,
 		Effect: func(k *keywords, m *Marker) {
 			if fields := m.Value.Strings(); len(fields) > 0 {
-				k.Rules = append(k.Rules, jsonschema.Rule{Rule: rule(fields), Message: fmt.Sprintf(message, fields)})
+				k.Rules = append(k.Rules, schema.Rule{Rule: rule(fields), Message: fmt.Sprintf(message, fields)})
 			}
 		},
 		Check: func(m *Marker) error {

@@ -1,6 +1,6 @@
 package marker
 
-import "github.com/crdwright/crdwright/internal/jsonschema"
+import "github.com/crdwright/crdwright/internal/schema"
 
 const catTags = "Declarative validation"
 
@@ -24,7 +24,7 @@ var (
 		Name: "k8s:immutable", Scope: OnField, Keyword: "x-kubernetes-validations",
 		Help: "Once the field is set, it cannot be changed or removed.",
 		Effect: func(k *keywords, _ *Marker) {
-			k.Rules = append(k.Rules, jsonschema.Rule{Rule: "self == oldSelf", Message: "field is immutable"})
+			k.Rules = append(k.Rules, schema.Rule{Rule: "self == oldSelf", Message: "field is immutable"})
 		},
 	}), Tag{Scope: butKeys})
 

@@ -3,7 +3,7 @@ package marker
 import (
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 const (
@@ -11,7 +11,7 @@ const (
 	catValidation    = "CRD validation"
 )
 
-type keywords = jsonschema.Keywords
+type keywords = schema.Keywords
 
 // validation completes the entry of a "kubebuilder:validation:" marker for fields and types.
 func validation(d Def) *Def {
@@ -142,7 +142,7 @@ var (
 )
 
 func addRule(k *keywords, m *Marker) {
-	rule := jsonschema.Rule{
+	rule := schema.Rule{
 		Rule:              m.Arg("rule").Text,
 		Message:           m.Arg("message").Text,
 		MessageExpression: m.Arg("messageExpression").Text,

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // sample returns a well-formed use of a marker, with its required arguments.
@@ -58,7 +58,7 @@ func TestRegistryIsConsistent(t *testing.T) {
 		if m.Def != d || m.Err != nil && d.Check == nil {
 			t.Errorf("+%s is read as %s, with the error %v", m.Text, m.Name, m.Err)
 		} else if d.Effect != nil {
-			var n jsonschema.Node
+			var n schema.Node
 			if d.Effect(&n.Keywords, m); reflect.ValueOf(n).IsZero() || !strings.HasPrefix(string(n.JSON()), `{"`+d.Keyword+`":`) {
 				t.Errorf("+%s gives %s, want the keyword %s", m.Text, n.JSON(), d.Keyword)
 			}

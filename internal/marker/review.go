@@ -123,3 +123,14 @@ func (d *Def) Sibling(k Kinds) *Def {
 
 // ForItems returns the "items:" form of a marker, or nil.
 func (r *Registry) ForItems(d *Def) *Def { return r.Lookup(validationPrefix + "items:" + d.Short()) }
+
+// Mismatch returns the message for a marker that does not apply to the kinds of its subject.
+func Mismatch(name string, applies Kinds, subject string, kinds Kinds) string {
+	names := applies.Names()
+	last := len(names) - 1
+	plural := names[last] + "s"
+	if last > 0 {
+		plural = strings.Join(names[:last], "s, ") + "s and " + plural
+	}
+	return name + " applies to " + plural + ", but " + subject + " is " + kinds.WithArticle()
+}

@@ -5,35 +5,26 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/ranges"
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
-// The extensions that tie a schema to Go.
-const (
-	// GoType is a named type, as "import/path.Name". Each component that stands for a Go type has it.
-	GoType = "x-crdwright-go-type"
-	// GoDecoder is jsonschema.Origin.Go, where that says more than the schema's type: a width such as "uint16", or a known type.
-	GoDecoder = "x-crdwright-go-decoder"
-)
-
 // components turns schema nodes into named schemas that refer to each other.
 type components struct {
-	uses *schema.Components
 	// names has "" for a node that is being written.
-	names   map[*jsonschema.Node]string
+	names   map[*schema.Node]string
 	schemas map[string]jsonval.Value
 }
 
-func newComponents(uses *schema.Components) *components {
-	return &components{uses: uses, names: map[*jsonschema.Node]string{}, schemas: map[string]jsonval.Value{}}
+func newComponents() *components {
+	return &components{names: map[*schema.Node]string{}, schemas: map[string]jsonval.Value{}}
 }
 
 // name returns the name of a declared type's component, and writes that on first use.
 // Where overrides give one type several schemas, the later ones get a number.
-func (c *components) name(declared *jsonschema.Node) string {
+func (c *components) name(declared *schema.Node) string {
 	name, seen := c.names[declared]
 	if !seen {
 		c.names[declared] = ""
@@ -60,7 +51,7 @@ func (c *components) claim(base string, content jsonval.Value) string {
 	}
 }
 
-// componentName spells a type's ID in the characters that OpenAPI allows. Type arguments follow the name, without their packages.
+// componentName returns the component name of a type's ID. Type arguments follow the name, without their packages.
 func componentName(id string) string {
 	words := strings.FieldsFunc(id, func(r rune) bool { return strings.ContainsRune("[], *", r) })
 	dot := max(strings.LastIndexByte(words[0], '.'), 0)
@@ -68,17 +59,22 @@ func componentName(id string) string {
 	for _, arg := range words[1:] {
 		parts = append(parts, arg[strings.LastIndexByte(arg, '.')+1:])
 	}
+	return legalName(strings.Join(parts, "_"))
+}
+
+// legalName replaces the characters that the name of a component cannot have.
+func legalName(name string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '.' || r == '-' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' {
 			return r
 		}
 		return '_'
-	}, strings.Join(parts, "_"))
+	}, name)
 }
 
 // schema returns a reference to n's named type with what n adds to it, or else n in full.
-func (c *components) schema(n *jsonschema.Node) jsonval.Value {
-	declared, recursive := c.uses.Declared(n)
+func (c *components) schema(n *schema.Node) jsonval.Value {
+	declared, recursive := n.Origin.Declared, n.Origin.Recursive
 	if declared == nil {
 		return c.inline(n)
 	}
@@ -92,7 +88,7 @@ func (c *components) schema(n *jsonschema.Node) jsonval.Value {
 		// An exclusive flag has its effect only beside its bound.
 		paired := m.Key == "minimum" && n.ExclusiveMinimum || m.Key == "maximum" && n.ExclusiveMaximum ||
 			strings.HasPrefix(m.Key, "exclusive") || m.Key == "type" && n.Nullable
-		if paired && n.Type != jsonschema.Array || !inherited.Equal(m.Value) {
+		if paired && n.Type != schema.Array || !inherited.Equal(m.Value) {
 			added.Set(m.Key, m.Value)
 		}
 	}
@@ -106,7 +102,7 @@ func (c *components) schema(n *jsonschema.Node) jsonval.Value {
 	return added
 }
 
-func sameChildren(a, b *jsonschema.Node) bool {
+func sameChildren(a, b *schema.Node) bool {
 	return a.Items == b.Items && a.AdditionalProperties == b.AdditionalProperties && slices.Equal(a.Properties, b.Properties)
 }
 
@@ -124,11 +120,11 @@ func refines(use, declared jsonval.Value) bool {
 	})
 }
 
-func (c *components) inline(n *jsonschema.Node) jsonval.Value {
+func (c *components) inline(n *schema.Node) jsonval.Value {
 	v := keywords(n)
 	if n.Items != nil {
 		v.Set("items", c.schema(n.Items))
-	} else if n.Type == jsonschema.Array {
+	} else if n.Type == schema.Array {
 		v.Set("items", jsonval.Obj())
 	}
 	if n.AdditionalProperties != nil {
@@ -142,16 +138,16 @@ func (c *components) inline(n *jsonschema.Node) jsonval.Value {
 		v.Set("properties", properties)
 	}
 	if n.Origin.Type != "" {
-		v.Set(GoType, jsonval.Str(n.Origin.Type))
+		v.Set(api.ExtensionGoType, jsonval.Str(n.Origin.Type))
 	}
-	if decoder := n.Origin.Go; decoder != "" && decoder != "string" && decoder != "bool" {
-		v.Set(GoDecoder, jsonval.Str(decoder))
+	if decoder := n.Origin.Decoder; decoder != "" && decoder != "string" && decoder != "bool" {
+		v.Set(api.ExtensionGoDecoder, jsonval.Str(decoder))
 	}
 	return v
 }
 
 // keywords returns a node without its children.
-func keywords(n *jsonschema.Node) jsonval.Value {
+func keywords(n *schema.Node) jsonval.Value {
 	shallow := *n
 	shallow.Properties, shallow.Items, shallow.AdditionalProperties = nil, nil, nil
 	// A node always writes valid JSON.

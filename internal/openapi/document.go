@@ -1,82 +1,56 @@
-// Package openapi reads OpenAPI documents, adds integer ranges to them, and makes them from Go packages.
+// Package openapi writes an API as an OpenAPI document: a new one of its kinds, or the one that it was read from, with integer ranges added.
 package openapi
 
 import (
 	"bytes"
 	"encoding/json"
-	"net/url"
-	"strconv"
-	"strings"
 
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/fromfile"
+	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/manifest"
 	"github.com/crdwright/crdwright/internal/yamlout"
 )
 
-// Version is a major version of the specification.
-type Version uint8
+const nameOpenAPI = fromfile.NameOpenAPI
 
-// The versions. V2 is also called Swagger.
-const (
-	V2 Version = 2
-	V3 Version = 3
-)
-
-// Format is how a document is spelt.
-type Format uint8
-
-// The formats.
-const (
-	IndentedJSON Format = iota
-	CompactJSON
-	YAML
-)
-
-// A Document is a whole OpenAPI document, with its order and its unknown parts intact.
+// A Document is a whole OpenAPI document.
 type Document struct {
-	Root    jsonval.Value
-	Version Version
-	// Format is that of the input.
-	Format Format
+	Root jsonval.Value
+	// Syntax is how it is written.
+	Syntax manifest.Syntax
 }
 
-// schemasPath returns the keys that lead to the named schemas.
-func (d *Document) schemasPath() []string {
-	if d.Version == V2 {
-		return []string{"definitions"}
+// Of returns the document of an API. One from Go must keep its references. It returns nil if it reports an error.
+func Of(a *api.API, diags *diag.List) *Document {
+	const oneAtATime = "give one OpenAPI document, or any number of CRDs"
+	switch {
+	case len(a.Documents) > 1:
+		diags.Add(diag.Errorf(a.Documents[1].At(), nameOpenAPI, "a second document starts here").WithHint(oneAtATime))
+	case len(a.Documents) == 1 && len(a.Kinds) > 0:
+		diags.Add(diag.Errorf(a.Kinds[0].At, nameOpenAPI, "this CRD stands beside an OpenAPI document").WithHint(oneAtATime))
+	case len(a.Documents) == 1:
+		diags.Add(a.Documents[0].Problems.Sorted()...)
+	case len(a.Kinds) == 0:
+		diags.Add(diag.Errorf(diag.Range{}, nameOpenAPI, "the packages declare no kind").
+			WithHint("name packages with a struct that embeds metav1.TypeMeta and metav1.ObjectMeta"))
 	}
-	return []string{"components", "schemas"}
-}
-
-// Schemas returns the named schemas, in the order of the document.
-func (d *Document) Schemas() []jsonval.Member {
-	v := d.Root
-	for _, key := range d.schemasPath() {
-		v, _ = v.Get(key)
+	for _, k := range a.Kinds {
+		diags.Add(k.CheckForClients(nameOpenAPI)...)
 	}
-	return v.Members
-}
-
-// Resolve returns what a $ref within the document points to, and the last step of the way there, which for a schema is its name.
-func (d *Document) Resolve(ref string) (name string, target jsonval.Value, ok bool) {
-	pointer, err := url.PathUnescape(ref)
-	if err != nil || pointer != "#" && !strings.HasPrefix(pointer, "#/") {
-		return "", jsonval.Value{}, false
+	switch {
+	case diags.HasErrors():
+		return nil
+	case len(a.Documents) == 1:
+		return withRanges(a)
 	}
-	target = d.Root
-	for _, step := range strings.Split(pointer, "/")[1:] {
-		name = strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
-		if i, err := strconv.Atoi(name); err == nil && i >= 0 && i < len(target.Items) {
-			target = target.Items[i]
-		} else if target, ok = target.Get(name); !ok {
-			return "", jsonval.Value{}, false
-		}
-	}
-	return name, target, true
+	return ofKinds(a)
 }
 
 // Encode returns the document as text that ends with a line end.
-func (d *Document) Encode(f Format) []byte {
-	if f == YAML {
+func (d *Document) Encode() []byte {
+	if d.Syntax == manifest.YAML {
 		w := yamlout.NewWriter(nil)
 		d.Root.Write(w)
 		return w.Bytes()
@@ -84,7 +58,7 @@ func (d *Document) Encode(f Format) []byte {
 	var e jsonval.Encoder
 	d.Root.Write(&e)
 	var indented bytes.Buffer
-	if f == IndentedJSON && json.Indent(&indented, e.Bytes(), "", "  ") == nil {
+	if d.Syntax == manifest.IndentedJSON && json.Indent(&indented, e.Bytes(), "", "  ") == nil {
 		return append(indented.Bytes(), '\n')
 	}
 	return append(e.Bytes(), '\n')

@@ -4,15 +4,15 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/crdwright/crdwright/internal/gen/crd"
-	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // A resource is one version of a kind, with the names of its components.
 type resource struct {
-	*crd.Definition
-	version      *crd.Version
+	*api.Kind
+	version      *api.Version
 	object, list string
 }
 
@@ -31,7 +31,7 @@ func (r resource) paths() []jsonval.Member {
 		var parameters []jsonval.Value
 		for _, name := range []string{"namespace", "name"} {
 			if strings.Contains(path, "{"+name+"}") {
-				parameters = append(parameters, parameter(name, "path", jsonschema.String))
+				parameters = append(parameters, parameter(name, "path", schema.String))
 			}
 		}
 		if parameters != nil {
@@ -39,10 +39,10 @@ func (r resource) paths() []jsonval.Member {
 		}
 		paths = append(paths, object(path, operations...))
 	}
-	noun := r.Kind
-	if r.Scope != "Cluster" {
-		add(prefix+"/"+r.Plural, r.listing(r.Kind+"ForAllNamespaces"))
-		prefix, noun = prefix+"/namespaces/{namespace}", "Namespaced"+r.Kind
+	noun := r.Names.Kind
+	if r.Scope != api.Cluster {
+		add(prefix+"/"+r.Names.Plural, r.listing(r.Names.Kind+"ForAllNamespaces"))
+		prefix, noun = prefix+"/namespaces/{namespace}", "Namespaced"+r.Names.Kind
 	}
 	body := requestBody("application/json", reference(r.object))
 	one := func(noun string) []jsonval.Member {
@@ -52,11 +52,11 @@ func (r resource) paths() []jsonval.Member {
 			object("patch", append(r.operation("patch", "patch", noun, reference(r.object), "200"), requestBody("application/merge-patch+json", anyObject()))...),
 		}
 	}
-	collection := prefix + "/" + r.Plural
+	collection := prefix + "/" + r.Names.Plural
 	add(collection, r.listing(noun), object("post", append(r.operation("post", "create", noun, reference(r.object), "201"), body)...))
 	// The answer to a delete is a Status, or the object while finalizers hold it.
 	add(collection+"/{name}", append(one(noun), object("delete", r.operation("delete", "delete", noun, anyObject(), "200")...))...)
-	if r.version.Status {
+	if r.version.HasStatus() {
 		add(collection+"/{name}/status", one(noun+"Status")...)
 	}
 	return paths
@@ -64,9 +64,9 @@ func (r resource) paths() []jsonval.Member {
 
 func (r resource) listing(noun string) jsonval.Member {
 	return object("get", append(r.operation("list", "list", noun, reference(r.list), "200"), member("parameters", jsonval.List(
-		parameter("continue", "query", jsonschema.String), parameter("fieldSelector", "query", jsonschema.String),
-		parameter("labelSelector", "query", jsonschema.String), parameter("limit", "query", jsonschema.Integer),
-		parameter("resourceVersion", "query", jsonschema.String),
+		parameter("continue", "query", schema.String), parameter("fieldSelector", "query", schema.String),
+		parameter("labelSelector", "query", schema.String), parameter("limit", "query", schema.Integer),
+		parameter("resourceVersion", "query", schema.String),
 	)))...)
 }
 
@@ -79,7 +79,7 @@ func (r resource) operation(action, verb, noun string, answer jsonval.Value, cod
 		text("operationId", strings.Join(id, "")+noun),
 		object("responses", object(code, text("description", "Success"), content("application/json", answer))),
 		text("x-kubernetes-action", action),
-		member(GroupVersionKind, r.gvk(r.Kind)),
+		member(api.ExtensionGVK, r.gvk(r.Names.Kind)),
 	}
 }
 
@@ -95,4 +95,4 @@ func content(mediaType string, schema jsonval.Value) jsonval.Member {
 	return object("content", object(mediaType, member("schema", schema)))
 }
 
-func anyObject() jsonval.Value { return jsonval.Obj(text("type", jsonschema.Object)) }
+func anyObject() jsonval.Value { return jsonval.Obj(text("type", schema.Object)) }

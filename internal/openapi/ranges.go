@@ -3,59 +3,53 @@ package openapi
 import (
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/ranges"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
-// WithRanges returns the document with a minimum and a maximum on each built-in integer
+// withRanges returns an API's one document with a minimum and a maximum on each built-in integer
 // that has one. It keeps the document's own bounds, and changes nothing else.
-func (d *Document) WithRanges() *Document {
-	ranged := *d
-	ranged.Root = edit(d.Root, d.schemasPath(), func(schemas jsonval.Value) jsonval.Value {
-		return mapMembers(schemas, rangeDefinition)
-	})
-	return &ranged
+func withRanges(a *api.API) *Document {
+	source := a.Documents[0]
+	return &Document{Syntax: source.Syntax(), Root: edit(source.Value, source.SchemasPath, func(schemas jsonval.Value) jsonval.Value {
+		return mapMembers(schemas, func(name string, written jsonval.Value) jsonval.Value { return rangeType(a.Types[name], written) })
+	})}
 }
 
-func rangeDefinition(name string, definition jsonval.Value) jsonval.Value {
+// rangeType adds the ranges of a type's fields to the type as it is written.
+func rangeType(t *api.Type, written jsonval.Value) jsonval.Value {
 	// Such a schema is part of a CRD, where no built-in validation runs.
-	if _, fromGo := definition.Get(GoType); fromGo {
-		return definition
+	if t.Schema.Origin.Type != "" {
+		return written
 	}
-	return edit(definition, []string{"properties"}, func(properties jsonval.Value) jsonval.Value {
+	return edit(written, []string{"properties"}, func(properties jsonval.Value) jsonval.Value {
 		return mapMembers(properties, func(field string, property jsonval.Value) jsonval.Value {
-			entry, _ := ranges.Lookup(name, field)
-			bound := func(v jsonval.Value) jsonval.Value { return withRange(v, entry.Range) }
-			return edit(bound(property), []string{"items"}, bound)
+			entry, found := ranges.Lookup(t.Name, field)
+			if !found {
+				return property
+			}
+			n := t.Schema.Property(field)
+			return edit(withRange(n, property, entry.Range), []string{"items"}, func(items jsonval.Value) jsonval.Value { return withRange(n.Items, items, entry.Range) })
 		})
 	})
 }
 
 // withRange passes over an int-or-string, which generators would take for a number if it had bounds.
-func withRange(schema jsonval.Value, r ranges.Range) jsonval.Value {
-	if t, _ := schema.Get("type"); t.Text != jsonschema.Integer {
-		return schema
+// An exclusive flag counts as a bound, since it would change the meaning of an added one.
+func withRange(n *schema.Node, written jsonval.Value, r ranges.Range) jsonval.Value {
+	if n == nil || n.Type != schema.Integer {
+		return written
 	}
-	least, hasLeast := ownBound(schema, "minimum", "exclusiveMinimum")
-	most, hasMost := ownBound(schema, "maximum", "exclusiveMaximum")
-	schema.Members = slices.Clone(schema.Members)
-	if r.Min != nil && !hasLeast && (!hasMost || float64(*r.Min) <= most) {
-		schema.Set("minimum", jsonval.Int(*r.Min))
+	written.Members = slices.Clone(written.Members)
+	if r.Min != nil && n.Minimum == nil && !n.ExclusiveMinimum && (n.Maximum == nil || float64(*r.Min) <= *n.Maximum) {
+		written.Set("minimum", jsonval.Int(*r.Min))
 	}
-	if r.Max != nil && !hasMost && (!hasLeast || float64(*r.Max) >= least) {
-		schema.Set("maximum", jsonval.Int(*r.Max))
+	if r.Max != nil && n.Maximum == nil && !n.ExclusiveMaximum && (n.Minimum == nil || float64(*r.Max) >= *n.Minimum) {
+		written.Set("maximum", jsonval.Int(*r.Max))
 	}
-	return schema
-}
-
-// ownBound also counts an exclusive keyword, which is a bound in OpenAPI 3.1 and would change the meaning of an added one before.
-func ownBound(schema jsonval.Value, inclusive, exclusive string) (float64, bool) {
-	if v, ok := schema.Get(inclusive); ok {
-		return v.Float64(), true
-	}
-	v, _ := schema.Get(exclusive)
-	return v.Float64(), v.Kind == jsonval.Number || v.IsTrue()
+	return written
 }
 
 // edit returns a copy of v in which change has replaced the value at a path, if there is one.

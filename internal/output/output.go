@@ -11,7 +11,6 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
-	"sync/atomic"
 	"syscall"
 
 	"github.com/crdwright/crdwright/internal/parallel"
@@ -23,13 +22,10 @@ type File struct {
 	Data []byte
 }
 
-// maxOpen is how many drafts may hold a file descriptor at once.
-const maxOpen = 512
-
 // A change is a file whose new content is on disk, ready to take its place.
 type change struct {
-	draft
-	path string
+	// temp holds the new content until it is renamed to path.
+	path, temp string
 	// old is the content that is replaced, if existed is set.
 	old     []byte
 	existed bool
@@ -53,7 +49,9 @@ func Write(files []File) (err error) {
 	var changes []*change
 	defer func() {
 		for _, c := range changes {
-			c.release()
+			if c.temp != "" {
+				_ = os.Remove(c.temp)
+			}
 		}
 		for i := len(made) - 1; i >= 0 && err != nil; i-- {
 			_ = os.Remove(made[i])
@@ -68,15 +66,7 @@ func Write(files []File) (err error) {
 		}
 		sweep(dir)
 	}
-	var open atomic.Int32
-	changes = parallel.Map(files, func(f File) *change {
-		c := prepare(f)
-		if c != nil && c.err == nil && open.Add(1) > maxOpen {
-			c.err = c.name(c.path)
-		}
-		return c
-	})
-	changes = slices.DeleteFunc(changes, func(c *change) bool { return c == nil })
+	changes = slices.DeleteFunc(parallel.Map(files, prepare), func(c *change) bool { return c == nil })
 	return commit(changes, stop)
 }
 
@@ -87,9 +77,10 @@ func commit(changes []*change, stop chan os.Signal) error {
 		}
 	}
 	for i, c := range changes {
-		if err := c.place(c.path); err != nil {
+		if err := os.Rename(c.temp, c.path); err != nil {
 			return errors.Join(failure(c.path, err), undo(changes[:i]))
 		}
+		c.temp = ""
 	}
 	// From here on a signal has its usual effect, so that none is lost.
 	signal.Stop(stop)
@@ -143,7 +134,7 @@ func makeFolder(dir string, made []string) ([]string, error) {
 	return append(made, dir), nil
 }
 
-// prepare writes a file's new content to a draft. It returns nil if the file is up to date.
+// prepare writes a file's new content to a temporary file. It returns nil if the file is up to date.
 func prepare(f File) *change {
 	c := &change{path: f.Path, mode: 0o666}
 	// A link stays a link.
@@ -159,20 +150,19 @@ func prepare(f File) *change {
 		c.err = err
 		return c
 	}
-	c.err = c.write(c.path, f.Data, c.mode, c.existed)
+	c.temp, c.err = writeTemp(c.path, f.Data, c.mode, c.existed)
 	return c
 }
 
 func undo(done []*change) error {
 	var errs []error
 	for _, c := range done {
-		c.release()
 		if !c.existed {
 			errs = append(errs, os.Remove(c.path))
-		} else if err := c.write(c.path, c.old, c.mode, true); err != nil {
+		} else if temp, err := writeTemp(c.path, c.old, c.mode, true); err != nil {
 			errs = append(errs, err)
 		} else {
-			errs = append(errs, c.place(c.path))
+			errs = append(errs, os.Rename(temp, c.path))
 		}
 	}
 	return errors.Join(errs...)

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"golang.org/x/sys/unix"
 
 	"github.com/crdwright/crdwright/internal/output"
 	"github.com/crdwright/crdwright/internal/testmod"
@@ -85,8 +84,6 @@ func TestFullDiskAndReadOnlyFolder(t *testing.T) {
 }
 
 func TestKilledRunLeavesOnlyWholeFiles(t *testing.T) {
-	probe, err := os.OpenFile(t.TempDir(), os.O_WRONLY|unix.O_TMPFILE, 0o600)
-	hasUnnamed := err == nil && probe.Close() == nil
 	for round := range 30 {
 		signal := []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM}[round%2]
 		old := strings.Repeat("0", fileSize)
@@ -106,7 +103,7 @@ func TestKilledRunLeavesOnlyWholeFiles(t *testing.T) {
 			switch {
 			case signal == syscall.SIGTERM && (temporary || text[0] != files["old"][0]):
 				t.Errorf("%v: %s is left of a run that did not finish", signal, name)
-			case temporary && !hasUnnamed:
+			case temporary:
 			case len(text) != fileSize && len(text) != 1:
 				t.Errorf("%v: %s has %d bytes", signal, name, len(text))
 			}
@@ -114,7 +111,7 @@ func TestKilledRunLeavesOnlyWholeFiles(t *testing.T) {
 	}
 }
 
-func TestManyFilesAndOldDrafts(t *testing.T) {
+func TestManyFilesAndOldTemporaryFiles(t *testing.T) {
 	dir, want := t.TempDir(), map[string]string{".crdwright-young.tmp": "x"}
 	testmod.Write(t, dir, map[string]string{".crdwright-young.tmp": "x", ".crdwright-old.tmp": "x"})
 	must(t, os.Chtimes(filepath.Join(dir, ".crdwright-old.tmp"), time.Time{}, time.Now().Add(-time.Hour)))

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/gotype"
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/schema"
@@ -27,7 +27,7 @@ func (r *review) checkDecoding(stored, withStatus bool) {
 	}}
 	for _, m := range r.document.Value.Members {
 		if m.Key != "metadata" && (withStatus || m.Key != "status") {
-			w.visit([]string{m.Key}, m.Value, r.version.goTypes.Property(m.Key), r.object.Kind)
+			w.visit([]string{m.Key}, m.Value, r.version.Schema.Property(m.Key), r.object.Kind)
 		}
 	}
 	refused := map[string]remark{}
@@ -55,15 +55,15 @@ type decodingWalk struct {
 }
 
 // visit checks a value. Field names the nearest Go field of the user's own.
-func (w decodingWalk) visit(path []string, v jsonval.Value, n *jsonschema.Node, field string) {
+func (w decodingWalk) visit(path []string, v jsonval.Value, n *schema.Node, field string) {
 	if n == nil || v.Kind == jsonval.Null {
 		return
 	}
 	if n.Origin.Name != "" {
 		field = n.Origin.Name
 	}
-	goType := n.Origin.Go
-	quoted := n.Type == jsonschema.String && (goType == "bool" || isNumeric(goType))
+	goType := n.Origin.Decoder
+	quoted := n.Type == schema.String && (goType == "bool" || isNumeric(goType))
 	if err := kube.DecodeAs(goType, quoted, v); err != nil {
 		w.fault(path, whyUndecodable(n, quoted, v, err), field)
 		return
@@ -90,19 +90,19 @@ func isNumeric(goType string) bool {
 	return strings.HasPrefix(goType, "int") || strings.HasPrefix(goType, "uint") || strings.HasPrefix(goType, "float")
 }
 
-func whyUndecodable(n *jsonschema.Node, quoted bool, v jsonval.Value, err error) string {
-	goType := n.Origin.Go
-	if goType == schema.IntOrString && v.Kind == jsonval.Number {
+func whyUndecodable(n *schema.Node, quoted bool, v jsonval.Value, err error) string {
+	goType := n.Origin.Decoder
+	if goType == gotype.IntOrString && v.Kind == jsonval.Number {
 		goType = "int32"
 	}
 	switch form := notOfType(goType, v); {
-	case form != "" && (v.Kind == jsonval.String || goType == schema.Quantity):
+	case form != "" && (v.Kind == jsonval.String || goType == gotype.Quantity):
 		return form
 	case quoted && v.Kind == jsonval.String:
 		return fmt.Sprintf("%s is not a value of type %s in quotes", show(v), goType)
 	case !quoted && v.Kind == jsonval.Number && isNumeric(goType):
 		return badNumber(goType, v)
-	case v.Kind == jsonval.Object && n.Type == jsonschema.Object:
+	case v.Kind == jsonval.Object && n.Type == schema.Object:
 		return shorten(err.Error())
 	}
 	return wrongKind(kindOfType(n.Type), v)

@@ -4,19 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // explain puts a verdict into words. The server often refuses one value several times over; that makes one remark.
 func (r *review) explain(verdict kube.Verdict) {
 	causes, mistyped, said := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, p := range verdict.Problems {
-		for i := 0; i <= len(p.Path) && !isCombination(p); i++ {
+		for i := 0; i <= len(p.Path) && !p.Reason.IsJunctor(); i++ {
 			causes[pathKey(p.Path[:i])] = true
 		}
 	}
@@ -26,12 +26,12 @@ func (r *review) explain(verdict kube.Verdict) {
 	slices.SortStableFunc(problems, func(a, b kube.Problem) int { return rank(b) - rank(a) })
 	for _, p := range problems {
 		key := pathKey(p.Path)
-		if isWithin(mistyped, p.Path) || isCombination(p) && causes[key] && !r.isChoice(p) {
+		if isWithin(mistyped, p.Path) || p.Reason.IsJunctor() && causes[key] && !r.isChoice(p) {
 			continue
 		}
 		mistyped[key] = p.Reason == kube.WrongType
 		m := r.remarkOn(p)
-		if isCombination(p) && causes[key] {
+		if p.Reason.IsJunctor() && causes[key] {
 			m.hint = "other errors in this value may be those of just one alternative"
 		}
 		if whole := pathKey(m.path) + "\x00" + m.message; !said[whole] {
@@ -50,23 +50,17 @@ func isWithin(places map[string]bool, path []string) bool {
 	return false
 }
 
-// isChoice reports whether a failed combination offers forms of which any may be the intended one.
+// isChoice reports whether a failed junctor offers forms of which any may be the intended one.
 func (r *review) isChoice(p kube.Problem) bool {
-	isIntOrString := member(schemaAt(r.version.schema, p.Path), "x-kubernetes-int-or-string").IsTrue()
-	return strings.Contains(p.Detail, "(oneOf)") || strings.Contains(p.Detail, "(anyOf)") && !isIntOrString
-}
-
-// isCombination reports whether a problem only says that an allOf, anyOf, oneOf or not failed.
-func isCombination(p kube.Problem) bool {
-	return p.Field == "" && p.Reason == kube.Invalid && strings.HasPrefix(p.Detail, `"`)
+	return p.Reason == kube.FailsOneOf || p.Reason == kube.Ambiguous || p.Reason == kube.FailsAnyOf && !r.schemaAt(p.Path).IntOrString
 }
 
 func (r *review) remarkOn(p kube.Problem) remark {
 	m := remark{path: p.Path, severity: diag.Error, name: nameInvalid}
 	v, found := r.document.Lookup(p.Path...)
-	s := schemaAt(r.version.schema, p.Path)
+	s := r.schemaAt(p.Path)
 	if !found {
-		v = member(s, "default")
+		v = defaultOf(s)
 	}
 	switch p.Reason {
 	case kube.UnknownField:
@@ -74,16 +68,13 @@ func (r *review) remarkOn(p kube.Problem) remark {
 	case kube.BrokenRule:
 		m.name, m.message = nameRule, p.Detail
 	case kube.Required:
-		m.message = "this field is required"
-		if p.Detail != "Required value" {
-			m.message = p.Detail
-		}
+		m.message = cmp.Or(p.Detail, "this field is required")
 	case kube.Malformed:
 		m.path, m.message, m.hint = malformedMetadata(p, v)
 	case kube.Duplicate:
-		m.message = duplicate(v, schemaAt(r.version.schema, p.Path[:max(len(p.Path)-1, 0)]))
+		m.message = duplicate(v, r.schemaAt(p.Path[:max(len(p.Path)-1, 0)]))
 	case kube.NotInEnum:
-		m.message, m.hint = notInEnum(p, v, member(s, "enum"))
+		m.message, m.hint = notInEnum(p, v, jsonval.List(s.Enum...))
 	case kube.WrongType:
 		m.message, m.hint = wrongType(p, v, s)
 	default:
@@ -101,10 +92,7 @@ func (r *review) suggestField(path []string) string {
 		return ""
 	}
 	parent, key := path[:len(path)-1], path[len(path)-1]
-	var names []string
-	for _, m := range member(schemaAt(r.version.schema, parent), "properties").Members {
-		names = append(names, m.Key)
-	}
+	names := r.schemaAt(parent).PropertyNames()
 	if slices.Equal(parent, []string{"metadata"}) {
 		names = []string{"annotations", "finalizers", "generateName", "labels", "name", "namespace", "ownerReferences"}
 	}
@@ -133,15 +121,23 @@ func malformedMetadata(p kube.Problem, metadata jsonval.Value) (path []string, m
 			}
 		}
 	}
-	return p.Path, strings.TrimPrefix(p.Detail, "json: "), ""
+	return p.Path, p.Detail, ""
 }
 
-func duplicate(item, list jsonval.Value) string {
+// defaultOf returns the default of a schema, or null.
+func defaultOf(s *schema.Node) jsonval.Value {
+	if s == nil || s.Default == nil {
+		return jsonval.Value{}
+	}
+	return *s.Default
+}
+
+func duplicate(item jsonval.Value, list *schema.Node) string {
 	var keys []string
-	for _, key := range member(list, "x-kubernetes-list-map-keys").Strings() {
+	for _, key := range list.ListMapKeys {
 		v, ok := item.Get(key)
 		if !ok {
-			v = member(list, "items", "properties", key, "default")
+			v = defaultOf(list.Items.Property(key))
 		}
 		keys = append(keys, key+" "+show(v))
 	}
@@ -165,19 +161,17 @@ func notInEnum(p kube.Problem, v, enum jsonval.Value) (message, hint string) {
 	return fmt.Sprintf("%s is not allowed; use %s", show(v), enumerate(allowed, "or")), hint
 }
 
-func wrongType(p kube.Problem, v, s jsonval.Value) (message, hint string) {
-	_, wanted, ok := strings.Cut(p.Detail, " must be of type ")
-	if !ok {
+func wrongType(p kube.Problem, v jsonval.Value, s *schema.Node) (message, hint string) {
+	wanted, schemaType := p.Limit, s.Type
+	if wanted == "" {
 		return p.Detail, ""
 	}
-	wanted, _, _ = strings.Cut(wanted, ":")
-	schemaType := member(s, "type").Text
 	switch {
 	case v.Kind == jsonval.String && (schemaType == "string" || kindOfType(wanted) == ""):
 		return cmp.Or(notOfPatterns(v, s), notOfFormat(wanted, v)), ""
 	case v.Kind == jsonval.Number && schemaType == "integer":
-		return badNumber(cmp.Or(member(s, "format").Text, "int64"), v), ""
-	case member(s, "x-kubernetes-int-or-string").IsTrue():
+		return badNumber(cmp.Or(s.Format, "int64"), v), ""
+	case s.IntOrString:
 		return wrongKind(kindOfType(""), v), quoteHint(v)
 	case schemaType == "string":
 		hint = quoteHint(v)
@@ -189,57 +183,39 @@ func wrongType(p kube.Problem, v, s jsonval.Value) (message, hint string) {
 	return wrongKind(cmp.Or(kindOfType(cmp.Or(schemaType, wanted)), wanted), v), hint
 }
 
-// beyondLimit words the problems that the server tells apart only by their text.
-func beyondLimit(p kube.Problem, v, s jsonval.Value) (message, hint string) {
-	_, demand, inBody := strings.Cut(p.Detail, " in body should ")
-	limit := demand[strings.LastIndex(demand, " ")+1:]
-	pattern, isPattern := strings.CutPrefix(demand, "match '")
-	switch {
-	case isCombination(p):
-		return combination(p.Detail), ""
-	case v.Kind == jsonval.Array && member(s, "type").Text == "string":
-		return wrongKind("a string", v), ""
-	case isPattern:
-		return notOfPattern(strings.TrimSuffix(pattern, "'"), v)
-	case p.Field == "" && strings.HasPrefix(p.Detail, "Checked value must be of type "):
-		return badNumber(cmp.Or(member(s, "format").Text, "int64"), v), ""
-	case p.Reason == kube.TooLong && v.Kind == jsonval.String:
-		return fmt.Sprintf("has %s; the most is %s", amount(v), firstNumber(p.Detail)), ""
-	case p.Reason == kube.TooMany:
-		return fmt.Sprintf("has %s; the most is %s", amount(v), firstNumber(p.Detail)), ""
-	case strings.Contains(demand, " at least "):
-		return fmt.Sprintf("has %s; the fewest is %s", amount(v), firstNumber(demand)), ""
-	case strings.HasPrefix(demand, "be less than or equal to "):
-		return fmt.Sprintf("%s is too large; the most is %s", show(v), plainNumber(limit)), ""
-	case strings.HasPrefix(demand, "be greater than or equal to "):
-		return fmt.Sprintf("%s is too small; the least is %s", show(v), plainNumber(limit)), ""
-	case inBody:
-		return fmt.Sprintf("%s must %s%s", show(v), strings.TrimSuffix(demand, limit), plainNumber(limit)), ""
-	}
-	message = p.Detail
-	// The server ends what it says of names and labels with a regular expression.
-	if before, _, ok := strings.Cut(message, "regex used for validation is '"); ok {
-		message = strings.TrimRight(before, " ,(")
-		if strings.Contains(message, "(e.g.") {
-			message += ")"
-		}
-	}
-	if v.Kind == jsonval.String {
-		message = show(v) + " is not valid; " + message
-	}
-	return message, ""
+var junctorMessages = map[kube.Reason]string{
+	kube.FailsAllOf: "does not meet all that the schema asks",
+	kube.FailsAnyOf: "fits none of the schema's alternatives",
+	kube.FailsOneOf: "fits none of the schema's alternatives",
+	kube.Ambiguous:  "fits several alternatives of the schema, and may fit only one",
+	kube.Forbidden:  "has a form that the schema forbids",
 }
 
-func combination(detail string) string {
+// beyondLimit words a value that is of the right type, and breaks some other keyword.
+func beyondLimit(p kube.Problem, v jsonval.Value, s *schema.Node) (message, hint string) {
 	switch {
-	case strings.Contains(detail, "(not)"):
-		return "has a form that the schema forbids"
-	case strings.Contains(detail, "(oneOf)") && !strings.Contains(detail, "none valid"):
-		return "fits several alternatives of the schema, and may fit only one"
-	case strings.Contains(detail, "(allOf)"):
-		return "does not meet all that the schema asks"
+	case p.Reason.IsJunctor():
+		return junctorMessages[p.Reason], ""
+	case v.Kind == jsonval.Array && s.Type == schema.String:
+		return wrongKind("a string", v), ""
+	case p.Reason == kube.NoMatch:
+		return notOfPattern(p.Limit, v)
+	case p.Reason == kube.OutsideFormat:
+		return badNumber(cmp.Or(s.Format, "int64"), v), ""
+	case p.Reason == kube.TooLong && v.Kind == jsonval.String, p.Reason == kube.TooMany:
+		return fmt.Sprintf("has %s; the most is %s", amount(v), p.Limit), ""
+	case p.Reason == kube.TooFew:
+		return fmt.Sprintf("has %s; the fewest is %s", amount(v), p.Limit), ""
+	case p.Reason == kube.TooLarge:
+		return fmt.Sprintf("%s is too large; the most is %s", show(v), p.Limit), ""
+	case p.Reason == kube.TooSmall:
+		return fmt.Sprintf("%s is too small; the least is %s", show(v), p.Limit), ""
+	case p.Reason == kube.OtherBound:
+		return fmt.Sprintf("%s must %s", show(v), p.Limit), ""
+	case v.Kind == jsonval.String:
+		return show(v) + " is not valid; " + p.Detail, ""
 	}
-	return "fits none of the schema's alternatives"
+	return p.Detail, ""
 }
 
 func amount(v jsonval.Value) string {

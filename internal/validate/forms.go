@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/gotype"
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/schema"
 )
@@ -15,22 +16,22 @@ import (
 func notOfType(goType string, v jsonval.Value) string {
 	var what string
 	switch goType {
-	case schema.Duration:
+	case gotype.Duration:
 		what = "a duration; the units are ns, us, ms, s, m and h"
 		if regexp.MustCompile(`^[+-]?([\d.]+([nuµμm]?s|m|h))+$`).MatchString(v.Text) {
 			what = "a duration that can be held; write it with few digits, as in 1h30m, and keep under 292 years"
 		}
-	case schema.Quantity:
+	case gotype.Quantity:
 		what = "a quantity; write a number with a suffix such as m, k, M, Ki or Gi, or with a whole exponent of up to three digits"
-	case schema.Time, schema.GoTime:
+	case gotype.Time, gotype.GoTime:
 		what = "a time; write it as in 2006-01-02T15:04:05Z"
-	case schema.MicroTime:
+	case gotype.MicroTime:
 		what = "a time with microseconds; write it as in 2006-01-02T15:04:05.000000Z"
-	case schema.Bytes:
+	case gotype.Bytes:
 		what = "base64 text"
-	case schema.IP, schema.Addr:
+	case gotype.IP, gotype.Addr:
 		what = "an IP address"
-	case schema.Prefix:
+	case gotype.Prefix:
 		what = "a network; write it as in 10.0.0.0/8"
 	default:
 		return ""
@@ -39,9 +40,9 @@ func notOfType(goType string, v jsonval.Value) string {
 }
 
 // notOfPatterns is notOfType for the type that a schema's patterns point to.
-func notOfPatterns(v, s jsonval.Value) string {
-	for _, part := range append([]jsonval.Value{s}, member(s, "allOf").Items...) {
-		if message := notOfType(schema.TypeOfPattern(member(part, "pattern").Text), v); message != "" {
+func notOfPatterns(v jsonval.Value, s *schema.Node) string {
+	for _, part := range append([]*schema.Node{s}, s.AllOf...) {
+		if message := notOfType(gotype.OfPattern(part.Pattern), v); message != "" {
 			return message
 		}
 	}
@@ -51,11 +52,11 @@ func notOfPatterns(v, s jsonval.Value) string {
 func notOfFormat(format string, v jsonval.Value) string {
 	switch format {
 	case "date-time", "datetime":
-		return notOfType(schema.Time, v)
+		return notOfType(gotype.Time, v)
 	case "byte":
-		return notOfType(schema.Bytes, v)
+		return notOfType(gotype.Bytes, v)
 	case "cidr":
-		return notOfType(schema.Prefix, v)
+		return notOfType(gotype.Prefix, v)
 	case "date":
 		return show(v) + " is not a date; write it as in 2006-01-02"
 	}
@@ -66,7 +67,7 @@ func notOfFormat(format string, v jsonval.Value) string {
 func notOfPattern(pattern string, v jsonval.Value) (message, hint string) {
 	const label = `[a-z0-9]([-a-z0-9]*[a-z0-9])?`
 	const ends = ", and start and end with a letter or digit"
-	if message := notOfType(schema.TypeOfPattern(pattern), v); message != "" {
+	if message := notOfType(gotype.OfPattern(pattern), v); message != "" {
 		return message, ""
 	}
 	switch pattern {

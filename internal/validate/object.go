@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/manifest"
+	"github.com/crdwright/crdwright/internal/report"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 const (
@@ -20,28 +22,20 @@ const (
 	maxFindings = 100
 )
 
-func identify(d *manifest.Document) Identity {
-	return Identity{APIVersion: d.Text("apiVersion"), Kind: d.Text("kind"), Namespace: d.Text("metadata", "namespace"), Name: d.Text("metadata", "name")}
+func identify(d *manifest.Document) report.Object {
+	return report.Object{APIVersion: d.Text("apiVersion"), Kind: d.Text("kind"), Namespace: d.Text("metadata", "namespace"), Name: d.Text("metadata", "name")}
 }
 
-func (id Identity) groupKind() groupKind {
+func groupKindOf(id report.Object) groupKind {
 	group, _, _ := strings.Cut(id.APIVersion, "/")
 	return groupKind{group, id.Kind}
-}
-
-// String returns "Kind namespace/name".
-func (id Identity) String() string {
-	if id.Namespace != "" && id.Name != "" {
-		return id.Kind + " " + id.Namespace + "/" + id.Name
-	}
-	return strings.TrimSpace(id.Kind + " " + id.Name)
 }
 
 // A review is the check of one object.
 type review struct {
 	result
 	document *manifest.Document
-	version  *version
+	version  *api.Version
 	remarks  []remark
 	// rulesSkipped is set if the faults kept the CEL rules from running.
 	rulesSkipped bool
@@ -58,9 +52,9 @@ type remark struct {
 func (v Validator) check(d *manifest.Document) result {
 	r := review{document: d, result: result{object: identify(d)}}
 	for _, w := range d.Warnings {
-		r.findings = append(r.findings, Finding{Diagnostic: w, Object: r.object})
+		r.findings = append(r.findings, report.Finding{Diagnostic: w, Object: r.object})
 	}
-	def := v.Catalog[r.object.groupKind()]
+	kind := v.Catalog.kinds[groupKindOf(r.object)]
 	switch id := r.object; {
 	case id.APIVersion == "" && id.Kind == "":
 		r.outcome = notObject
@@ -68,13 +62,13 @@ func (v Validator) check(d *manifest.Document) result {
 		r.refuse(nameKind, "this field is required", "", "apiVersion")
 	case id.Kind == "":
 		r.refuse(nameKind, "this field is required", "", "kind")
-	case def == nil:
+	case kind == nil:
 		r.outcome = noSchema
 		r.suggestKind(v.Catalog)
-	case r.findVersion(def):
-		r.judge(v.Old.find(id, def))
+	case r.findVersion(kind):
+		r.validate(v.Catalog, v.Old.find(id, kind))
 	}
-	r.place()
+	r.locate()
 	return r.result
 }
 
@@ -85,8 +79,8 @@ func (r *review) refuse(name, message, hint string, path ...string) {
 // suggestKind warns of a misspelt kind, which would otherwise only be counted.
 func (r *review) suggestKind(c Catalog) {
 	var kinds []string
-	for key := range c {
-		if key.group == r.object.groupKind().group {
+	for key := range c.kinds {
+		if key.group == groupKindOf(r.object).group {
 			kinds = append(kinds, key.kind)
 		}
 	}
@@ -96,29 +90,30 @@ func (r *review) suggestKind(c Catalog) {
 	}
 }
 
-func (r *review) findVersion(def *definition) bool {
+func (r *review) findVersion(kind *api.Kind) bool {
 	group, name, _ := strings.Cut(r.object.APIVersion, "/")
 	var served []string
-	for _, v := range def.versions {
-		if v.served && v.name == name {
+	for _, v := range kind.Versions {
+		if v.Served && v.Name == name {
 			r.version = v
 			return true
-		} else if v.served {
-			served = append(served, group+"/"+v.name)
+		} else if v.Served {
+			served = append(served, group+"/"+v.Name)
 		}
 	}
 	r.refuse(nameKind, fmt.Sprintf("%q is not served", r.object.APIVersion), "the CRD serves "+cmp.Or(enumerate(served, "and"), "no version"), "apiVersion")
 	return false
 }
 
-func (r *review) judge(old *manifest.Document) {
-	judge, problem := r.version.judge()
+func (r *review) validate(c Catalog, old *manifest.Document) {
+	validator, problem := c.validators[r.version]()
 	if problem != nil {
-		r.outcome, r.findings = failed, append(r.findings, Finding{Diagnostic: *problem})
+		r.outcome, r.findings = failed, append(r.findings, report.Finding{Diagnostic: *problem})
 		return
 	}
-	if r.version.deprecation != "" {
-		r.remarks = append(r.remarks, remark{[]string{"apiVersion"}, diag.Warning, nameDeprecated, r.version.deprecation, ""})
+	if r.version.Deprecated {
+		warning := cmp.Or(*cmp.Or(r.version.DeprecationWarning, new("")), r.object.APIVersion+" "+r.object.Kind+" is deprecated")
+		r.remarks = append(r.remarks, remark{[]string{"apiVersion"}, diag.Warning, nameDeprecated, warning, ""})
 	}
 	object := r.document.Value
 	var size jsonval.Counter
@@ -131,25 +126,25 @@ func (r *review) judge(old *manifest.Document) {
 	var verdict kube.Verdict
 	switch {
 	case stored:
-		verdict = judge.Whole(object)
+		verdict = validator.Whole(object)
 	case old == nil:
-		verdict = judge.Create(object)
+		verdict = validator.Create(object)
 	case old.Text("apiVersion") != r.object.APIVersion:
 		r.outcome = failed
 		r.refuse(nameOld, fmt.Sprintf("the old object at %s is of %s, and cannot be converted here", old.At(), old.Text("apiVersion")),
 			"get it in this version, with kubectl get RESOURCE.VERSION.GROUP", "apiVersion")
 		return
 	default:
-		verdict, r.update = judge.Update(object, old.Value), true
+		verdict, r.update = validator.Update(object, old.Value), true
 	}
 	r.explain(verdict)
-	if r.version.goTypes != nil {
-		r.checkDecoding(stored, stored || !judge.HasStatusSubresource())
+	if r.version.Decl != nil {
+		r.checkDecoding(stored, stored || !r.version.HasStatus())
 	}
 }
 
-// place turns the remarks into findings, in the order of the text.
-func (r *review) place() {
+// locate turns the remarks into findings, in the order of the text.
+func (r *review) locate() {
 	if len(r.remarks) > maxFindings {
 		// What breaks clients must not be among the ones that are left out.
 		rank := func(m remark) int { return slices.Index([]string{nameUndecodable}, m.name) }
@@ -166,9 +161,9 @@ func (r *review) place() {
 			at = r.document.At(m.path...)
 		}
 		d := diag.Diagnostic{Range: at, Severity: m.severity, Name: m.name, Message: m.message, Hint: m.hint}
-		r.findings = append(r.findings, Finding{Diagnostic: d, Object: r.object, Field: r.fieldName(m.path)})
+		r.findings = append(r.findings, report.Finding{Diagnostic: d, Object: r.object, Field: strings.TrimPrefix(r.pathTo(m.path).String(), ".")})
 	}
-	slices.SortStableFunc(r.findings, func(a, b Finding) int {
+	slices.SortStableFunc(r.findings, func(a, b report.Finding) int {
 		lineA, columnA := a.Range.Position()
 		lineB, columnB := b.Range.Position()
 		return cmp.Or(lineA-lineB, columnA-columnB)
@@ -178,17 +173,10 @@ func (r *review) place() {
 	}
 }
 
-// fieldName spells a path, as in spec.ports[0].labels["example.com/tier"].
-func (r *review) fieldName(path []string) string {
-	var b strings.Builder
-	for i, step := range path {
-		if parent, _ := r.document.Lookup(path[:i]...); parent.Kind == jsonval.Array {
-			b.WriteString("[" + step + "]")
-		} else if quoted := strconv.Quote(step); step == "" || strings.ContainsAny(quoted, `.[] \`) {
-			b.WriteString("[" + quoted + "]")
-		} else {
-			b.WriteString("." + step)
-		}
-	}
-	return strings.TrimPrefix(b.String(), ".")
+// pathTo returns the path that keys and indices take through the object.
+func (r *review) pathTo(keys []string) schema.Path { return schema.PathIn(r.document.Value, keys) }
+
+// schemaAt returns the schema of the value at a path, or an empty one.
+func (r *review) schemaAt(keys []string) *schema.Node {
+	return cmp.Or(r.version.Schema.Lookup(r.pathTo(keys)), &schema.Node{})
 }

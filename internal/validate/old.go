@@ -3,8 +3,10 @@ package validate
 import (
 	"cmp"
 
+	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/manifest"
+	"github.com/crdwright/crdwright/internal/report"
 )
 
 // Old holds the stored objects that the input would replace.
@@ -19,9 +21,9 @@ type oldKey struct {
 	namespace, name string
 }
 
-func keyOf(id Identity, d *definition) oldKey {
-	key := oldKey{groupKind: id.groupKind(), name: id.Name}
-	if d.namespaced {
+func keyOf(id report.Object, kind *api.Kind) oldKey {
+	key := oldKey{groupKind: groupKindOf(id), name: id.Name}
+	if kind.Scope != api.Cluster {
 		key.namespace = cmp.Or(id.Namespace, "default")
 	}
 	return key
@@ -36,11 +38,11 @@ func ReadOld(documents manifest.Stream, c Catalog, diags *diag.List) *Old {
 			continue
 		}
 		id := identify(d)
-		def := c[id.groupKind()]
-		if def == nil || id.Name == "" {
+		kind := c.kinds[groupKindOf(id)]
+		if kind == nil || id.Name == "" {
 			continue
 		}
-		key := keyOf(id, def)
+		key := keyOf(id, kind)
 		if first := o.objects[key]; first != nil {
 			diags.Add(diag.Errorf(d.At("metadata", "name"), nameOld, "the old %s is also at %s", id, first.At("metadata", "name")).WithHint("keep one of them"))
 			continue
@@ -56,11 +58,11 @@ func ReadOld(documents manifest.Stream, c Catalog, diags *diag.List) *Old {
 }
 
 // find returns the object that one replaces, or nil.
-func (o *Old) find(id Identity, d *definition) *manifest.Document {
+func (o *Old) find(id report.Object, kind *api.Kind) *manifest.Document {
 	if o == nil {
 		return nil
 	}
-	key := keyOf(id, d)
+	key := keyOf(id, kind)
 	if found := o.objects[key]; found != nil || id.Namespace != "" {
 		return found
 	}

@@ -8,28 +8,27 @@ import (
 	"testing"
 	"time"
 
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/fromfile"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/manifest"
+	"github.com/crdwright/crdwright/internal/report"
 )
 
 func catalog(t *testing.T) Catalog {
 	t.Helper()
-	crd, err := jsonval.Parse([]byte(`{"spec":{"group":"example.com","names":{"kind":"Thing"},"versions":[{"name":"v1","served":true,"schema":{"openAPIV3Schema":
+	kinds := fromfile.CRDsIn([]byte(`{"apiVersion":"apiextensions.k8s.io/v1","kind":"CustomResourceDefinition","spec":{"group":"example.com","names":{"kind":"Thing"},"versions":[{"name":"v1","served":true,"schema":{"openAPIV3Schema":
 		{"type":"object","properties":{"description":{"type":"string"},"sizes":{"type":"array","items":{"type":"integer","maximum":5}}}}}}]}}`))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return FromCRDs([]*manifest.Document{{Value: crd}})
+	return NewCatalog(&api.API{Kinds: kinds})
 }
 
 func thing(name int, description, sizes string) string {
 	return fmt.Sprintf(`{"apiVersion":"example.com/v1","kind":"Thing","metadata":{"name":"n%d"},"description":%q,"sizes":[%s]}`, name, description, sizes)
 }
 
-func run(v Validator, text string) (findings []Finding, s Summary) {
-	s = v.Run(manifest.Read("f", strings.NewReader(text), manifest.Options{}), func(f Finding) { findings = append(findings, f) })
+func run(v Validator, text string) (findings []report.Finding, s Summary) {
+	s = v.Run(manifest.Read("f", strings.NewReader(text), manifest.Options{}), func(f report.Finding) { findings = append(findings, f) })
 	return findings, s
 }
 
@@ -59,7 +58,7 @@ func TestRunKeepsOrderInFlatMemory(t *testing.T) {
 		}()
 		var seen int
 		var growth int64
-		summary := Validator{Catalog: catalog(t)}.Run(manifest.Read("f", from, manifest.Options{}), func(f Finding) {
+		summary := Validator{Catalog: catalog(t)}.Run(manifest.Read("f", from, manifest.Options{}), func(f report.Finding) {
 			if f.Object.Name != fmt.Sprint("n", seen) {
 				t.Fatalf("%s: finding %d is %v", form.name, seen, f)
 			}
@@ -85,7 +84,7 @@ func TestLimitsOfOneObject(t *testing.T) {
 	release := make(chan struct{})
 	defer close(release)
 	v.Timeout = time.Millisecond
-	v.Catalog[groupKind{"example.com", "Thing"}].versions[0].judge = func() (*kube.Judge, *diag.Diagnostic) {
+	v.Catalog.validators[v.Catalog.kinds[groupKind{"example.com", "Thing"}].Versions[0]] = func() (*kube.Validator, *diag.Diagnostic) {
 		<-release
 		return nil, &diag.Diagnostic{}
 	}

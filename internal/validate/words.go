@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/crdwright/crdwright/internal/jsonval"
@@ -79,21 +77,4 @@ func badNumber(numberType string, v jsonval.Value) string {
 		return v.Text + " is not a whole number"
 	}
 	return fmt.Sprintf("%s is out of the range of %s", v.Text, numberType)
-}
-
-// plainNumber undoes the exponent with which the server prints a large bound.
-func plainNumber(text string) string {
-	if f, err := strconv.ParseFloat(text, 64); err == nil && strings.Contains(text, "e") {
-		return jsonval.Float(f).Text
-	}
-	return text
-}
-
-func firstNumber(text string) string {
-	for word := range strings.FieldsSeq(text) {
-		if unicode.IsDigit(rune(word[0])) {
-			return word
-		}
-	}
-	return text
 }

@@ -3,14 +3,13 @@ package verify
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/schema"
 	"github.com/crdwright/crdwright/internal/verify/probe"
 )
 
@@ -27,32 +26,20 @@ func (r route) end() *unit {
 	return r.edges[len(r.edges)-1].child
 }
 
-var plainName = regexp.MustCompile(`^[\w-]+$`)
-
-// path returns the route in JSONPath's notation, and a member of its end if there is one.
+// path returns the route as JSONPath, and a member of its end if there is one.
 func (r route) path(member *model.Member) string {
-	var b strings.Builder
-	property := func(name string) {
-		if plainName.MatchString(name) {
-			b.WriteString("." + name)
-		} else {
-			fmt.Fprintf(&b, "[%q]", name)
-		}
-	}
-	for _, e := range r.edges {
-		switch e.slot {
-		case inProperty:
-			property(e.key)
-		case inList:
-			b.WriteString("[*]")
-		case inMap:
-			b.WriteString(".*")
-		}
-	}
+	path := r.steps()
 	if member != nil {
-		property(member.Key)
+		path = append(path, schema.Key(member.Key))
 	}
-	return cmp.Or(b.String(), ".")
+	return cmp.Or(path.String(), ".")
+}
+
+func (r route) steps() (path schema.Path) {
+	for _, e := range r.edges {
+		path = append(path, schema.Step{Kind: e.slot, Name: e.key})
+	}
+	return path
 }
 
 // field returns the last Go field on the route that passes a test, or nil.
@@ -205,7 +192,7 @@ func (s *search) firstConfirmed(leads []lead) (lead, Example, bool) {
 			}
 			e.Field, e.At = l.place(l.member)
 			_, hasStatus := whole.(object)["status"]
-			e.ViaStatus = hasStatus && l.root.kind.HasStatus
+			e.ViaStatus = hasStatus && l.root.kind.version.HasStatus()
 			return l, e, true
 		}
 	}
@@ -215,7 +202,7 @@ func (s *search) firstConfirmed(leads []lead) (lead, Example, bool) {
 // embed returns a whole object that the server admits, with a value at the end of the route.
 func (s *search) embed(r route, value any) (whole any, ok bool) {
 	if len(r.edges) == 0 {
-		return value, r.root.Judge(value).Admitted()
+		return value, r.root.Validate(value).Admitted()
 	}
 	for i, e := range slices.Backward(r.edges) {
 		if value, ok = s.repair(e.parent, e.put(s.example(e.parent, 0), value), r.edges[i:]); !ok {
@@ -255,13 +242,13 @@ func (s *search) confirm(l lead) (whole any, m sample, ok bool) {
 
 // shows reports whether a whole object has a lead's problem. It may give the sample a better error.
 func (s *search) shows(l lead, whole any, m *sample) bool {
-	o := l.root.Judge(whole)
+	o := l.root.Validate(whole)
 	switch {
 	case l.problem == Pruned:
 		return len(o.Pruned) > 0
 	case !l.problem.isPoison():
 		return !o.Admitted()
-	case !o.Admitted() || !s.serverAdmits(l.root.kind, whole):
+	case !o.Admitted() || !l.root.kind.serverAdmits(whole):
 		return false
 	case l.problem == Hangs && s.hung[encode(m.value)]:
 		return true
@@ -281,13 +268,10 @@ func (s *search) shows(l lead, whole any, m *sample) bool {
 	return l.problem != Hangs || results[0].End == probe.Hung
 }
 
-// serverAdmits asks the judge of whole requests, which also minds the metadata and the scale subresource.
-func (s *search) serverAdmits(k *Kind, whole any) bool {
-	if s.judges[k] == nil && s.err == nil {
-		s.judges[k], s.err = kube.NewJudge(k.crd, k.Version)
-	}
+// serverAdmits validates a whole request, which also covers the metadata and the scale subresource.
+func (k *Kind) serverAdmits(whole any) bool {
 	value, err := jsonval.Parse([]byte(encode(whole)))
-	return s.err == nil && err == nil && s.judges[k].Whole(value).Admitted()
+	return err == nil && k.validator.Whole(value).Admitted()
 }
 
 // brief returns a value's JSON, cut short for a message.

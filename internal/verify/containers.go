@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/schema"
 	"github.com/crdwright/crdwright/internal/verify/probe"
 )
 
@@ -73,12 +74,12 @@ func (s *search) least(u *unit, n int) any {
 	o := object{}
 	switch {
 	case u.kind != nil:
-		o = object{"apiVersion": u.kind.APIVersion(), "kind": u.kind.Kind, "metadata": object{"name": s.objectName(u)}}
-	case u.Schema.XEmbeddedResource:
+		o = object{"apiVersion": u.kind.GroupVersion.String(), "kind": u.kind.Kind, "metadata": object{"name": s.objectName(u)}}
+	case u.Schema.EmbeddedResource:
 		o = object{"apiVersion": "v1", "kind": "Example"}
 	}
 	for _, e := range u.edges {
-		if e.slot == inProperty && u.requires(e.key) {
+		if e.slot == schema.KeyStep && u.Schema.Requires(e.key) {
 			o[e.key] = s.example(e.child, n)
 		}
 	}
@@ -110,8 +111,8 @@ func (s *search) least(u *unit, n int) any {
 // objectName returns a name that the schema of a whole object admits.
 func (s *search) objectName(root *unit) any {
 	if metadata := root.Properties["metadata"]; metadata != nil && metadata.Properties["name"] != nil {
-		if name := metadata.Properties["name"]; !name.Judge("example").Admitted() {
-			return s.example(&unit{Part: name}, 0)
+		if name := metadata.Properties["name"]; !name.Validate("example").Admitted() {
+			return s.example(&unit{ValueValidator: name}, 0)
 		}
 	}
 	return "example"
@@ -119,7 +120,7 @@ func (s *search) objectName(root *unit) any {
 
 // put returns the parent with a child in the edge's place.
 func (e *edge) put(parent, child any) any {
-	if e.slot == inList {
+	if e.slot == schema.ItemsStep {
 		list, _ := parent.([]any)
 		return append([]any{child}, list[min(1, len(list)):]...)
 	}
@@ -129,7 +130,7 @@ func (e *edge) put(parent, child any) any {
 
 // get returns the child in the edge's place.
 func (e *edge) get(parent any) (child any, ok bool) {
-	if list, _ := parent.([]any); e.slot == inList && len(list) > 0 {
+	if list, _ := parent.([]any); e.slot == schema.ItemsStep && len(list) > 0 {
 		return list[0], true
 	}
 	o, _ := parent.(object)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/schema"
 	"github.com/crdwright/crdwright/internal/verify/probe"
 )
 
@@ -89,7 +90,7 @@ func (s *search) searchDecoder(u *unit) {
 	}
 	inputs := make([]any, len(values))
 	for i, value := range values {
-		inputs[i] = s.ownShare(u, value)
+		inputs[i] = s.withoutChildren(u, value)
 		for at := u; at != reader; at = at.from.parent {
 			inputs[i] = at.from.put(s.example(at.from.parent, 0), inputs[i])
 		}
@@ -121,7 +122,7 @@ func (s *search) searchDecoder(u *unit) {
 // outerCulprit returns the nearest unmarshaler around a unit, unless a value fails in the unit's own type too.
 func (s *search) outerCulprit(u *unit, value any) *unit {
 	if u.typ != nil {
-		if alone := s.try(u.probe, u.target, []any{s.ownShare(u, value)}, false); len(alone) == 0 || alone[0].End != probe.Decoded {
+		if alone := s.try(u.probe, u.target, []any{s.withoutChildren(u, value)}, false); len(alone) == 0 || alone[0].End != probe.Decoded {
 			return nil
 		}
 	}
@@ -131,7 +132,9 @@ func (s *search) outerCulprit(u *unit, value any) *unit {
 	return u
 }
 
-func (m sample) admittedBy(u, reader *unit) bool { return u == reader && u.Judge(m.value).Admitted() }
+func (m sample) admittedBy(u, reader *unit) bool {
+	return u == reader && u.Validate(m.value).Admitted()
+}
 
 // tryOnceHung is try, but waits for each type to hang only once: under a schema that
 // admits the same value, it leaves out the values from that one's length on.
@@ -149,12 +152,12 @@ func (s *search) tryOnceHung(u, reader *unit, inputs, values []any) []probe.Resu
 	return results
 }
 
-// ownShare returns a value as the server stores it, less all for which the units within answer.
-func (s *search) ownShare(u *unit, value any) any {
+// withoutChildren prunes and defaults a value, then drops its child fields, which are searched separately.
+func (s *search) withoutChildren(u *unit, value any) any {
 	if kind := kindOf(value); kind != "object" && kind != "array" {
 		return value
 	}
-	stored := u.Judge(value).Stored
+	stored := u.Validate(value).Stored
 	if u.unmarshals() {
 		return stored
 	}
@@ -163,7 +166,7 @@ func (s *search) ownShare(u *unit, value any) any {
 		if e.child.typ == nil {
 			continue
 		}
-		if e.slot == inProperty {
+		if e.slot == schema.KeyStep {
 			delete(o, e.key)
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/schema"
 	"github.com/crdwright/crdwright/internal/verify/probe"
 )
 
@@ -77,7 +78,7 @@ func (s *search) searchEncoder(u *unit) {
 		if why := misfit(u, value, u.marshals()); why != "" {
 			refused = append(refused, sample{value, why})
 		} else if u.marshals() {
-			if lost := u.Judge(value).Pruned; len(lost) > 0 {
+			if lost := u.Validate(value).Pruned; len(lost) > 0 {
 				pruned = append(pruned, sample{value, "the schema lacks " + lost[0]})
 			}
 		}
@@ -116,7 +117,7 @@ func misfit(u *unit, value any, deep bool) string {
 	kind := kindOf(value)
 	if value != nil && !u.takes(kind) {
 		want := u.Schema.Type
-		if u.Schema.XIntOrString {
+		if u.Schema.IntOrString {
 			want = "integer or string"
 		}
 		return fmt.Sprintf("Go writes %s, and the schema's type is %s", withArticle(kind), want)
@@ -140,7 +141,7 @@ func withArticle(kind string) string {
 
 // searchMembers looks for the fields of a struct that the schema lacks, or requires though Go writes them as null.
 func (s *search) searchMembers(u *unit) {
-	if e := u.element(); e != nil && e.slot == inList && s.writesNull(e.child) {
+	if e := u.element(); e != nil && e.slot == schema.ItemsStep && s.writesNull(e.child) {
 		u.suspects = append(u.suspects, &suspect{problem: Null, samples: []sample{{[]any{nil}, "Go writes a nil item as null"}}})
 	}
 	base, isObject := s.example(u, 0).(object)
@@ -149,7 +150,7 @@ func (s *search) searchMembers(u *unit) {
 	}
 	for _, e := range u.edges {
 		// A dependency's lists are not the user's to change.
-		if e.field != nil && e.field.Owner.Pkg.Own && u.requires(e.key) && s.writesNull(e.child) {
+		if e.field != nil && e.field.Owner.Pkg.Own && u.Schema.Requires(e.key) && s.writesNull(e.child) {
 			members := u.members()
 			member := &members[slices.IndexFunc(members, func(m model.Member) bool { return m.Key == e.key })]
 			why := "Go writes nil as null, which the server drops, and the field is required"
@@ -174,7 +175,7 @@ func (s *search) writesNull(u *unit) bool {
 	if !u.is(model.Slice, model.Map) || u.typ.Underlying().Kind == model.Pointer || !u.isContainer() || u.Schema.Nullable || u.Schema.Default != nil {
 		return false
 	}
-	if !u.Judge([]any{}).Admitted() && !u.Judge(object{}).Admitted() {
+	if !u.Validate([]any{}).Admitted() && !u.Validate(object{}).Admitted() {
 		return false
 	}
 	results := s.tryTexts(u.probe, u.target, []string{probe.Zero}, true)

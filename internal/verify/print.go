@@ -1,12 +1,11 @@
 package verify
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/report"
 )
 
 func (f *Finding) message() string {
@@ -27,57 +26,67 @@ func (f *Finding) message() string {
 // mostOthers is how many further fields of a finding the text names.
 const mostOthers = 5
 
-// Text returns the report for people.
-func (r *Report) Text(p diag.Printer) string {
-	var b strings.Builder
-	line := func(format string, args ...any) { b.WriteString(diag.Printable(fmt.Sprintf(format, args...)) + "\n") }
-	place := func(at diag.Range) string {
-		n, _ := at.Position()
-		return fmt.Sprintf("%s:%d", p.Path(at.Path()), n)
-	}
+// Write sends the findings to a reporter, and returns the summary with which to close it.
+func (r *Report) Write(to *report.Reporter, p diag.Printer) report.Summary {
 	for _, f := range r.Findings {
-		first := f.Examples[0]
-		b.WriteString(p.Render(diag.Errorf(first.At, string(f.Problem), "%s", f.message())))
-		line("    path:     %s in %s", first.Path, first.Kind)
-		line("    error:    %s", first.Error)
-		line("    manifest: %s", first.Manifest)
-		if first.ViaStatus {
-			line("              (write its status through the subresource)")
-		}
-		label := "fix:"
-		for _, m := range f.Markers {
-			line("    %-9s // %s", label, m)
-			label = ""
-		}
-		if f.Advice != "" {
-			line("    %-9s %s", label, f.Advice)
-		}
-		label = "also:"
-		others := f.Examples[1:]
-		for _, e := range others[:min(len(others), mostOthers)] {
-			line("    %-9s %s: %s", label, place(e.At), e.Field)
-			label = ""
-		}
-		if more := len(others) - mostOthers; more > 0 {
-			line("    %-9s and %s; --format json lists them", "", diag.Count(more, "more field"))
-		}
-		line("")
+		to.Add(report.Finding{Diagnostic: diag.Errorf(f.Examples[0].At, string(f.Problem), "%s", f.message()), Details: f.details(p)})
 	}
+	s := report.Summary{JSON: r.document(p)}
 	for _, g := range r.Unreached {
-		line("%s: not reached: %s in %s: %s", place(g.At), g.Path, g.Kind, g.Reason)
+		d := diag.Warnf(g.At, "unreached", "not reached: %s in %s: %s", g.Path, g.Kind, g.Reason)
+		s.Remarks, s.Lines = append(s.Remarks, d), append(s.Lines, lineOf(g.At, p)+": "+d.Message)
 	}
 	for _, why := range r.Skipped {
-		line("skipped: %s", why)
+		d := diag.Warnf(diag.Range{}, "skipped", "skipped: %s", why)
+		s.Remarks, s.Lines = append(s.Remarks, d), append(s.Lines, d.Message)
 	}
-	line("%s. Probed %s of %s with seed %d; %d not reached.",
-		diag.Count(len(r.Findings), "finding"), diag.Count(r.Fields, "field"), diag.Count(len(r.Kinds), "kind version"), r.Seed, len(r.Unreached))
+	s.Lines = append(s.Lines, fmt.Sprintf("%s. Probed %s of %s with seed %d; %d not reached.",
+		diag.Count(len(r.Findings), "finding"), diag.Count(r.Fields, "field"), diag.Count(len(r.Kinds), "kind version"), r.Seed, len(r.Unreached)))
 	if len(r.Findings) == 0 {
-		line("A clean run is evidence, not a proof: another --seed tries other values.")
+		s.Lines = append(s.Lines, "A clean run is evidence, not a proof: another --seed tries other values.")
 	}
-	return b.String()
+	return s
 }
 
-type jsonPlace struct {
+func lineOf(at diag.Range, p diag.Printer) string {
+	line, _ := at.Position()
+	return fmt.Sprintf("%s:%d", p.Path(at.Path()), line)
+}
+
+// details returns the lines below a finding's message: its first example, the fix, and the other fields.
+func (f *Finding) details(p diag.Printer) (lines []string) {
+	// Only the first line of each part bears its label.
+	add := func(label string, texts ...string) {
+		for _, text := range texts {
+			lines, label = append(lines, fmt.Sprintf("%-9s %s", label, text)), ""
+		}
+	}
+	first, others := f.Examples[0], f.Examples[1:]
+	add("path:", first.Path+" in "+first.Kind.String())
+	add("error:", first.Error)
+	add("manifest:", first.Manifest)
+	if first.ViaStatus {
+		add("", "(write its status through the subresource)")
+	}
+	var fixes, also []string
+	for _, m := range f.Markers {
+		fixes = append(fixes, "// "+m)
+	}
+	if f.Advice != "" {
+		fixes = append(fixes, f.Advice)
+	}
+	add("fix:", fixes...)
+	for _, e := range others[:min(len(others), mostOthers)] {
+		also = append(also, lineOf(e.At, p)+": "+e.Field)
+	}
+	if more := len(others) - mostOthers; more > 0 {
+		also = append(also, "and "+diag.Count(more, "more field")+"; --format json lists them")
+	}
+	add("also:", also...)
+	return lines
+}
+
+type jsonLocation struct {
 	File       string `json:"file"`
 	Line       int    `json:"line"`
 	Column     int    `json:"column"`
@@ -88,7 +97,7 @@ type jsonPlace struct {
 }
 
 type jsonExample struct {
-	jsonPlace
+	jsonLocation
 	Value     json.RawMessage `json:"value"`
 	Error     string          `json:"error"`
 	Manifest  json.RawMessage `json:"manifest"`
@@ -106,43 +115,39 @@ type jsonFinding struct {
 }
 
 type jsonGap struct {
-	jsonPlace
+	jsonLocation
 	Reason string `json:"reason"`
 }
 
-// JSON returns the report for programs. Its form has a version, and grows only by new keys.
-func (r *Report) JSON(p diag.Printer) string {
-	place := func(at diag.Range, field string, k *Kind, path string) jsonPlace {
+type jsonDocument struct {
+	Version   int           `json:"version"`
+	Seed      uint64        `json:"seed"`
+	Kinds     int           `json:"kindVersions"`
+	Fields    int           `json:"fields"`
+	Distinct  int           `json:"distinctFields"`
+	Values    int           `json:"values"`
+	Findings  []jsonFinding `json:"findings"`
+	Unreached []jsonGap     `json:"unreached"`
+	Skipped   []string      `json:"skipped"`
+}
+
+// document returns the report for programs. Its form has a version, and grows only by new keys.
+func (r *Report) document(p diag.Printer) jsonDocument {
+	locate := func(at diag.Range, field string, k *Kind, path string) jsonLocation {
 		line, column := at.Position()
-		return jsonPlace{p.Path(at.Path()), line, column, field, k.APIVersion(), k.Kind, path}
+		return jsonLocation{p.Path(at.Path()), line, column, field, k.GroupVersion.String(), k.Kind, path}
 	}
-	out := struct {
-		Version   int           `json:"version"`
-		Seed      uint64        `json:"seed"`
-		Kinds     int           `json:"kindVersions"`
-		Fields    int           `json:"fields"`
-		Distinct  int           `json:"distinctFields"`
-		Values    int           `json:"values"`
-		Findings  []jsonFinding `json:"findings"`
-		Unreached []jsonGap     `json:"unreached"`
-		Skipped   []string      `json:"skipped"`
-	}{1, r.Seed, len(r.Kinds), r.Fields, r.Distinct, r.Values, []jsonFinding{}, []jsonGap{}, append([]string{}, r.Skipped...)}
+	out := jsonDocument{1, r.Seed, len(r.Kinds), r.Fields, r.Distinct, r.Values, []jsonFinding{}, []jsonGap{}, append([]string{}, r.Skipped...)}
 	for _, f := range r.Findings {
 		finding := jsonFinding{Problem: f.Problem, Message: f.message(), Cause: f.Cause, Markers: f.Markers, Advice: f.Advice, Paths: f.Paths}
 		for _, e := range f.Examples {
 			finding.Examples = append(finding.Examples,
-				jsonExample{place(e.At, e.Field, e.Kind, e.Path), json.RawMessage(e.Value), e.Error, json.RawMessage(e.Manifest), e.ViaStatus})
+				jsonExample{locate(e.At, e.Field, e.Kind, e.Path), json.RawMessage(e.Value), e.Error, json.RawMessage(e.Manifest), e.ViaStatus})
 		}
 		out.Findings = append(out.Findings, finding)
 	}
 	for _, g := range r.Unreached {
-		out.Unreached = append(out.Unreached, jsonGap{place(g.At, g.Field, g.Kind, g.Path), g.Reason})
+		out.Unreached = append(out.Unreached, jsonGap{locate(g.At, g.Field, g.Kind, g.Path), g.Reason})
 	}
-	var b bytes.Buffer
-	e := json.NewEncoder(&b)
-	e.SetEscapeHTML(false)
-	e.SetIndent("", "  ")
-	// The raw values came from the same encoder.
-	_ = e.Encode(out)
-	return b.String()
+	return out
 }

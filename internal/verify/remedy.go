@@ -2,20 +2,22 @@ package verify
 
 import (
 	"fmt"
-	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/gotype"
+	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // A patch is some validation markers, without their prefix, and the schema that they would give.
 type patch struct {
 	markers []string
-	schema  kube.Props
+	schema  schema.Node
 }
 
 // remedy returns the markers that solve a lead's problem, if the search knows any, and advice in words.
@@ -52,7 +54,7 @@ func (s *search) remedy(l lead) (markers []string, advice string) {
 			return markers, ""
 		}
 	}
-	if own != nil && closes(kube.PropsOf(own), l.suspect) {
+	if own != nil && closes(own, l.suspect) {
 		return nil, "no marker here closes it, but the schema that crdwright generates refuses every such value that was found"
 	}
 	switch {
@@ -72,7 +74,7 @@ func (s *search) remedy(l lead) (markers []string, advice string) {
 func (r route) markerPrefix() (prefix string, ok bool) {
 	prefix = "+kubebuilder:validation:"
 	edges := r.edges
-	if n := len(edges); n > 0 && edges[n-1].slot == inList {
+	if n := len(edges); n > 0 && edges[n-1].slot == schema.ItemsStep {
 		prefix, edges = prefix+"items:", edges[:n-1]
 	}
 	n := len(edges)
@@ -80,37 +82,25 @@ func (r route) markerPrefix() (prefix string, ok bool) {
 }
 
 // ownSchema returns what crdwright would generate for the end of a route, or nil.
-func (s *search) ownSchema(r route) *jsonschema.Node {
+func (s *search) ownSchema(r route) *schema.Node {
 	if s.Generated == nil {
 		return nil
 	}
-	n := s.Generated(r.root.kind.Decl)
-	for _, e := range r.edges {
-		switch {
-		case n == nil:
-		case e.slot == inList:
-			n = n.Items
-		case e.slot == inMap:
-			n = n.AdditionalProperties
-		default:
-			n = n.Property(e.key)
-		}
-	}
-	return n
+	return s.Generated(r.root.kind.Decl).Lookup(r.steps())
 }
 
 // closes reports whether a schema refuses all of a suspect's samples, and still admits something that decodes.
-func closes(schema *kube.Props, x *suspect) bool {
-	part, err := kube.NewPart(schema, false)
+func closes(n *schema.Node, x *suspect) bool {
+	part, err := kube.NewValueValidator(n)
 	if err != nil {
 		return false
 	}
-	return !slices.ContainsFunc(x.samples, func(m sample) bool { return part.Judge(m.value).Admitted() }) &&
-		(len(x.fine) == 0 || slices.ContainsFunc(x.fine, func(v any) bool { return part.Judge(v).Admitted() }))
+	return !slices.ContainsFunc(x.samples, func(m sample) bool { return part.Validate(m.value).Admitted() }) &&
+		(len(x.fine) == 0 || slices.ContainsFunc(x.fine, func(v any) bool { return part.Validate(v).Admitted() }))
 }
 
 // patches returns what might close a hole: the generator's own keywords, and those that the values which decode suggest.
-func (s *search) patches(l lead, own *jsonschema.Node) []patch {
+func (s *search) patches(l lead, own *schema.Node) []patch {
 	u := l.end()
 	if u.isContainer() && len(l.fine) > 0 || u.schemaEnds() {
 		return nil
@@ -151,9 +141,9 @@ func (s *search) patches(l lead, own *jsonschema.Node) []patch {
 		p.setEnum(slices.DeleteFunc(named, func(text string) bool { return !slices.Contains(l.fine, any(text)) }))
 		patches = append(patches, p)
 	}
-	if least, most, ok := integerRange(u); ok {
+	if r, ok := gotype.RangeOf(u.typ.Deref().BasicName()); ok {
 		p := patch{schema: *u.Schema}
-		p.setBounds(least, most)
+		p.setBounds(r.Bounds())
 		patches = append(patches, p)
 	}
 	return patches
@@ -165,7 +155,7 @@ func (p patch) restated(u *unit) []string {
 	switch first := p.markers[0]; {
 	case u.typ == nil || u.typ.Deref().Kind != model.Named || strings.HasPrefix(first, "Type=") || strings.HasPrefix(first, "Enum="):
 		return p.markers
-	case p.schema.XIntOrString:
+	case p.schema.IntOrString:
 		return append([]string{"XIntOrString"}, p.markers...)
 	}
 	return append([]string{"Type=" + p.schema.Type}, p.markers...)
@@ -176,11 +166,13 @@ func (p *patch) setEnum(texts []string) {
 	var members []string
 	for _, text := range texts {
 		if !slices.Contains(members, enumMember(text)) {
-			p.schema.Enum, members = append(p.schema.Enum, text), append(members, enumMember(text))
+			p.schema.Enum, members = append(p.schema.Enum, jsonval.Str(text)), append(members, enumMember(text))
 		}
 	}
 	p.markers = append(p.markers, "Enum="+strings.Join(members, ";"))
 }
+
+var plainName = regexp.MustCompile(`^[\w-]+$`)
 
 func enumMember(text string) string {
 	if plainName.MatchString(text) && (text[0] > '9' && text != "true" && text != "false") {
@@ -190,8 +182,8 @@ func enumMember(text string) string {
 }
 
 func (p *patch) setType(name string) {
-	if name != "" && name != "object" && name != "array" && name != p.schema.Type && !p.schema.XIntOrString {
-		p.schema, p.markers = kube.Props{Type: name}, append(p.markers, "Type="+name)
+	if name != "" && name != "object" && name != "array" && name != p.schema.Type && !p.schema.IntOrString {
+		p.schema, p.markers = schema.Node{Keywords: schema.Keywords{Type: name}}, append(p.markers, "Type="+name)
 	}
 }
 
@@ -206,22 +198,4 @@ func (p *patch) setBounds(least, most *float64) {
 	if most != nil && (p.schema.Maximum == nil || *p.schema.Maximum > *most) {
 		p.schema.Maximum, p.markers = most, append(p.markers, "Maximum="+strconv.FormatFloat(*most, 'f', -1, 64))
 	}
-}
-
-// integerRange returns the bounds of a Go integer, as far as a schema can state them.
-func integerRange(u *unit) (least, most *float64, ok bool) {
-	name, unsigned := strings.CutPrefix(u.typ.Deref().BasicName(), "u")
-	size, ok := strings.CutPrefix(name, "int")
-	bits, _ := strconv.Atoi(size)
-	switch {
-	case !ok:
-	case (bits == 0 || bits == 64) && unsigned:
-		least = new(0.0)
-	case bits == 0 || bits == 64:
-	case unsigned:
-		least, most = new(0.0), new(math.Ldexp(1, bits)-1)
-	default:
-		least, most = new(-math.Ldexp(1, bits-1)), new(math.Ldexp(1, bits-1)-1)
-	}
-	return least, most, ok
 }

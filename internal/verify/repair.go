@@ -3,10 +3,10 @@ package verify
 import (
 	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/celrule"
+	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // A vocabulary is what a schema's own rules and patterns mention. It steers the search for values that they admit.
@@ -15,8 +15,6 @@ type vocabulary struct {
 	texts, patterns []string
 	numbers         []float64
 }
-
-var ruleToken = regexp.MustCompile(`r?"""(?s:.*?)"""|r?'''(?s:.*?)'''|r?"(?:[^"\\]|\\.)*"|r?'(?:[^'\\]|\\.)*'|[0-9]+(?:\.[0-9]+)?|\w+`)
 
 func (u *unit) words() *vocabulary {
 	if u.vocabulary == nil {
@@ -27,19 +25,15 @@ func (u *unit) words() *vocabulary {
 }
 
 // add reads a schema. inLogic is set below allOf, anyOf, oneOf and not, whose properties are conditions.
-func (v *vocabulary) add(s *kube.Props, inLogic bool) {
+func (v *vocabulary) add(s *schema.Node, inLogic bool) {
 	if s.Pattern != "" {
 		v.patterns = append(v.patterns, s.Pattern)
 	}
-	for _, rule := range s.XValidations {
+	for _, rule := range s.Rules {
 		v.addRule(rule.Rule)
 	}
-	parts := slices.Concat(s.AllOf, s.AnyOf, s.OneOf)
-	if s.Not != nil {
-		parts = append(parts, *s.Not)
-	}
-	for i := range parts {
-		v.add(&parts[i], true)
+	for _, junctor := range s.Junctors() {
+		v.add(junctor, true)
 	}
 	if !inLogic {
 		return
@@ -47,12 +41,12 @@ func (v *vocabulary) add(s *kube.Props, inLogic bool) {
 	for _, name := range s.Required {
 		v.names[name] = true
 	}
-	for name := range s.Properties {
-		v.names[name] = true
+	for _, p := range s.Properties {
+		v.names[p.Name] = true
 	}
 	for _, member := range s.Enum {
-		if text, ok := member.(string); ok {
-			v.texts = append(v.texts, text)
+		if member.Kind == jsonval.String {
+			v.texts = append(v.texts, member.Text)
 		}
 	}
 	for _, bound := range []*float64{s.Minimum, s.Maximum} {
@@ -63,25 +57,18 @@ func (v *vocabulary) add(s *kube.Props, inLogic bool) {
 }
 
 func (v *vocabulary) addRule(rule string) {
-	for _, at := range ruleToken.FindAllStringIndex(rule, -1) {
-		token := rule[at[0]:at[1]]
-		if quote := token[len(token)-1:]; quote == `"` || quote == "'" {
-			text := strings.Trim(strings.TrimPrefix(token, "r"), quote)
-			if token[0] != 'r' {
-				text = strings.ReplaceAll(text, `\\`, `\`)
-			}
-			if strings.HasSuffix(rule[:at[0]], "matches(") {
-				v.patterns = append(v.patterns, text)
-			} else if !slices.Contains(v.texts, text) {
-				v.texts = append(v.texts, text)
-			}
-		} else if n, err := strconv.ParseFloat(token, 64); err == nil && token[0] <= '9' {
-			v.numbers = append(v.numbers, n, n+1, n-1)
-		} else {
-			// CEL spells the property "namespace" as __namespace__, and "a-b" as a__dash__b.
-			token = strings.NewReplacer("__dash__", "-", "__dot__", ".", "__slash__", "/").Replace(token)
-			v.names[token], v.names[strings.Trim(token, "_")] = true, true
+	m := celrule.MentionsOf(rule)
+	for _, name := range m.Fields {
+		v.names[name] = true
+	}
+	for _, text := range m.Strings {
+		if !slices.Contains(v.texts, text) {
+			v.texts = append(v.texts, text)
 		}
+	}
+	v.patterns = append(v.patterns, m.Patterns...)
+	for _, n := range m.Numbers {
+		v.numbers = append(v.numbers, n, n+1, n-1)
 	}
 }
 
@@ -96,7 +83,7 @@ func (s *search) repair(u *unit, value any, pinned []*edge) (repaired any, ok bo
 		faults int
 	}
 	faults := func(value any) int {
-		o := u.Judge(value)
+		o := u.Validate(value)
 		if o.ByRules {
 			return len(o.Refusals)
 		}
@@ -131,14 +118,14 @@ func (s *search) repair(u *unit, value any, pinned []*edge) (repaired any, ok bo
 }
 
 // edits returns the values that differ from one in a single place which the rules in force mention.
-func (s *search) edits(u *unit, value any, pinned []*edge, inForce []*vocabulary, depth int) (edited []any) {
-	inForce = append(slices.Clip(inForce), u.words())
+func (s *search) edits(u *unit, value any, pinned []*edge, enclosing []*vocabulary, depth int) (edited []any) {
+	enclosing = append(slices.Clip(enclosing), u.words())
 	o, _ := value.(object)
 	var deeper []any
 	for _, e := range u.edges {
 		isPinned := len(pinned) > 0 && pinned[0] == e
 		child, present := e.get(value)
-		mentioned := e.slot != inProperty || slices.ContainsFunc(inForce, func(v *vocabulary) bool { return v.names[e.key] })
+		mentioned := e.slot != schema.KeyStep || slices.ContainsFunc(enclosing, func(v *vocabulary) bool { return v.names[e.key] })
 		if !mentioned && u.Schema.MaxProperties == nil || isPinned && len(pinned) == 1 {
 			continue
 		}
@@ -146,15 +133,15 @@ func (s *search) edits(u *unit, value any, pinned []*edge, inForce []*vocabulary
 		if isPinned {
 			below = pinned[1:]
 		} else {
-			if present && o != nil && !u.requires(e.key) {
+			if present && o != nil && !u.Schema.Requires(e.key) {
 				edited = append(edited, without(o, e.key))
 			}
-			for _, other := range s.alternatives(e.child, inForce) {
+			for _, other := range s.alternatives(e.child, enclosing) {
 				edited = append(edited, e.put(value, other))
 			}
 		}
 		if present && depth < 6 {
-			for _, other := range s.edits(e.child, child, below, inForce, depth+1) {
+			for _, other := range s.edits(e.child, child, below, enclosing, depth+1) {
 				deeper = append(deeper, e.put(value, other))
 			}
 		}
@@ -173,13 +160,13 @@ func (s *search) edits(u *unit, value any, pinned []*edge, inForce []*vocabulary
 var objectName = regexp.MustCompile(`^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$`)
 
 // alternatives returns a unit's examples, and the literals of outer rules that it admits.
-func (s *search) alternatives(u *unit, inForce []*vocabulary) []any {
+func (s *search) alternatives(u *unit, enclosing []*vocabulary) []any {
 	values := slices.Clip(s.examples(u))
 	if u.isContainer() || len(u.Schema.Enum) > 0 {
 		return values
 	}
 	literals := &sieve{unit: u, seen: map[string]bool{}}
-	for _, v := range inForce {
+	for _, v := range enclosing {
 		for _, text := range v.texts {
 			literals.offer(text)
 		}

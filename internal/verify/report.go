@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/report"
 )
 
 // A Problem is a way in which a schema and a Go type disagree. Its text is stable across releases.
@@ -25,6 +26,18 @@ const (
 )
 
 func (p Problem) isPoison() bool { return p == Undecodable || p == Panics || p == Hangs }
+
+// Rules describes the names of the findings.
+func Rules() []report.Rule {
+	return []report.Rule{
+		{Name: string(Undecodable), Summary: "The API server admits a value that Go cannot decode."},
+		{Name: string(Panics), Summary: "The API server admits a value that crashes the decoder."},
+		{Name: string(Hangs), Summary: "The API server admits a value that hangs the decoder."},
+		{Name: string(Refused), Summary: "The API server refuses a value that Go writes."},
+		{Name: string(Pruned), Summary: "The API server prunes a value that Go writes."},
+		{Name: string(Null), Summary: "Go writes a null that the schema does not allow."},
+	}
+}
 
 // A Report is the result of a run.
 type Report struct {

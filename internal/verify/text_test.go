@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 func FuzzDrawMatches(f *testing.F) {
@@ -58,14 +59,14 @@ func TestEachFormatHasAnOrdinaryText(t *testing.T) {
 		"bsonobjectid", "uri", "email", "hostname", "ipv4", "ipv6", "cidr", "mac", "uuid", "uuid3", "uuid4", "uuid5", "isbn", "isbn10", "isbn13",
 		"creditcard", "ssn", "hexcolor", "rgbcolor", "byte", "date", "duration", "date-time", "k8s-short-name", "k8s-long-name",
 	} {
-		part, err := kube.NewPart(&kube.Props{Type: "string", Format: format}, false)
+		part, err := kube.NewValueValidator(&schema.Node{Keywords: schema.Keywords{Type: schema.String, Format: format}})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if part.Judge("\x00 ?").Admitted() {
+		if part.Validate("\x00 ?").Admitted() {
 			t.Errorf("the server does not know the format %s", format)
 		}
-		if !slices.ContainsFunc(ordinaryTexts, func(text string) bool { return part.Judge(text).Admitted() }) {
+		if !slices.ContainsFunc(ordinaryTexts, func(text string) bool { return part.Validate(text).Admitted() }) {
 			t.Errorf("no text has the format %s", format)
 		}
 	}

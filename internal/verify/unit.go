@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/gotype"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/schema"
@@ -14,7 +15,7 @@ import (
 
 // A unit is a Go type under a schema. It is searched once, however many paths lead to it.
 type unit struct {
-	*kube.Part
+	*kube.ValueValidator
 	// typ is nil where only an outer unmarshaler knows what the value means.
 	typ    *model.Type
 	codec  model.Codec
@@ -38,19 +39,11 @@ type unit struct {
 	unreached string
 }
 
-// A slot is how a value sits in its parent.
-type slot uint8
-
-const (
-	inProperty slot = iota
-	inList
-	inMap
-)
-
 // An edge leads from a unit to one within it.
 type edge struct {
 	parent, child *unit
-	slot          slot
+	// slot says how the child sits in its parent.
+	slot schema.StepKind
 	// key is the name of the property, or a key for the map.
 	key string
 	// field is nil unless the parent is a Go struct.
@@ -67,8 +60,8 @@ type unitKey struct {
 	key            string
 }
 
-func (s *search) addRoot(k *Kind, part *kube.Part, p *probe.Probe) *unit {
-	u := &unit{Part: part, typ: k.Decl.Named(), probe: p, target: probe.Target{Root: k.Decl.ID()}, kind: k}
+func (s *search) addRoot(k *Kind, part *kube.ValueValidator, p *probe.Probe) *unit {
+	u := &unit{ValueValidator: part, typ: k.Decl.Named(), probe: p, target: probe.Target{Root: k.Decl.ID()}, kind: k}
 	s.add(u)
 	return u
 }
@@ -92,10 +85,10 @@ func (s *search) add(u *unit) {
 		}
 	}
 	if u.Items != nil {
-		s.linkElement(&edge{parent: u, slot: inList}, u.Items, model.Slice, model.Array)
+		s.linkElement(&edge{parent: u, slot: schema.ItemsStep}, u.Items, model.Slice, model.Array)
 	}
 	if u.Values != nil {
-		e := &edge{parent: u, slot: inMap, key: "a"}
+		e := &edge{parent: u, slot: schema.ValuesStep, key: "a"}
 		if u.is(model.Map) && u.underlying().Key.BasicName() != "string" {
 			e.key = "1"
 		}
@@ -104,7 +97,7 @@ func (s *search) add(u *unit) {
 	s.units = append(s.units, u)
 }
 
-func (s *search) linkElement(e *edge, part *kube.Part, kinds ...model.Kind) {
+func (s *search) linkElement(e *edge, part *kube.ValueValidator, kinds ...model.Kind) {
 	u := e.parent
 	if !u.is(kinds...) {
 		s.link(e, part, nil, probe.Target{})
@@ -114,7 +107,7 @@ func (s *search) linkElement(e *edge, part *kube.Part, kinds ...model.Kind) {
 	s.link(e, part, u.underlying().Elem, target)
 }
 
-func (s *search) link(e *edge, part *kube.Part, t *model.Type, target probe.Target) {
+func (s *search) link(e *edge, part *kube.ValueValidator, t *model.Type, target probe.Target) {
 	parent := e.parent
 	key := unitKey{options: target.Options, byValue: target.ByValue, digest: part.Digest, reader: parent.reader}
 	if key.reader == nil && parent.codec.Any() != nil {
@@ -129,7 +122,7 @@ func (s *search) link(e *edge, part *kube.Part, t *model.Type, target probe.Targ
 		}
 	}
 	if e.child = s.known[key]; e.child == nil {
-		e.child = &unit{Part: part, typ: t, probe: parent.probe, target: target, from: e, reader: key.reader}
+		e.child = &unit{ValueValidator: part, typ: t, probe: parent.probe, target: target, from: e, reader: key.reader}
 		s.known[key] = e.child
 		s.add(e.child)
 	}
@@ -177,12 +170,12 @@ func (u *unit) marshals() bool { return u.codec.MarshalJSON != nil || u.codec.Ma
 
 // isServers reports whether the server, and not the schema, rules a property.
 func (u *unit) isServers(name string) bool {
-	return (u.kind != nil || u.Schema.XEmbeddedResource) && (name == "apiVersion" || name == "kind" || name == "metadata")
+	return (u.kind != nil || u.Schema.EmbeddedResource) && (name == "apiVersion" || name == "kind" || name == "metadata")
 }
 
 // isOpen reports whether keys that are not among the properties are kept.
 func (u *unit) isOpen() bool {
-	return u.Schema.AdditionalProperties != nil || u.Schema.XPreserveUnknownFields != nil && *u.Schema.XPreserveUnknownFields
+	return u.Schema.AdditionalProperties != nil || u.Schema.AllowsAdditional != nil || u.Schema.PreserveUnknownFields
 }
 
 // schemaEnds reports whether the schema says nothing about the inside of a Go struct, list or map.
@@ -194,17 +187,15 @@ func (u *unit) isQuoted() bool { return strings.HasSuffix(u.target.Options, ",st
 
 func (u *unit) isContainer() bool { return u.Schema.Type == "object" || u.Schema.Type == "array" }
 
-func (u *unit) isObjectMeta() bool { return u.typ != nil && u.typ.Deref().ID() == schema.ObjectMeta }
+func (u *unit) isObjectMeta() bool { return u.typ != nil && u.typ.Deref().ID() == gotype.ObjectMeta }
 
 // isDecoded reports whether Go reads the value at all: it skips a property for which it has no field.
 func (u *unit) isDecoded() bool { return u.typ != nil || u.reader != nil }
 
 // element returns the edge to the items of a list or the values of a map, or nil.
 func (u *unit) element() *edge {
-	if n := len(u.edges); n > 0 && u.edges[n-1].slot != inProperty {
+	if n := len(u.edges); n > 0 && u.edges[n-1].slot != schema.KeyStep {
 		return u.edges[n-1]
 	}
 	return nil
 }
-
-func (u *unit) requires(name string) bool { return slices.Contains(u.Schema.Required, name) }

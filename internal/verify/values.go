@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/model"
 )
 
@@ -59,7 +60,7 @@ func kindOf(value any) string {
 
 // takes reports whether the unit's schema is meant for values of a kind.
 func (u *unit) takes(kind string) bool {
-	if u.Schema.XIntOrString {
+	if u.Schema.IntOrString {
 		return kind == "integer" || kind == "string"
 	}
 	t := u.Schema.Type
@@ -97,7 +98,7 @@ func (v *sieve) offer(values ...any) {
 			continue
 		}
 		v.seen[text] = true
-		if v.unit.Judge(value).Admitted() {
+		if v.unit.Validate(value).Admitted() {
 			v.kept = append(v.kept, value)
 		}
 	}
@@ -110,13 +111,13 @@ func (s *search) admitted(u *unit) []any {
 	}
 	v := &sieve{unit: u, seen: map[string]bool{}}
 	if u.Schema.Default != nil {
-		v.offer(any(*u.Schema.Default))
+		v.offer(kube.Unstructured(*u.Schema.Default))
 	}
 	for _, member := range u.Schema.Enum {
-		v.offer(member)
+		v.offer(kube.Unstructured(member))
 	}
 	if u.Schema.Example != nil {
-		v.offer(any(*u.Schema.Example))
+		v.offer(kube.Unstructured(*u.Schema.Example))
 	}
 	switch {
 	case len(u.Schema.Enum) > 0:
@@ -129,7 +130,7 @@ func (s *search) admitted(u *unit) []any {
 		if u.takes("string") {
 			s.offerTexts(v)
 		}
-		if u.Schema.Type == "" && !u.Schema.XIntOrString {
+		if u.Schema.Type == "" && !u.Schema.IntOrString {
 			s.offerUnknownKeys(v, object{})
 		}
 	}

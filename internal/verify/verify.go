@@ -9,10 +9,10 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/crdwright/crdwright/internal/jsonschema"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/parallel"
+	"github.com/crdwright/crdwright/internal/schema"
 	"github.com/crdwright/crdwright/internal/verify/probe"
 )
 
@@ -22,7 +22,7 @@ type Options struct {
 	// Builder compiles the probes. Its Temp is set by Run.
 	Builder probe.Builder
 	// Generated returns crdwright's own schema for a kind, or nil. It serves advice on other CRDs, and may be nil.
-	Generated func(kind *model.Decl) *jsonschema.Node
+	Generated func(kind *model.Decl) *schema.Node
 	// Progress may be nil. The total is 0 where it is not known.
 	Progress func(stage string, done, total int)
 }
@@ -40,7 +40,6 @@ type search struct {
 	stalls  map[string]sample
 	hung    map[string]bool
 	trouble map[*unit]bool
-	judges  map[*Kind]*kube.Judge
 }
 
 // Run compiles and runs the kinds' packages, and searches for values on which they and their schemas disagree.
@@ -55,7 +54,6 @@ func Run(ctx context.Context, subjects Subjects, options Options) (*Report, erro
 	s := &search{
 		Options: options, ctx: ctx,
 		known: map[unitKey]*unit{}, stalls: map[string]sample{}, hung: map[string]bool{}, trouble: map[*unit]bool{},
-		judges: map[*Kind]*kube.Judge{},
 	}
 	roots, err := s.prepare(subjects.Kinds)
 	if err != nil {
@@ -94,15 +92,11 @@ func (s *search) progress(stage string, done, total int) {
 // prepare compiles the probes and the schemas side by side, and returns a unit for each kind.
 func (s *search) prepare(kinds []*Kind) ([]*unit, error) {
 	s.progress("compiling the packages", 0, 0)
-	type compiled struct {
-		part *kube.Part
-		err  error
-	}
-	done := make(chan []compiled, 1)
+	done := make(chan []error, 1)
 	go func() {
-		done <- parallel.Map(kinds, func(k *Kind) (c compiled) {
-			c.part, c.err = kube.NewPart(k.Schema, true)
-			return c
+		done <- parallel.Map(kinds, func(k *Kind) (err error) {
+			k.validator, err = kube.NewValidator(k.kind, k.version)
+			return err
 		})
 	}()
 	var decls []*model.Decl
@@ -110,16 +104,16 @@ func (s *search) prepare(kinds []*Kind) ([]*unit, error) {
 		decls = append(decls, k.Decl)
 	}
 	probes, err := s.Builder.Build(s.ctx, decls)
-	parts := <-done
+	refusals := <-done
 	if err != nil {
 		return nil, err
 	}
 	var roots []*unit
 	for i, k := range kinds {
-		if parts[i].err != nil {
-			return nil, fmt.Errorf("the API server would refuse the schema of %s: %w", k, parts[i].err)
+		if refusals[i] != nil {
+			return nil, fmt.Errorf("the API server would refuse the schema of %s: %w", k, refusals[i])
 		}
-		roots = append(roots, s.addRoot(k, parts[i].part, probes[k.Decl]))
+		roots = append(roots, s.addRoot(k, k.validator.Values(), probes[k.Decl]))
 	}
 	return roots, nil
 }

@@ -38,7 +38,7 @@ func (t target) isOf(metaType string, names ...string) bool {
 }
 
 // collect adds the fields to targets. Of two with one name the first stays, unless the other hides it in JSON.
-func (a *api) collect(targets []target, fields, via []field) []target {
+func (a *apiPackage) collect(targets []target, fields, via []field) []target {
 	for _, f := range fields {
 		t := target{f, via}
 		i := slices.IndexFunc(targets, func(other target) bool { return other.name() == f.name() })

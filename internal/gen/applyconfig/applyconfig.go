@@ -39,7 +39,7 @@ var Generator = gen.Generator{Run: run, Option: &marker.Def{
 type tree struct {
 	// path is the folder's import path.
 	path string
-	apis []*api
+	apis []*apiPackage
 }
 
 func run(r gen.Request, options *marker.Marker) gen.Result {
@@ -47,7 +47,7 @@ func run(r gen.Request, options *marker.Marker) gen.Result {
 	var trees []*tree
 	for _, p := range r.Roots {
 		r.ReviewMarkers(p, marker.ApplyConfig, "kubebuilder:ac")
-		a := newAPI(p, external, r.Diags)
+		a := newAPIPackage(p, external, r.Diags)
 		if a == nil {
 			continue
 		}
@@ -55,7 +55,7 @@ func run(r gen.Request, options *marker.Marker) gen.Result {
 		if i < 0 {
 			i, trees = len(trees), append(trees, &tree{path: a.treePath})
 		}
-		if j := slices.IndexFunc(trees[i].apis, func(other *api) bool { return other.folder == a.folder }); j >= 0 {
+		if j := slices.IndexFunc(trees[i].apis, func(other *apiPackage) bool { return other.folder == a.folder }); j >= 0 {
 			r.Diags.Add(diag.Errorf(a.at, "applyconfig", "the apply configurations of %s and %s would both go to %s", trees[i].apis[j].Path, p.Path, a.outPath()).
 				WithHint("give one of them another +%s", marker.ApplyPackage.Name))
 		}
@@ -66,7 +66,7 @@ func run(r gen.Request, options *marker.Marker) gen.Result {
 		for _, a := range t.apis {
 			result.Idle = append(result.Idle, a.file(a.folder+"/doc.go", nil))
 		}
-		t.apis = slices.DeleteFunc(t.apis, func(a *api) bool { return len(a.kinds) == 0 })
+		t.apis = slices.DeleteFunc(t.apis, func(a *apiPackage) bool { return len(a.kinds) == 0 })
 	}
 	result.Files = slices.Concat(parallel.Map(trees, func(t *tree) []gen.File { return t.files(r, preamble) })...)
 	return result
@@ -94,7 +94,7 @@ func (t *tree) files(r gen.Request, preamble []byte) (files []gen.File) {
 }
 
 // file returns an output; its name is relative to the tree.
-func (a *api) file(name string, data []byte) gen.File {
+func (a *apiPackage) file(name string, data []byte) gen.File {
 	return gen.File{Name: filepath.FromSlash(path.Join(a.treeDir, name)), Data: data, Package: a.Package, Pinned: true}
 }
 

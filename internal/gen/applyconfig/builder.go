@@ -16,13 +16,13 @@ import (
 // A builder writes the file of one type.
 type builder struct {
 	*gowrite.File
-	api  *api
+	api  *apiPackage
 	decl *model.Decl
 	// base is the name of the constructor, and name that of the builder's type.
 	base, name string
 }
 
-func (a *api) builder(d *model.Decl) *gowrite.File {
+func (a *apiPackage) builder(d *model.Decl) *gowrite.File {
 	b := builder{newFile(a.outPath()), a, d, exported(d.Name), exported(d.Name) + suffix}
 	if other := a.Lookup(b.base); other != d && a.own[other] {
 		a.diags.Add(diag.Errorf(d.At, "applyconfig", "%s and %s would both get the type %s", d.Name, other.Name, b.name).WithHint("rename one"))
@@ -37,7 +37,7 @@ func (a *api) builder(d *model.Decl) *gowrite.File {
 	} else {
 		b.constructor("")
 	}
-	if embeds(d, "TypeMeta") {
+	if hasTypeMeta(d) {
 		b.Linef("\n// IsApplyConfiguration marks the type as a runtime.ApplyConfiguration.\nfunc (b %s) IsApplyConfiguration() {}", b.name)
 	}
 	b.accessors(fields)
@@ -47,7 +47,7 @@ func (a *api) builder(d *model.Decl) *gowrite.File {
 func (b builder) canSpell(fields []field) bool {
 	ok := true
 	for _, f := range fields {
-		if gen.CanSpell(b.api.outPath(), f.t) {
+		if gen.CanName(b.api.outPath(), f.t) {
 			continue
 		}
 		ok = false
@@ -69,7 +69,7 @@ func (b builder) canSpell(fields []field) bool {
 	return ok
 }
 
-func (b builder) spell(t *model.Type) string { return gen.Spell(b.File, t) }
+func (b builder) spell(t *model.Type) string { return gen.TypeExpr(b.File, t) }
 
 func (b builder) structType(fields []field) {
 	b.Linef("\n// %s holds the fields of %s that a manager applies. Those that are nil are left to others.\ntype %[1]s struct {", b.name, b.decl.Name)
@@ -99,7 +99,7 @@ func (b builder) structType(fields []field) {
 // constructor takes the parts of an object's name as parameters.
 func (b builder) constructor(params string) {
 	b.Linef("\n// %s starts an apply configuration for a %s.", b.base, b.decl.Name)
-	if !embeds(b.decl, "TypeMeta") {
+	if !hasTypeMeta(b.decl) {
 		b.Linef("func %s() *%s {\nreturn &%[2]s{}\n}", b.base, b.name)
 		return
 	}
@@ -159,4 +159,10 @@ func (b builder) kindFunctions() {
 				}`, name, b.base, object, b.name, strconv.Quote(sub))
 		}
 	}
+}
+
+// hasTypeMeta reports whether the struct behind a type that gets a builder inlines TypeMeta.
+func hasTypeMeta(d *model.Decl) bool {
+	f := d.Type().Underlying().Fields[0].Owner.Meta().TypeMeta
+	return f != nil && f.Role() == model.Promoted
 }

@@ -28,7 +28,7 @@ func (f field) name() string {
 const maxEmbedding = 16
 
 // fields returns those of the builder for a struct.
-func (a *api) fields(t *model.Type, depth int) (fields []field) {
+func (a *apiPackage) fields(t *model.Type, depth int) (fields []field) {
 	for _, f := range t.Underlying().Fields {
 		if f.Role() == model.Ignored || depth > maxEmbedding {
 			continue
@@ -70,14 +70,14 @@ func withoutHidden(fields []field, t *model.Type) []field {
 }
 
 // isOwnBuilder reports whether a struct's fields already have the types that a builder's would.
-func (a *api) isOwnBuilder(t *model.Type, depth int) bool {
+func (a *apiPackage) isOwnBuilder(t *model.Type, depth int) bool {
 	return t.Decl.Exported() && !slices.ContainsFunc(a.fields(t, depth+1), func(f field) bool {
 		return f.t.ID() != plain(f.source.Type()).ID() || !slices.Contains(t.Underlying().Fields, f.source)
 	})
 }
 
 // fieldType returns a type that can say "not set": a list, a map or a pointer.
-func (a *api) fieldType(t *model.Type) *model.Type {
+func (a *apiPackage) fieldType(t *model.Type) *model.Type {
 	inner := unpoint(t)
 	if inner.Kind != model.Slice && inner.Kind != model.Map {
 		return pointerTo(a.orBuilder(inner))
@@ -90,7 +90,7 @@ func (a *api) fieldType(t *model.Type) *model.Type {
 	return &container
 }
 
-func (a *api) orBuilder(t *model.Type) *model.Type {
+func (a *apiPackage) orBuilder(t *model.Type) *model.Type {
 	if builder := a.builderOf(t); builder != nil {
 		return builder
 	}
@@ -98,7 +98,7 @@ func (a *api) orBuilder(t *model.Type) *model.Type {
 }
 
 // builderOf returns the type of a struct's builder, or nil if it has none.
-func (a *api) builderOf(t *model.Type) *model.Type {
+func (a *apiPackage) builderOf(t *model.Type) *model.Type {
 	if t.Kind != model.Named {
 		return nil
 	}

@@ -24,7 +24,7 @@ func (t *tree) index() *gowrite.File {
 		for _, d := range a.types {
 			if id := a.apiVersion() + "/" + d.Name; !listed[id] {
 				listed[id] = true
-				f.Linef("case %s{Group: %q, Version: %q, Kind: %q}:\nreturn &%s{}", gvk, a.group, a.version, d.Name, gen.Spell(f, a.builderOf(d.Named())))
+				f.Linef("case %s{Group: %q, Version: %q, Kind: %q}:\nreturn &%s{}", gvk, a.group, a.version, d.Name, gen.TypeExpr(f, a.builderOf(d.Named())))
 			}
 		}
 	}

@@ -6,10 +6,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/gotype"
 	"github.com/crdwright/crdwright/internal/gowrite"
-	"github.com/crdwright/crdwright/internal/jsonschema"
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/schema"
@@ -17,19 +19,21 @@ import (
 
 // parser returns the file that holds the kinds' merge schemas, by which Extract tells who owns what.
 func (t *tree) parser(r gen.Request) *gowrite.File {
-	// The crd generator judges the schemas. Only what leaves a kind without one matters here.
-	problems := &diag.List{}
-	schemas := schema.NewBuilder(schema.Options{Compat: r.Compat, Floats: schema.FloatsAllow, IgnoreUnexported: true, MaxDescLen: new(0)}, problems)
-	m := &mergeSchema{refs: map[*jsonschema.Node]string{}, names: map[string]string{}, taken: map[string]bool{}}
+	// A builder cannot set an unexported field.
+	source := r.APIWith(config.CRD{IgnoreUnexportedFields: new(true)})
+	problems := new(diag.Group).Include(source.SourceProblems)
+	m := &mergeSchema{refs: map[*schema.Node]string{}, names: map[string]string{}, taken: map[string]bool{}}
 	for _, a := range t.apis {
 		for _, d := range a.kinds {
-			if root := schemas.Root(d); root != nil {
+			root, found := source.Go.Root(d)
+			problems.Include(found)
+			if root != nil {
 				m.taken[schemaName(d)] = true
 				m.define(schemaName(d), m.structure(root, true))
 			}
 		}
 	}
-	r.Diags.Add(slices.DeleteFunc(problems.Sorted(), func(d diag.Diagnostic) bool { return d.Severity != diag.Error })...)
+	r.Diags.Add(api.Blocking(problems)...)
 
 	f := newFile(t.path + "/internal")
 	const typed = "sigs.k8s.io/structured-merge-diff/v6/typed"
@@ -84,7 +88,7 @@ const (
 // A mergeSchema is a schema of structured-merge-diff, in which each distinct struct is defined once.
 type mergeSchema struct {
 	text strings.Builder
-	refs map[*jsonschema.Node]string
+	refs map[*schema.Node]string
 	// names holds the name of each definition, by its text.
 	names map[string]string
 	taken map[string]bool
@@ -95,28 +99,28 @@ func (m *mergeSchema) define(name, body string) {
 }
 
 // ref returns a reference to the type of a node, as the API server derives it from a CRD.
-func (m *mergeSchema) ref(n *jsonschema.Node) string {
+func (m *mergeSchema) ref(n *schema.Node) string {
 	if m.refs[n] == "" {
 		m.refs[n] = m.convert(n)
 	}
 	return m.refs[n]
 }
 
-func (m *mergeSchema) convert(n *jsonschema.Node) string {
+func (m *mergeSchema) convert(n *schema.Node) string {
 	switch {
 	case n == nil:
 		return anything
 	case n.IntOrString:
 		return "{scalar: untyped}"
-	case n.Type == jsonschema.String, n.Type == jsonschema.Boolean:
+	case n.Type == schema.String, n.Type == schema.Boolean:
 		return "{scalar: " + n.Type + "}"
-	case n.Type == jsonschema.Integer, n.Type == jsonschema.Number:
+	case n.Type == schema.Integer, n.Type == schema.Number:
 		return "{scalar: numeric}"
-	case n.Type == jsonschema.Array:
+	case n.Type == schema.Array:
 		return m.list(n)
-	case n.Type != jsonschema.Object:
+	case n.Type != schema.Object:
 		return anything
-	case n.Origin.Type == schema.ObjectMeta:
+	case n.Origin.Type == gotype.ObjectMeta:
 		// The Go type writes more than a CRD keeps of it.
 		return metadata
 	case len(n.Properties) == 0 && !n.EmbeddedResource:
@@ -134,7 +138,7 @@ func (m *mergeSchema) convert(n *jsonschema.Node) string {
 	return "{namedType: " + quote(m.names[body]) + "}"
 }
 
-func (m *mergeSchema) list(n *jsonschema.Node) string {
+func (m *mergeSchema) list(n *schema.Node) string {
 	relationship := "atomic"
 	switch n.ListType {
 	case "set":
@@ -149,7 +153,7 @@ func (m *mergeSchema) list(n *jsonschema.Node) string {
 	return "{list: {elementType: " + m.ref(n.Items) + ", elementRelationship: " + relationship + "}}"
 }
 
-func (m *mergeSchema) mapKeywords(n *jsonschema.Node) (keywords []string) {
+func (m *mergeSchema) mapKeywords(n *schema.Node) (keywords []string) {
 	if n.AdditionalProperties != nil || n.PreserveUnknownFields || len(n.Properties) == 0 {
 		keywords = append(keywords, "elementType: "+m.ref(n.AdditionalProperties))
 	}
@@ -160,7 +164,7 @@ func (m *mergeSchema) mapKeywords(n *jsonschema.Node) (keywords []string) {
 }
 
 // structure returns the definition of an object with fields. A resource always has the three that name it.
-func (m *mergeSchema) structure(n *jsonschema.Node, resource bool) string {
+func (m *mergeSchema) structure(n *schema.Node, resource bool) string {
 	var b strings.Builder
 	b.WriteString("    fields:\n")
 	if resource {
@@ -179,12 +183,12 @@ func (m *mergeSchema) structure(n *jsonschema.Node, resource bool) string {
 }
 
 // keyDefault returns the default of a scalar, which stands in for a missing key of a list's item.
-func keyDefault(n *jsonschema.Node) string {
+func keyDefault(n *schema.Node) string {
 	switch {
 	case n.Default == nil:
 	case n.Default.Kind == jsonval.String:
 		return ", default: " + quote(n.Default.Text)
-	case n.Type == jsonschema.Integer, n.Type == jsonschema.Boolean:
+	case n.Type == schema.Integer, n.Type == schema.Boolean:
 		if text := n.Default.String(); !strings.ContainsAny(text, "`{[") {
 			return ", default: " + text
 		}

@@ -1,10 +1,12 @@
 package crd
 
 import (
+	"cmp"
 	"fmt"
 
+	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 const (
@@ -16,12 +18,11 @@ const (
 )
 
 // CheckSize warns about the CRDs that are too large to apply, at the largest field of each.
-func CheckSize(defs []*Definition, diags *diag.List) {
-	sizes := jsonschema.Sizes{}
-	for _, d := range defs {
-		size := len(d.envelope())
-		var largest *Version
-		for _, v := range d.Versions {
+func CheckSize(kinds []*api.Kind, sizes schema.Sizes) (ds []diag.Diagnostic) {
+	for _, k := range kinds {
+		size := len(k.Envelope())
+		var largest *api.Version
+		for _, v := range k.Versions {
 			size += sizes.Of(v.Schema)
 			if largest == nil || sizes.Of(v.Schema) > sizes.Of(largest.Schema) {
 				largest = v
@@ -41,28 +42,21 @@ func CheckSize(defs []*Definition, diags *diag.List) {
 			hint += "\nor install it with kubectl apply --server-side"
 		}
 		field, path := largestField(largest.Schema, sizes)
-		at := field.Origin.At
-		if !at.IsValid() {
-			at = largest.Decl.At
-		}
-		diags.Add(diag.Warnf(at, "crdsize", "the CRD %s is %d bytes as JSON, and %s; its largest field is %s (%s in %s), with %d",
-			d.Name(), size, limit, field.Origin.Name, path, largest.Name, sizes.Of(field)).WithHint("%s", hint))
+		ds = append(ds, diag.Warnf(cmp.Or(field.Origin.At, largest.At), "crdsize", "the CRD %s is %d bytes as JSON, and %s; its largest field is %s (%s in %s), with %d",
+			k.Name, size, limit, field.Origin.Name, path, largest.Name, sizes.Of(field)).WithHint("%s", hint))
 	}
+	return ds
 }
 
 // largestField follows the largest of the user's own fields down, as long as that holds a good part of its parent.
-func largestField(root *jsonschema.Node, sizes jsonschema.Sizes) (field *jsonschema.Node, path string) {
+func largestField(root *schema.Node, sizes schema.Sizes) (field *schema.Node, path schema.Path) {
 	field = root
 	for depth := 0; ; depth++ {
 		object := field
-		for object.Items != nil || object.AdditionalProperties != nil {
-			if object.Items != nil {
-				object = object.Items
-			} else {
-				object = object.AdditionalProperties
-			}
+		for object.Element() != nil {
+			object = object.Element()
 		}
-		var best jsonschema.Property
+		var best schema.Property
 		for _, p := range object.Properties {
 			if p.Schema.Origin.At.IsValid() && (best.Schema == nil || sizes.Of(p.Schema) > sizes.Of(best.Schema)) {
 				best = p
@@ -71,6 +65,6 @@ func largestField(root *jsonschema.Node, sizes jsonschema.Sizes) (field *jsonsch
 		if best.Schema == nil || depth > 1 && 2*sizes.Of(best.Schema) < sizes.Of(field) {
 			return field, path
 		}
-		field, path = best.Schema, path+"."+best.Name
+		field, path = best.Schema, path.With(schema.Key(best.Name))
 	}
 }

@@ -1,12 +1,11 @@
 package crd
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/yaml"
-
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/fromfile"
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/model"
 )
@@ -17,22 +16,18 @@ func staleAmong(roots []*model.Package) gen.StaleTest {
 	return func(name string, read func() []byte) bool {
 		var versions []string
 		for _, p := range roots {
-			if group, version, ok := GroupVersion(p); ok && p.NamedFiles == nil && strings.HasPrefix(name, group+"_") {
+			if group, version, ok := p.GroupVersion(); ok && p.NamedFiles == nil && strings.HasPrefix(name, group+"_") {
 				versions = append(versions, version)
 			}
 		}
 		if len(versions) == 0 || !strings.HasSuffix(name, ".yaml") {
 			return false
 		}
-		data := read()
-		type version struct{ Name string }
-		var crd struct {
-			Kind string
-			Spec struct{ Versions []version }
-		}
-		if !bytes.Contains(data, []byte(VersionAnnotation)) || yaml.Unmarshal(data, &crd) != nil || crd.Kind != "CustomResourceDefinition" {
+		kinds := fromfile.CRDsIn(read())
+		if len(kinds) != 1 {
 			return false
 		}
-		return !slices.ContainsFunc(crd.Spec.Versions, func(v version) bool { return !slices.Contains(versions, v.Name) })
+		_, generated := kinds[0].Annotations[VersionAnnotation]
+		return generated && !slices.ContainsFunc(kinds[0].Versions, func(v *api.Version) bool { return !slices.Contains(versions, v.Name) })
 	}
 }

@@ -1,11 +1,9 @@
 package deepcopy
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gowrite"
 	"github.com/crdwright/crdwright/internal/model"
 )
@@ -13,14 +11,14 @@ import (
 // A copier writes the file of one package.
 type copier struct {
 	*gowrite.File
-	pkg    *model.Package
-	known  *facts
-	compat bool
-	diags  *diag.List
+	pkg     *model.Package
+	known   *facts
+	dialect dialect
+	diags   *diag.List
 
-	// peerFails is set once Compat meets something on which controller-gen fails.
-	peerFails bool
-	reflects  bool
+	// controllerGenFails is set once the compat dialect meets something on which controller-gen fails.
+	controllerGenFails bool
+	reflects           bool
 	// at is the field or the declaration in hand.
 	at diag.Range
 	// expanding holds the types whose parts are being written, and locals the variables in scope.
@@ -31,9 +29,9 @@ type copier struct {
 	awaited       map[*model.Package]bool
 }
 
-func newCopier(p *model.Package, known *facts, compat bool, diags *diag.List) *copier {
+func newCopier(p *model.Package, known *facts, d dialect, diags *diag.List) *copier {
 	c := &copier{
-		File: gowrite.New(p.Name, p.Path), pkg: p, known: known, compat: compat, diags: diags, locals: []string{"in", "out"},
+		File: gowrite.New(p.Name, p.Path), pkg: p, known: known, dialect: d, diags: diags, locals: []string{"in", "out"},
 		shallow: map[string]bool{}, flat: map[string]bool{}, awaited: map[*model.Package]bool{},
 	}
 	c.AlwaysBlock = true
@@ -44,37 +42,20 @@ func newCopier(p *model.Package, known *facts, compat bool, diags *diag.List) *c
 		other, err := p.Import(path)
 		return err == nil && other.Name == name
 	}
-	if !compat {
-		c.Taken = func(name string) bool {
-			return slices.Contains([]string{"in", "out", "key", "val", "i"}, name) || gowrite.IsPredeclared(name) || p.Declares(name)
-		}
-	}
+	c.Taken = func(name string) bool { return d.isTaken(c, name) }
 	return c
 }
 
-func (c *copier) spell(t *model.Type) string {
-	if c.compat {
-		return c.peerSpell(t)
-	}
-	return gen.Spell(c.File, t)
-}
+func (c *copier) typeExpr(t *model.Type) string { return c.dialect.typeExpr(c, t) }
 
 // declaration writes the methods that a type lacks.
 func (c *copier) declaration(d *model.Decl) {
 	c.at = d.At
-	has, kind := c.known.declared(d, visible), d.Type().Underlying().Kind
-	if c.compat {
-		if !has.any() && !slices.Contains([]model.Kind{model.Basic, model.Pointer, model.Struct, model.Map, model.Slice}, kind) {
-			c.peerFails = true
-			return
-		}
-	} else if has = c.known.declared(d, surviving); !c.admits(d, has) {
+	has, ok := c.dialect.methods(c, d)
+	if !ok || !takesMethods(d, has) {
 		return
 	}
-	if !takesMethods(d, has) {
-		return
-	}
-	name, byValue := c.spell(self(d)), isReference(d.Named())
+	name, byValue := c.typeExpr(self(d)), isReference(d.Named())
 	if !has.into {
 		c.intoMethod(d, name, byValue, has)
 	}
@@ -95,7 +76,7 @@ func (c *copier) declaration(d *model.Decl) {
 			in.DeepCopyInto(out)
 			return %s
 		}`, d.Name, receiver, name, result)
-	if d.Markers.IsRoot() && (c.compat || c.needsObjectMethod(d)) {
+	if d.Markers.IsRoot() && c.dialect.needsObjectMethod(c, d) {
 		c.objectMethod(receiver, byValue)
 	}
 }
@@ -146,11 +127,7 @@ func (c *copier) intoMethod(d *model.Decl, name string, byValue bool, has method
 
 func (c *copier) intoBody(d *model.Decl) {
 	t, rhs := self(d), d.Type()
-	var o *obstacle
-	if !c.compat && !c.isFlat(t) {
-		o = c.obstacle(t.Underlying())
-	}
-	switch {
+	switch o := c.dialect.obstacle(c, t); {
 	case o == nil:
 		c.parts(t)
 	case rhs.Kind == model.Struct:
@@ -161,8 +138,8 @@ func (c *copier) intoBody(d *model.Decl) {
 		}
 	case rhs.Kind == model.Named && c.obstacle(rhs) == nil:
 		// The type is declared as another, whose methods reach what this package cannot.
-		c.Linef("from, to := (*%s)(in), (*%[1]s)(out)", c.spell(rhs))
-		c.value("(*from)", "(*to)", rhs, c.soundWay(rhs))
+		c.Linef("from, to := (*%s)(in), (*%[1]s)(out)", c.typeExpr(rhs))
+		c.value("(*from)", "(*to)", rhs, c.soundStrategy(rhs))
 	default:
 		c.report(o, d.At, d.Name, d)
 	}

@@ -1,7 +1,7 @@
 // Package deepcopy generates DeepCopy, DeepCopyInto and DeepCopyObject methods.
 //
-// Each value is copied in controller-gen's way (peer.go) if that way is sound,
-// and otherwise in one that is (way.go). Compat does not ask whether it is sound.
+// Each value is copied by controller-gen's strategy (controllergen.go) if that is sound,
+// and otherwise by one that is (strategy.go). Under --compat soundness is not checked (dialect.go).
 package deepcopy
 
 import (
@@ -31,7 +31,7 @@ func run(r gen.Request, options *marker.Marker) gen.Result {
 	result := gen.Result{Stale: isOutput}
 	for i, data := range parallel.Map(r.Roots, func(p *model.Package) []byte {
 		r.ReviewMarkers(p, marker.Object, "kubebuilder:obj")
-		return generate(p, known, r.Compat, preamble, r.Diags)
+		return generate(p, known, dialectOf(r), preamble, r.Diags)
 	}) {
 		if file := (gen.File{Name: fileName, Data: data, Package: r.Roots[i]}); data != nil {
 			result.Files = append(result.Files, file)
@@ -48,15 +48,15 @@ func isOutput(name string, read func() []byte) bool {
 }
 
 // generate returns a package's file, or nil if it needs none.
-func generate(p *model.Package, known *facts, compat bool, preamble []byte, diags *diag.List) []byte {
+func generate(p *model.Package, known *facts, dl dialect, preamble []byte, diags *diag.List) []byte {
 	decls := slices.DeleteFunc(p.Decls(), func(d *model.Decl) bool { return !known.wanted(d) })
-	c := newCopier(p, known, compat, diags)
+	c := newCopier(p, known, dl, diags)
 	// Imports are named in the order of the source, and types are listed in that of their names.
 	texts := map[*model.Decl][]byte{}
 	for _, d := range decls {
 		c.declaration(d)
-		if c.peerFails {
-			return generate(p, known, false, preamble, diags)
+		if c.controllerGenFails {
+			return generate(p, known, sound{}, preamble, diags)
 		}
 		texts[d] = c.Cut()
 	}

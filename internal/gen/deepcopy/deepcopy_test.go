@@ -12,10 +12,11 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/load"
 	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/project"
 	"github.com/crdwright/crdwright/internal/testmod"
 )
 
@@ -79,8 +80,8 @@ func TestCopiesCompileAndShareNothing(t *testing.T) {
 	dir := testmod.FromFiles(t, files)
 
 	diags := &diag.List{}
-	roots := load.Roots(load.Config{Dir: dir, Patterns: []string{"./zoo"}, Tags: load.DefaultTags}, diags)
-	result := Generator.Run(gen.Request{Roots: roots, Dir: dir, Diags: diags}, &marker.Marker{})
+	p := project.Load(project.Options{Dir: dir, Patterns: []string{"./zoo"}, Config: &config.File{}}, diags)
+	result := Generator.Run(gen.Request{Project: p, Diags: diags}, &marker.Marker{})
 	for _, d := range diags.Sorted() {
 		t.Errorf("%s: %s", d.Range, d.Message)
 	}

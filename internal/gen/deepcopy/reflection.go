@@ -2,7 +2,7 @@ package deepcopy
 
 import "strings"
 
-// reflectionHelpers writes the functions that the way "reflection" calls. They
+// reflectionHelpers writes the functions that the strategy "reflection" calls. They
 // stand in the file itself, so that generated code needs no module of ours.
 func (c *copier) reflectionHelpers() {
 	c.Linef("%s", strings.ReplaceAll(helpers, "reflect.", c.Qualify("reflect", "")))

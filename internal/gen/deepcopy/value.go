@@ -7,8 +7,8 @@ import (
 )
 
 // value copies x to y. Both are addressable, and y is zero or a shallow copy of x.
-func (c *copier) value(x, y string, t *model.Type, w way) {
-	switch w {
+func (c *copier) value(x, y string, t *model.Type, s copyStrategy) {
+	switch s {
 	case into:
 		c.Linef("%s.DeepCopyInto(&%s)", x, y)
 	case assign:
@@ -26,7 +26,7 @@ func (c *copier) value(x, y string, t *model.Type, w way) {
 		if name, exact := interfaceClone(t); exact {
 			c.Linef("if %s != nil {\n%s = %[1]s.%[3]s()\n}", x, y, name)
 		} else {
-			c.Linef("if %s != nil {\n%s, _ = %[1]s.%[3]s().(%s)\n}", x, y, name, c.spell(t))
+			c.Linef("if %s != nil {\n%s, _ = %[1]s.%[3]s().(%s)\n}", x, y, name, c.typeExpr(t))
 		}
 	case expand:
 		c.block(x, "&"+x+", &"+y, t)
@@ -59,36 +59,32 @@ func (c *copier) parts(t *model.Type) {
 	case model.Pointer:
 		c.pointer(t)
 	case model.Slice:
-		c.Linef("*out = make(%s, len(*in))", c.spell(t))
+		c.Linef("*out = make(%s, len(*in))", c.typeExpr(t))
 		c.elements(u.Elem, "copy(*out, *in)")
 	case model.Array:
 		c.elements(u.Elem, "*out = *in")
 	case model.Map:
-		c.Linef("*out = make(%s, len(*in))", c.spell(t))
+		c.Linef("*out = make(%s, len(*in))", c.typeExpr(t))
 		c.entries(u)
 	}
 }
 
 func (c *copier) fields(t *model.Type) {
 	for _, f := range t.Fields {
-		if !c.compat && !c.reaches(f) {
+		if !c.dialect.copies(c, f) {
 			continue
 		}
 		if f.Owner.Pkg == c.pkg {
 			c.at = f.At
 		}
-		c.value("in."+f.Name, "out."+f.Name, f.Type(), c.choose(f.Type(), inField))
+		c.value("in."+f.Name, "out."+f.Name, f.Type(), c.dialect.strategy(c, f.Type(), inField))
 	}
 }
 
 func (c *copier) pointer(pointer *model.Type) {
-	t, receiver := pointer.Underlying().Elem, "(*in)"
-	// A declared pointer type has no methods.
-	if !c.compat && pointer.Unalias().Kind == model.Named {
-		receiver = "(**in)"
-	}
-	w := c.choose(t, inPointer)
-	switch w {
+	t, receiver := pointer.Underlying().Elem, c.dialect.receiver(pointer)
+	s := c.dialect.strategy(c, t, inPointer)
+	switch s {
 	case derefClone:
 		c.Linef("*out = %s.DeepCopy()", receiver)
 		return
@@ -96,56 +92,52 @@ func (c *copier) pointer(pointer *model.Type) {
 		c.Linef("x := %s.DeepCopy()\n*out = &x", receiver)
 		return
 	}
-	c.Linef("*out = new(%s)", c.spell(t))
-	switch w {
+	c.Linef("*out = new(%s)", c.typeExpr(t))
+	switch s {
 	case into:
 		c.Linef("%s.DeepCopyInto(*out)", receiver)
 	case expand:
 		c.block("**in", "*in, *out", t)
 	case dispatch:
-		c.value("(**in)", "**out", t, w)
+		c.value("(**in)", "**out", t, s)
 	default:
-		c.value("**in", "**out", t, w)
+		c.value("**in", "**out", t, s)
 	}
 }
 
 // elements copies those of a slice or an array; whole is the statement that assigns them all.
 func (c *copier) elements(t *model.Type, whole string) {
 	c.locals = append(slices.Clip(c.locals), "i")
-	w := c.choose(t, inSlice)
-	if w == assign {
+	s := c.dialect.strategy(c, t, inSlice)
+	if s == assign {
 		c.Linef("%s", whole)
 		return
 	}
 	c.Linef("for i := range *in {")
-	c.value("(*in)[i]", "(*out)[i]", t, w)
+	c.value("(*in)[i]", "(*out)[i]", t, s)
 	c.Linef("}")
 }
 
 func (c *copier) entries(t *model.Type) {
-	c.peerFails = c.peerFails || c.compat && !c.peerShallow(t.Key)
+	c.dialect.checkKey(c, t.Key)
 	c.locals = append(slices.Clip(c.locals), "key", "val", "inVal", "outVal")
 	c.Linef("for key, val := range *in {")
-	switch w := c.choose(t.Elem, inMap); {
-	case w == expand && isReference(t.Elem):
-		holder := t.Elem.Underlying()
-		if !c.compat && !c.canSpell(holder) {
-			holder = t.Elem
-		}
+	switch s := c.dialect.strategy(c, t.Elem, inMap); {
+	case s == expand && isReference(t.Elem):
 		c.Linef(`var outVal %s
 			if val == nil {
 				(*out)[key] = nil
 			} else {
 				inVal := (*in)[key]
-				in, out := &inVal, &outVal`, c.spell(holder))
+				in, out := &inVal, &outVal`, c.typeExpr(c.dialect.holder(c, t.Elem)))
 		c.parts(t.Elem)
 		c.Linef("}\n(*out)[key] = outVal")
-	case w == expand || w == into || w == dispatch:
+	case s == expand || s == into || s == dispatch:
 		c.Linef("outVal := val")
-		c.value("val", "outVal", t.Elem, w)
+		c.value("val", "outVal", t.Elem, s)
 		c.Linef("(*out)[key] = outVal")
 	default:
-		c.value("val", "(*out)[key]", t.Elem, w)
+		c.value("val", "(*out)[key]", t.Elem, s)
 	}
 	c.Linef("}")
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/jsonval"
@@ -33,7 +34,7 @@ func Review(roots []*model.Package, diags *diag.List) { build(roots, "", diags) 
 
 func run(r gen.Request, options *marker.Marker) gen.Result {
 	name, roleName := cmp.Or(options.Arg("fileName").Text, "role.yaml"), options.Arg("roleName").Text
-	data := r.YAMLHeader(options)
+	data := r.YAMLHeader(options.Name, config.CRDOf(options))
 	roles := build(r.Roots, roleName, r.Diags)
 	if len(roles) == 0 {
 		return gen.Result{Stale: func(other string, read func() []byte) bool {

@@ -6,7 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 type typeKind uint8
@@ -66,7 +67,7 @@ var (
 func (s span) holds(other span) bool { return s.min <= other.min && other.max <= s.max }
 
 // within returns the part of the span that a schema admits.
-func (s span) within(n *jsonschema.Node) span {
+func (s span) within(n *schema.Node) span {
 	if n.Minimum != nil {
 		least := saturate(math.Ceil(*n.Minimum))
 		if n.ExclusiveMinimum && float64(least) == *n.Minimum && least < math.MaxInt64 {
@@ -183,11 +184,15 @@ func (m *module) rustPath() string { return strings.Join(m.path, "::") }
 
 // A crate is the state of one run.
 type crate struct {
-	in      *Input
-	options Options
-	modules []*module
+	api *api.API
+	// kinds are the served versions of custom resources.
+	kinds []*kind
+	// versions holds the API version of each package that has one.
+	versions map[string]api.GroupVersion
+	options  Options
+	modules  []*module
 	// homes holds the module of each API version, and packages that of each Go package or prefix of definitions.
-	homes    map[groupVersion]*module
+	homes    map[api.GroupVersion]*module
 	packages map[string]*module
 	// groupNames holds the module name of each API group.
 	groupNames map[string]string

@@ -27,7 +27,7 @@ func isGenerated(data []byte) bool {
 
 // The release of k8s-openapi that crates depend on, and the minor versions of Kubernetes that it has.
 const (
-	peerVersion                                  = "0.28"
+	k8sOpenAPIVersion                            = "0.28"
 	oldestRelease, defaultRelease, newestRelease = 32, 34, 36
 )
 
@@ -64,18 +64,18 @@ func (c *crate) files() []gen.File {
 }
 
 // nameDefinitions returns the CRDs of each group's module, and names their constants.
-func (c *crate) nameDefinitions() map[string][]*customResource {
-	byGroup, taken := map[string][]*customResource{}, nameSet{}
+func (c *crate) nameDefinitions() map[string][]*embeddedCRD {
+	byGroup, taken := map[string][]*embeddedCRD{}, nameSet{}
 	for _, d := range c.decls {
 		if d.kind != nil && d.kind.crd != nil && !slices.Contains(byGroup[d.module.path[0]], d.kind.crd) {
-			d.kind.crd.constant = taken.claim(strings.ToUpper(snake(d.kind.segment)))
+			d.kind.crd.constant = taken.claim(strings.ToUpper(snake(d.kind.resource.Name)))
 			byGroup[d.module.path[0]] = append(byGroup[d.module.path[0]], d.kind.crd)
 		}
 	}
 	return byGroup
 }
 
-func printDefinitions(resources []*customResource) []byte {
+func printDefinitions(resources []*embeddedCRD) []byte {
 	size := 1024
 	for _, r := range resources {
 		size += len(r.json) + len(r.json)/64 + 128
@@ -135,7 +135,7 @@ serde = "1"
 serde_json = { version = "1", features = ["float_roundtrip"] }
 
 [features]
-default = [`, mark, c.options.Crate, peerVersion)
+default = [`, mark, c.options.Crate, k8sOpenAPIVersion)
 	features := slices.Sorted(maps.Keys(needs))
 	for _, feature := range features {
 		p.line("    %q,", feature)
@@ -158,7 +158,10 @@ schemars = ["k8s-openapi/schemars"]
 }
 
 func (c *crate) cargoConfig() []byte {
-	release := min(max(cmp.Or(c.in.release, defaultRelease), oldestRelease), newestRelease)
+	release := defaultRelease
+	for _, d := range c.api.Documents {
+		release = min(max(cmp.Or(d.Release, release), oldestRelease), newestRelease)
+	}
 	return fmt.Appendf(nil, `# %s
 
 # k8s-openapi needs a version of Kubernetes, which a library must leave to the program that uses it.
@@ -190,7 +193,7 @@ pub use k8s_openapi::{ByteString, List, apimachinery};
 pub use runtime::{DateTime, Duration, Violation, convert};
 pub use serde_json::Value;`
 
-func (c *crate) library(definitions map[string][]*customResource) []byte {
+func (c *crate) library(definitions map[string][]*embeddedCRD) []byte {
 	p := &printer{}
 	p.line("// %s\n\n%s", mark, libraryHead)
 	p.tree(c.modules, 0, "", definitions)
@@ -199,7 +202,7 @@ func (c *crate) library(definitions map[string][]*customResource) []byte {
 
 // tree declares modules that agree on their path up to a depth, and lie behind a feature if they all share it.
 // Empty lines keep rustfmt from sorting them.
-func (p *printer) tree(modules []*module, depth int, gate string, definitions map[string][]*customResource) {
+func (p *printer) tree(modules []*module, depth int, gate string, definitions map[string][]*embeddedCRD) {
 	pad := strings.Repeat(" ", depth*indent)
 	for start, end := 0, 0; start < len(modules); start = end {
 		first, feature := modules[start], modules[start].feature

@@ -11,9 +11,9 @@ import (
 	"github.com/crdwright/crdwright/internal/output"
 )
 
-// Settle puts a crate's files in a folder, without writing them. It reports each that would replace a file
+// Plan puts a crate's files in a folder, without writing them. It reports each that would replace a file
 // of someone else's, and returns the paths of the files that an earlier run wrote and this one does not.
-func Settle(dir string, crate []gen.File, diags *diag.List) (files []output.File, stale []string) {
+func Plan(dir string, crate []gen.File, diags *diag.List) (files []output.File, stale []string) {
 	wanted := map[string]bool{}
 	for _, f := range crate {
 		path := filepath.Join(dir, filepath.FromSlash(f.Name))

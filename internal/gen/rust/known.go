@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/gotype"
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
@@ -26,9 +26,9 @@ func named(path string) *typ { return &typ{path: path} }
 // knownPath returns the external type for a Go type or a definition, or "". The runtime implements Field for each.
 func knownPath(name string) string {
 	switch name {
-	case schema.GoTime:
+	case gotype.GoTime:
 		return dateTimePath
-	case schema.JSON, schema.JSONBeta, schema.RawMessage:
+	case gotype.JSON, gotype.JSONBeta, gotype.RawMessage:
 		return valuePath
 	}
 	rest, ok := strings.CutPrefix(name, apimachinery)
@@ -61,13 +61,13 @@ func hasZero(t *typ) bool {
 }
 
 // knownScalar returns the external type of a schema that is not a container, or "".
-func knownScalar(n *jsonschema.Node) string {
-	if n.Type == jsonschema.String || n.IntOrString {
-		if path := knownPath(schema.KnownByPattern(n.Pattern)); path != "" {
+func knownScalar(n *schema.Node) string {
+	if n.Type == schema.String || n.IntOrString {
+		if path := knownPath(typeOfPattern(n.Pattern)); path != "" {
 			return path
 		}
 		for _, part := range n.AllOf {
-			if path := knownPath(schema.KnownByPattern(part.Pattern)); path != "" {
+			if path := knownPath(typeOfPattern(part.Pattern)); path != "" {
 				return path
 			}
 		}
@@ -75,9 +75,9 @@ func knownScalar(n *jsonschema.Node) string {
 	switch {
 	case n.IntOrString, n.Format == "int-or-string":
 		return intOrStringPath
-	case n.Type != jsonschema.String:
+	case n.Type != schema.String:
 		return ""
-	case n.Format == "byte", n.Origin.Go == schema.Bytes:
+	case n.Format == "byte", n.Origin.Decoder == gotype.Bytes:
 		return bytesPath
 	case n.Format == "date-time", n.Format == "datetime":
 		return dateTimePath
@@ -87,8 +87,16 @@ func knownScalar(n *jsonschema.Node) string {
 	return ""
 }
 
+// typeOfPattern leaves a time to its format: metav1.Time and time.Time share one pattern.
+func typeOfPattern(pattern string) string {
+	if goType := gotype.OfPattern(pattern); goType != gotype.Time {
+		return goType
+	}
+	return ""
+}
+
 // knownShape returns the type of apimachinery that an object without a name has the shape of, or "".
-func knownShape(n *jsonschema.Node) string {
+func knownShape(n *schema.Node) string {
 	switch {
 	case hasShape(n, "lastTransitionTime:string! message:string! observedGeneration:integer reason:string! status:string! type:string!") &&
 		n.Property("lastTransitionTime").Format == "date-time":
@@ -101,11 +109,11 @@ func knownShape(n *jsonschema.Node) string {
 	return ""
 }
 
-func isString(n *jsonschema.Node) bool { return n != nil && n.Type == jsonschema.String && !n.Nullable }
+func isString(n *schema.Node) bool { return n != nil && n.Type == schema.String && !n.Nullable }
 
 // hasShape compares the properties of an object with a list of name:type, in which ! marks those that are required.
-func hasShape(n *jsonschema.Node, shape string) bool {
-	if n == nil || len(n.Properties) != strings.Count(shape, ":") || n.PreserveUnknownFields || n.AdditionalProperties != nil {
+func hasShape(n *schema.Node, shape string) bool {
+	if n == nil || len(n.Properties) != strings.Count(shape, ":") || n.PreserveUnknownFields || isMap(n) {
 		return false
 	}
 	for i, want := range strings.Fields(shape) {

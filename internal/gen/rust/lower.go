@@ -7,22 +7,23 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/jsonschema"
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/ranges"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // A lowering turns schemas into types.
 type lowering struct {
-	in    *Input
+	api   *api.API
 	diags *diag.List
 	count int
 	// nodes saves work on the nodes that Go types share.
-	nodes map[*jsonschema.Node]*typ
+	nodes map[*schema.Node]*typ
 	// shapes holds each declaration by its origin and structure.
 	shapes      map[string]*decl
-	definitions map[*definition]*typ
+	definitions map[*api.Type]*typ
 	// unvalidated holds the definitions that a kind of someone else's embeds. The server does not apply
 	// its built-in rules to those, so they have no built-in ranges.
 	unvalidated map[string]bool
@@ -31,31 +32,31 @@ type lowering struct {
 // lower returns the declarations that are asked for, in the order in which they may choose names.
 func (c *crate) lower(wanted func(*module) bool, diags *diag.List) []*decl {
 	l := &lowering{
-		in: c.in, diags: diags, nodes: map[*jsonschema.Node]*typ{}, shapes: map[string]*decl{},
-		definitions: map[*definition]*typ{}, unvalidated: map[string]bool{},
+		api: c.api, diags: diags, nodes: map[*schema.Node]*typ{}, shapes: map[string]*decl{},
+		definitions: map[*api.Type]*typ{}, unvalidated: map[string]bool{},
 	}
 	var roots []*decl
-	for _, k := range c.in.kinds {
-		if m := c.homes[k.groupVersion]; wanted(m) {
-			d := l.newDecl(k.schema.Description, "")
+	for _, k := range c.kinds {
+		if m := c.homes[k.GroupVersion]; wanted(m) {
+			d := l.newDecl(k.version.Schema.Description, "")
 			d.kind, d.module = k, m
-			l.fill(d, k.schema, "")
+			l.fill(d, k.version.Schema, "")
 			roots = append(roots, d)
 		}
 	}
-	var defs []*definition
-	for _, name := range slices.Sorted(maps.Keys(c.in.definitions)) {
-		def := c.in.definitions[name]
-		if c.isRoot(def) && wanted(c.moduleOf(def.origin)) {
-			if defs = append(defs, def); !isBuiltin(def.origin) {
-				l.markUnvalidated(def.schema)
+	var defs []*api.Type
+	for _, name := range slices.Sorted(maps.Keys(c.api.Types)) {
+		def := c.api.Types[name]
+		if c.isRoot(def) && wanted(c.moduleOf(originOf(def))) {
+			if defs = append(defs, def); !isBuiltin(originOf(def)) {
+				l.markUnvalidated(def.Schema)
 			}
 		}
 	}
 	for _, def := range defs {
 		t := l.definition(def)
-		if t.decl == nil || t.decl.origin != def.origin {
-			alias := l.newDecl(def.schema.Description, def.origin)
+		if t.decl == nil || t.decl.origin != originOf(def) {
+			alias := l.newDecl(def.Schema.Description, originOf(def))
 			alias.target = t
 			t = &typ{decl: alias}
 		}
@@ -65,34 +66,29 @@ func (c *crate) lower(wanted func(*module) bool, diags *diag.List) []*decl {
 }
 
 // isRoot reports whether a definition gets a type even if nothing refers to it.
-func (c *crate) isRoot(def *definition) bool {
-	if strings.HasPrefix(def.name, apimachinery) {
+func (c *crate) isRoot(def *api.Type) bool {
+	if strings.HasPrefix(def.Name, apimachinery) {
 		return false
 	}
-	if def.kind == nil {
+	if def.GVK == nil {
 		return true
 	}
 	// k8s-openapi's List and kube's ObjectList serve for every kind.
-	if item, ok := strings.CutSuffix(def.name, "List"); ok && c.in.definitions[item] != nil && def.schema.Property("items") != nil {
+	if item, ok := strings.CutSuffix(def.Name, "List"); ok && c.api.Types[item] != nil && def.Schema.Property("items") != nil {
 		return false
 	}
 	// The CRD says more than the server's document.
-	return !slices.ContainsFunc(c.in.kinds, func(k *kind) bool { return k.groupVersionKind == *def.kind })
+	return !slices.ContainsFunc(c.kinds, func(k *kind) bool { return k.GroupVersionKind == *def.GVK })
 }
 
-func (l *lowering) markUnvalidated(n *jsonschema.Node) {
-	if n == nil {
-		return
-	}
-	if ref, ok := l.in.refs[n]; ok && !l.unvalidated[ref.name] && l.in.definitions[ref.name] != nil {
-		l.unvalidated[ref.name] = true
-		l.markUnvalidated(l.in.definitions[ref.name].schema)
-	}
-	for _, p := range n.Properties {
-		l.markUnvalidated(p.Schema)
-	}
-	l.markUnvalidated(n.Items)
-	l.markUnvalidated(n.AdditionalProperties)
+func (l *lowering) markUnvalidated(root *schema.Node) {
+	root.Walk(func(_ schema.Path, n *schema.Node) bool {
+		if def := l.api.Resolve(n.Ref); def != nil && !l.unvalidated[def.Name] {
+			l.unvalidated[def.Name] = true
+			l.markUnvalidated(def.Schema)
+		}
+		return true
+	})
 }
 
 func (l *lowering) newDecl(doc, origin string) *decl {
@@ -100,39 +96,36 @@ func (l *lowering) newDecl(doc, origin string) *decl {
 	return &decl{id: l.count, doc: doc, origin: origin}
 }
 
-func (l *lowering) definition(def *definition) *typ {
+func (l *lowering) definition(def *api.Type) *typ {
 	if t := l.definitions[def]; t != nil {
 		return t
 	}
-	if len(def.schema.Properties) == 0 && def.kind == nil {
+	if len(def.Schema.Properties) == 0 && def.GVK == nil {
 		// Only a struct can contain itself in Rust.
 		l.definitions[def] = named(valuePath)
-		n := *def.schema
-		if ref, ok := l.in.refs[def.schema]; ok {
-			l.in.refs[&n] = ref
-		}
-		n.Origin.Type = def.origin
-		l.definitions[def] = l.typeOf(&n, isBuiltin(def.origin))
+		n := *def.Schema
+		n.Origin.Type = originOf(def)
+		l.definitions[def] = l.typeOf(&n, isBuiltin(originOf(def)))
 		return l.definitions[def]
 	}
-	d := l.newDecl(def.schema.Description, def.origin)
+	d := l.newDecl(def.Schema.Description, originOf(def))
 	l.definitions[def] = &typ{kind: declared, decl: d}
-	if def.kind != nil {
-		d.kind = &kind{groupVersionKind: *def.kind, route: l.in.routes[*def.kind]}
-		if l.in.definitions[def.name+"List"] != nil {
-			d.kind.list = def.kind.name + "List"
+	if def.GVK != nil {
+		d.kind = &kind{GroupVersionKind: *def.GVK, resource: def.Resource}
+		if l.api.Types[def.Name+"List"] != nil {
+			d.kind.list = def.GVK.Kind + "List"
 		}
-		if d.kind.scope == "" {
-			l.diags.Add(diag.Warnf(diag.Range{}, diagName, "no path of the document serves %s, so its type cannot be used with kube::Api", def.name).
+		if d.kind.resource.Scope == "" {
+			l.diags.Add(diag.Warnf(diag.Range{}, diagName, "no path of the document serves %s, so its type cannot be used with kube::Api", def.Name).
 				WithHint("generate from its CRD or its Go types"))
 		}
 	}
-	l.fill(d, def.schema, def.origin)
+	l.fill(d, def.Schema, originOf(def))
 	return l.definitions[def]
 }
 
 // typeOf returns the type of a schema. A built-in API has no enums, as in k8s-openapi.
-func (l *lowering) typeOf(n *jsonschema.Node, builtin bool) *typ {
+func (l *lowering) typeOf(n *schema.Node, builtin bool) *typ {
 	if n == nil {
 		return named(valuePath)
 	}
@@ -146,45 +139,71 @@ func (l *lowering) typeOf(n *jsonschema.Node, builtin bool) *typ {
 	return t
 }
 
-func (l *lowering) findType(n *jsonschema.Node, builtin bool) *typ {
-	if ref, ok := l.in.refs[n]; ok {
+func (l *lowering) findType(n *schema.Node, builtin bool) *typ {
+	if ref := l.referenceIn(n); ref != nil {
 		return l.reference(ref, n)
 	}
-	if path := cmp.Or(knownPath(n.Origin.Go), knownPath(n.Origin.Type), knownScalar(n)); path != "" {
+	if path := cmp.Or(knownPath(n.Origin.Decoder), knownPath(n.Origin.Type), knownScalar(n)); path != "" {
 		return named(path)
 	}
 	switch n.Type {
-	case jsonschema.Boolean:
+	case schema.Boolean:
 		return named("bool")
-	case jsonschema.Number:
+	case schema.Number:
 		return named("f64")
-	case jsonschema.Integer:
+	case schema.Integer:
 		return integerType(n)
-	case jsonschema.String:
+	case schema.String:
 		if values := enumValues(n); len(values) > 0 && !builtin {
 			d := &decl{doc: n.Description, origin: n.Origin.Type, values: values}
 			return l.share(d, appendTexts([]byte("enum"), slices.Sorted(slices.Values(values))...))
 		}
 		return named("String")
-	case jsonschema.Array:
+	case schema.Array:
 		return &typ{kind: list, elem: l.element(n.Items, builtin)}
 	}
 	switch {
 	case len(n.Properties) > 0:
 		return l.object(n)
-	case n.Type == jsonschema.Object, n.AdditionalProperties != nil:
+	case n.Type == schema.Object, isMap(n):
 		return &typ{kind: dictionary, elem: l.element(n.AdditionalProperties, builtin)}
 	}
 	return named(valuePath)
 }
 
-func (l *lowering) reference(ref reference, n *jsonschema.Node) *typ {
-	if path := knownPath(ref.name); path != "" {
+// referenceIn returns the node that holds the $ref for which a schema stands, or nil.
+// Version 3 of OpenAPI wraps a reference in allOf, so as to give it a description.
+func (l *lowering) referenceIn(n *schema.Node) *schema.Node {
+	if n.Ref != "" {
+		return n
+	}
+	for _, part := range n.AllOf {
+		ref := l.referenceIn(part)
+		if ref == nil {
+			continue
+		}
+		adds := func(other *schema.Node) bool { return other != part && (other.Ref != "" || len(other.Properties) > 0) }
+		if len(n.Properties) > 0 || slices.ContainsFunc(n.AllOf, adds) {
+			name, _ := api.RefName(ref.Ref)
+			l.diags.Add(diag.Errorf(n.Origin.Position("allOf"), diagName, "allOf combines %s with other schemas, which no Kubernetes API does", cmp.Or(name, ref.Ref)))
+		}
+		return ref
+	}
+	return nil
+}
+
+func (l *lowering) reference(ref, n *schema.Node) *typ {
+	name, local := api.RefName(ref.Ref)
+	if path := knownPath(name); path != "" {
 		return named(path)
 	}
-	def := l.in.definitions[ref.name]
+	def := l.api.Resolve(ref.Ref)
 	if def == nil {
-		l.diags.Add(diag.Errorf(ref.at.find(), diagName, "%s is referred to, but not defined", ref.name).WithHint("add the document that defines it with --from"))
+		d := diag.Errorf(ref.Origin.Position("$ref"), diagName, "the reference %q leads outside the document's definitions", ref.Ref)
+		if local {
+			d = diag.Errorf(d.Range, diagName, "%s is referred to, but not defined", name).WithHint("add the document that defines it with --from")
+		}
+		l.diags.Add(d)
 		return named(valuePath)
 	}
 	t := l.definition(def)
@@ -194,7 +213,12 @@ func (l *lowering) reference(ref reference, n *jsonschema.Node) *typ {
 	return t
 }
 
-func (l *lowering) element(n *jsonschema.Node, builtin bool) *typ {
+// isMap reports whether a schema gives a type to the keys that are not its properties, if only "any".
+func isMap(n *schema.Node) bool {
+	return n.AdditionalProperties != nil || n.AllowsAdditional != nil && *n.AllowsAdditional
+}
+
+func (l *lowering) element(n *schema.Node, builtin bool) *typ {
 	t := l.typeOf(n, builtin)
 	if n != nil && n.Nullable && t.path != valuePath {
 		return &typ{kind: option, elem: t}
@@ -202,10 +226,10 @@ func (l *lowering) element(n *jsonschema.Node, builtin bool) *typ {
 	return t
 }
 
-func integerType(n *jsonschema.Node) *typ {
+func integerType(n *schema.Node) *typ {
 	wire := span64
 	// controller-gen gives a uint32 the format int32, whatever its bounds say.
-	if stated := span64.within(n); n.Format == "int32" && n.Origin.Go != "uint32" && (n.Maximum == nil || stated.max <= span32.max) {
+	if stated := span64.within(n); n.Format == "int32" && n.Origin.Decoder != "uint32" && (n.Maximum == nil || stated.max <= span32.max) {
 		wire = span32
 	}
 	s := wire.within(n)
@@ -215,7 +239,7 @@ func integerType(n *jsonschema.Node) *typ {
 	return &typ{kind: integer, span: s, wire: wire}
 }
 
-func enumValues(n *jsonschema.Node) []string {
+func enumValues(n *schema.Node) []string {
 	var values []string
 	for _, v := range n.Enum {
 		if v.Kind == jsonval.String && !slices.Contains(values, v.Text) {
@@ -228,7 +252,7 @@ func enumValues(n *jsonschema.Node) []string {
 	return values
 }
 
-func (l *lowering) object(n *jsonschema.Node) *typ {
+func (l *lowering) object(n *schema.Node) *typ {
 	if n.Origin.Type == "" {
 		if path := knownShape(n); path != "" {
 			return named(path)
@@ -271,13 +295,15 @@ func (l *lowering) share(d *decl, structure []byte) *typ {
 }
 
 // fill gives a struct its fields. The name is that of its definition, if it has one.
-func (l *lowering) fill(d *decl, n *jsonschema.Node, name string) {
+func (l *lowering) fill(d *decl, n *schema.Node, name string) {
 	builtin := isBuiltin(name)
-	if d.kind != nil && d.kind.scope != "" {
+	// A struct cannot also be a reference; this reports it.
+	l.referenceIn(n)
+	if d.kind != nil && d.kind.resource.Scope != "" {
 		d.fields = append(d.fields, &field{key: "metadata", doc: "Standard object metadata.", typ: named(objectMetaPath)})
 	}
 	for _, p := range n.Properties {
-		if d.kind != nil && (p.Name == "apiVersion" || p.Name == "kind" || p.Name == "metadata" && d.kind.scope != "") {
+		if d.kind != nil && (p.Name == "apiVersion" || p.Name == "kind" || p.Name == "metadata" && d.kind.resource.Scope != "") {
 			continue
 		}
 		t := l.typeOf(p.Schema, builtin)
@@ -300,7 +326,7 @@ func (l *lowering) fill(d *decl, n *jsonschema.Node, name string) {
 		d.fields = append(d.fields, f)
 	}
 	switch {
-	case n.AdditionalProperties != nil:
+	case isMap(n):
 		d.rest = l.element(n.AdditionalProperties, builtin)
 	// Version 2 of OpenAPI shows a kind that keeps unknown fields as one without properties.
 	case n.PreserveUnknownFields, n.EmbeddedResource, len(n.Properties) == 0:

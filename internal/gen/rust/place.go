@@ -7,44 +7,32 @@ import (
 	"strings"
 
 	"github.com/gobuffalo/flect"
+
+	"github.com/crdwright/crdwright/internal/api"
 )
 
 // newCrate makes the modules of all API versions.
-func newCrate(in *Input, options Options) *crate {
+func newCrate(a *api.API, options Options) *crate {
 	c := &crate{
-		in: in, options: options, homes: map[groupVersion]*module{}, packages: map[string]*module{},
+		api: a, kinds: customKinds(a), versions: versionedPackages(a), options: options, homes: map[api.GroupVersion]*module{}, packages: map[string]*module{},
 		groupNames: map[string]string{}, rootNames: nameSet{},
 	}
 	for name := range strings.FieldsSeq(`alloc api apiextensions_apiserver apimachinery convert core default k8s_openapi kube
 		kube_aggregator lib macros main meta runtime schemars serde serde_json shared std ws`) {
 		c.rootNames[name] = true
 	}
-	// A shape belongs to the first version that has it, which should be the one that most people use.
-	slices.SortStableFunc(in.kinds, func(a, b *kind) int {
-		return cmp.Or(cmp.Compare(a.group, b.group), trueFirst(a.storage, b.storage), cmp.Compare(a.version, b.version), cmp.Compare(a.name, b.name))
-	})
-	for _, name := range slices.Sorted(maps.Keys(in.definitions)) {
-		if origin := in.definitions[name].origin; isBuiltin(origin) {
+	for _, name := range slices.Sorted(maps.Keys(a.Types)) {
+		if origin := originOf(a.Types[name]); isBuiltin(origin) {
 			c.rootNames[c.moduleOf(origin).feature] = true
 		}
 	}
-	for _, k := range in.kinds {
-		c.home(k.groupVersion)
+	for _, k := range c.kinds {
+		c.home(k.GroupVersion)
 	}
-	for _, name := range slices.Sorted(maps.Keys(in.definitions)) {
-		c.moduleOf(in.definitions[name].origin)
+	for _, name := range slices.Sorted(maps.Keys(a.Types)) {
+		c.moduleOf(originOf(a.Types[name]))
 	}
 	return c
-}
-
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
 }
 
 // add makes a module, whose last name gives way to that of an earlier one.
@@ -62,14 +50,14 @@ func (c *crate) add(m *module) *module {
 }
 
 // home returns the module of an API version that is not built in.
-func (c *crate) home(gv groupVersion) *module {
+func (c *crate) home(gv api.GroupVersion) *module {
 	if c.homes[gv] == nil {
-		if c.groupNames[gv.group] == "" {
-			name := snake(strings.ReplaceAll(cmp.Or(gv.group, "core"), ".", "_"))
-			c.groupNames[gv.group] = c.rootNames.claim(name, name+"_group")
+		if c.groupNames[gv.Group] == "" {
+			name := snake(strings.ReplaceAll(cmp.Or(gv.Group, "core"), ".", "_"))
+			c.groupNames[gv.Group] = c.rootNames.claim(name, name+"_group")
 		}
-		name := c.groupNames[gv.group]
-		c.homes[gv] = c.add(&module{path: []string{name, snake(gv.version)}, feature: name, group: cmp.Or(gv.group, "core"), doc: "The API " + gv.apiVersion() + "."})
+		name := c.groupNames[gv.Group]
+		c.homes[gv] = c.add(&module{path: []string{name, snake(gv.Version)}, feature: name, group: cmp.Or(gv.Group, "core"), doc: "The API " + gv.String() + "."})
 	}
 	return c.homes[gv]
 }
@@ -81,13 +69,13 @@ func (c *crate) moduleOf(origin string) *module {
 		return m
 	}
 	var m *module
-	gv, served := c.in.packages[pkg]
+	gv, served := c.versions[pkg]
 	switch path := builtinPath(pkg); {
 	case path != nil:
 		feature := path[len(path)-2]
 		m = c.add(&module{path: path, feature: feature, builtin: true, doc: "The types of " + pkg + "."})
 		if served {
-			m.group = cmp.Or(gv.group, "core")
+			m.group = cmp.Or(gv.Group, "core")
 		}
 	case served:
 		m = c.home(gv)
@@ -118,9 +106,9 @@ func (c *crate) place(roots []*decl) {
 	crossGroup := usedByTwoGroups(roots)
 	for _, d := range roots {
 		if d.origin == "" {
-			c.settle(d, d.module, typeName(d.kind.name))
+			c.declare(d, d.module, typeName(d.kind.Kind))
 		} else {
-			c.settle(d, c.moduleOf(d.origin), originName(d.origin))
+			c.declare(d, c.moduleOf(d.origin), originName(d.origin))
 		}
 	}
 	var unnamed []func()
@@ -132,15 +120,15 @@ func (c *crate) place(roots []*decl) {
 				seen[d], queue = true, append(queue, d)
 				// A name from Go takes precedence over one that is made up.
 				if d.origin == "" || c.moduleOf(d.origin).names[originName(d.origin)] {
-					unnamed = append(unnamed, func() { c.settleUnnamed(d, parent, key, crossGroup[d]) })
+					unnamed = append(unnamed, func() { c.declareUnnamed(d, parent, key, crossGroup[d]) })
 				} else {
-					c.settle(d, c.moduleOf(d.origin), originName(d.origin))
+					c.declare(d, c.moduleOf(d.origin), originName(d.origin))
 				}
 			}
 		})
 	}
-	for _, settle := range unnamed {
-		settle()
+	for _, declare := range unnamed {
+		declare()
 	}
 	for _, d := range roots {
 		c.addAliases(d)
@@ -157,13 +145,13 @@ func originName(origin string) string {
 	return typeName(strings.Join(words, ""))
 }
 
-func (c *crate) settle(d *decl, m *module, names ...string) {
+func (c *crate) declare(d *decl, m *module, names ...string) {
 	d.module, d.name = m, m.names.claim(names...)
 	m.decls, c.decls = append(m.decls, d), append(c.decls, d)
 }
 
-// settleUnnamed names a declaration after its first use.
-func (c *crate) settleUnnamed(d, parent *decl, key string, crossGroup bool) {
+// declareUnnamed names a declaration after its first use.
+func (c *crate) declareUnnamed(d, parent *decl, key string, crossGroup bool) {
 	m, own := parent.module, pascal(key)
 	if i := slices.IndexFunc(parent.fields, func(f *field) bool { return f.key == key }); i >= 0 && parent.fields[i].typ.isCollection() {
 		own = pascal(flect.Singularize(own))
@@ -177,9 +165,9 @@ func (c *crate) settleUnnamed(d, parent *decl, key string, crossGroup bool) {
 	// Words such as these say nothing without their owner.
 	vague := slices.Contains([]string{"Spec", "Status", "Metadata", "Template", "Item", "Extra", "Type", "Kind", "Mode", "Name", "Value", "Key"}, own)
 	if parent.kind != nil || d.origin != "" || parent.origin != "" || vague || slices.Contains(standardNames, own) {
-		c.settle(d, m, typeName(parent.name+own))
+		c.declare(d, m, typeName(parent.name+own))
 	} else {
-		c.settle(d, m, typeName(own), typeName(parent.name+own))
+		c.declare(d, m, typeName(own), typeName(parent.name+own))
 	}
 }
 
@@ -195,7 +183,7 @@ func (c *crate) addAliases(d *decl) {
 	for _, f := range d.fields {
 		t, name := f.typ.leaf(), d.name+pascal(f.key)
 		if (f.key == "spec" || f.key == "status") && t.decl != nil && !f.typ.isCollection() && !d.module.names[name] {
-			c.settle(&decl{doc: "The " + f.key + " of " + d.name + ".", target: t}, d.module, name)
+			c.declare(&decl{doc: "The " + f.key + " of " + d.name + ".", target: t}, d.module, name)
 		}
 	}
 }
@@ -216,7 +204,7 @@ func usedByTwoGroups(roots []*decl) map[*decl]bool {
 	}
 	for _, d := range roots {
 		if d.kind != nil {
-			visit(d, d.kind.group)
+			visit(d, d.kind.Group)
 		}
 	}
 	return shared
@@ -225,7 +213,7 @@ func usedByTwoGroups(roots []*decl) map[*decl]bool {
 // boxCycles puts a struct that contains itself behind an optional box, so that its size and its default are finite.
 func (c *crate) boxCycles() {
 	// Only definitions can refer to themselves.
-	if len(c.in.definitions) == 0 {
+	if len(c.api.Types) == 0 {
 		return
 	}
 	inline := func(f *field) *decl {

@@ -73,7 +73,7 @@ func (p *printer) standard(module, name string) string {
 	return name
 }
 
-func (p *printer) spell(t *typ, wire bool) expr {
+func (p *printer) typeExpr(t *typ, wire bool) expr {
 	switch t.kind {
 	case integer:
 		name, _ := p.integer(t, wire)
@@ -84,13 +84,13 @@ func (p *printer) spell(t *typ, wire bool) expr {
 		}
 		return expr{name: "crate::" + t.decl.module.rustPath() + "::" + t.decl.name}
 	case option:
-		return expr{p.standard("option", "Option"), []expr{p.spell(t.elem, wire)}}
+		return expr{p.standard("option", "Option"), []expr{p.typeExpr(t.elem, wire)}}
 	case list:
-		return expr{p.standard("vec", "Vec"), []expr{p.spell(t.elem, wire)}}
+		return expr{p.standard("vec", "Vec"), []expr{p.typeExpr(t.elem, wire)}}
 	case boxed:
-		return expr{p.standard("boxed", "Box"), []expr{p.spell(t.elem, wire)}}
+		return expr{p.standard("boxed", "Box"), []expr{p.typeExpr(t.elem, wire)}}
 	case dictionary:
-		return expr{p.standard("collections", "BTreeMap"), []expr{p.spell(named("String"), wire), p.spell(t.elem, wire)}}
+		return expr{p.standard("collections", "BTreeMap"), []expr{p.typeExpr(named("String"), wire), p.typeExpr(t.elem, wire)}}
 	}
 	if t.path == "String" {
 		return expr{name: p.standard("string", "String")}
@@ -108,7 +108,7 @@ func (p *printer) integer(t *typ, wire bool) (name string, exact bool) {
 }
 
 func (p *printer) alias(d *decl) {
-	p.WriteString(layOut("pub type "+d.name+" =", p.spell(d.target, false), ";", 0))
+	p.WriteString(layOut("pub type "+d.name+" =", p.typeExpr(d.target, false), ";", 0))
 }
 
 // otherVariant is the case of an enum for the values that the schema does not list.
@@ -158,13 +158,13 @@ func (p *printer) object(d *decl) {
 	for i, f := range d.fields {
 		entry, notes := p.entry(f)
 		p.doc("    ///", docLines(f.doc), notes)
-		p.WriteString(layOut("pub "+names[i]+":", p.spell(f.typ, f.wire), ",", indent))
+		p.WriteString(layOut("pub "+names[i]+":", p.typeExpr(f.typ, f.wire), ",", indent))
 		fmt.Fprintf(&table, "        %s: %s,\n", names[i], entry)
 	}
 	if d.rest != nil {
 		name := taken.claim(restName)
 		p.line("    /// The members that the schema does not name.")
-		p.WriteString(layOut("pub "+name+":", p.spell(&typ{kind: dictionary, elem: d.rest}, false), ",", indent))
+		p.WriteString(layOut("pub "+name+":", p.typeExpr(&typ{kind: dictionary, elem: d.rest}, false), ",", indent))
 		fmt.Fprintf(&table, "        ..%s\n", name)
 	}
 	if table.Len() == 0 {
@@ -172,10 +172,10 @@ func (p *printer) object(d *decl) {
 	}
 	head := d.name
 	if d.kind != nil {
-		head += " is " + quote(d.kind.apiVersion()) + " " + quote(d.kind.name)
+		head += " is " + quote(d.kind.GroupVersion.String()) + " " + quote(d.kind.Kind)
 	}
 	p.line("}\n\nobject! {\n    %s {\n%s    }\n}", head, table.String())
-	if d.kind != nil && d.kind.scope != "" {
+	if d.kind != nil && d.kind.resource.Scope != "" {
 		p.resource(d)
 	}
 }
@@ -215,16 +215,16 @@ func (p *printer) resource(d *decl) {
 	if k.list != "" {
 		list = " list " + quote(k.list)
 	}
-	p.line("\nresource! { %s %s %s %s %s%s }", d.name, k.scope, quote(k.group), quote(k.version), quote(k.segment), list)
+	p.line("\nresource! { %s %s %s %s %s%s }", d.name, scopeTypes[k.resource.Scope], quote(k.Group), quote(k.Version), quote(k.resource.Name), list)
 	if k.crd != nil {
 		var short []string
-		for _, name := range k.crd.shortNames {
+		for _, name := range k.crd.Names.ShortNames {
 			short = append(short, quote(name))
 		}
-		p.line("custom_resource! { %s %s [%s] super::crds::%s }", d.name, quote(k.crd.name), strings.Join(short, " "), k.crd.constant)
+		p.line("custom_resource! { %s %s [%s] super::crds::%s }", d.name, quote(k.resource.Name+"."+k.Group), strings.Join(short, " "), k.crd.constant)
 	}
 	for _, t := range kubeTraits {
-		if t.apiVersion == k.apiVersion() && slices.Contains(t.kinds, k.name) && p.m.builtin {
+		if t.apiVersion == k.GroupVersion.String() && slices.Contains(t.kinds, k.Kind) && p.m.builtin {
 			for _, trait := range t.traits {
 				p.line("\n#[cfg(feature = %q)]\nimpl kube::%s for %s {}", t.feature, trait, d.name)
 			}

@@ -1,13 +1,14 @@
 // Package rust writes a crate of Rust bindings.
 //
-// OpenAPI documents, CRDs and Go types all become an Input, which holds schemas. These are lowered
-// to declarations, each shape once. The declarations are then placed in modules, named and printed.
+// An API's schemas are lowered to declarations, each shape once.
+// The declarations are then placed in modules, named and printed.
 package rust
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
@@ -28,15 +29,21 @@ type Options struct {
 }
 
 // Generate returns the files of a crate, with slash-separated names. It returns none if it reports an error.
-func Generate(in *Input, options Options, diags *diag.List) []gen.File {
+func Generate(a *api.API, options Options, diags *diag.List) []gen.File {
 	if problem := crateNameProblem(options.Crate); problem != "" {
 		diags.Add(diag.Errorf(diag.Range{}, diagName, "%q cannot be the name of the crate: %s", options.Crate, problem).
 			WithHint("choose another with --crate"))
 	}
+	for _, k := range a.Kinds {
+		diags.Add(k.CheckForClients(diagName)...)
+	}
+	for _, t := range a.Types {
+		diags.Add(t.Problems.Sorted()...)
+	}
 	if diags.HasErrors() {
 		return nil
 	}
-	c := newCrate(in, options)
+	c := newCrate(a, options)
 	roots := c.lower(c.selectGroups(diags), diags)
 	if len(roots) == 0 && !diags.HasErrors() {
 		diags.Add(diag.Errorf(diag.Range{}, diagName, "the input holds no kind and no definition").

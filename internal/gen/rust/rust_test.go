@@ -9,13 +9,14 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/crdwright/crdwright/internal/api/fromfile"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/jsonschema"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 func TestNarrowest(t *testing.T) {
-	type keywords = jsonschema.Keywords
+	type keywords = schema.Keywords
 	for _, c := range []struct {
 		schema keywords
 		want   string
@@ -36,7 +37,7 @@ func TestNarrowest(t *testing.T) {
 		{keywords{Minimum: new(-1e30), Maximum: new(1e30)}, "i64", true},
 		{keywords{Minimum: new(2.0), Maximum: new(1.0)}, "i64", true},
 	} {
-		n := &jsonschema.Node{Keywords: c.schema}
+		n := &schema.Node{Keywords: c.schema}
 		if got, exact := integerType(n).span.narrowest(); got != c.want || exact != c.exact {
 			t.Errorf("%s: got %s, %v; want %s, %v", n.JSON(), got, exact, c.want, c.exact)
 		}
@@ -88,12 +89,8 @@ func FuzzText(f *testing.F) {
 
 func TestOrderOfInputsDoesNotMatter(t *testing.T) {
 	generate := func(paths ...string) []gen.File {
-		var in Input
 		diags := &diag.List{}
-		for _, path := range paths {
-			in.AddFiles("../../../e2e", path, diags)
-		}
-		files := Generate(&in, Options{Crate: "api"}, diags)
+		files := Generate(fromfile.Read(fromfile.Sources{Dir: "../../../e2e", Paths: paths}, diags), Options{Crate: "api"}, diags)
 		if len(files) == 0 {
 			t.Fatal(diags.Sorted())
 		}

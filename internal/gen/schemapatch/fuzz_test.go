@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/gen/crd"
-	"github.com/crdwright/crdwright/internal/jsonschema"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/manifest"
+	"github.com/crdwright/crdwright/internal/project"
+	"github.com/crdwright/crdwright/internal/testmod"
 )
 
 // Whatever a file holds, patching it ends in an error or in YAML.
@@ -22,25 +22,25 @@ func FuzzPatch(f *testing.F) {
 	} {
 		f.Add(head + rest)
 	}
-	def := &crd.Definition{Versions: []*crd.Version{{
-		Name: "v1", Decl: &model.Decl{Pkg: &model.Package{}}, Schema: &jsonschema.Node{Keywords: jsonschema.Keywords{Type: jsonschema.Object}},
-	}}}
+	var problems diag.List
+	dir := testmod.FromFiles(f, map[string]string{"widget.go": testmod.Widget + "type WidgetSpec struct{}"})
+	a := project.Load(project.Options{Dir: dir, Patterns: []string{"."}, Config: &config.File{}}, &problems).API()
 	path := filepath.Join(f.TempDir(), "crd.yaml")
 	f.Fuzz(func(t *testing.T, text string) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		r := gen.Request{Diags: &diag.List{}}
-		file := readFile(path, false, r.Diags)
+		diags := &diag.List{}
+		file := readFile(path, dialect{}, diags)
 		if file == nil {
 			return
 		}
 		for _, doc := range file.documents {
-			patcher{r, file, def}.patch(doc)
+			patcher{dialect{}, diags, a.Go, file, a.Kinds[0]}.patch(doc)
 		}
-		out := file.encode(r.Diags)
-		if _, err := decode(out); err != nil && !r.Diags.HasErrors() {
-			t.Errorf("%v in\n%s", err, out)
+		out := file.encode(diags)
+		if _, problem := manifest.ParseNodes(&diag.Source{Text: out}); problem != nil && !diags.HasErrors() {
+			t.Errorf("%v in\n%s", problem, out)
 		}
 	})
 }

@@ -8,10 +8,12 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/gen/crd"
 	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/locate"
 	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/parallel"
 )
@@ -21,24 +23,37 @@ const name = "schemapatch"
 // Generator is the schemapatch generator.
 var Generator = gen.Generator{Run: run, ReadsSchemas: true, Option: &marker.Def{
 	Name: name, Help: "Replaces the schemas in existing CRDs, and keeps the rest of each file.",
-	Args: []marker.Arg{crd.EmbeddedMetaArg, {Name: "manifests", Help: "The folder whose *.yaml files hold the CRDs."}, crd.MaxDescLenArg},
+	Args: []marker.Arg{config.CRDArg("generateEmbeddedObjectMeta"), {Name: "manifests", Help: "The folder whose *.yaml files hold the CRDs."}, config.CRDArg("maxDescLen")},
 }}
 
 func run(r gen.Request, options *marker.Marker) gen.Result {
-	files := readFolder(r, r.Path(options.Arg("manifests").Text))
-	wanted := func(group, kind string) bool {
-		return slices.ContainsFunc(files, func(f *file) bool {
-			return slices.ContainsFunc(f.documents, func(doc *yaml.Node) bool { return defines(doc, group, kind) })
-		})
+	files := readFolder(r, locate.Abs(r.Dir, options.Arg("manifests").Text))
+	a := r.APIWith(config.CRDOf(options))
+	// The files say which versions exist, so no marker of a kind counts here, nor any problem of a kind that they lack.
+	kinds, problems := map[*yaml.Node]*api.Kind{}, new(diag.Group).Include(a.SourceProblems)
+	all := slices.Concat(a.Kinds, a.Omitted)
+	for _, f := range files {
+		for _, doc := range f.documents {
+			id, ok := identify(doc)
+			i := slices.IndexFunc(all, func(k *api.Kind) bool { return ok && k.Group == id.Group && k.Names.Kind == id.Kind })
+			if i < 0 {
+				continue
+			}
+			kinds[doc] = all[i]
+			for _, v := range slices.Concat(all[i].Versions, all[i].Skipped) {
+				_, found := a.Go.Root(v.Decl)
+				problems.Include(found)
+			}
+		}
 	}
-	defs := crd.Schemas(r.Roots, crd.SchemaOptions(r, options), wanted, r.Diags)
+	r.Diags.Add(problems.Sorted()...)
 	if r.Diags.HasErrors() {
 		return gen.Result{}
 	}
 	return gen.Result{Files: parallel.Map(files, func(f *file) gen.File {
 		for _, doc := range f.documents {
-			if i := slices.IndexFunc(defs, func(d *crd.Definition) bool { return defines(doc, d.Group, d.Kind) }); i >= 0 {
-				patcher{r, f, defs[i]}.patch(doc)
+			if k := kinds[doc]; k != nil {
+				patcher{dialectOf(r), r.Diags, a.Go, f, k}.patch(doc)
 			}
 		}
 		return gen.File{Name: filepath.Base(f.source.Path), Data: f.encode(r.Diags)}
@@ -57,7 +72,7 @@ func readFolder(r gen.Request, dir string) []*file {
 		if info, err := os.Stat(path); filepath.Ext(path) != ".yaml" || err == nil && !info.Mode().IsRegular() {
 			return nil
 		}
-		return readFile(path, r.Compat, r.Diags)
+		return readFile(path, dialectOf(r), r.Diags)
 	})
 	files = slices.DeleteFunc(files, func(f *file) bool { return f == nil })
 	if len(files) == 0 && !r.Diags.HasErrors() {
@@ -69,53 +84,57 @@ func readFolder(r gen.Request, dir string) []*file {
 
 // A patcher puts the schemas of one kind into one file.
 type patcher struct {
-	gen.Request
-	file *file
-	def  *crd.Definition
+	dialect
+	diags *diag.List
+	types api.GoTypes
+	file  *file
+	kind  *api.Kind
 }
 
 func (p patcher) patch(doc *yaml.Node) {
 	versions := lookup(doc, "spec", "versions")
 	if versions == nil || versions.Kind != yaml.SequenceNode {
-		p.Diags.Add(diag.Warnf(p.file.at(doc), name, "the CRD of %s has no list of versions, so it gets no schema", p.def.Kind).WithHint("add spec.versions"))
+		p.diags.Add(diag.Warnf(p.file.at(doc), name, "the CRD of %s has no list of versions, so it gets no schema", p.kind.Names.Kind).WithHint("add spec.versions"))
 		return
 	}
 	var listed []string
+	declared := slices.Concat(p.kind.Versions, p.kind.Skipped)
 	for _, entry := range versions.Content {
 		version := text(entry, "name")
 		listed = append(listed, version)
-		i := slices.IndexFunc(p.def.Versions, func(v *crd.Version) bool { return v.Name == version })
+		i := slices.IndexFunc(declared, func(v *api.Version) bool { return v.Name == version })
 		switch {
 		case entry.Kind != yaml.MappingNode || version == "":
-			p.Diags.Add(diag.Errorf(p.file.at(entry), name, "a version of %s has no name", p.def.Kind).WithHint("write it as a mapping with the key name"))
+			p.diags.Add(diag.Errorf(p.file.at(entry), name, "a version of %s has no name", p.kind.Names.Kind).WithHint("write it as a mapping with the key name"))
 		case i >= 0:
-			p.setSchema(entry, p.def.Versions[i])
+			p.setSchema(entry, declared[i])
 		case remove(entry, "schema"):
-			p.Diags.Add(diag.Warnf(p.file.at(entry), name, "%s of %s loses its schema, because no named package declares that version", version, p.def.Kind).
+			p.diags.Add(diag.Warnf(p.file.at(entry), name, "%s of %s loses its schema, because no named package declares that version", version, p.kind.Names.Kind).
 				WithHint("add its package to paths="))
 		}
 	}
-	for _, v := range p.def.Versions {
-		if v.Decl.Pkg.Root && !slices.Contains(listed, v.Name) && !v.Decl.Markers.Has(marker.SkipVersion) {
-			p.Diags.Add(diag.Warnf(v.Decl.At, name, "%s does not list %s of %s, so that gets no schema", filepath.Base(p.file.source.Path), v.Name, p.def.Kind).
+	for _, v := range p.kind.Versions {
+		if v.Decl.Pkg.Root && !slices.Contains(listed, v.Name) {
+			p.diags.Add(diag.Warnf(v.Decl.At, name, "%s does not list %s of %s, so that gets no schema", filepath.Base(p.file.source.Path), v.Name, p.kind.Names.Kind).
 				WithHint("add it to spec.versions, or mark the type +kubebuilder:skipversion"))
 		}
 	}
 }
 
-func (p patcher) setSchema(entry *yaml.Node, v *crd.Version) {
-	value, err := kube.InFieldOrder(v.Schema)
+func (p patcher) setSchema(entry *yaml.Node, v *api.Version) {
+	root, _ := p.types.Root(v.Decl)
+	value, err := kube.InFieldOrder(root)
 	if err != nil {
-		p.Diags.Add(diag.Errorf(v.Decl.At, name, "the schema of %s does not fit a CRD: %v", p.def.Kind, err))
+		p.diags.Add(diag.Errorf(v.Decl.At, name, "the schema of %s does not fit a CRD: %v", p.kind.Names.Kind, err))
 		return
 	}
 	schema := toNode(value)
 	for _, word := range ambiguous(schema) {
-		if !p.Compat {
+		if !p.bareBooleans {
 			word.Style = yaml.DoubleQuotedStyle
 			continue
 		}
-		p.Diags.Add(diag.Warnf(v.Decl.At, name, "%q is written without quotes, as controller-gen does, so Kubernetes does not read it as a string", word.Value).
+		p.diags.Add(diag.Warnf(v.Decl.At, name, "%q is written without quotes, as controller-gen does, so Kubernetes does not read it as a string", word.Value).
 			WithHint("drop --compat"))
 	}
 	parent := slot(entry, "schema")
@@ -123,7 +142,7 @@ func (p patcher) setSchema(entry *yaml.Node, v *crd.Version) {
 		*parent = yaml.Node{Kind: yaml.MappingNode}
 	}
 	old := slot(parent, "openAPIV3Schema")
-	if !p.Compat {
+	if !p.dropsComments {
 		carryComments(old, schema)
 	}
 	*old = *schema

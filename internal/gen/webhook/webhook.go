@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/jsonval"
@@ -29,7 +30,7 @@ var Generator = gen.Generator{Run: run, Option: &marker.Def{
 func Review(roots []*model.Package, diags *diag.List) { build(roots, diags) }
 
 func run(r gen.Request, options *marker.Marker) gen.Result {
-	data := r.YAMLHeader(options)
+	data := r.YAMLHeader(options.Name, config.CRDOf(options))
 	configurations := build(r.Roots, r.Diags)
 	if len(configurations) == 0 {
 		return gen.Result{Stale: func(name string, read func() []byte) bool {

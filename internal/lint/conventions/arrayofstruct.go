@@ -12,11 +12,8 @@ func arrayOfStruct() *rule.Rule {
 		Reason:  "If every field is optional, one `-` too many in YAML splits an item into two that are both valid, and that mean something else.",
 		Check: rule.Plain(func(p *rule.Pass) {
 			for f := range keyedFields(p) {
-				v := valueOf(f.Type())
-				if v.kind != listKind {
-					continue
-				}
-				if item := valueOf(v.under.Elem); item.kind == structKind && item.isOwn() && !item.hasRequired() && !item.needsOneOf() {
+				v := f.value()
+				if item, ok := v.item(); ok && item.kind == structKind && item.isOwn() && !item.hasRequired() && !item.needsOneOf() {
 					p.Report(f.finding("is a list of %s, which has no required field", v.under.Elem).
 						WithHint("mark a field of it +required, or give it +%s", marker.ExactlyOneOf.Name))
 				}

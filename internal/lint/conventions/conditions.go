@@ -43,7 +43,7 @@ func conditions() *rule.Rule {
 }
 
 func (o *conditionsOptions) checkMarkers(p *rule.Pass, f field) {
-	ms := fieldValue(f.Field).marks
+	ms := f.value().marks
 	var missing []string
 	var edits []diag.Edit
 	need := func(pol policy, name, value string) {

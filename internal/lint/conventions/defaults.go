@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/lint/rule"
+	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/model"
 )
 
@@ -37,12 +38,12 @@ func (o *defaultsOptions) checkSpelling(p *rule.Pass, f field) {
 		other = plainDefault
 	}
 	if ms.has(other) {
-		p.Report(rule.Fixed(f.finding("should give its default by +%s, not +%s", preferred, other), prefer(p, ms, preferred, []string{other}, f.Type())...))
+		p.Report(rule.Fixed(f.finding("should give its default by +%s, not +%s", preferred, other), prefer(ms, preferred, []string{other}, f.value().kind == listKind)...))
 	} else if !ms.has(preferred) {
 		d := f.finding("has +%s, which does not reach the schema without +%s", tagDefault, preferred)
 		// Both take JSON.
-		plain := p.Markers.Parse(plainDefault+strings.TrimPrefix(ms.named(tagDefault)[0].Text, tagDefault), f.At)
-		if text, ok := respell(p, plain, plainDefault, preferred, f.Type()); ok {
+		plain := marker.Builtin.Parse(plainDefault+strings.TrimPrefix(ms.named(tagDefault)[0].Text, tagDefault), f.At)
+		if text, ok := respell(plain, plainDefault, preferred, f.value().kind == listKind); ok {
 			d.Edits = f.mark(text, nil)
 		}
 		p.Report(d)

@@ -46,7 +46,7 @@ func (d dependency) check(p *rule.Pass) {
 		if !f.subject().all().has(d.Identifier.String()) {
 			continue
 		}
-		ms := fieldValue(f.Field).marks
+		ms := f.value().marks
 		missing := slices.DeleteFunc(plainNames(d.DependsOn), func(name string) bool { return ms.has(name) })
 		if d.Type == "All" && len(missing) > 0 {
 			p.Report(f.finding("has +%s, and so needs %s", d.Identifier, spell(missing, "and")))

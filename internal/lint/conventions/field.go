@@ -15,6 +15,7 @@ import (
 type field struct {
 	*model.Field
 	parent *model.Type
+	in     *rule.Input
 }
 
 // finding returns a finding at the field, whose message starts with "field Type.Field", for exclusions to match.
@@ -22,30 +23,32 @@ func (f field) finding(format string, args ...any) diag.Diagnostic {
 	return rule.Finding(f.At, "field %s %s", f.Field, fmt.Sprintf(format, args...))
 }
 
-// marks returns the field's own markers.
-func (f field) marks() marks { return marksOf(f.Markers) }
+// marks returns the field's own markers, with those of the configuration.
+func (f field) marks() marks { return marksOf(f.in.Field(f.Field).Markers) }
+
+func (f field) value() value { return fieldValue(f.in, f.Field) }
 
 // declaredFields returns the fields of the API types, but for those that leave the schema on purpose,
 // and those of lists, whose form Kubernetes dictates.
 func declaredFields(p *rule.Pass) []field {
 	return rule.Shared(p.Input, func(in *rule.Input) (all []field) {
 		for _, d := range in.Types {
-			all = appendFields(all, d.Type())
+			all = appendFields(in, all, d.Type())
 		}
 		return all
 	})
 }
 
-func appendFields(all []field, t *model.Type) []field {
+func appendFields(in *rule.Input, all []field, t *model.Type) []field {
 	if t.Elem != nil {
-		return appendFields(all, t.Elem)
+		return appendFields(in, all, t.Elem)
 	}
 	if isList(t) {
 		return all
 	}
 	for _, f := range t.Fields {
-		if !f.JSON.Skip && !f.Markers.Has(marker.Schemaless) {
-			all = appendFields(append(all, field{f, t}), f.Type())
+		if !f.JSON.Skip && !in.Field(f).Markers.Has(marker.Schemaless) {
+			all = appendFields(in, append(all, field{f, t, in}), f.Type())
 		}
 	}
 	return all
@@ -77,8 +80,8 @@ type subject struct {
 	at   diag.Range
 	// own stand on the subject. A field also has the inherited ones, of the user's types behind it.
 	own, inherited marks
-	// fieldType is nil for a type.
-	fieldType *model.Type
+	// isList is set for a field that is a list.
+	isList bool
 }
 
 func (s subject) finding(format string, args ...any) diag.Diagnostic {
@@ -89,10 +92,11 @@ func (s subject) finding(format string, args ...any) diag.Diagnostic {
 func (s subject) all() marks { return slices.Concat(s.inherited, s.own) }
 
 func (f field) subject() subject {
-	s := subject{name: "field " + f.String(), at: f.At, own: f.marks(), fieldType: f.Type()}
-	for _, d := range valueOf(f.Type()).decls {
+	v := f.value()
+	s := subject{name: "field " + f.String(), at: f.At, own: f.marks(), isList: v.kind == listKind}
+	for _, d := range v.decls {
 		if d.Pkg.Own {
-			s.inherited = append(s.inherited, marksOf(d.Markers)...)
+			s.inherited = append(s.inherited, marksOf(f.in.Type(d).Markers)...)
 		}
 	}
 	return s
@@ -101,7 +105,7 @@ func (f field) subject() subject {
 func subjects(p *rule.Pass) []subject {
 	return rule.Shared(p.Input, func(in *rule.Input) (all []subject) {
 		for _, d := range in.Types {
-			all = append(all, subject{name: "type " + d.Name, at: d.At, own: marksOf(d.Markers)})
+			all = append(all, subject{name: "type " + d.Name, at: d.At, own: marksOf(in.Type(d).Markers)})
 		}
 		for f := range fields(p, model.Keyed, model.Promoted) {
 			all = append(all, f.subject())

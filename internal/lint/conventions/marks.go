@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/lint/rule"
 	"github.com/crdwright/crdwright/internal/marker"
 )
@@ -13,7 +12,6 @@ import (
 // Markers are matched by name, as the options name them, so that those of other tools count too.
 const (
 	validation = "kubebuilder:validation:"
-	items      = validation + "items:"
 
 	optional            = "optional"
 	kubebuilderOptional = validation + "Optional"
@@ -63,16 +61,6 @@ func (ms marks) has(names ...string) bool { return len(ms.named(names...)) > 0 }
 func (ms marks) optional() marks          { return ms.named(optional, kubebuilderOptional, tagOptional) }
 func (ms marks) required() marks          { return ms.named(required, kubebuilderRequired, tagRequired) }
 
-// value returns the value of the first well-formed marker that has one of the names.
-func (ms marks) value(names ...string) (jsonval.Value, bool) {
-	for _, m := range ms.named(names...) {
-		if m.Err == nil {
-			return m.Value, true
-		}
-	}
-	return jsonval.Value{}, false
-}
-
 func (ms marks) removal() (edits []diag.Edit) {
 	for _, m := range ms {
 		edits = append(edits, rule.RemoveMarker(m))
@@ -87,6 +75,10 @@ func spell(names []string, conjunction string) string {
 
 // mark returns the edits that give a field a marker, in place of others.
 func (f field) mark(name string, others marks) []diag.Edit {
+	// Where the configuration takes a marker away, it might take this one too.
+	if ms := f.marks(); slices.ContainsFunc(marksOf(f.Markers), func(m *marker.Marker) bool { return !slices.Contains(ms, m) }) {
+		return nil
+	}
 	if len(others) == 0 {
 		return []diag.Edit{rule.AddMarker(f.At, name)}
 	}

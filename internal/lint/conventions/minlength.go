@@ -1,6 +1,9 @@
 package conventions
 
-import "github.com/crdwright/crdwright/internal/lint/rule"
+import (
+	"github.com/crdwright/crdwright/internal/lint/rule"
+	"github.com/crdwright/crdwright/internal/marker"
+)
 
 func minLength() *rule.Rule {
 	return &rule.Rule{
@@ -8,16 +11,17 @@ func minLength() *rule.Rule {
 		Summary: "Every string, list and map has a lower bound, and so has a struct without required fields.",
 		Reason:  "Go clients rarely keep an empty value apart from a missing one. A bound of 0 says that the empty value is meant to be valid.",
 		Check: rule.Plain(func(p *rule.Pass) {
-			checkBounds(p, "lower", func(v value) string {
+			checkBounds(p, "lower", func(v value) *marker.Def {
 				switch {
-				case v.isFreeText():
-					return "MinLength"
-				case v.kind == listKind:
-					return "MinItems"
+				case v.isFreeText() && v.bound(minLengthOf) == nil:
+					return marker.MinLength
+				case v.kind == listKind && v.bound(minItemsOf) == nil:
+					return marker.MinItems
+				case v.bound(minPropertiesOf) != nil:
 				case v.kind == mapKind, v.kind == structKind && !v.isMetadata() && !v.hasRequired() && !v.needsOneOf():
-					return "MinProperties"
+					return marker.MinProperties
 				}
-				return ""
+				return nil
 			})
 		}),
 	}

@@ -24,11 +24,13 @@ func (o *noMapsOptions) refuses(t *model.Type) bool {
 	if t.Kind != model.Map {
 		return false
 	}
-	switch key, elem := valueOf(t.Key), valueOf(t.Elem); o.Policy {
+	isPlain := func(t *model.Type) bool { return t.Deref().Codec().Any() == nil }
+	isString := func(t *model.Type) bool { return isPlain(t) && t.Deref().BasicName() == "string" }
+	switch o.Policy {
 	case "AllowStringToStringMaps":
-		return key.kind != stringKind || elem.kind != stringKind
+		return !isString(t.Key) || !isString(t.Elem)
 	case "Ignore":
-		return !elem.isScalar()
+		return !isPlain(t.Elem) || t.Elem.Deref().BasicName() == "" && !t.Elem.Deref().IsBytes()
 	}
 	return true
 }

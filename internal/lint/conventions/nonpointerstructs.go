@@ -2,7 +2,6 @@ package conventions
 
 import (
 	"github.com/crdwright/crdwright/internal/lint/rule"
-	"github.com/crdwright/crdwright/internal/marker"
 )
 
 type nonPointerStructsOptions struct {
@@ -19,7 +18,7 @@ func nonPointerStructs() *rule.Rule {
 		Fix: "Marks the field required or optional.",
 		Check: rule.With(nonPointerStructsOptions{required, optional}, func(p *rule.Pass, o *nonPointerStructsOptions) {
 			for f := range keyedFields(p) {
-				if v := fieldValue(f.Field); v.kind == structKind && !isPointer(f.Type()) && !v.isMetadata() {
+				if v := f.value(); v.kind == structKind && !isPointer(f.Type()) && !v.isMetadata() {
 					o.check(p, f, v)
 				}
 			}
@@ -28,7 +27,7 @@ func nonPointerStructs() *rule.Rule {
 }
 
 func (o *nonPointerStructsOptions) check(p *rule.Pass, f field, v value) {
-	switch ms, needed := f.marks(), v.hasRequired() || v.atLeast(0, marker.MinProperties.Name) == refused; {
+	switch ms, needed := f.marks(), v.hasRequired() || v.atLeast(0, minPropertiesOf) == refused; {
 	case needed && len(ms.required()) == 0:
 		d := f.finding("is a struct that must have fields, so it should be marked required, or be a pointer")
 		// Nobody could create an object with a required status, and statusoptional would undo a fix within one.

@@ -19,7 +19,7 @@ func optionalOrRequired() *rule.Rule {
 		Fix:     "Swaps a marker for the preferred one, and removes those on types.",
 		Check: rule.With(optionalOrRequiredOptions{optional, required}, func(p *rule.Pass, o *optionalOrRequiredOptions) {
 			for _, d := range p.Types {
-				ms := marksOf(d.Markers)
+				ms := marksOf(p.Type(d).Markers)
 				for _, m := range slices.Concat(ms.optional(), ms.required()) {
 					p.Report(rule.Fixed(rule.Finding(d.At, "type %s has +%s, which is only for fields", d.Name, m.Name), rule.RemoveMarker(m)))
 				}
@@ -36,7 +36,7 @@ func (o *optionalOrRequiredOptions) check(p *rule.Pass, f field) {
 	spelling := func(preferred string, spellings ...string) {
 		others := slices.DeleteFunc(spellings, func(s string) bool { return s == preferred })
 		if ms.has(others...) {
-			p.Report(rule.Fixed(f.finding("should use +%s, not +%s", preferred, others[0]), prefer(p, ms, preferred, others, nil)...))
+			p.Report(rule.Fixed(f.finding("should use +%s, not +%s", preferred, others[0]), prefer(ms, preferred, others, false)...))
 		}
 	}
 	switch opt, req := ms.optional(), ms.required(); {

@@ -39,7 +39,7 @@ func (c presence) check(f field) {
 	if f.Embedded {
 		return
 	}
-	v := fieldValue(f.Field)
+	v := f.value()
 	if v.under.Kind == model.Struct && c.omitZero == forbid && f.JSON.OmitZero && !c.alwaysPointer {
 		c.Report(rule.Fixed(f.finding("has omitzero, which the policy forbids"), f.withOption("", "omitzero")...))
 	}

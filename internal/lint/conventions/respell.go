@@ -9,35 +9,34 @@ import (
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/lint/rule"
 	"github.com/crdwright/crdwright/internal/marker"
-	"github.com/crdwright/crdwright/internal/model"
 )
 
 // respell returns the text of a marker under another name, or false if it would then say something else.
-func respell(p *rule.Pass, m *marker.Marker, from, to string, t *model.Type) (string, bool) {
+func respell(m *marker.Marker, from, to string, isList bool) (string, bool) {
 	rest := strings.TrimPrefix(m.Text, from)
 	if strings.HasPrefix(rest, ":=") {
 		rest = rest[1:]
 	}
-	target := p.Markers.Lookup(to)
+	target := marker.Builtin.Lookup(to)
 	if m.Def == nil || target == nil || m.Def.Value == nil || target.Value == nil {
-		return to + rest, p.Markers.Parse(to+rest, m.At).Err == nil
+		return to + rest, marker.Builtin.Parse(to+rest, m.At).Err == nil
 	}
 	if m.Err != nil || m.Ref != "" {
 		return "", false
 	}
 	// The markers for a default differ in their syntax: one takes JSON, the other braces and bare words.
-	want := meaning(m, t)
+	want := meaning(m, isList)
 	for _, text := range []string{to + rest, to + "=" + want.String(), to + "=" + braced(want)} {
-		if again := p.Markers.Parse(text, m.At); again.Err == nil && again.Ref == "" && meaning(again, t).Equal(want) {
+		if again := marker.Builtin.Parse(text, m.At); again.Err == nil && again.Ref == "" && meaning(again, isList).Equal(want) {
 			return text, true
 		}
 	}
 	return "", false
 }
 
-// meaning returns the value of a marker on a type, which decides what "{}" is.
-func meaning(m *marker.Marker, t *model.Type) jsonval.Value {
-	if m.Is(kubebuilderDefault) && m.Value.Kind == jsonval.Object && len(m.Value.Members) == 0 && t != nil && valueOf(t).kind == listKind {
+// meaning returns the value of a marker. On a list, "{}" is the empty list.
+func meaning(m *marker.Marker, isList bool) jsonval.Value {
+	if m.Is(kubebuilderDefault) && m.Value.Kind == jsonval.Object && len(m.Value.Members) == 0 && isList {
 		return jsonval.List()
 	}
 	return m.Value
@@ -59,18 +58,18 @@ func braced(v jsonval.Value) string {
 }
 
 // prefer returns the edits that leave the preferred marker in place of its equivalents, or none if that
-// would change a value. The type is that of the marked field, or nil.
-func prefer(p *rule.Pass, ms marks, preferred string, equivalents []string, t *model.Type) []diag.Edit {
+// would change a value.
+func prefer(ms marks, preferred string, equivalents []string, isList bool) []diag.Edit {
 	var edits []diag.Edit
 	kept := ms.named(preferred)
 	for _, m := range ms.named(equivalents...) {
-		text, ok := respell(p, m, equivalents[slices.IndexFunc(equivalents, m.Is)], preferred, t)
+		text, ok := respell(m, equivalents[slices.IndexFunc(equivalents, m.Is)], preferred, isList)
 		if !ok {
 			return nil
 		}
-		fresh := p.Markers.Parse(text, m.At)
+		fresh := marker.Builtin.Parse(text, m.At)
 		switch {
-		case slices.ContainsFunc(kept, func(k *marker.Marker) bool { return sameMarker(k, fresh, t) }):
+		case slices.ContainsFunc(kept, func(k *marker.Marker) bool { return sameMarker(k, fresh, isList) }):
 			edits = append(edits, rule.RemoveMarker(m))
 		case len(kept) == 0 || fresh.Def != nil && fresh.Def.Repeats:
 			kept, edits = append(kept, fresh), append(edits, rule.Replace(m.At, "+"+text))
@@ -81,6 +80,6 @@ func prefer(p *rule.Pass, ms marks, preferred string, equivalents []string, t *m
 	return edits
 }
 
-func sameMarker(a, b *marker.Marker, t *model.Type) bool {
-	return a.Text == b.Text || a.Def != nil && a.Err == nil && a.Ref == "" && a.Inner == nil && meaning(a, t).Equal(meaning(b, t))
+func sameMarker(a, b *marker.Marker, isList bool) bool {
+	return a.Text == b.Text || a.Def != nil && a.Err == nil && a.Ref == "" && a.Inner == nil && meaning(a, isList).Equal(meaning(b, isList))
 }

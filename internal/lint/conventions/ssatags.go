@@ -20,27 +20,28 @@ func ssaTags() *rule.Rule {
 		Fix:     "Removes `+listType` from a `[]byte`.",
 		Check: rule.With(ssaTagsOptions{warn}, func(p *rule.Pass, o *ssaTagsOptions) {
 			for f := range keyedFields(p) {
-				v := fieldValue(f.Field)
-				listTypes := v.marks.named(marker.ListType.Name, marker.TagListType.Name)
+				v := f.value()
+				item, isList := v.item()
 				switch {
-				case v.kind == bytesKind && len(listTypes) > 0:
+				case v.kind == bytesKind && v.marks.has(marker.ListType.Name, marker.TagListType.Name):
 					p.Report(rule.Fixed(f.finding("is a string in JSON, so it takes no +listType"),
 						f.marks().named(marker.ListType.Name, marker.TagListType.Name).removal()...))
-				case v.kind != listKind:
-				case len(listTypes) == 0:
+				case !isList:
+				case v.ListType == "" && v.marks.has(marker.ListType.Name):
+					m := v.marks.named(marker.ListType.Name)[0]
+					p.Report(f.finding("has the list type %q, which is none of atomic, set and map", m.Attributes(m.Name)[""]))
+				case v.ListType == "":
 					p.Report(f.finding("has no +listType").WithHint("add +listType=atomic, +listType=set, or +listType=map with +listMapKey"))
 				default:
-					o.check(p, f, v, listTypes[0].Attributes(listTypes[0].Name)[""])
+					o.check(p, f, v, item)
 				}
 			}
 		}),
 	}
 }
 
-func (o *ssaTagsOptions) check(p *rule.Pass, f field, list value, listType string) {
-	item := valueOf(list.under.Elem)
-	switch listType {
-	case "atomic":
+func (o *ssaTagsOptions) check(p *rule.Pass, f field, list, item value) {
+	switch list.ListType {
 	case "set":
 		if item.kind >= listKind {
 			o.ListTypeSetUsage.report(p, f.finding("is a set of %s, in which a changed item counts as a new one", list.under.Elem).
@@ -48,13 +49,11 @@ func (o *ssaTagsOptions) check(p *rule.Pass, f field, list value, listType strin
 		}
 	case "map":
 		checkListMap(p, f, list, item)
-	default:
-		p.Report(f.finding("has the list type %q, which is none of atomic, set and map", listType))
 	}
 }
 
 func checkListMap(p *rule.Pass, f field, list, item value) {
-	keys := list.marks.named(marker.ListMapKey.Name, marker.TagListMapKey.Name)
+	keys := list.ListMapKeys
 	switch {
 	case item.isScalar() || item.kind == listKind:
 		p.Report(f.finding("has +listType=map, but its items are no objects").WithHint("use +listType=set or +listType=atomic"))
@@ -62,8 +61,8 @@ func checkListMap(p *rule.Pass, f field, list, item value) {
 		p.Report(f.finding("has +listType=map, but no +listMapKey"))
 	case item.kind == structKind:
 		for _, key := range keys {
-			if !slices.ContainsFunc(item.under.Members(), func(m model.Member) bool { return m.Key == key.Value.Text }) {
-				p.Report(f.finding("has the list key %q, which is no field of %s", key.Value.Text, list.under.Elem))
+			if !slices.ContainsFunc(item.under.Members(), func(m model.Member) bool { return m.Key == key }) {
+				p.Report(f.finding("has the list key %q, which is no field of %s", key, list.under.Elem))
 			}
 		}
 	}

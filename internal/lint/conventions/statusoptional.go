@@ -37,7 +37,7 @@ func statusFields(p *rule.Pass) statusSet {
 			if f.Key() != "status" {
 				continue
 			}
-			if v := valueOf(f.Type()); v.kind == structKind {
+			if v := f.value(); v.kind == structKind {
 				for _, m := range v.under.Members() {
 					found[m.Field] = true
 				}

@@ -16,18 +16,17 @@ func statusSubresource() *rule.Rule {
 		Fix:     "Adds the marker.",
 		Check: rule.Plain(func(p *rule.Pass) {
 			for _, d := range p.Types {
-				root, _ := marksOf(d.Markers).value(marker.ObjectRoot.Name)
-				if v := valueOf(d.Named()); root.IsTrue() && v.under.Kind == model.Struct {
-					checkSubresource(p, d, v)
+				if root := d.Markers.First(marker.ObjectRoot); root != nil && root.Value.IsTrue() && d.Named().Underlying().Kind == model.Struct {
+					checkSubresource(p, d)
 				}
 			}
 		}),
 	}
 }
 
-func checkSubresource(p *rule.Pass, d *model.Decl, v value) {
-	hasStatus := slices.ContainsFunc(v.under.Members(), func(m model.Member) bool {
-		return m.Key == "status" && !valueOf(m.Field.Type()).isScalar()
+func checkSubresource(p *rule.Pass, d *model.Decl) {
+	hasStatus := slices.ContainsFunc(d.Named().Members(), func(m model.Member) bool {
+		return m.Key == "status" && !fieldValue(p.Input, m.Field).isScalar()
 	})
 	switch name, marked := marker.Status.Name, d.Markers.Has(marker.Status); {
 	case hasStatus && !marked:

@@ -1,10 +1,11 @@
 package conventions
 
 import (
-	"regexp"
 	"slices"
 
+	"github.com/crdwright/crdwright/internal/gotype"
 	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/lint/rule"
 	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/schema"
@@ -20,86 +21,68 @@ const (
 	refused
 )
 
-// zero judges the zero value. Outer holds the structs that are being judged already.
+// zero returns the verdict on the zero value. outer holds the structs that are being checked already.
 func (v value) zero(outer []*model.Type) verdict {
-	switch v.kind {
-	case boolKind:
+	switch {
+	case v.kind == boolKind, v.quoted && v.under.BasicName() == "bool":
 		return admitted
-	case numberKind:
-		return v.zeroNumber()
-	case stringKind, bytesKind:
-		return v.zeroString()
-	case listKind:
-		return v.atLeast(0, marker.MinItems.Name)
-	case mapKind:
-		return v.atLeast(0, marker.MinProperties.Name)
-	case structKind:
+	case v.kind == numberKind:
+		return v.zeroNumber(jsonval.Int(0))
+	case v.kind == stringKind, v.kind == bytesKind:
+		return v.zeroString("")
+	case v.kind == listKind:
+		return v.atLeast(0, minItemsOf)
+	case v.kind == mapKind:
+		return v.atLeast(0, minPropertiesOf)
+	case v.kind == structKind:
 		return v.zeroStruct(outer)
-	}
-	if v.writesNull() {
+	case v.quoted && v.under.BasicName() == "string":
+		return v.zeroString(`""`)
+	case v.quoted:
+		return v.zeroNumber(jsonval.Str("0"))
+	case v.writesNull():
 		return refused
-	}
-	if v.is(schema.Duration, schema.Quantity, schema.IntOrString) {
+	case v.is(gotype.Duration, gotype.Quantity, gotype.IntOrString, gotype.GoTime):
 		return admitted
 	}
 	// Any other marshaler is taken to write its zero as "" or 0, whichever the markers are about.
-	return max(v.zeroString(), v.zeroNumber())
+	return max(v.zeroString(""), v.zeroNumber(jsonval.Int(0)))
 }
 
 // writesNull reports whether the value's own marshaler writes its zero as null.
 func (v value) writesNull() bool {
-	return v.is(schema.Time, schema.MicroTime, schema.RawExtension, schema.JSON, schema.JSONBeta)
+	return v.is(gotype.Time, gotype.MicroTime, gotype.RawExtension, gotype.JSON, gotype.JSONBeta)
 }
 
-// atLeast judges a size against the lower bounds with the names.
-func (v value) atLeast(size int, names ...string) verdict {
-	bound, ok := v.marks.value(names...)
-	switch {
-	case !ok:
+// atLeast returns the verdict of a lower bound on a size.
+func (v value) atLeast(size int64, of func(*schema.Node) *int64) verdict {
+	switch bound := v.bound(of); {
+	case bound == nil:
 		return unbounded
-	case bound.Float64() > float64(size):
+	case *bound > size:
 		return refused
 	}
 	return admitted
 }
 
-// inEnum judges a value by the Enum marker.
-func (v value) inEnum(zero jsonval.Value) verdict {
-	enum, ok := v.marks.value(marker.Enum.Name)
+// zeroScalar returns the verdict on a scalar. isBounded says whether somebody chose a bound, which then admits it on purpose.
+func (v value) zeroScalar(zero jsonval.Value, isBounded bool) verdict {
 	switch {
-	case !ok:
-		return unbounded
-	case slices.ContainsFunc(enum.Items, zero.Equal):
+	case rule.ZeroRefusal(zero, v.Node) != "":
+		return refused
+	case isBounded || len(v.Enum) > 0:
 		return admitted
 	}
-	return refused
+	return unbounded
 }
 
-func (v value) zeroString() verdict {
-	if pattern, ok := v.marks.value(marker.Pattern.Name); ok {
-		if matches, err := regexp.MatchString(pattern.Text, ""); err == nil && !matches {
-			return refused
-		}
-	}
-	return max(v.inEnum(jsonval.Str("")), v.atLeast(0, marker.MinLength.Name))
+func (v value) zeroString(zero string) verdict {
+	return v.zeroScalar(jsonval.Str(zero), v.bound(minLengthOf) != nil)
 }
 
-func (v value) zeroNumber() verdict {
-	// sign is 1 for a lower bound, and -1 for an upper one.
-	side := func(sign float64, exclusive *marker.Def, names ...string) verdict {
-		bound, ok := v.marks.value(names...)
-		open, _ := v.marks.value(exclusive.Name)
-		switch {
-		case !ok:
-			return unbounded
-		case sign*bound.Float64() > 0 || bound.Float64() == 0 && open.IsTrue():
-			return refused
-		}
-		return admitted
-	}
-	return max(v.inEnum(jsonval.Int(0)),
-		side(1, marker.ExclusiveMinimum, marker.Minimum.Name, marker.TagMinimum.Name),
-		side(-1, marker.ExclusiveMaximum, marker.Maximum.Name, marker.TagMaximum.Name))
+// zeroNumber does not count the bounds of the Go type itself.
+func (v value) zeroNumber(zero jsonval.Value) verdict {
+	return v.zeroScalar(zero, v.Origin.Stated(marker.Minimum.Keyword) || v.Origin.Stated(marker.Maximum.Keyword))
 }
 
 // zeroStruct takes omitempty on an inner struct at its word: that it has no effect is the inner field's finding.
@@ -107,25 +90,25 @@ func (v value) zeroStruct(outer []*model.Type) verdict {
 	if slices.ContainsFunc(outer, func(t *model.Type) bool { return t.At == v.under.At }) {
 		return unbounded
 	}
-	written := 0
+	written := int64(0)
 	for _, m := range v.under.Members() {
 		f := m.Field
 		switch {
 		case f.JSON.Omits() || isPointer(f.Type()):
-			if isRequired(f) {
+			if isRequired(v.in, f) {
 				return refused
 			}
-		case fieldValue(f).zero(append(outer, v.under)) == refused:
+		case fieldValue(v.in, f).zero(append(outer, v.under)) == refused:
 			return refused
 		default:
 			written++
 		}
 	}
 	if written > 0 {
-		return max(admitted, v.atLeast(written, marker.MinProperties.Name))
+		return max(admitted, v.atLeast(written, minPropertiesOf))
 	}
 	if v.needsOneOf() {
 		return refused
 	}
-	return v.atLeast(0, marker.MinProperties.Name)
+	return v.atLeast(0, minPropertiesOf)
 }

@@ -39,7 +39,7 @@ var table = []struct {
 		"Its Go declaration does not tell what JSON it writes and reads, so the schema may admit values that it cannot decode."},
 	{"float", fromKinds, "Floats in a kind are accepted on purpose.",
 		"A float may not survive a round trip through another language. The generator wants `+crdwright:allowFloat` or " +
-			"`crd:allowDangerousTypes=true`; give the latter to the linter as `lint.crd`."},
+			"`crd:allowDangerousTypes=true`; put the latter under `crd` in `crdwright.yaml`, where the linter sees it."},
 	{"ignoredmarker", fromKinds, "A marker that looks as if it reached the CRD does.",
 		"A later marker of the same name, an `Enum` on the field's type, or a tag that only validation-gen reads leaves the API " +
 			"server without a constraint that the source seems to state."},
@@ -86,7 +86,7 @@ func Rules() []*rule.Rule {
 				case fromServer:
 					report(p, named(rule.Shared(p.Input, askServer), entry.name))
 				case fromTypes:
-					report(p, named(rule.Shared(p.Input, surveyTypes).diags, entry.name))
+					report(p, named(rule.Shared(p.Input, checkTypes), entry.name))
 				}
 			}),
 		})
@@ -95,7 +95,7 @@ func Rules() []*rule.Rule {
 		Name: "generator", Default: true, Summary: "The generators have nothing else to report.",
 		Reason: "It holds the problems that have no rule of their own, such as one with the configuration, so that a clean lint means a clean `--strict` run.",
 		Check: rule.Plain(func(p *rule.Pass) {
-			for _, d := range rule.Shared(p.Input, runDry).diags {
+			for _, d := range rule.Shared(p.Input, runDry) {
 				if !slices.Contains(names, d.Name) {
 					p.Report(About(d, p.Subject(d.Range)))
 				}

@@ -5,76 +5,44 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/crd"
 	"github.com/crdwright/crdwright/internal/gen/rbac"
 	"github.com/crdwright/crdwright/internal/gen/webhook"
-	"github.com/crdwright/crdwright/internal/jsonschema"
 	"github.com/crdwright/crdwright/internal/lint/rule"
-	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
-// A dryRun is the generators' work on the input, without the API server's validation.
-type dryRun struct {
-	crds  []*crd.Definition
-	diags []diag.Diagnostic
-}
+// A dryRun is what the generators report on the input, without the API server's validation.
+type dryRun []diag.Diagnostic
 
-func request(in *rule.Input, diags *diag.List) gen.Request {
-	return gen.Request{Roots: in.Roots, Config: in.Config, Diags: diags}
-}
-
-func runDry(in *rule.Input) *dryRun {
+func runDry(in *rule.Input) dryRun {
 	var diags diag.List
-	crds := crd.Build(in.Roots, crd.SchemaOptions(request(in, &diags), in.CRD), &diags)
-	crd.CheckSize(crds, &diags)
-	// Holes in a schema would draw refusals that only repeat their cause. These errors leave none.
-	whole := !slices.ContainsFunc(diags.Sorted(), func(d diag.Diagnostic) bool {
-		return d.Severity == diag.Error && !slices.Contains([]string{"float", "markerscope", "malformedmarker", "markervalue"}, d.Name)
-	})
-	if !whole {
-		crds = nil
-	}
+	diags.Add(in.API.Problems.Sorted()...)
+	diags.Add(crd.CheckSize(in.API.Kinds, schema.Sizes{})...)
 	rbac.Review(in.Roots, &diags)
 	webhook.Review(in.Roots, &diags)
-	return &dryRun{crds, diags.Sorted()}
+	return diags.Sorted()
 }
 
 // refusals are what the API server says to the CRDs.
 type refusals []diag.Diagnostic
 
-func askServer(in *rule.Input) refusals {
-	var diags diag.List
-	crd.CheckWithServer(rule.Shared(in, runDry).crds, &diags)
-	return diags.Sorted()
-}
+func askServer(in *rule.Input) refusals { return crd.CheckWithServer(in.API.Kinds) }
 
-// A survey is the schema of every API type, whether or not a kind uses it.
-type survey struct {
-	schemas map[*model.Decl]*jsonschema.Node
-	diags   []diag.Diagnostic
-}
+// typeProblems are those of every API type, whether or not a kind uses it.
+type typeProblems []diag.Diagnostic
 
-func surveyTypes(in *rule.Input) *survey {
-	var diags diag.List
-	builder := schema.NewBuilder(crd.SchemaOptions(request(in, &diag.List{}), in.CRD), &diags)
-	s := &survey{schemas: map[*model.Decl]*jsonschema.Node{}}
+func checkTypes(in *rule.Input) typeProblems {
+	var all *diag.Group
 	for _, d := range in.Types {
-		s.schemas[d] = builder.Schema(d.Named())
+		all = all.Include(in.Type(d).Problems)
 	}
-	s.diags = diags.Sorted()
-	return s
-}
-
-// Schema returns the schema of an API type, or nil if it is too large.
-func Schema(in *rule.Input, d *model.Decl) *jsonschema.Node {
-	return rule.Shared(in, surveyTypes).schemas[d]
+	return all.Sorted()
 }
 
 // Diagnostics returns what the generators report under a name.
 func Diagnostics(in *rule.Input, name string) []diag.Diagnostic {
-	return named(rule.Shared(in, runDry).diags, name)
+	return named(rule.Shared(in, runDry), name)
 }
 
 func named(ds []diag.Diagnostic, name string) []diag.Diagnostic {

@@ -12,10 +12,10 @@ import (
 )
 
 // fix returns the edits that move a marker, swap it or remove it.
-func (j *judge) fix(s *site, m *marker.Marker) []diag.Edit {
+func (c *checker) fix(s *target, m *marker.Marker) []diag.Edit {
 	remove := rule.RemoveMarker(m)
 	def := m.Def
-	if own := j.entryFor(m); own != nil {
+	if own := c.entryFor(m); own != nil {
 		def = own
 	}
 	if def.Scope == marker.OnPackage {
@@ -24,59 +24,59 @@ func (j *judge) fix(s *site, m *marker.Marker) []diag.Edit {
 			return nil
 		}
 		if !slices.ContainsFunc(s.pkg.Markers(), func(other *marker.Marker) bool { return other.Name == m.Name }) {
-			return []diag.Edit{remove, j.addToPackage(m)}
+			return []diag.Edit{remove, c.addToPackage(m)}
 		}
 	}
-	if home := j.home(s, m, def); home != nil {
+	if home := c.home(s, m, def); home != nil {
 		return []diag.Edit{remove, rule.AddMarker(home.at, m.Text)}
 	}
-	if text := j.swap(s, m); text != "" && def == m.Def {
+	if text := c.swap(s, m); text != "" && def == m.Def {
 		return []diag.Edit{rule.Replace(m.At, "+"+text)}
 	}
 	return []diag.Edit{remove}
 }
 
-func (j *judge) addToPackage(m *marker.Marker) diag.Edit {
-	file, at := j.Syntax(m.At.Source), m.At
+func (c *checker) addToPackage(m *marker.Marker) diag.Edit {
+	file, at := c.Syntax(m.At.Source), m.At
 	at.Start = bytes.LastIndexByte(at.Source.Text[:file.Tokens.Offset(file.Package)], '\n') + 1
 	return rule.Before(at, "// +"+m.Text+"\n")
 }
 
-// home returns the one site on which a marker is valid and describes the same values, or nil.
-func (j *judge) home(s *site, m *marker.Marker, def *marker.Def) *site {
-	var home *site
+// home returns the one target on which a marker is valid and describes the same values, or nil.
+func (c *checker) home(s *target, m *marker.Marker, def *marker.Def) *target {
+	var home *target
 	switch {
 	case s.decl == nil:
 	case m.Place == marker.Trailing && def.Scope&s.scope != 0:
 		home = s
 	case slices.Contains(marker.KindDefs(), def):
-		home = j.kindOf(s.decl)
+		home = c.kindOf(s.decl)
 	case s.field != nil:
-		if t := s.field.Type().Deref(); t.Kind == model.Named && j.soleField(t.Decl) == s.field {
-			home = j.types[t.Decl]
+		if t := s.field.Type().Deref(); t.Kind == model.Named && c.soleField(t.Decl) == s.field {
+			home = c.types[t.Decl]
 		}
 	case def.Scope&marker.OnType == 0:
-		home = j.fields[j.soleField(s.decl)]
+		home = c.fields[c.soleField(s.decl)]
 	}
 	if home == nil || def.Scope&home.scope == 0 || !def.Fits(home.Kinds) || clashes(home, m, def) {
 		return nil
 	}
 	moved := *m
-	if moved.Place = marker.InDoc; j.forPeer && len(home.PeerRefusals(marker.Set{&moved}, home.scope)) > 0 {
+	if moved.Place = marker.InDoc; c.forControllerGen && len(home.ControllerGen.Refused(marker.Set{&moved}, home.scope)) > 0 {
 		return nil
 	}
-	if def.Each != nil && !def.Each.Fits(home.Items) {
+	if def.Each != nil && !def.Each.Fits(home.ItemKinds) {
 		return nil
 	}
 	return home
 }
 
-// clashes reports whether a site already says what the marker would, or the opposite.
-func clashes(s *site, m *marker.Marker, def *marker.Def) bool {
+// clashes reports whether a target already says what the marker would, or the opposite.
+func clashes(s *target, m *marker.Marker, def *marker.Def) bool {
 	presence := []*marker.Def{
 		marker.Optional, marker.Required, marker.KubebuilderOptional, marker.KubebuilderRequired, marker.TagOptional, marker.TagRequired,
 	}
-	return slices.Contains(presence, def) && s.markers.Has(presence...) || slices.ContainsFunc(s.markers, func(other *marker.Marker) bool {
+	return slices.Contains(presence, def) && s.Markers.Has(presence...) || slices.ContainsFunc(s.Markers, func(other *marker.Marker) bool {
 		adds := def.Repeats && def != marker.Resource && other.Text != m.Text
 		return other != m && other.Place <= marker.Above && other.Name == m.Name && !adds
 	})
@@ -116,8 +116,8 @@ func findUses(in *rule.Input) uses {
 }
 
 // soleField returns the field whose value is of a type, if nothing else uses the type.
-func (j *judge) soleField(d *model.Decl) *model.Field {
-	all := rule.Shared(j.Input, findUses)[d]
+func (c *checker) soleField(d *model.Decl) *model.Field {
+	all := rule.Shared(c.Input, findUses)[d]
 	// Another package's type may have users that were not loaded.
 	if len(all) != 1 || all[0].field == nil || all[0].in.Pkg != d.Pkg {
 		return nil
@@ -129,7 +129,7 @@ func (j *judge) soleField(d *model.Decl) *model.Field {
 }
 
 // kindOf returns the one kind that is a type or holds it, or nil.
-func (j *judge) kindOf(d *model.Decl) *site {
+func (c *checker) kindOf(d *model.Decl) *target {
 	var kinds []*model.Decl
 	seen := map[*model.Decl]bool{}
 	for queue := []*model.Decl{d}; len(queue) > 0; queue = queue[1:] {
@@ -138,62 +138,58 @@ func (j *judge) kindOf(d *model.Decl) *site {
 			continue
 		}
 		seen[next] = true
-		if embeds(next, "TypeMeta") && embeds(next, "ObjectMeta") {
+		if next.Meta().IsKind() {
 			kinds = append(kinds, next)
 			continue
 		}
-		for _, u := range rule.Shared(j.Input, findUses)[next] {
+		for _, u := range rule.Shared(c.Input, findUses)[next] {
 			queue = append(queue, u.in)
 		}
 	}
 	if len(kinds) != 1 {
 		return nil
 	}
-	return j.types[kinds[0]]
+	return c.types[kinds[0]]
 }
 
-func embeds(d *model.Decl, name string) bool {
-	return slices.ContainsFunc(d.Type().Fields, func(f *model.Field) bool { return f.Embedded && f.Name == name })
-}
-
-// swap returns the text of the marker that does on this site what m was meant to, or "".
-func (j *judge) swap(s *site, m *marker.Marker) string {
+// swap returns the text of the marker that does on this target what m was meant to, or "".
+func (c *checker) swap(s *target, m *marker.Marker) string {
 	if !m.InForce() || m.Def.Places()&s.scope == 0 || s.decl == nil {
 		return ""
 	}
 	wrong, def := m, (*marker.Def)(nil)
 	if m.Def.Tag == nil {
-		def = j.sibling(s, m.Def)
-	} else if _, misfit, _ := j.byTag(j.valueOf(s), m); misfit.tag != nil {
-		wrong, def = misfit.tag, j.siblingTag(misfit.tag.Def, misfit.value.kinds)
+		def = c.sibling(s, m.Def)
+	} else if _, misfit, _ := c.byTag(c.valueOf(s), m); misfit.tag != nil {
+		wrong, def = misfit.tag, c.siblingTag(misfit.tag.Def, misfit.value.kinds)
 	}
-	if def == nil || s.markers.Has(def) && !def.Repeats {
+	if def == nil || s.Markers.Has(def) && !def.Repeats {
 		return ""
 	}
 	at := strings.LastIndex(m.Text, wrong.Text)
 	text := m.Text[:at] + def.Name + m.Text[at+len(wrong.Name):]
-	if j.forPeer && len(s.PeerRefusals(append(slices.Clip(s.markers), j.Markers.Parse(text, m.At)), s.scope)) > len(s.PeerRefusals(s.markers, s.scope)) {
+	if c.forControllerGen && len(s.ControllerGen.Refused(append(slices.Clip(s.Markers), marker.Builtin.Parse(text, m.At)), s.scope)) > len(s.ControllerGen.Refused(s.Markers, s.scope)) {
 		return ""
 	}
 	return text
 }
 
-func (j *judge) sibling(s *site, def *marker.Def) *marker.Def {
-	switch forItems := j.Markers.ForItems(def); {
+func (c *checker) sibling(s *target, def *marker.Def) *marker.Def {
+	switch forItems := marker.Builtin.ForItems(def); {
 	case def.Each != nil && s.Kinds&marker.List == 0 && def.Each.Applies&s.Kinds != 0:
 		return def.Each
 	case def.Each != nil:
-		if other := counterpart(def.Each, s.Items); other != nil {
-			return j.Markers.ForItems(other)
+		if other := counterpart(def.Each, s.ItemKinds); other != nil {
+			return marker.Builtin.ForItems(other)
 		}
 		return nil
-	case forItems != nil && s.Kinds == marker.List && def.Applies&s.Items != 0:
+	case forItems != nil && s.Kinds == marker.List && def.Applies&s.ItemKinds != 0:
 		return forItems
 	}
 	return counterpart(def, s.Kinds)
 }
 
-func (j *judge) siblingTag(tag *marker.Def, kinds marker.Kinds) *marker.Def {
+func (c *checker) siblingTag(tag *marker.Def, kinds marker.Kinds) *marker.Def {
 	twin := tag.Twin
 	if tag == marker.TagMaxItems {
 		twin = marker.MaxItems
@@ -201,7 +197,7 @@ func (j *judge) siblingTag(tag *marker.Def, kinds marker.Kinds) *marker.Def {
 	if twin == nil || counterpart(twin, kinds) == nil {
 		return nil
 	}
-	return j.Markers.Lookup("k8s:" + counterpart(twin, kinds).Keyword)
+	return marker.Builtin.Lookup("k8s:" + counterpart(twin, kinds).Keyword)
 }
 
 // counterpart returns the marker that limits the size of a string, a list or a map as def does that of another.

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
@@ -15,7 +16,6 @@ import (
 	"github.com/crdwright/crdwright/internal/lint/rule"
 	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/model"
-	"github.com/crdwright/crdwright/internal/schema"
 )
 
 const name = "markerscope"
@@ -34,20 +34,20 @@ func Rule() *rule.Rule {
 	}
 }
 
-// A site is what a set of markers stands on.
-type site struct {
-	name    string
-	scope   marker.Scope
-	markers marker.Set
-	pkg     *model.Package
+// A target is what a set of markers stands on.
+type target struct {
+	name  string
+	scope marker.Scope
+	pkg   *model.Package
 	// at is the declaration's name. decl is the type or the field's owner, and field is set for a field.
 	at    diag.Range
 	decl  *model.Decl
 	field *model.Field
-	schema.Subject
+	// Declared is empty unless the target is a type or a field.
+	*api.Declared
 }
 
-func (s *site) typ() *model.Type {
+func (s *target) typ() *model.Type {
 	switch {
 	case s.field != nil:
 		return s.field.Type()
@@ -57,111 +57,113 @@ func (s *site) typ() *model.Type {
 	return nil
 }
 
-type judge struct {
+type checker struct {
 	*rule.Pass
 	*options
-	builder *schema.Builder
-	forPeer bool
-	types   map[*model.Decl]*site
-	fields  map[*model.Field]*site
+	forControllerGen bool
+	types            map[*model.Decl]*target
+	fields           map[*model.Field]*target
 	// verdicts are those of the generators, by the marker's place.
 	verdicts map[diag.Range]diag.Diagnostic
 }
 
 func run(p *rule.Pass, o *options) {
-	var diags diag.List
-	j := &judge{
-		Pass: p, options: o, builder: schema.NewBuilder(schema.Options{Markers: p.Markers}, &diags),
-		forPeer: cmp.Or(o.Generator, p.Config.Generator) == config.ControllerGen,
-		types:   map[*model.Decl]*site{}, fields: map[*model.Field]*site{}, verdicts: map[diag.Range]diag.Diagnostic{},
+	c := &checker{
+		Pass: p, options: o,
+		forControllerGen: cmp.Or(o.Generator, p.Config.Generator) == config.ControllerGen,
+		types:            map[*model.Decl]*target{}, fields: map[*model.Field]*target{}, verdicts: map[diag.Range]diag.Diagnostic{},
 	}
-	sites := j.sites()
-	for _, d := range diags.Sorted() {
-		if d.Name == name || j.forPeer && d.Name == "markervalue" && d.Severity == diag.Error {
-			j.verdicts[d.Range] = d
+	targets := c.targets()
+	var problems *diag.Group
+	for _, s := range targets {
+		problems = problems.Include(s.Problems)
+	}
+	for _, d := range problems.Sorted() {
+		if d.Name == name || c.forControllerGen && d.Name == "markervalue" && d.Severity == diag.Error {
+			c.verdicts[d.Range] = d
 		}
 	}
 	fromKinds := generators.Diagnostics(p.Input, name)
 	for _, d := range fromKinds {
-		j.verdicts[d.Range] = d
+		c.verdicts[d.Range] = d
 	}
 	seen := map[diag.Range]bool{}
-	for _, s := range sites {
-		if j.forPeer && s.PeerRefusesType() {
-			j.Report(diag.Errorf(s.at, name, "controller-gen %s refuses %s, because its type is an alias of a slice", gen.PeerVersion, s.name).
+	for _, s := range targets {
+		if c.forControllerGen && s.decl != nil && s.ControllerGen.RefusesType() {
+			c.Report(diag.Errorf(s.at, name, "controller-gen %s refuses %s, because its type is an alias of a slice", gen.ControllerGenVersion, s.name).
 				WithHint(`declare that type without the "=", or spell the slice out`))
 		}
-		for _, m := range s.markers {
+		for _, m := range s.Markers {
 			// "A, B int" is two fields with the same markers.
 			if !seen[m.At] {
 				seen[m.At] = true
-				j.review(s, m)
+				c.review(s, m)
 			}
 		}
 	}
 	// A kind may use the user's own types from packages that were not named.
 	for _, d := range fromKinds {
 		if !seen[d.Range] {
-			j.reportElsewhere(d)
+			c.reportElsewhere(d)
 		}
 	}
 }
 
-func (j *judge) reportElsewhere(d diag.Diagnostic) {
+func (c *checker) reportElsewhere(d diag.Diagnostic) {
 	if text := d.Range.Text(); text != "" {
-		if m := j.Markers.Parse(text[1:], d.Range); j.excludes(m) || j.entryFor(m) != nil {
+		if m := marker.Builtin.Parse(text[1:], d.Range); c.excludes(m) || c.entryFor(m) != nil {
 			return
 		}
 	}
-	j.Report(generators.About(d, j.Subject(d.Range)))
+	c.Report(generators.About(d, c.Subject(d.Range)))
 }
 
-func (j *judge) sites() []*site {
-	var sites []*site
-	for _, d := range j.Types {
-		j.types[d] = &site{name: d.Name, scope: marker.OnType, markers: d.Markers, pkg: d.Pkg, at: d.At, decl: d, Subject: j.builder.TypeSubject(d)}
-		sites = append(sites, j.types[d])
+func (c *checker) targets() []*target {
+	var targets []*target
+	for _, d := range c.Types {
+		c.types[d] = &target{name: d.Name, scope: marker.OnType, pkg: d.Pkg, at: d.At, decl: d, Declared: c.Type(d)}
+		targets = append(targets, c.types[d])
 	}
-	for _, f := range j.Fields {
+	for _, f := range c.Fields {
 		if !f.JSON.Skip && (f.JSON.Present || f.Role() != model.Ignored) {
-			j.fields[f] = &site{
-				name: f.String(), scope: marker.OnField, markers: f.Markers, pkg: f.Owner.Pkg, at: f.At, decl: f.Owner, field: f,
-				Subject: j.builder.FieldSubject(f),
+			c.fields[f] = &target{
+				name: f.String(), scope: marker.OnField, pkg: f.Owner.Pkg, at: f.At, decl: f.Owner, field: f,
+				Declared: c.Field(f),
 			}
-			sites = append(sites, j.fields[f])
+			targets = append(targets, c.fields[f])
 		}
 	}
-	for _, p := range j.Roots {
-		if p.NamedFiles != nil || !slices.ContainsFunc(j.Types, func(d *model.Decl) bool { return d.Pkg == p }) && !rule.IsAPIPackage(p) {
+	for _, p := range c.Roots {
+		if p.NamedFiles != nil || !slices.ContainsFunc(c.Types, func(d *model.Decl) bool { return d.Pkg == p }) && !rule.IsAPIPackage(p) {
 			continue
 		}
-		sites = append(sites, &site{scope: marker.OnPackage, markers: p.Markers(), pkg: p}, &site{markers: p.Strays(), pkg: p})
-		for _, c := range p.Consts() {
-			sites = append(sites, &site{name: c.Name, scope: marker.OnConst, markers: c.Markers, pkg: p, at: c.At})
+		targets = append(targets, &target{scope: marker.OnPackage, Declared: &api.Declared{Markers: p.Markers()}, pkg: p}, &target{Declared: &api.Declared{Markers: p.Strays()}, pkg: p})
+		for _, k := range p.Consts() {
+			targets = append(targets, &target{name: k.Name, scope: marker.OnConst, Declared: &api.Declared{Markers: k.Markers}, pkg: p, at: k.At})
 		}
 	}
-	return sites
+	return targets
 }
 
-func (j *judge) review(s *site, m *marker.Marker) {
-	d, found := j.verdict(s, m)
+func (c *checker) review(s *target, m *marker.Marker) {
+	d, found := c.verdict(s, m)
 	if !found {
 		return
 	}
-	if j.Policy == suggestFix && d.Name != "markervalue" {
-		d.Edits = j.fix(s, m)
+	if c.Policy == suggestFix && d.Name != "markervalue" {
+		d.Edits = c.fix(s, m)
 	}
-	j.Report(generators.About(d, s.name))
+	c.Report(generators.About(d, s.name))
 }
 
-func (j *judge) verdict(s *site, m *marker.Marker) (diag.Diagnostic, bool) {
-	if j.excludes(m) || m.IsTombstone() {
+func (c *checker) verdict(s *target, m *marker.Marker) (diag.Diagnostic, bool) {
+	if c.excludes(m) || m.IsTombstone() {
 		return diag.Diagnostic{}, false
 	}
-	if own := j.entryFor(m); own != nil {
+	if own := c.entryFor(m); own != nil {
 		return byEntry(s, m, own)
 	}
-	if d, ok := j.verdicts[m.At]; ok || m.Def == nil {
+	if d, ok := c.verdicts[m.At]; ok || m.Def == nil {
 		return d, ok
 	}
 	switch {
@@ -170,30 +172,30 @@ func (j *judge) verdict(s *site, m *marker.Marker) (diag.Diagnostic, bool) {
 	case m.Err != nil:
 		return diag.Diagnostic{}, false
 	case m.Def.Tag != nil && (m.Def.Generator == "" || m.Def.Scope&s.scope == 0):
-		d, _, found := j.byTag(j.valueOf(s), m)
+		d, _, found := c.byTag(c.valueOf(s), m)
 		return d, found
 	case m.Def.Generator != marker.CRD:
 		return byEntry(s, m, m.Def)
-	case j.forPeer && slices.Contains(s.PeerRefusals(s.markers, s.scope), m):
-		return peerRefusal(s, m), true
+	case c.forControllerGen && s.decl != nil && slices.Contains(s.ControllerGen.Refused(s.Markers, s.scope), m):
+		return controllerGenRefusal(s, m), true
 	}
 	return diag.Diagnostic{}, false
 }
 
 // byEntry judges a marker by the scope and the kinds of an entry alone.
-func byEntry(s *site, m *marker.Marker, entry *marker.Def) (diag.Diagnostic, bool) {
+func byEntry(s *target, m *marker.Marker, entry *marker.Def) (diag.Diagnostic, bool) {
 	if m.Place > marker.Above || entry.Scope&s.scope == 0 {
 		declared := *m
 		declared.Name, declared.Def = entry.Name, entry
 		return declared.Misplaced(s.scope), true
 	}
 	if s.Kinds != 0 && !entry.Fits(s.Kinds) {
-		return rule.Finding(m.At, "%s", schema.Mismatch("+"+entry.Name, entry.Applies, s.name, s.Kinds)).WithHint("remove it"), true
+		return rule.Finding(m.At, "%s", marker.Mismatch("+"+entry.Name, entry.Applies, s.name, s.Kinds)).WithHint("remove it"), true
 	}
 	return diag.Diagnostic{}, false
 }
 
-func peerRefusal(s *site, m *marker.Marker) diag.Diagnostic {
+func controllerGenRefusal(s *target, m *marker.Marker) diag.Diagnostic {
 	why := "it does not see the JSON kind through the Go type"
 	hint := "move the marker to the declaration of the type, or state the kind here with +kubebuilder:validation:Type="
 	if m.Def == marker.TagEnum {
@@ -201,5 +203,5 @@ func peerRefusal(s *site, m *marker.Marker) diag.Diagnostic {
 	} else if m.Def.Each != nil {
 		why, hint = "it does not see the items through a named type", "move the marker to the declaration of the list, or of its items"
 	}
-	return diag.Errorf(m.At, name, "controller-gen %s refuses %s on %s, because %s", gen.PeerVersion, m.Def.Short(), s.name, why).WithHint("%s", hint)
+	return diag.Errorf(m.At, name, "controller-gen %s refuses %s on %s, because %s", gen.ControllerGenVersion, m.Def.Short(), s.name, why).WithHint("%s", hint)
 }

@@ -8,12 +8,10 @@ import (
 
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gen/crd"
-	"github.com/crdwright/crdwright/internal/jsonschema"
 	"github.com/crdwright/crdwright/internal/lint/rule"
 	"github.com/crdwright/crdwright/internal/lint/ruletest"
-	"github.com/crdwright/crdwright/internal/load"
 	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/project"
 	"github.com/crdwright/crdwright/internal/schema"
 	"github.com/crdwright/crdwright/internal/testmod"
 )
@@ -141,13 +139,13 @@ func TestEveryMarkerEverywhere(t *testing.T) {
 		"v1/widget.go": testmod.Widget, "v1/all.go": strings.Join(append(lines, "}"), "\n"), "other/other.go": matrixOther,
 	})
 	var diags diag.List
-	roots := load.Roots(load.Config{Dir: dir, Patterns: []string{"./v1"}}, &diags)
-	found := linesOf(Rule().Configure(config.Node{}, &diags)(rule.NewInput(roots, marker.Builtin)))
+	p := project.Load(project.Options{Dir: dir, Patterns: []string{"./v1"}, Config: &config.File{}, CRD: config.CRD{Floats: new("allow")}}, &diags)
+	found := linesOf(Rule().Configure(config.Node{}, &diags)(rule.NewInput(p)))
 	if diags.HasErrors() {
 		t.Fatal(diags.Sorted()[0].Message)
 	}
-	spec := crd.Build(roots, schema.Options{Floats: schema.FloatsAllow}, &diags)[0].Versions[0].Schema.Property("spec")
-	refused := linesOf(diags.Sorted())
+	spec := p.API().Kinds[0].Versions[0].Schema.Property("spec")
+	refused := linesOf(p.API().Problems.Sorted())
 	for line, c := range trials {
 		want := belongs(c.def, c.scope, c.on)
 		label := fmt.Sprintf("+%s on a %s %s", sample(c.def, c.on), c.scope, c.on.text)
@@ -169,7 +167,7 @@ func TestEveryMarkerEverywhere(t *testing.T) {
 	t.Logf("%d combinations", len(trials))
 }
 
-func marks(n *jsonschema.Node, d *marker.Def, line int) bool {
+func marks(n *schema.Node, d *marker.Def, line int) bool {
 	if d.Each != nil {
 		n = n.Items
 	}
@@ -190,11 +188,11 @@ func linesOf(ds []diag.Diagnostic) map[int]string {
 
 func TestBuiltinAPIs(t *testing.T) {
 	var diags diag.List
-	roots := load.Roots(load.Config{Dir: testmod.New(t, ""), Patterns: []string{"k8s.io/api/..."}, Tags: load.DefaultTags}, &diags)
-	found := Rule().Configure(config.Node{}, &diags)(rule.NewInput(roots, marker.Builtin))
+	p := project.Load(project.Options{Dir: testmod.New(t, ""), Patterns: []string{"k8s.io/api/..."}, Config: &config.File{}}, &diags)
+	found := Rule().Configure(config.Node{}, &diags)(rule.NewInput(p))
 	// The one finding is right.
 	if len(found) != 1 || !strings.Contains(found[0].Message, "listType applies to lists, but ValidatingWebhook.SideEffects is a string") {
-		t.Errorf("%d findings in %d packages", len(found), len(roots))
+		t.Errorf("%d findings in %d packages", len(found), len(p.Roots))
 		for _, d := range found {
 			t.Log(d.Range, d.Message)
 		}

@@ -7,10 +7,9 @@ import (
 	"github.com/crdwright/crdwright/internal/lint/rule"
 	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/model"
-	"github.com/crdwright/crdwright/internal/schema"
 )
 
-// A value is what a tag describes: a site, or a part of it to which a wrapper leads.
+// A value is what a tag describes: a target, or a part of it to which a wrapper leads.
 type value struct {
 	name  string
 	scope marker.Scope
@@ -20,7 +19,7 @@ type value struct {
 	pkg   *model.Package
 }
 
-func (j *judge) valueOf(s *site) value { return value{s.name, s.scope, s.Kinds, s.typ(), s.pkg} }
+func (c *checker) valueOf(s *target) value { return value{s.name, s.scope, s.Kinds, s.typ(), s.pkg} }
 
 // goKinds returns the kind of a Go type's structure, by which validation-gen goes even where a marshaler writes another.
 func goKinds(t *model.Type) marker.Kinds {
@@ -43,19 +42,19 @@ type misfit struct {
 }
 
 // byTag judges a tag as validation-gen does, and follows its wrappers.
-func (j *judge) byTag(v value, m *marker.Marker) (diag.Diagnostic, misfit, bool) {
+func (c *checker) byTag(v value, m *marker.Marker) (diag.Diagnostic, misfit, bool) {
 	fail := func(hint, format string, args ...any) (diag.Diagnostic, misfit, bool) {
 		return rule.Finding(m.At, format, args...).WithHint("%s", hint), misfit{}, true
 	}
 	switch {
-	case m.Def == nil || j.excludes(m):
+	case m.Def == nil || c.excludes(m):
 		return diag.Diagnostic{}, misfit{}, false
 	case m.Def.Tag == nil:
 		return fail("write it without the wrapper", "+%s has no effect inside a wrapper on %s, which holds only +k8s: tags", m.Name, v.name)
 	}
 	tag := *m.Def.Tag
 	tag.Applies = tag.KindsFor(m)
-	if own := j.entryFor(m); own != nil {
+	if own := c.entryFor(m); own != nil {
 		tag.Scope, tag.Applies = own.Scope, own.Applies
 	}
 	switch {
@@ -63,7 +62,7 @@ func (j *judge) byTag(v value, m *marker.Marker) (diag.Diagnostic, misfit, bool)
 		return fail("it belongs on a "+tag.Scope.String(), "+%s has no effect on %s, which is a %s", m.Name, v.name, v.scope)
 	case v.typ == nil:
 	case tag.Applies != 0 && tag.Applies&(v.kinds|goKinds(v.typ)) == 0:
-		return rule.Finding(m.At, "%s", schema.Mismatch("+"+m.Name, tag.Applies, v.name, v.kinds)).
+		return rule.Finding(m.At, "%s", marker.Mismatch("+"+m.Name, tag.Applies, v.name, v.kinds)).
 			WithHint("remove it, or use a tag for that kind"), misfit{m, v}, true
 	case tag.NeedsNil && v.scope == marker.OnField && v.typ.Underlying().Kind == model.Struct:
 		return fail("make the field a pointer, or remove the tag", "+%s cannot tell whether %s is set, because it is a struct and no pointer", m.Name, v.name)
@@ -71,15 +70,15 @@ func (j *judge) byTag(v value, m *marker.Marker) (diag.Diagnostic, misfit, bool)
 	if m.Inner == nil {
 		return diag.Diagnostic{}, misfit{}, false
 	}
-	inner, problem := j.reach(v, tag.Reach, m.Params)
+	inner, problem := c.reach(v, tag.Reach, m.Params)
 	if problem != "" {
 		return fail("correct the wrapper", "+%s has no effect: %s %s", m.Name, v.name, problem)
 	}
-	return j.byTag(inner, m.Inner)
+	return c.byTag(inner, m.Inner)
 }
 
 // reach returns the value that the tag inside a wrapper describes, or what keeps it from having one.
-func (j *judge) reach(v value, reach marker.Reach, params string) (_ value, problem string) {
+func (c *checker) reach(v value, reach marker.Reach, params string) (_ value, problem string) {
 	if reach == marker.SameValue || v.typ == nil {
 		return v, ""
 	}
@@ -102,7 +101,7 @@ func (j *judge) reach(v value, reach marker.Reach, params string) (_ value, prob
 		v.name, v.scope, v.typ = "an item of "+v.name, marker.OnListValue, whole.Elem
 	}
 	if v.typ != nil {
-		v.kinds = j.builder.KindsOf(v.typ, v.pkg)
+		v.kinds = c.API.Go.KindsOf(v.typ, v.pkg)
 	}
 	return v, ""
 }

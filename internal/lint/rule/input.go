@@ -5,21 +5,20 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/parallel"
+	"github.com/crdwright/crdwright/internal/project"
 )
 
-// An Input is what the rules judge.
+// An Input is what the rules check.
 type Input struct {
 	// Roots are all the packages that the user named.
-	Roots []*model.Package
-	// Config is never nil, and CRD holds the arguments with which the project runs the crd generator.
+	Roots  []*model.Package
 	Config *config.File
-	CRD    *marker.Marker
-	// Markers is the registry with which the model was loaded.
-	Markers *marker.Registry
+	API    *api.API
 	// Types are the API types of the roots, by package and then in source order.
 	Types []*model.Decl
 	// Fields are the fields that stand in the text of Types, those of nested struct literals included.
@@ -30,22 +29,38 @@ type Input struct {
 }
 
 // NewInput finds the API types among the roots' declarations.
-func NewInput(roots []*model.Package, registry *marker.Registry) *Input {
-	in := &Input{Roots: roots, Markers: registry, Config: &config.File{}, CRD: &marker.Marker{}}
-	api := map[*model.Decl]bool{}
+func NewInput(p *project.Project) *Input {
+	roots := p.Roots
+	in := &Input{Roots: roots, Config: p.Config, API: p.API()}
+	isAPI := map[*model.Decl]bool{}
 	for queue := slices.Concat(parallel.Map(roots, seeds)...); len(queue) > 0; queue = queue[1:] {
-		if d := queue[0]; !api[d] && d.Pkg.Root {
-			api[d], queue = true, appendUsed(queue, d.Type())
+		if d := queue[0]; !isAPI[d] && d.Pkg.Root {
+			isAPI[d], queue = true, appendUsed(queue, d.Type())
 		}
 	}
 	for _, p := range roots {
 		for _, d := range p.Decls() {
-			if api[d] && (p.NamedFiles == nil || slices.Contains(p.NamedFiles, d.At.Path())) {
+			if isAPI[d] && (p.NamedFiles == nil || slices.Contains(p.NamedFiles, d.At.Path())) {
 				in.Types, in.Fields = append(in.Types, d), append(in.Fields, FieldsIn(d.Type())...)
 			}
 		}
 	}
+	// Where a recursive type is cut depends on which is asked for first, so that is not left to the rules, which run side by side.
+	for _, d := range in.Types {
+		in.Type(d)
+	}
 	return in
+}
+
+// Type returns a type as the API has it. Rules take its markers from here, so that they see the configuration's.
+func (in *Input) Type(d *model.Decl) *api.Declared { return in.API.Go.Type(d) }
+
+// Field is Type for a field. One that neither Go nor a schema knows has only its markers.
+func (in *Input) Field(f *model.Field) *api.Declared {
+	if f.JSON.Skip || !f.JSON.Present && f.Role() == model.Ignored {
+		return &api.Declared{Markers: f.Markers}
+	}
+	return in.API.Go.Field(f)
 }
 
 // Shared returns build's result for the input. Rules that ask for the same type T share one call.
@@ -91,21 +106,19 @@ func appendUsed(decls []*model.Decl, t *model.Type) []*model.Decl {
 // seeds returns the types that are API types whether or not another uses them: those with schema
 // markers, and in an API package also the structs with json tags and the other exported data types.
 func seeds(p *model.Package) []*model.Decl {
-	api := IsAPIPackage(p)
+	inAPI := IsAPIPackage(p)
 	return slices.DeleteFunc(slices.Clone(p.Decls()), func(d *model.Decl) bool {
 		switch {
 		case describesSchema(d.Markers):
 			return false
 		case d.IsStruct:
 			return !slices.ContainsFunc(d.Type().Fields, func(f *model.Field) bool {
-				return api && f.JSON.Present || describesSchema(f.Markers) && f.JSON.Present || embedsTypeMeta(f)
-			})
+				return inAPI && f.JSON.Present || describesSchema(f.Markers) && f.JSON.Present
+			}) && d.Meta().TypeMeta == nil
 		}
-		return !api || !d.Exported() || !isData(d.Type())
+		return !inAPI || !d.Exported() || !isData(d.Type())
 	})
 }
-
-func embedsTypeMeta(f *model.Field) bool { return f.Embedded && f.Name == "TypeMeta" }
 
 func isData(t *model.Type) bool {
 	return !slices.Contains([]model.Kind{model.Interface, model.Func, model.Chan, model.Struct}, t.Underlying().Kind)
@@ -121,6 +134,5 @@ var versionName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 
 // IsAPIPackage reports whether a package is named like an API version, names a group, or declares a root object.
 func IsAPIPackage(p *model.Package) bool {
-	return versionName().MatchString(p.Name) || p.Markers().Has(marker.GroupName) ||
-		slices.ContainsFunc(p.Decls(), func(d *model.Decl) bool { return d.Markers.IsRoot() })
+	return versionName().MatchString(p.Name) || p.Markers().Has(marker.GroupName) || p.HasRootObject()
 }

@@ -3,6 +3,8 @@ package rule
 
 import (
 	"fmt"
+	"path/filepath"
+	"slices"
 
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
@@ -86,6 +88,10 @@ type Pass struct {
 // The edits of one finding are applied together or not at all. They use "\n", and need not be formatted.
 func (p *Pass) Report(ds ...diag.Diagnostic) {
 	for _, d := range ds {
+		// A marker may come from the configuration, which no fix edits.
+		if slices.ContainsFunc(d.Edits, func(e diag.Edit) bool { return filepath.Ext(e.Range.Path()) != ".go" }) {
+			d.Edits = nil
+		}
 		d.Name, d.Message = p.rule.Name, p.rule.Name+": "+d.Message
 		p.found.Add(d)
 	}

@@ -28,8 +28,7 @@ import (
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/lint/fix"
 	"github.com/crdwright/crdwright/internal/lint/rule"
-	"github.com/crdwright/crdwright/internal/load"
-	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/project"
 	"github.com/crdwright/crdwright/internal/testmod"
 )
 
@@ -189,11 +188,11 @@ func (f *Fixture) lint(t *testing.T, r *rule.Rule, dir string) []diag.Diagnostic
 	var problems diag.List
 	options, _ := config.ParseDocument(&diag.Source{Path: "options.yaml", Text: []byte(f.Options)}, &problems)
 	run := r.Configure(options, &problems)
-	roots := load.Roots(load.Config{Dir: dir, Patterns: []string{"./..."}, Tags: load.DefaultTags}, &problems)
+	p := project.Load(project.Options{Dir: dir, Patterns: []string{"./..."}, Config: config.Load(config.Find(dir), &problems)}, &problems)
 	for _, d := range problems.Sorted() {
 		t.Fatal(diag.Printer{Dir: dir}.Render(d))
 	}
-	return run(rule.NewInput(roots, marker.Builtin))
+	return run(rule.NewInput(p))
 }
 
 func (f *Fixture) save(t *testing.T, fixed map[string]string) {

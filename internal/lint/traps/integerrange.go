@@ -7,12 +7,11 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/jsonschema"
-	"github.com/crdwright/crdwright/internal/lint/generators"
 	"github.com/crdwright/crdwright/internal/lint/rule"
 	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/ranges"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // IntegerRange returns the rule integerrange.
@@ -44,9 +43,9 @@ func integerRange(p *rule.Pass) {
 	word := regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+?(?:[A-Z][a-z]+|$)`)
 	acronym := regexp.MustCompile(`([A-Z])([A-Z][a-z])`)
 	uses := usesInKinds(p)
-	eachField(p, func(f *model.Field, n *jsonschema.Node, _ bool) {
+	eachField(p, func(f *model.Field, n *schema.Node, _ bool) {
 		words := " " + strings.ToLower(strings.Join(word.FindAllString(acronym.ReplaceAllString(f.Key(), "$1 $2"), -1), " "))
-		if cmp.Or(n.Items, n).Type != jsonschema.Integer || ranges.FromTags(f.Markers) != (ranges.Range{}) {
+		if cmp.Or(n.Items, n).Type != schema.Integer || ranges.FromTags(p.Field(f).Markers) != (ranges.Range{}) {
 			return
 		}
 		for _, m := range meanings {
@@ -64,7 +63,7 @@ func integerRange(p *rule.Pass) {
 }
 
 // boundsAll reports whether there are schemas, and each has bounds that someone chose or that suit the meaning.
-func (m meaning) boundsAll(schemas ...*jsonschema.Node) bool {
+func (m meaning) boundsAll(schemas ...*schema.Node) bool {
 	for _, whole := range schemas {
 		n := cmp.Or(whole.Items, whole)
 		_, least := n.Origin.Marked(marker.Minimum.Keyword)
@@ -77,7 +76,7 @@ func (m meaning) boundsAll(schemas ...*jsonschema.Node) bool {
 	return len(schemas) > 0
 }
 
-func (m meaning) markers(n *jsonschema.Node) string {
+func (m meaning) markers(n *schema.Node) string {
 	prefix := "+kubebuilder:validation:"
 	if n.Items != nil {
 		prefix += "items:"
@@ -90,22 +89,17 @@ func (m meaning) markers(n *jsonschema.Node) string {
 }
 
 // usesInKinds returns the schemas that each field has in the CRDs, where the configuration may have bounded it by its path.
-func usesInKinds(p *rule.Pass) map[diag.Range][]*jsonschema.Node {
-	uses, seen := map[diag.Range][]*jsonschema.Node{}, map[*jsonschema.Node]bool{}
-	var walk func(n *jsonschema.Node)
-	walk = func(n *jsonschema.Node) {
-		if n == nil || seen[n] {
-			return
-		}
-		seen[n], uses[n.Origin.At] = true, append(uses[n.Origin.At], n)
-		walk(cmp.Or(n.Items, n.AdditionalProperties))
-		for _, property := range n.Properties {
-			walk(property.Schema)
-		}
-	}
-	for _, d := range generators.CRDs(p.Input) {
-		for _, v := range d.Versions {
-			walk(v.Schema)
+func usesInKinds(p *rule.Pass) map[diag.Range][]*schema.Node {
+	uses, seen := map[diag.Range][]*schema.Node{}, map[*schema.Node]bool{}
+	for _, k := range p.API.Kinds {
+		for _, v := range k.Versions {
+			v.Schema.Walk(func(_ schema.Path, n *schema.Node) bool {
+				if seen[n] {
+					return false
+				}
+				seen[n], uses[n.Origin.At] = true, append(uses[n.Origin.At], n)
+				return true
+			})
 		}
 	}
 	return uses

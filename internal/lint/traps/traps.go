@@ -2,17 +2,14 @@
 package traps
 
 import (
-	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/jsonschema"
 	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/lint/generators"
 	"github.com/crdwright/crdwright/internal/lint/rule"
 	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // Rules returns the rules.
@@ -32,16 +29,16 @@ func Rules() []*rule.Rule {
 }
 
 // eachField visits the keyed fields of the API structs, with their schemas.
-func eachField(p *rule.Pass, visit func(f *model.Field, n *jsonschema.Node, required bool)) {
-	var walk func(t *model.Type, n *jsonschema.Node)
-	walk = func(t *model.Type, n *jsonschema.Node) {
+func eachField(p *rule.Pass, visit func(f *model.Field, n *schema.Node, required bool)) {
+	var walk func(t *model.Type, n *schema.Node)
+	walk = func(t *model.Type, n *schema.Node) {
 		if n == nil {
 			return
 		}
 		if t.Kind == model.Pointer {
 			walk(t.Elem, n)
 		} else if t.Elem != nil {
-			walk(t.Elem, cmp.Or(n.Items, n.AdditionalProperties))
+			walk(t.Elem, n.Element())
 		}
 		for _, f := range t.Fields {
 			if property := n.Property(f.Key()); property != nil && f.Role() == model.Keyed {
@@ -52,15 +49,15 @@ func eachField(p *rule.Pass, visit func(f *model.Field, n *jsonschema.Node, requ
 	}
 	for _, d := range p.Types {
 		if d.Named().Codec().Any() == nil {
-			walk(d.Type(), generators.Schema(p.Input, d))
+			walk(d.Type(), p.Type(d).Schema)
 		}
 	}
 }
 
 func defaultedZero(p *rule.Pass) {
-	eachField(p, func(f *model.Field, n *jsonschema.Node, _ bool) {
+	eachField(p, func(f *model.Field, n *schema.Node, _ bool) {
 		zero, ok := zeroScalar(f)
-		if ok && zero.Kind != jsonval.String && f.JSON.Omits() && n.Default != nil && !n.Default.Equal(zero) && scalarRefusal(zero, n) == "" {
+		if ok && zero.Kind != jsonval.String && f.JSON.Omits() && n.Default != nil && !n.Default.Equal(zero) && rule.ZeroRefusal(zero, n) == "" {
 			p.Report(rule.Finding(f.At, "a Go client cannot set %s to %s: the value is left out, and the default %s takes its place", f, zero, n.Default).
 				WithHint("make the field a pointer"))
 		}
@@ -68,7 +65,7 @@ func defaultedZero(p *rule.Pass) {
 }
 
 func refusedZero(p *rule.Pass) {
-	eachField(p, func(f *model.Field, n *jsonschema.Node, required bool) {
+	eachField(p, func(f *model.Field, n *schema.Node, required bool) {
 		// It is no trap that a required field or a spec must be set, and only /status reads a status.
 		isStatus := f.Key() == "status" && f.Owner.Markers.Has(marker.Status)
 		if required && n.Default == nil || f.Key() == "spec" || isStatus || !writesZero(f) {
@@ -105,9 +102,9 @@ func zeroScalar(f *model.Field) (jsonval.Value, bool) {
 }
 
 // refusal says why a schema refuses the zero value of a field, or returns "".
-func refusal(f *model.Field, n *jsonschema.Node) string {
+func refusal(f *model.Field, n *schema.Node) string {
 	if zero, ok := zeroScalar(f); ok {
-		return scalarRefusal(zero, n)
+		return rule.ZeroRefusal(zero, n)
 	}
 	t := f.Type()
 	if t.Underlying().Kind != model.Struct || t.Codec().Any() != nil {
@@ -134,34 +131,4 @@ func refusal(f *model.Field, n *jsonschema.Node) string {
 		return fmt.Sprintf("it has fewer than %d keys", *n.MinProperties)
 	}
 	return ""
-}
-
-func scalarRefusal(zero jsonval.Value, n *jsonschema.Node) string {
-	isString, isNumber := zero.Kind == jsonval.String, zero.Kind == jsonval.Number
-	switch {
-	case len(n.Enum) > 0 && !slices.ContainsFunc(n.Enum, zero.Equal):
-		return zero.String() + " is not in the enum"
-	case isString && n.MinLength != nil && *n.MinLength > 0:
-		return fmt.Sprintf(`"" is shorter than %d`, *n.MinLength)
-	case isString && refusesEmpty(n.Pattern):
-		return `"" does not match the pattern`
-	case isString && slices.Contains([]string{"date", "date-time", "datetime", "duration", "uri", "email", "hostname", "ipv4", "ipv6", "cidr", "mac", "uuid"}, n.Format):
-		return `"" is not of the format ` + n.Format
-	case isNumber && n.Minimum != nil && (*n.Minimum > 0 || *n.Minimum == 0 && n.ExclusiveMinimum):
-		return "0 does not meet the minimum"
-	case isNumber && n.Maximum != nil && (*n.Maximum < 0 || *n.Maximum == 0 && n.ExclusiveMaximum):
-		return "0 does not meet the maximum"
-	}
-	for _, part := range n.AllOf {
-		if why := scalarRefusal(zero, part); why != "" {
-			return why
-		}
-	}
-	return ""
-}
-
-// refusesEmpty leaves a pattern that does not compile to the rule serverrefusal.
-func refusesEmpty(pattern string) bool {
-	matches, err := regexp.MatchString(pattern, "")
-	return err == nil && !matches
 }

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
@@ -14,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/locate"
 	"github.com/crdwright/crdwright/internal/model"
 )
 
@@ -81,13 +83,7 @@ func (b Builder) Build(ctx context.Context, kinds []*model.Decl) (map[*model.Dec
 func (b Builder) siteOf(p *model.Package, visible bool) site {
 	s := site{b.Dir, b.Dir}
 	if !visible {
-		s.from = p.Dir
-		for dir := p.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
-				s.from = dir
-				break
-			}
-		}
+		s.from = cmp.Or(locate.ModuleRoot(p.Dir), p.Dir)
 		s.host = s.from
 	}
 	// Only a neighbour may import an internal package.

@@ -1,0 +1,62 @@
+package fromgo
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/model"
+)
+
+// checkPackages reports the markers of API packages that belong to no type or field that a schema reaches.
+func checkPackages(roots []*model.Package, kinds []*api.Kind) (ds []diag.Diagnostic) {
+	isVersion, hasKinds := map[*model.Decl]bool{}, map[*model.Package]bool{}
+	for _, k := range kinds {
+		for _, v := range slices.Concat(k.Versions, k.Skipped) {
+			isVersion[v.Decl], hasKinds[v.Decl.Pkg] = true, true
+		}
+	}
+	for _, p := range roots {
+		// A package that only names a group is no API package.
+		if _, _, ok := p.GroupVersion(); !ok || !hasKinds[p] && (!p.Markers().Has(marker.GroupName) || !p.HasRootObject()) {
+			continue
+		}
+		ds = slices.Concat(ds, marker.Builtin.Review(p.Markers(), marker.OnPackage, marker.CRD), marker.Builtin.Review(p.Strays(), 0, marker.CRD))
+		for _, d := range p.Decls() {
+			if p.Lookup(d.Name) != d {
+				ds = append(ds, diag.Errorf(d.At, "badtype", "%s is declared twice; the other is at %s", d.Name, p.Lookup(d.Name).At).WithHint("remove one"))
+			}
+			if isVersion[d] || d.Markers.Has(marker.SkipVersion) || p.NamedFiles != nil {
+				continue
+			}
+			for m := range d.Markers.All(marker.KindDefs()...) {
+				ds = append(ds, diag.Warnf(m.At, "markerscope", "+%s has no effect on %s, which is not a kind", m.Name, d.Name).
+					WithHint("move it to the type that embeds metav1.TypeMeta and metav1.ObjectMeta"))
+			}
+		}
+	}
+	return ds
+}
+
+// checkFileNames makes sure that each CRD gets a file of its own, in the output folder.
+func checkFileNames(kinds []*api.Kind) (ds []diag.Diagnostic) {
+	byFile := map[string]*api.Kind{}
+	for _, k := range kinds {
+		if len(k.Versions) == 0 {
+			continue
+		}
+		name, at := k.FileName(""), cmp.Or(k.NamesAt, k.At)
+		if strings.ContainsAny(name, "/\\\x00") {
+			ds = append(ds, diag.Errorf(at, nameKind, "the group and the plural of %s make %q, which is not the name of a file", k.Names.Kind, name).
+				WithHint("correct +groupName or +kubebuilder:resource:path"))
+		} else if other := byFile[name]; other != nil {
+			ds = append(ds, diag.Warnf(at, nameKind, "%s and %s both have the resource name %s, so only the last gets a CRD", other.Names.Kind, k.Names.Kind, k.Name).
+				WithHint("give one of them another with +kubebuilder:resource:path="))
+		}
+		byFile[name] = k
+	}
+	return ds
+}

@@ -1,0 +1,129 @@
+package derive
+
+import (
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/gotype"
+	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/schema"
+)
+
+// use returns a new layer for a type as it is spelt in a package.
+func (b *Builder) use(t *model.Type, in *model.Package) *draft {
+	d := b.shape(t, in)
+	d.leaf = b.leafOf(t)
+	return d
+}
+
+func (b *Builder) shape(t *model.Type, in *model.Package) *draft {
+	switch t.Kind {
+	case model.Basic:
+		return b.basic(t)
+	case model.Named:
+		return b.reference(t, in)
+	case model.Pointer:
+		return b.shape(t.Elem, in)
+	case model.Slice, model.Array:
+		if b.dialect.isBytes(t) {
+			return typed(schema.String, "byte")
+		}
+		d := typed(schema.Array, "")
+		d.items = b.use(t.Elem, in)
+		return d.note(d.items.findings...)
+	case model.Map:
+		d := typed(schema.Object, "")
+		d.values = b.use(t.Elem, in)
+		return d.note(d.values.findings...).note(keyFindings(t.Key)...)
+	case model.Struct:
+		return b.structure(t, false)
+	case model.Interface:
+		if t.Name == "any" || t.Name == "" && len(t.Methods)+len(t.Embeds) == 0 {
+			return freeForm()
+		}
+		return unsupported(t, "JSON does not say which type to decode into an interface",
+			"use a struct with one optional field for each case, runtime.RawExtension or apiextensionsv1.JSON")
+	case model.Invalid:
+		return problem(*t.Problem)
+	case model.Param:
+		// Only a generic declaration that is looked at by itself gets here.
+		return new(draft)
+	}
+	return unsupported(t, "encoding/json cannot write "+t.String(), `tag the field json:"-"`)
+}
+
+func unsupported(t *model.Type, why, hint string) *draft {
+	return new(draft).note(finding{Diagnostic: diag.Errorf(t.At, nameUnsupported, "%s", why).WithHint("%s", hint)})
+}
+
+func (b *Builder) basic(t *model.Type) *draft {
+	switch name := t.BasicName(); name {
+	case "string":
+		return typed(schema.String, "")
+	case "bool":
+		return typed(schema.Boolean, "")
+	case "float32", "float64":
+		return typed(schema.Number, "").note(finding{Diagnostic: diag.Diagnostic{Name: nameFloat}})
+	case "complex64", "complex128":
+		return unsupported(t, "encoding/json cannot write "+name, "use a struct with the two parts")
+	default:
+		return typed(schema.Integer, b.dialect.integerFormat(name))
+	}
+}
+
+func (b *Builder) reference(t *model.Type, in *model.Package) *draft {
+	if skipsAlias(t, in) {
+		if broken := t.Unalias(); broken.Kind == model.Invalid {
+			return problem(*broken.Problem)
+		}
+		b.reviewSkippedAlias(t.Decl)
+		t = t.RHS()
+	}
+	d := over(b.named(t))
+	d.Format = b.restatedFormat(t, in)
+	// "default={}" must know that it stands on a list.
+	if d.schemaType() == schema.Array && b.dialect.seesList(t) {
+		d.Type = schema.Array
+	}
+	return d
+}
+
+func (b *Builder) reviewSkippedAlias(alias *model.Decl) {
+	if !alias.Pkg.Own {
+		return
+	}
+	b.report(marker.Builtin.Review(alias.Markers, marker.OnType, marker.CRD)...)
+	for _, m := range effective(alias.Markers, marker.OnType) {
+		b.report(diag.Warnf(m.At, "ignoredmarker", "+%s has no effect on the alias %s within its own package", m.Name, alias.Name).
+			WithHint("declare a type of its own, without the \"=\", or move the marker to the fields"))
+	}
+}
+
+// keyFindings judges the key type of a map.
+func keyFindings(key *model.Type) []finding {
+	if u := key.Underlying(); u.Kind == model.Invalid {
+		return problem(*u.Problem).findings
+	} else if u.Kind == model.Param {
+		return nil
+	}
+	codec := key.Deref().Codec()
+	_, isInteger := gotype.RangeOf(key.BasicName())
+	native := isInteger || key.BasicName() == "string"
+	const ownType = "use string keys, or a list of structs"
+	var d diag.Diagnostic
+	switch {
+	case !native && codec.MarshalText == nil:
+		d = diag.Errorf(key.At, nameUnsupported, "encoding/json cannot write a map whose keys are %s", key).WithHint(ownType)
+	case !native && codec.MarshalText.NeedsAddress && key.Underlying().Kind != model.Pointer:
+		d = diag.Warnf(key.At, nameUnsupported, "Go cannot write this map, because MarshalText of its key type %s has a pointer receiver", key).
+			WithHint("give MarshalText a value receiver")
+	case !native && codec.UnmarshalText == nil:
+		d = diag.Warnf(key.At, nameUnsupported, "Go cannot read this map, because its key type %s has no UnmarshalText", key).
+			WithHint("add the method, or " + ownType)
+	case codec.UnmarshalText != nil || isInteger:
+		d = diag.Warnf(key.At, nameMapKeys, "the schema admits any key, but Go decodes only those that are a valid %s", key).
+			WithHint("%s, or check the keys with +kubebuilder:validation:XValidation:rule=\"self.all(k, k.matches('...'))\"", ownType)
+	default:
+		return nil
+	}
+	return []finding{{Diagnostic: d}}
+}

@@ -1,0 +1,147 @@
+package derive
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/model"
+)
+
+// The names of the diagnostics that wait as findings.
+const (
+	nameFloat       = api.NameFloat
+	nameCodec       = "customcodec"
+	nameMapKeys     = "mapkeys"
+	nameRecursion   = "recursion"
+	nameUnsupported = "unsupportedtype"
+	nameTooLarge    = "toolarge"
+)
+
+// A finding is a problem with a type. It rises to the nearest field of the
+// user's own, where markers may settle it and where the user can act on it.
+type finding struct {
+	diag.Diagnostic
+	// placed is set if Range is a place in the user's code that says more than the field would.
+	placed bool
+	// inside names the imported field or type that holds the problem.
+	inside string
+	// settledBy is a marker that makes the finding moot where it stands.
+	settledBy *marker.Def
+}
+
+// A site is the field or type to which markers belong.
+type site struct {
+	at      diag.Range
+	name    string
+	scope   marker.Scope
+	markers marker.Set
+	pkg     *model.Package
+	// typ is the type as it is spelt there; a field without a schema has none.
+	typ *model.Type
+	// custom is set if a marshaler, and not the declaration, decides what the JSON is.
+	custom bool
+	// added is set while a marker from an override is being applied.
+	added bool
+}
+
+// isOwn reports whether the user can change what is wrong at the site.
+func (s site) isOwn() bool { return s.pkg.Own || s.added }
+
+// note adds findings to a draft. Of those from dependencies, one of a name is enough.
+func (d *draft) note(findings ...finding) *draft {
+	for _, f := range findings {
+		if !slices.ContainsFunc(d.findings, func(g finding) bool {
+			return g.Name == f.Name && g.Severity == f.Severity && (g.inside != "" && f.inside != "" || g.Range == f.Range)
+		}) {
+			d.findings = append(slices.Clip(d.findings), f)
+		}
+	}
+	return d
+}
+
+// problem returns the draft of a type that cannot have a schema.
+func problem(d diag.Diagnostic) *draft { return new(draft).note(finding{Diagnostic: d, placed: true}) }
+
+// complain reports a diagnostic about a site. From a dependency only errors are passed on.
+func (b *Builder) complain(d *draft, s site, ds ...diag.Diagnostic) {
+	for _, one := range ds {
+		if s.isOwn() {
+			b.report(one)
+		} else if one.Severity == diag.Error {
+			d.note(finding{Diagnostic: one, placed: true})
+		}
+	}
+}
+
+// statesSchema lists the markers by which a user takes charge of what a marshaler reads.
+var statesSchema = []*marker.Def{
+	marker.Type, marker.IntOrString, marker.Pattern, marker.Enum, marker.TagEnum, marker.Format,
+	marker.PreserveUnknownFields, marker.XPreserveUnknownFields,
+}
+
+// settle drops the findings that a site's markers answer, and marks the rest as imported if the site is.
+func (d *draft) settle(s site) {
+	has := func(defs ...*marker.Def) bool {
+		return slices.ContainsFunc(s.markers, func(m *marker.Marker) bool {
+			return m.InForce() && (slices.Contains(defs, m.Def) || slices.Contains(defs, m.Def.Each))
+		})
+	}
+	findings := d.findings
+	d.findings = nil
+	for _, f := range findings {
+		switch {
+		case f.settledBy != nil && has(f.settledBy),
+			f.Name == nameFloat && has(marker.AllowFloat),
+			f.Name == nameCodec && has(statesSchema...),
+			f.Name == nameMapKeys && f.Severity == diag.Warning && has(marker.XValidation),
+			f.Name == nameRecursion && has(marker.PreserveUnknownFields, marker.XPreserveUnknownFields):
+			continue
+		case !s.pkg.Own && f.inside == "":
+			f.inside = s.pkg.Name + "." + s.name
+		}
+		d.note(f)
+	}
+}
+
+// reportFindings turns findings into diagnostics at a site of the user's own.
+func (b *Builder) reportFindings(findings []finding, s site) {
+	for _, f := range findings {
+		d := f.Diagnostic
+		switch {
+		case f.Name == nameFloat:
+			b.reportFloat(f, s)
+			continue
+		case f.inside != "" && d.Severity == diag.Error:
+			d.Message, d.Range = fmt.Sprintf("%s cannot have a schema: in %s (%s), %s", s.name, f.inside, d.Range, d.Message), s.at
+			d.Hint = "use a type of your own, or mark the field +kubebuilder:validation:Schemaless and +kubebuilder:pruning:PreserveUnknownFields"
+		case f.inside != "" || !f.placed:
+			d.Message, d.Range = s.name+": "+d.Message, s.at
+		}
+		b.report(d)
+	}
+}
+
+func (b *Builder) reportFloat(f finding, s site) {
+	const why = "which may not round-trip between languages"
+	d := diag.Errorf(s.at, nameFloat, "%s holds a float, %s", s.name, why).WithHint(
+		"use resource.Quantity, or a scaled integer such as thousandths\n" +
+			"or keep it: mark the field +crdwright:allowFloat, or pass crd:allowDangerousTypes=true")
+	if f.inside != "" {
+		d = diag.Warnf(s.at, nameFloat, "%s holds a float in the imported %s, %s", s.name, f.inside, why).
+			WithHint("to accept that, mark the field +crdwright:allowFloat, or pass crd:allowDangerousTypes=true")
+	}
+	switch b.options.Floats {
+	case FloatsAllow:
+		return
+	case FloatsError:
+		// This policy outranks allowDangerousTypes.
+		d.Severity, d.Hint = diag.Error, strings.Replace(d.Hint, "allowDangerousTypes=true", "floats=allow", 1)
+	case FloatsWarn:
+		d.Severity = diag.Warning
+	}
+	b.report(d)
+}

@@ -1,0 +1,86 @@
+package derive
+
+import (
+	"math"
+
+	"github.com/crdwright/crdwright/internal/gotype"
+	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/schema"
+)
+
+// A leaf is a decoder, with the limits of what it reads.
+type leaf struct {
+	// name is a predeclared or a known type.
+	name string
+	// integers is the range of an integer.
+	integers *gotype.IntegerRange
+	// pattern, maxLength and format limit a string.
+	pattern   string
+	maxLength int64
+	format    string
+	// object completes the schema of an object.
+	object func(*draft)
+	// quoted is set for the ",string" option.
+	quoted bool
+}
+
+// leafOf returns the decoder that reads a type, or nil for a container or a decoder that is not known.
+func (b *Builder) leafOf(t *model.Type) *leaf {
+	t = t.Deref()
+	if t.Kind != model.Named && t.Kind != model.Basic {
+		return b.findLeaf(t)
+	}
+	id := t.ID()
+	l, ok := b.leaves[id]
+	if !ok {
+		l = b.findLeaf(t)
+		b.leaves[id] = l
+	}
+	return l
+}
+
+func (b *Builder) findLeaf(t *model.Type) *leaf {
+	if t.Kind == model.Named {
+		if k := knownTypes[t.Decl.ID()]; k != nil {
+			l := k.leaf
+			l.name, l.pattern = t.Decl.ID(), gotype.Pattern(t.Decl.ID())
+			return &l
+		}
+		codec := t.Codec()
+		for _, decoder := range []*model.Selection{codec.UnmarshalJSON, codec.UnmarshalText} {
+			if decoder != nil && decoder.Promoted {
+				return b.leafOf(decoder.Owner)
+			} else if decoder != nil {
+				return nil
+			}
+		}
+	}
+	if t.IsBytes() {
+		return &leaf{name: gotype.Bytes, format: "byte"}
+	}
+	name := t.BasicName()
+	if r, ok := gotype.RangeOf(name); ok {
+		return &leaf{name: name, integers: &r}
+	}
+	if name == "" {
+		return nil
+	}
+	return &leaf{name: name}
+}
+
+func (l *leaf) inQuotes() *leaf {
+	if l == nil {
+		return nil
+	}
+	quoted := *l
+	quoted.quoted = true
+	return &quoted
+}
+
+// span returns the least and the greatest number that the decoder reads, for a schema of a type.
+func (l *leaf) span(schemaType string) (least, most float64) {
+	if l == nil || l.integers == nil || schemaType != schema.Integer && schemaType != "" {
+		return math.Inf(-1), math.Inf(1)
+	}
+	return float64(l.integers.Min), float64(l.integers.Max)
+}

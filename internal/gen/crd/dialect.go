@@ -1,0 +1,40 @@
+package crd
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/gen"
+)
+
+// A dialect holds all that --compat changes in this generator. What it changes in the API is in packages fromgo and derive.
+type dialect struct {
+	// toolVersion is the default value of VersionAnnotation.
+	toolVersion string
+	asksServer  bool
+	// writesBlanks writes a blank CRD for a kind whose versions are all skipped.
+	writesBlanks bool
+}
+
+func dialectOf(r gen.Request) dialect {
+	if r.Compat {
+		return dialect{toolVersion: gen.ControllerGenVersion, writesBlanks: true}
+	}
+	return dialect{toolVersion: "crdwright/" + r.Version, asksServer: true}
+}
+
+// kinds returns those that get a file, in the order of their names.
+func (d dialect) kinds(a *api.API) []*api.Kind {
+	if !d.writesBlanks || len(a.Omitted) == 0 {
+		return a.Kinds
+	}
+	kinds := slices.Concat(a.Kinds, a.Omitted)
+	slices.SortFunc(kinds, func(a, b *api.Kind) int { return cmp.Compare(a.Group+"/"+a.Names.Kind, b.Group+"/"+b.Names.Kind) })
+	for i, k := range kinds {
+		if slices.Contains(a.Omitted, k) {
+			kinds[i] = &api.Kind{PreserveUnknownFields: k.PreserveUnknownFields}
+		}
+	}
+	return kinds
+}

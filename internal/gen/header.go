@@ -1,0 +1,43 @@
+package gen
+
+import (
+	"bytes"
+	"os"
+
+	"github.com/crdwright/crdwright/internal/config"
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/locate"
+)
+
+// The arguments that Header reads.
+var (
+	HeaderFileArg = config.CRDArg("headerFile")
+	YearArg       = config.CRDArg("year")
+)
+
+// Header returns the text of a generator's headerFile argument, if that was given.
+func (r Request) Header(generator string, args config.CRD) []byte {
+	name := config.Value(args.HeaderFile)
+	if name == "" {
+		return nil
+	}
+	text, err := os.ReadFile(locate.Abs(r.Dir, name))
+	if err != nil {
+		r.Diags.Add(diag.Errorf(diag.Range{}, "usage", "%s:headerFile: %v", generator, err).
+			WithHint("the path is relative to the working folder, or to %s if it is given there", config.Name))
+	}
+	if !r.dialect().rawHeader {
+		// A byte order mark is neither YAML nor Go once other text stands before it.
+		text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	}
+	return bytes.ReplaceAll(text, []byte(" YEAR"), []byte(" "+config.Value(args.Year)))
+}
+
+// YAMLHeader is Header, ready to stand before a "---".
+func (r Request) YAMLHeader(generator string, args config.CRD) []byte {
+	text := r.Header(generator, args)
+	if !r.dialect().rawHeader && len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
+		text = append(text, '\n')
+	}
+	return text
+}

@@ -1,0 +1,110 @@
+package kube
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/schema"
+)
+
+// A Refusal is one reason why the API server would not create a CRD.
+type Refusal struct {
+	// Version is nil if the cause lies outside the versions.
+	Version *api.Version
+	// Field is a field of the CRD, such as "spec.names.plural". It is "" if the cause lies in the version's schema.
+	Field string
+	// Path leads from the version's schema to the one at fault. Keyword is its keyword, or "" for the whole of it.
+	Path    schema.Path
+	Keyword string
+	// Index is that of the rule, printer column or selectable field at fault, and else 0.
+	Index  int
+	Cause  Cause
+	Detail string
+}
+
+// A Cause tells apart the refusals that call for advice of their own.
+type Cause uint8
+
+// The causes.
+const (
+	OtherCause Cause = iota
+	// RuleCost is a CEL rule over the limit for one rule, and TotalCost one that adds much to a total that is over its limit.
+	RuleCost
+	TotalCost
+	// UndefinedField is a CEL rule that selects a field which does not exist.
+	UndefinedField
+	// OptionalListKey is a key of a list of type map that an item may lack.
+	OptionalListKey
+)
+
+// KeywordRules is the keyword of CEL rules.
+const KeywordRules = "x-kubernetes-validations"
+
+// A rawRefusal is a refusal in the server's own terms.
+type rawRefusal struct {
+	// Version is an index into the versions, or -1.
+	Version int
+	// InSchema is set if Path starts at the version's schema, as in ".properties[spec].default".
+	InSchema     bool
+	Path, Detail string
+}
+
+// in returns the refusal in the terms of the kind that drew it.
+func (raw rawRefusal) in(k *api.Kind) Refusal {
+	r := Refusal{Field: raw.Path, Detail: raw.Detail}
+	if raw.Version >= 0 {
+		r.Version = k.Versions[raw.Version]
+	}
+	rest := raw.Path
+	if raw.InSchema {
+		r.Field = ""
+		r.Path, rest = follow(r.Version.Schema, raw.Path)
+		if strings.HasPrefix(rest, "allOf") {
+			rest = rest[strings.LastIndexByte(rest, '.')+1:]
+		}
+		r.Keyword = rest[:strings.IndexAny(rest+".", ".[")]
+	}
+	for _, list := range []string{KeywordRules, "additionalPrinterColumns", "selectableFields"} {
+		if _, index, ok := strings.Cut(rest, list+"["); ok {
+			_, _ = fmt.Sscanf(index, "%d", &r.Index)
+		}
+	}
+	switch {
+	case r.Keyword == KeywordRules && strings.Contains(r.Detail, "estimated") && strings.Contains(r.Detail, "cost"):
+		r.Cause = RuleCost
+		if strings.HasPrefix(r.Detail, "contributed to") {
+			r.Cause = TotalCost
+		}
+		r.Detail, _, _ = strings.Cut(r.Detail, " (try simplifying")
+	case r.Keyword == KeywordRules:
+		if strings.Contains(r.Detail, "undefined field") {
+			r.Cause = UndefinedField
+		}
+		// The lines after the first draw the rule with a caret.
+		r.Detail, _, _ = strings.Cut(r.Detail, "\n")
+		r.Detail = strings.ReplaceAll(r.Detail, "ERROR: <input>:", "at ")
+	case raw.InSchema && strings.Contains(r.Detail, "x-kubernetes-list-map-keys") && len(r.Path) >= 2:
+		r.Cause = OptionalListKey
+	}
+	return r
+}
+
+// follow walks one of the server's field paths through a schema, and returns the rest of it, which starts at a keyword.
+func follow(n *schema.Node, field string) (path schema.Path, rest string) {
+	for step, child := range n.Children() {
+		prefix := ".properties[" + step.Name + "]"
+		switch step.Kind {
+		case schema.ItemsStep:
+			prefix = ".items"
+		case schema.ValuesStep:
+			prefix = ".additionalProperties"
+		}
+		if below, ok := strings.CutPrefix(field, prefix); ok {
+			path, rest = follow(child, below)
+			return slices.Insert(path, 0, step), rest
+		}
+	}
+	return nil, strings.TrimPrefix(field, ".")
+}

@@ -1,0 +1,133 @@
+package kube
+
+import (
+	"context"
+	"crypto/sha256"
+
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	"k8s.io/kube-openapi/pkg/validation/spec"
+	"k8s.io/kube-openapi/pkg/validation/strfmt"
+	openapivalidate "k8s.io/kube-openapi/pkg/validation/validate"
+
+	"github.com/crdwright/crdwright/internal/schema"
+)
+
+// A ValueValidator validates the values of one schema on their own, apart from the object that holds them.
+// What it refuses, the whole schema refuses too; the rules of an outer schema may refuse more.
+type ValueValidator struct {
+	Schema *schema.Node
+	// Digest is equal for schemas that admit the same values.
+	Digest        [sha256.Size]byte
+	Properties    map[string]*ValueValidator
+	Items, Values *ValueValidator
+
+	isRoot     bool
+	structural *structuralschema.Structural
+	openAPI    *spec.Schema
+	rules      *cel.Validator
+}
+
+// An Outcome is what the server does with a value.
+type Outcome struct {
+	// Stored is the value after pruning and defaulting.
+	Stored any
+	// Pruned holds the paths of the unknown fields that were dropped.
+	Pruned []string
+	// Refusals are those of the schema or, if it has none, those of the CEL rules.
+	Refusals []error
+	ByRules  bool
+}
+
+// Admitted reports whether the server would store the value.
+func (o Outcome) Admitted() bool { return len(o.Refusals) == 0 }
+
+// ParseValue decodes JSON as the server does, whole numbers as int64.
+func ParseValue(data []byte) (value any, err error) {
+	err = json.Unmarshal(data, &value)
+	return value, err
+}
+
+// Values returns the validator of the root schema, from which those of all its parts can be reached.
+func (v *Validator) Values() *ValueValidator {
+	root := split(v.node, v.structure, v.openAPI, v.rules, digester{})
+	root.isRoot = true
+	return root
+}
+
+// NewValueValidator compiles a schema that is not that of a whole object.
+func NewValueValidator(n *schema.Node) (*ValueValidator, error) {
+	c, err := compile(n, false)
+	if err != nil {
+		return nil, err
+	}
+	return split(n, c.structure, c.openAPI, c.rules, digester{}), nil
+}
+
+// split walks the four forms of one schema side by side.
+func split(n *schema.Node, s *structuralschema.Structural, openAPI *spec.Schema, rules *cel.Validator, digests digester) *ValueValidator {
+	p := &ValueValidator{Schema: n, Digest: digests.of(n).sum, structural: s, openAPI: openAPI, rules: rules}
+	if rules == nil {
+		rules = &cel.Validator{}
+	}
+	if len(n.Properties) > 0 {
+		p.Properties = make(map[string]*ValueValidator, len(n.Properties))
+	}
+	for _, property := range n.Properties {
+		name := property.Name
+		var below *cel.Validator
+		if v, ok := rules.Properties[name]; ok {
+			below = new(v)
+		}
+		p.Properties[name] = split(property.Schema, new(s.Properties[name]), new(openAPI.Properties[name]), below, digests)
+	}
+	if n.Items != nil {
+		p.Items = split(n.Items, s.Items, openAPI.Items.Schema, rules.Items, digests)
+	}
+	if n.AdditionalProperties != nil {
+		p.Values = split(n.AdditionalProperties, s.AdditionalProperties.Structural, openAPI.AdditionalProperties.Schema, rules.AdditionalProperties, digests)
+	}
+	return p
+}
+
+// Validate prunes, defaults and validates a copy of a value, as the server does with a new object.
+// It does not look at the root's metadata.
+func (p *ValueValidator) Validate(value any) Outcome {
+	ctx := context.Background()
+	o := Outcome{Stored: runtime.DeepCopyJSONValue(value)}
+	o.Pruned = pruning.PruneWithOptions(o.Stored, p.structural, p.isRoot, structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
+	defaulting.PruneNonNullableNullsWithoutDefaults(o.Stored, p.structural)
+	if err := objectmeta.Coerce(nil, o.Stored, p.structural, false, false); err != nil {
+		o.Refusals = []error{err}
+		return o
+	}
+	defaulting.Default(o.Stored, p.structural)
+	o.Refusals = openapivalidate.NewSchemaValidator(p.openAPI, nil, "", strfmt.Default).Validate(o.Stored).Errors
+	refuse := func(errs field.ErrorList) {
+		for _, err := range errs {
+			o.Refusals = append(o.Refusals, err)
+		}
+	}
+	switch stored := o.Stored.(type) {
+	case map[string]any:
+		refuse(listtype.ValidateListSetsAndMaps(nil, p.structural, stored))
+	case []any:
+		holder := &structuralschema.Structural{Properties: map[string]structuralschema.Structural{"list": *p.structural}}
+		refuse(listtype.ValidateListSetsAndMaps(nil, holder, map[string]any{"list": stored}))
+	}
+	refuse(objectmeta.Validate(ctx, nil, o.Stored, p.structural, false))
+	if o.Admitted() && p.rules != nil {
+		errs, _ := p.rules.Validate(ctx, nil, p.structural, o.Stored, nil, celconfig.RuntimeCELCostBudget)
+		refuse(errs)
+		o.ByRules = len(errs) > 0
+	}
+	return o
+}

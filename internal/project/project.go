@@ -1,0 +1,92 @@
+// Package project turns a configuration and a command line into the model of Go packages and their API, each built once.
+// It is the only way in which a command or a generator gets either.
+package project
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/fromgo"
+	"github.com/crdwright/crdwright/internal/config"
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/load"
+	"github.com/crdwright/crdwright/internal/model"
+)
+
+// Options are what a command line says about a project. Each that is given overrides the configuration.
+type Options struct {
+	// Dir is the absolute working folder, and Patterns name the packages.
+	Dir      string
+	Patterns []string
+	// Config must not be nil.
+	Config *config.File
+	// Tags replace the default and the configured build tags, unless they are nil. MoreTags are added either way.
+	Tags, MoreTags []string
+	Compat         *bool
+	CRD            config.CRD
+}
+
+// A Project is a set of Go packages, with the options under which every command sees them. It is safe for concurrent use.
+type Project struct {
+	Dir    string
+	Config *config.File
+	Compat bool
+	Tags   []string
+	// CRD holds the arguments that shape the schemas.
+	CRD   config.CRD
+	Roots []*model.Package
+
+	// incomplete is set if some source could not be loaded.
+	incomplete bool
+	apis       *sync.Map
+}
+
+// Load reads the packages. It reports what cannot be found or parsed, and returns a project of the rest.
+func Load(o Options, diags *diag.List) *Project {
+	p := &Project{Dir: o.Dir, Config: o.Config, Compat: o.Config.Compat, Tags: o.Tags, CRD: o.Config.CRD.With(o.CRD), apis: &sync.Map{}}
+	if o.Compat != nil {
+		p.Compat = *o.Compat
+	}
+	if o.Tags == nil {
+		p.Tags = slices.Concat(load.DefaultTags, o.Config.BuildTags)
+	}
+	p.Tags = slices.Concat(p.Tags, o.MoreTags)
+	p.Roots = load.Roots(load.Config{Dir: o.Dir, Patterns: o.Patterns, Tags: p.Tags, DotFolders: p.Compat}, diags)
+	p.incomplete = diags.HasErrors()
+	return p
+}
+
+// WithOverlay returns the project as it would be if some of its files, by path, had other text.
+func (p *Project) WithOverlay(texts map[string][]byte, diags *diag.List) *Project {
+	changed := *p
+	changed.Roots, changed.apis = load.Reload(p.Roots, texts, diags), &sync.Map{}
+	return &changed
+}
+
+// CompileTags returns the build tags for the compiler, which needs the generated code that the default tag hides.
+func (p *Project) CompileTags() []string {
+	return slices.DeleteFunc(slices.Clone(p.Tags), func(tag string) bool { return slices.Contains(load.DefaultTags, tag) })
+}
+
+// API returns the project's API.
+func (p *Project) API() *api.API { return p.APIWith(config.CRD{}) }
+
+// APIWith returns the API under the further arguments of one generator.
+func (p *Project) APIWith(args config.CRD) *api.API { return p.build(p.CRD.With(args), false) }
+
+// APIWithReferences returns the API in the form of an OpenAPI document, in which a use of a named type refers to it.
+func (p *Project) APIWithReferences() *api.API { return p.build(p.CRD, true) }
+
+func (p *Project) build(args config.CRD, references bool) *api.API {
+	options := fromgo.Options{Args: args, Compat: p.Compat, Markers: p.Config.Markers, References: references}
+	if !p.incomplete {
+		options.Siblings = p.siblings
+	}
+	// The arguments are strings, numbers and booleans, which always marshal.
+	key, _ := json.Marshal(args)
+	once, _ := p.apis.LoadOrStore(fmt.Sprint(string(key), references), sync.OnceValue(func() *api.API { return fromgo.Build(p.Roots, options) }))
+	return once.(func() *api.API)()
+}

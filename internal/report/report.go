@@ -1,0 +1,139 @@
+// Package report writes the findings of every command as text, JSON, SARIF or GitHub annotations.
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/diag"
+)
+
+// A Format is a value of --format.
+type Format string
+
+// The formats.
+const (
+	Text   Format = "text"
+	JSON   Format = "json"
+	SARIF  Format = "sarif"
+	GitHub Format = "github"
+)
+
+// Formats returns the names of the formats, the default first.
+func Formats() []string { return []string{string(Text), string(JSON), string(SARIF), string(GitHub)} }
+
+// A Finding is a diagnostic, with what it is about.
+type Finding struct {
+	// Diagnostic's message names neither the object nor the field.
+	diag.Diagnostic
+	// Object and Field are set for a finding in a manifest. Field is a path such as spec.ports[0].name.
+	Object Object
+	Field  string
+	// Details are further lines, such as an example.
+	Details []string
+}
+
+// An Object names a Kubernetes object as its manifest does.
+type Object struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace,omitempty"`
+	Name       string `json:"name,omitempty"`
+}
+
+// String returns "Kind namespace/name".
+func (o Object) String() string {
+	if o.Namespace != "" && o.Name != "" {
+		return o.Kind + " " + o.Namespace + "/" + o.Name
+	}
+	return strings.TrimSpace(o.Kind + " " + o.Name)
+}
+
+// fullMessage returns the message after the object and the field.
+func (f Finding) fullMessage() string {
+	return strings.Join(slices.DeleteFunc([]string{f.Object.String(), f.Field, f.Message}, func(part string) bool { return part == "" }), ": ")
+}
+
+// A Summary ends a report.
+type Summary struct {
+	// Lines are for people.
+	Lines []string
+	// JSON is the value of the key "summary".
+	JSON any
+	// Remarks say what went unchecked, for the formats that annotate source. Each repeats one of the first Lines.
+	Remarks []diag.Diagnostic
+	// Incomplete is set if the command could not do all that it was asked to.
+	Incomplete bool
+}
+
+// A Rule describes one name of findings.
+type Rule struct{ Name, Summary, Reason string }
+
+// Options say how to write a report.
+type Options struct {
+	Format Format
+	Shape  Shape
+	// Printer's folder is the working one.
+	Printer diag.Printer
+	// Version is crdwright's own.
+	Version string
+	// Rules describe the names of the findings. One that is not among them gets a bare entry.
+	Rules []Rule
+}
+
+// A Reporter takes findings as they come. Its report is complete once it is closed.
+type Reporter struct {
+	out     *bufio.Writer
+	encoder encoder
+}
+
+// An encoder writes one format. It may ignore failures to write, which the buffer remembers.
+type encoder interface {
+	add(w io.Writer, f Finding)
+	close(w io.Writer, s Summary) error
+}
+
+// New returns a Reporter that writes to w.
+func New(w io.Writer, o Options) *Reporter {
+	r := &Reporter{out: bufio.NewWriter(w)}
+	switch o.Format {
+	case JSON:
+		r.encoder = newJSON(o)
+	case SARIF:
+		r.encoder = newSARIF(o)
+	case GitHub:
+		r.encoder = githubEncoder{newRepository(o.Printer.Dir)}
+	default:
+		r.encoder = textEncoder{o.Printer}
+	}
+	return r
+}
+
+// Add reports a finding. Text is written at once, for those who watch a long run.
+func (r *Reporter) Add(f Finding) {
+	r.encoder.add(r.out, f)
+	if _, isText := r.encoder.(textEncoder); isText {
+		_ = r.out.Flush()
+	}
+}
+
+// AddAll reports diagnostics as findings.
+func (r *Reporter) AddAll(ds []diag.Diagnostic) {
+	for _, d := range ds {
+		r.encoder.add(r.out, Finding{Diagnostic: d})
+	}
+}
+
+// Close ends the report, and returns the first failure to write.
+func (r *Reporter) Close(s Summary) error { return cmp.Or(r.encoder.close(r.out, s), r.out.Flush()) }
+
+// OneLine returns a diagnostic's message with its hint, for the formats that have one place for both.
+func OneLine(d diag.Diagnostic) string {
+	if d.Hint == "" {
+		return d.Message
+	}
+	return d.Message + "; " + strings.ReplaceAll(d.Hint, "\n", ", ")
+}

@@ -1,0 +1,89 @@
+package validate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/report"
+)
+
+// A Summary counts what a run met.
+type Summary struct {
+	Valid   int `json:"valid"`
+	Invalid int `json:"invalid"`
+	// Updates counts the valid and invalid objects that were judged against an old one.
+	Updates int `json:"updates"`
+	// Undecodable counts the objects that hold a value which their Go type cannot read.
+	Undecodable int `json:"undecodable"`
+	// NoSchema counts objects by "apiVersion kind".
+	NoSchema map[string]int `json:"noSchema"`
+	// NotObjects counts the documents that have neither an apiVersion nor a kind.
+	NotObjects int `json:"notObjects"`
+	// Malformed counts the documents that are not YAML or JSON, or are over a limit.
+	Malformed int `json:"malformed"`
+	// Incomplete is set if a file could not be read, or an object could not be judged.
+	Incomplete bool `json:"incomplete"`
+}
+
+func (s *Summary) count(r result) {
+	switch r.outcome {
+	case noSchema:
+		s.NoSchema[r.object.APIVersion+" "+r.object.Kind]++
+	case notObject:
+		s.NotObjects++
+	case malformed:
+		s.Malformed++
+	case failed:
+		s.Incomplete = true
+	case judged:
+		var invalid, undecodable bool
+		for _, f := range r.findings {
+			invalid, undecodable = invalid || f.Severity == diag.Error, undecodable || f.Name == nameUndecodable
+		}
+		if invalid {
+			s.Invalid++
+		} else {
+			s.Valid++
+		}
+		if undecodable {
+			s.Undecodable++
+		}
+		if r.update {
+			s.Updates++
+		}
+	}
+}
+
+// String returns one sentence for people.
+func (s Summary) String() string {
+	text := fmt.Sprintf("%s checked", diag.Count(s.Valid+s.Invalid, "object"))
+	if s.Updates > 0 {
+		text += fmt.Sprintf(" (%s)", diag.Count(s.Updates, "update"))
+	}
+	text += fmt.Sprintf(": %d valid, %d invalid", s.Valid, s.Invalid)
+	if s.Undecodable > 0 {
+		text += fmt.Sprintf("; Go cannot decode %d", s.Undecodable)
+	}
+	if s.Malformed > 0 {
+		text += "; " + diag.Count(s.Malformed, "malformed document")
+	}
+	var kinds []string
+	total := 0
+	for _, kind := range slices.Sorted(maps.Keys(s.NoSchema)) {
+		kinds, total = append(kinds, fmt.Sprintf("%d %s", s.NoSchema[kind], kind)), total+s.NoSchema[kind]
+	}
+	if total > 0 {
+		text += fmt.Sprintf("; no schema for %d (%s)", total, enumerate(kinds, "and"))
+	}
+	if s.NotObjects > 0 {
+		text += "; " + diag.Count(s.NotObjects, "document") + " without apiVersion and kind"
+	}
+	return text
+}
+
+// Report returns the summary for a reporter.
+func (s Summary) Report() report.Summary {
+	return report.Summary{Lines: []string{s.String()}, JSON: s, Incomplete: s.Incomplete}
+}
