@@ -41,6 +41,9 @@ var mentions sync.Map
 
 // MentionsOf returns what a rule mentions, which is nothing if it does not parse. The result is shared.
 func MentionsOf(rule string) *Mentions {
+	if once, ok := mentions.Load(rule); ok {
+		return once.(func() *Mentions)()
+	}
 	once, _ := mentions.LoadOrStore(rule, sync.OnceValue(func() *Mentions {
 		m := &Mentions{}
 		if tree, ok := parse(rule); ok {

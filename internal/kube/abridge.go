@@ -14,8 +14,8 @@ import (
 // A digest identifies a schema by all that validation looks at.
 type digest struct {
 	sum [sha256.Size]byte
-	// rules counts the CEL rules in and below the schema.
-	rules int
+	// nodes and rules count the schemas and the CEL rules in and below it.
+	nodes, rules int
 }
 
 type digester map[*schema.Node]digest
@@ -27,11 +27,11 @@ func (s digester) of(n *schema.Node) digest {
 	}
 	bare := *n
 	bare.Docs = schema.Docs{}
-	d.rules = len(n.Rules)
+	d.nodes, d.rules = 1, len(n.Rules)
 	var e jsonval.Encoder
 	bare.WriteWith(&e, func(child *schema.Node) {
 		c := s.of(child)
-		d.rules += c.rules
+		d.nodes, d.rules = d.nodes+c.nodes, d.rules+c.rules
 		e.Scalar(jsonval.Number, hex.EncodeToString(c.sum[:]))
 	})
 	d.sum = sha256.Sum256(e.Bytes())
@@ -52,6 +52,9 @@ func (a abridger) root(n *schema.Node, hasSelectableFields bool) *schema.Node {
 	}
 	return a.abridge(n, needs{all: true})
 }
+
+// nodesPerRule is how many schemas the server checks in the time that it takes to parse a rule. A smaller schema is kept whole.
+var nodesPerRule = 30
 
 // needs says which properties of an object must stay.
 type needs struct {
@@ -74,6 +77,9 @@ func (n needs) mayRead(name string) bool {
 func (a abridger) abridge(n *schema.Node, need needs) *schema.Node {
 	// A default or a set can depend on anything below it.
 	if n.Default != nil || n.ListType == "set" || len(n.AllOf)+len(n.AnyOf)+len(n.OneOf) > 0 || n.Not != nil {
+		return n
+	}
+	if a.digests.of(n).nodes <= nodesPerRule*len(n.Rules) {
 		return n
 	}
 	need.rules = append(slices.Clip(need.rules), n.Rules...)

@@ -106,6 +106,8 @@ func (g *grower) grow(depth int) *schema.Node {
 }
 
 func TestAbridgingHidesNoRefusal(t *testing.T) {
+	defer func(n int) { nodesPerRule = n }(nodesPerRule)
+	nodesPerRule = 0
 	refused := 0
 	const runs = 400
 	for seed := range uint64(runs) {

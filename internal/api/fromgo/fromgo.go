@@ -37,6 +37,7 @@ func Build(roots []*model.Package, options Options) *api.API {
 	if options.Siblings != nil && !source.HasErrors() {
 		source.Add(b.unmatchedOverrides(a, options.Siblings)...)
 	}
+	b.schemas.Trim()
 	a.SourceProblems = a.SourceProblems.Add(source.Sorted()...)
 	a.Problems = a.Problems.Include(a.SourceProblems)
 	return a

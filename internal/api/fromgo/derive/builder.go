@@ -128,6 +128,11 @@ func (b *Builder) Root(decl *model.Decl) (n *schema.Node, problems *diag.Group) 
 	return &root, problems
 }
 
+// Trim frees the drafts, which take more memory than the schemas. Later calls make those that they need again.
+func (b *Builder) Trim() {
+	b.drafts, b.cutDrafts = map[string]*draft{}, map[string]*draft{}
+}
+
 // finishWithinLimits returns nil, and reports it at a declaration, if the schema would be too large.
 func (b *Builder) finishWithinLimits(d *draft, decl *model.Decl) *schema.Node {
 	if !b.withinLimits(d, decl) {
