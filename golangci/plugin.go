@@ -111,7 +111,7 @@ func (p *plugin) run(pass *analysis.Pass) (any, error) {
 	if dir == "" || module == "" {
 		return nil, nil
 	}
-	// The versions of a kind are judged together, so the whole module is linted, and each package takes its share.
+	// The versions of a kind are checked together, so the whole module is linted, and each package takes its share.
 	o := p.lint(module, "./...")
 	if o.err == nil && !slices.ContainsFunc(o.roots, func(root *model.Package) bool { return root.Dir == dir }) {
 		o = p.lint(dir, ".")

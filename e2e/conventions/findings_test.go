@@ -18,14 +18,14 @@ import (
 	"github.com/crdwright/crdwright/e2e/harness"
 )
 
-// A place is what two findings share if they are the same.
-type place struct {
+// A finding is what two findings share if they are the same.
+type finding struct {
 	Rule, File string
 	Line       int
 }
 
 // findings maps places to messages.
-type findings map[place]string
+type findings map[finding]string
 
 func lintWithBoth(t *testing.T, linters harness.Linters) (peer, ours findings) {
 	t.Helper()
@@ -39,7 +39,7 @@ func lintWithBoth(t *testing.T, linters harness.Linters) (peer, ours findings) {
 	peer = findings{}
 	for _, issue := range report.Issues {
 		rule, _, _ := strings.Cut(issue.Text, ":")
-		peer[place{rule, issue.Pos.Filename, issue.Pos.Line}] = issue.Text
+		peer[finding{rule, issue.Pos.Filename, issue.Pos.Line}] = issue.Text
 	}
 	return peer, lint(t, linters.Ours)
 }
@@ -47,7 +47,7 @@ func lintWithBoth(t *testing.T, linters harness.Linters) (peer, ours findings) {
 func lint(t *testing.T, c harness.Command) findings {
 	t.Helper()
 	var list []struct {
-		place
+		finding
 		Message string
 	}
 	decode(t, c, &list)
@@ -57,7 +57,7 @@ func lint(t *testing.T, c harness.Command) findings {
 			f.File = filepath.Join(c.Dir, f.File)
 		}
 		if slices.Contains(strings.Split(harness.PeerRules, ","), f.Rule) {
-			found[f.place] = f.Message
+			found[f.finding] = f.Message
 		}
 	}
 	return found
@@ -71,20 +71,20 @@ func decode(t *testing.T, c harness.Command, into any) {
 }
 
 // without returns the places that other lacks, in a fixed order.
-func (f findings) without(other findings) (places []place) {
+func (f findings) without(other findings) (list []finding) {
 	for p := range f {
 		if _, ok := other[p]; !ok {
-			places = append(places, p)
+			list = append(list, p)
 		}
 	}
-	slices.SortFunc(places, func(a, b place) int { return strings.Compare(a.String(), b.String()) })
-	return places
+	slices.SortFunc(list, func(a, b finding) int { return strings.Compare(a.String(), b.String()) })
+	return list
 }
 
-func (p place) String() string { return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Rule) }
+func (p finding) String() string { return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Rule) }
 
 // code returns the line of a finding, with single spaces.
-func (p place) code(t *testing.T) string {
+func (p finding) code(t *testing.T) string {
 	t.Helper()
 	text, err := os.ReadFile(p.File)
 	if err != nil {
@@ -94,7 +94,7 @@ func (p place) code(t *testing.T) string {
 }
 
 // inUntaggedStruct reports whether a finding is in a struct that has no json tag at all.
-func (p place) inUntaggedStruct(t *testing.T) (untagged bool) {
+func (p finding) inUntaggedStruct(t *testing.T) (untagged bool) {
 	t.Helper()
 	files := token.NewFileSet()
 	file, err := parser.ParseFile(files, p.File, nil, parser.SkipObjectResolution)

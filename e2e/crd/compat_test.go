@@ -9,7 +9,7 @@ import (
 // peerOutput holds controller-gen's CRDs by API and option, since it is slow and two tests want them.
 var peerOutput = map[[2]string]harness.Files{}
 
-func peerCRDs(t *testing.T, api harness.API, option string) harness.Files {
+func controllerGenCRDs(t *testing.T, api harness.API, option string) harness.Files {
 	t.Helper()
 	key := [2]string{api.Name, option}
 	if peerOutput[key] == nil {
@@ -29,7 +29,7 @@ func TestCompatEqualsControllerGen(t *testing.T) {
 		} {
 			t.Run(api.Name+"/"+name, func(t *testing.T) {
 				got, _ := api.Command(t, harness.Crdwright(t), "--compat", option).Generate(t)
-				if diff := harness.Diff(peerCRDs(t, api, option), got); diff != "" {
+				if diff := harness.Diff(controllerGenCRDs(t, api, option), got); diff != "" {
 					t.Errorf("--compat %s differs from controller-gen:\n%s", option, diff)
 				}
 			})

@@ -21,7 +21,7 @@ func TestCorpusInstallsAndRefusalsAreForetold(t *testing.T) {
 	for _, api := range harness.Corpus() {
 		t.Run(api.Name, func(t *testing.T) {
 			files, run := api.Command(t, harness.Crdwright(t), api.CRD()).Generate(t)
-			peer := peerCRDs(t, api, api.CRD())
+			peer := controllerGenCRDs(t, api, api.CRD())
 			if !slices.Equal(files.Names(), peer.Names()) {
 				t.Fatalf("wrote %v, but controller-gen wrote %v", files.Names(), peer.Names())
 			}

@@ -17,8 +17,8 @@ func generateExample(t *testing.T, option string) harness.Files {
 	return files
 }
 
-// judge holds each spec against a CRD. want is a part of the refusal, or "" for none.
-func judge(t *testing.T, collection string, specs map[string]string) {
+// expectVerdicts holds each spec against a CRD. want is a part of the refusal, or "" for none.
+func expectVerdicts(t *testing.T, collection string, specs map[string]string) {
 	t.Helper()
 	for spec, want := range specs {
 		_, refusal := harness.SharedServer(t).DryRun(t, collection, "apiVersion: brokers.example.com/v1\nkind: Broker\nmetadata: {name: b}\nspec: {"+spec+"}")
@@ -52,7 +52,7 @@ func TestExample(t *testing.T) {
 	if _, refusal := server.DryRun(t, brokers, harness.ReadFiles(t, config)["samples/broker.yaml"]); refusal != nil {
 		t.Errorf("the sample is refused: %v", refusal)
 	}
-	judge(t, brokers, map[string]string{
+	expectVerdicts(t, brokers, map[string]string{
 		`taints: [{key: "a b", effect: NoSchedule}]`:  "spec.taints[0].key",
 		`taints: [{key: a, effect: Never}]`:           "spec.taints[0].effect",
 		`listeners: [{containerPort: 1023}]`:          "spec.listeners[0].containerPort",
@@ -63,7 +63,7 @@ func TestExample(t *testing.T) {
 
 func TestBuiltinRangesOnServer(t *testing.T) {
 	brokers := harness.SharedServer(t).InstallCRD(t, generateExample(t, "crd:builtinRanges=true")[exampleCRD])
-	judge(t, brokers, map[string]string{
+	expectVerdicts(t, brokers, map[string]string{
 		`override: {ports: [{containerPort: 70000}]}`:                  "spec.override.ports[0].containerPort",
 		`override: {ports: [{containerPort: 65535}]}`:                  "",
 		`listeners: [{containerPort: 1023}]`:                           "spec.listeners[0].containerPort",

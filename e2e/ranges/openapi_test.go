@@ -152,7 +152,7 @@ func TestCorpusDocuments(t *testing.T) {
 }
 
 // Through its references, the document says of each value what the CRD says.
-func TestDocumentJudgesAsTheCRD(t *testing.T) {
+func TestDocumentValidatesAsTheCRD(t *testing.T) {
 	dir := harness.Module(t, harness.Root(t, "examples", "broker"))
 	for flags, specs := range map[string]map[string]bool{
 		"--builtin-ranges=false": {

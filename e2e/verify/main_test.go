@@ -51,8 +51,8 @@ func verify(t *testing.T, dir string, args ...string) (r report) {
 	return r
 }
 
-// underPeer returns controller-gen's one CRD for a package, and what verify finds under it.
-func underPeer(t *testing.T, dir, pkg string) (crd string, r report) {
+// underControllerGen returns controller-gen's one CRD for a package, and what verify finds under it.
+func underControllerGen(t *testing.T, dir, pkg string) (crd string, r report) {
 	t.Helper()
 	files, _ := harness.ControllerGen(t).In(dir, "crd:allowDangerousTypes=true", "paths="+pkg).Generate(t)
 	crds := t.TempDir()

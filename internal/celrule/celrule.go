@@ -83,7 +83,7 @@ func (m *Mentions) collect(root ast.Expr) {
 			}
 		}
 	}))
-	// CEL spells the property "namespace" as __namespace__, and "a-b" as a__dash__b.
+	// CEL writes the property "namespace" as __namespace__, and "a-b" as a__dash__b.
 	for i, field := range m.Fields {
 		if name, ok := apiservercel.Unescape(field); ok {
 			m.Fields[i] = name

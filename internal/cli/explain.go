@@ -16,7 +16,7 @@ func explainCommand(env Env) command {
 	cmd := &cobra.Command{
 		Use:   "explain [RULE | MARKER]",
 		Short: "say what a lint rule or a marker does",
-		Long: `Says what a lint rule asks for and why, or where a marker may stand and what it does.
+		Long: `Says what a lint rule asks for and why, or where a marker may be written and what it does.
 A marker may be named by its last part, as in MaxItems. Without a name, it lists the rules.`,
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return lint.Names(lint.Rules()), cobra.ShellCompDirectiveNoFileComp
@@ -31,7 +31,7 @@ func explain(env Env, args []string) int {
 		listRules(env)
 		return 0
 	case len(args) > 1:
-		env.print(usageError("explain takes one rule or marker").WithHint("quote a marker that holds blanks"))
+		env.print(usageError("explain takes one rule or marker").WithHint("quote a marker that holds spaces"))
 		return exitTrouble
 	}
 	rules := lint.Rules()
@@ -62,7 +62,7 @@ func explain(env Env, args []string) int {
 	return exitTrouble
 }
 
-// findMarkers returns the marker that a text spells, or else those whose names end with it.
+// findMarkers returns the marker that a text names, or else those whose names end with it.
 func findMarkers(text string) []*marker.Def {
 	if d := marker.Builtin.Parse(text, diag.Range{}).Def; d != nil {
 		return []*marker.Def{d}

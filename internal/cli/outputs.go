@@ -14,7 +14,7 @@ import (
 	"github.com/crdwright/crdwright/internal/parallel"
 )
 
-// outputs are the files of a run, with their places.
+// outputs are the files of a run, with their paths.
 type outputs struct {
 	files  []output.File
 	stdout [][]byte

@@ -66,7 +66,7 @@ func (f *verifyFlags) run(env Env, patterns []string) int {
 		Builder: probe.Builder{Dir: p.Dir, Tags: p.CompileTags(), Missing: func() map[string][]byte { return deepCopies(p) }},
 	}
 	if len(f.crds) > 0 {
-		// Types on which the generator fails can still be held against their CRDs, so its problems do not count.
+		// Types on which the generator fails can still be checked against their CRDs, so its problems do not count.
 		options.Generated = func(kind *model.Decl) *schema.Node {
 			root, _ := p.API().Go.Root(kind)
 			return root

@@ -22,7 +22,7 @@ const currentVersion = 1
 
 // A File is the whole configuration. Its zero value is that of a project without one.
 type File struct {
-	Place
+	Position
 	Version   int              `json:"version" required:"true" help:"The version of this format: 1."`
 	CRD       CRD              `json:"crd" help:"The arguments of the crd generator, for every command that builds schemas from Go. The command line overrides them."`
 	Compat    bool             `json:"compat" help:"If true, every command follows controller-gen, as under --compat."`
@@ -54,7 +54,7 @@ func Load(path string, diags *diag.List) *File {
 	if !ok {
 		return f
 	}
-	// The keys of a newer format would only draw misleading errors.
+	// The keys of a newer format would only cause misleading errors.
 	if version, ok := doc.Get("version"); ok && version.Text() != "1" {
 		diags.Add(diag.Errorf(version.At(), nameConfig, "this release reads version %d of the format, not %q", currentVersion, version.Text()).
 			WithHint("write version: %d, or upgrade crdwright", currentVersion))

@@ -10,19 +10,19 @@ import (
 	"github.com/crdwright/crdwright/internal/diag"
 )
 
-// A Place, embedded in a struct, receives where the struct's mapping is.
-type Place struct{ At diag.Range }
+// A Position, embedded in a struct, receives where the struct's mapping is.
+type Position struct{ At diag.Range }
 
-// A Text is a string with its place.
+// A Text is a string with its position.
 type Text struct {
 	Value string
 	At    diag.Range
 }
 
 var (
-	placeType = reflect.TypeFor[Place]()
-	textType  = reflect.TypeFor[Text]()
-	nodeType  = reflect.TypeFor[Node]()
+	positionType = reflect.TypeFor[Position]()
+	textType     = reflect.TypeFor[Text]()
+	nodeType     = reflect.TypeFor[Node]()
 )
 
 // Decode fills the struct that target points to, and reports every problem. It
@@ -123,8 +123,8 @@ func keyed(t reflect.Type) (fields []reflect.StructField, keys []string) {
 }
 
 func (d decoder) fields(n Node, v reflect.Value) {
-	if f, ok := v.Type().FieldByName("Place"); ok && f.Type == placeType {
-		v.FieldByIndex(f.Index).Set(reflect.ValueOf(Place{n.At()}))
+	if f, ok := v.Type().FieldByName("Position"); ok && f.Type == positionType {
+		v.FieldByIndex(f.Index).Set(reflect.ValueOf(Position{n.At()}))
 	}
 	fields, keys := keyed(v.Type())
 	given := map[string]bool{}

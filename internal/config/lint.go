@@ -5,7 +5,7 @@ const ControllerGen = "controller-gen"
 
 // Lint is the section of the linter.
 type Lint struct {
-	Place
+	Position
 	Enable    []Text        `json:"enable" help:"Rules to run beside the default ones; \"*\" is all."`
 	Disable   []Text        `json:"disable" help:"Rules not to run; \"*\" is all that enable does not name."`
 	Options   Node          `json:"options" help:"The options of each rule, under its name. \"crdwright explain RULE\" lists them."`
@@ -16,7 +16,7 @@ type Lint struct {
 
 // A LintExclude drops findings. Its paths are relative to the configuration, with slashes.
 type LintExclude struct {
-	Place
+	Position
 	Rules      []Text `json:"rules" help:"The rules whose findings are dropped."`
 	Path       Text   `json:"path" help:"A regular expression that matches the file's path."`
 	PathExcept Text   `json:"pathExcept" help:"A regular expression that does not match the file's path."`

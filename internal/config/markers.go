@@ -2,7 +2,7 @@ package config
 
 // A MarkerOverride changes the markers of a type or field for every schema that is built from it.
 type MarkerOverride struct {
-	Place
+	Position
 	Type     Text   `json:"type" help:"A Go type, as import/path.Name."`
 	Field    Text   `json:"field" help:"A field that the type declares, by its JSON or Go name."`
 	Kind     Text   `json:"kind" help:"Limits the entry to the schema of this kind."`

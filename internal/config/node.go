@@ -15,7 +15,7 @@ const nameConfig = "config"
 // maxNodes bounds a document with its aliases expanded.
 const maxNodes = 1 << 20
 
-// A Node is a YAML value that knows its place. As the type of a field, it takes
+// A Node is a YAML value that knows its position. As the type of a field, it takes
 // any value, for a later Decode. The zero Node is an absent value.
 type Node struct {
 	source *diag.Source

@@ -24,14 +24,14 @@ func (s Severity) String() string {
 	return "warning"
 }
 
-// A Diagnostic is one problem at one place.
+// A Diagnostic is one problem at one position.
 type Diagnostic struct {
 	Range    Range
 	Severity Severity
 	// Name is stable across releases, unlike Message.
 	Name    string
 	Message string
-	// Hint is the way out.
+	// Hint says what to do about it.
 	Hint  string
 	Edits []Edit
 }
@@ -42,17 +42,17 @@ type Edit struct {
 	NewText string
 }
 
-// Errorf returns an error at a place.
+// Errorf returns an error at a position.
 func Errorf(at Range, name, format string, args ...any) Diagnostic {
 	return Diagnostic{Range: at, Severity: Error, Name: name, Message: fmt.Sprintf(format, args...)}
 }
 
-// Warnf returns a warning at a place.
+// Warnf returns a warning at a position.
 func Warnf(at Range, name, format string, args ...any) Diagnostic {
 	return Diagnostic{Range: at, Severity: Warning, Name: name, Message: fmt.Sprintf(format, args...)}
 }
 
-// WithHint returns d with a way out.
+// WithHint returns d with a hint.
 func (d Diagnostic) WithHint(format string, args ...any) Diagnostic {
 	d.Hint = fmt.Sprintf(format, args...)
 	return d
@@ -78,7 +78,7 @@ func (l *List) HasErrors() bool {
 	return slices.ContainsFunc(l.items, func(d Diagnostic) bool { return d.Severity == Error })
 }
 
-// Sorted returns the diagnostics in the order of their places, each once.
+// Sorted returns the diagnostics in the order of their positions, each once.
 func (l *List) Sorted() []Diagnostic {
 	l.mu.Lock()
 	defer l.mu.Unlock()

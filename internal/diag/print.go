@@ -26,19 +26,19 @@ func (p Printer) Path(path string) string {
 	return path
 }
 
-// Render returns the place, the cause, the source line and the way out.
+// Render returns the position, the cause, the source line and the hint.
 func (p Printer) Render(d Diagnostic) string {
 	var b strings.Builder
-	place := "crdwright"
+	position := "crdwright"
 	line, column := d.Range.Position()
 	if d.Range.IsValid() {
-		place = fmt.Sprintf("%s:%d:%d", p.Path(d.Range.Path()), line, column)
+		position = fmt.Sprintf("%s:%d:%d", p.Path(d.Range.Path()), line, column)
 	}
 	color := "1;33"
 	if d.Severity == Error {
 		color = "1;31"
 	}
-	fmt.Fprintf(&b, "%s %s %s", p.paint("1", place+":"), p.paint(color, d.Severity.String()+":"), Printable(d.Message))
+	fmt.Fprintf(&b, "%s %s %s", p.paint("1", position+":"), p.paint(color, d.Severity.String()+":"), Printable(d.Message))
 	if d.Name != "" {
 		fmt.Fprintf(&b, " [%s]", d.Name)
 	}

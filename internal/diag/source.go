@@ -51,13 +51,13 @@ func (s *Source) lineStarts() []int {
 	return s.starts
 }
 
-// A Range is a span of bytes in a Source. The zero Range has no place.
+// A Range is a span of bytes in a Source. The zero Range has no position.
 type Range struct {
 	Source     *Source
 	Start, End int
 }
 
-// IsValid reports whether the range has a place.
+// IsValid reports whether the range has a position.
 func (r Range) IsValid() bool { return r.Source != nil }
 
 // Path returns the path of the range's file, or "".

@@ -54,6 +54,6 @@ type File struct {
 	Data []byte
 	// Package is set for Go code, which belongs beside its package unless a rule says otherwise.
 	Package *model.Package
-	// Pinned is set if other Go code imports the file by its place, so that no rule may move it to another folder.
+	// Pinned is set if other Go code imports the file by its path, so that no rule may move it to another folder.
 	Pinned bool
 }

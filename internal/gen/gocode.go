@@ -27,18 +27,18 @@ func (r Request) GoPreamble(options *marker.Marker, constraint string) []byte {
 	return text
 }
 
-// ReviewMarkers reports the faults of a generator's package and type markers, which start with a prefix.
-func (r Request) ReviewMarkers(p *model.Package, generator marker.Generator, prefix string) {
-	review := func(set marker.Set, on marker.Scope) {
+// CheckMarkers reports the errors of a generator's package and type markers, which start with a prefix.
+func (r Request) CheckMarkers(p *model.Package, generator marker.Generator, prefix string) {
+	check := func(set marker.Set, on marker.Scope) {
 		for _, m := range set {
 			if m.Def != nil || strings.HasPrefix(m.Name, prefix) {
-				r.Diags.Add(marker.Builtin.Review(marker.Set{m}, on, generator)...)
+				r.Diags.Add(marker.Builtin.Check(marker.Set{m}, on, generator)...)
 			}
 		}
 	}
-	review(p.Markers(), marker.OnPackage)
+	check(p.Markers(), marker.OnPackage)
 	for _, d := range p.Decls() {
-		review(d.Markers, marker.OnType)
+		check(d.Markers, marker.OnType)
 	}
 }
 

@@ -27,13 +27,13 @@ func (r Request) Header(generator string, args config.CRD) []byte {
 			WithHint("the path is relative to the working folder, or to %s if it is given there", config.Name))
 	}
 	if !r.dialect().rawHeader {
-		// A byte order mark is neither YAML nor Go once other text stands before it.
+		// A byte order mark is neither YAML nor Go once other text appears before it.
 		text = bytes.TrimPrefix(text, []byte("\uFEFF"))
 	}
 	return bytes.ReplaceAll(text, []byte(" YEAR"), []byte(" "+config.Value(args.Year)))
 }
 
-// YAMLHeader is Header, ready to stand before a "---".
+// YAMLHeader is Header, ready to appear before a "---".
 func (r Request) YAMLHeader(generator string, args config.CRD) []byte {
 	text := r.Header(generator, args)
 	if !r.dialect().rawHeader && len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {

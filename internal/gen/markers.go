@@ -10,7 +10,7 @@ import (
 	"github.com/crdwright/crdwright/internal/parallel"
 )
 
-// RuleMarkers returns, for each root, the package markers in force of a generator whose
+// RuleMarkers returns, for each root, the effective package markers of a generator whose
 // markers list verbs. It reports those that are misspelt, malformed or dropped.
 func RuleMarkers(roots []*model.Package, diags *diag.List, defs ...*marker.Def) []marker.Set {
 	// A misspelt marker lacks the name, but still has the argument.
@@ -29,9 +29,9 @@ func RuleMarkers(roots []*model.Package, diags *diag.List, defs ...*marker.Def) 
 		set := slices.DeleteFunc(slices.Clone(p.Markers()), func(m *marker.Marker) bool { return !meant(m) })
 		for _, d := range p.Decls() {
 			// A blank line sets a marker apart from a type inside "type ( ... )" too.
-			set = append(set, slices.DeleteFunc(slices.Clone(d.Markers), func(m *marker.Marker) bool { return m.Place != marker.Above || !meant(m) })...)
+			set = append(set, slices.DeleteFunc(slices.Clone(d.Markers), func(m *marker.Marker) bool { return m.Placement != marker.Above || !meant(m) })...)
 		}
-		diags.Add(marker.Builtin.Review(set, marker.OnPackage, defs[0].Generator)...)
+		diags.Add(marker.Builtin.Check(set, marker.OnPackage, defs[0].Generator)...)
 		for _, m := range attachedMarkers(p) {
 			if slices.Contains(defs, m.Def) && !slices.Contains(set, m) {
 				diags.Add(diag.Warnf(m.At, "markerscope", "+%s is dropped, because it touches a declaration or stands inside one", m.Name).

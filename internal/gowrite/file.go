@@ -50,7 +50,7 @@ func (f *File) line(line string) {
 // NeedsGofmt says that a line holds something whose layout the caller cannot tell, such as a struct literal.
 func (f *File) NeedsGofmt() { f.loose = true }
 
-// Bytes returns the file. The preamble, from Preamble, stands before the package clause.
+// Bytes returns the file. The preamble, from Preamble, appears before the package clause.
 func (f *File) Bytes(preamble []byte) []byte {
 	data := fmt.Appendf(make([]byte, 0, len(f.body)+4096), "%spackage %s\n", preamble, f.name)
 	data = append(f.appendBlock(data), f.body...)

@@ -24,7 +24,7 @@ type Imports struct {
 	used       map[string]bool
 }
 
-// Qualify returns how the file spells a name of the package with an import path.
+// Qualify returns how the file writes a name of the package with an import path.
 func (im *Imports) Qualify(path, name string) string {
 	if path == im.path {
 		return name

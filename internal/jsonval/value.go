@@ -44,7 +44,7 @@ func Boolean(b bool) Value { return Value{Kind: Bool, Text: strconv.FormatBool(b
 // Int returns an integer.
 func Int(n int64) Value { return Value{Kind: Number, Text: strconv.FormatInt(n, 10)} }
 
-// Float returns a finite number, spelt as encoding/json spells it.
+// Float returns a finite number, formatted as by encoding/json.
 func Float(f float64) Value {
 	if n := int64(f); float64(n) == f && n != 0 && n > -1<<53 && n < 1<<53 {
 		return Int(n)
@@ -101,7 +101,7 @@ func (v *Value) Set(key string, value Value) {
 // IsTrue reports whether v is the boolean true.
 func (v Value) IsTrue() bool { return v.Kind == Bool && v.Text == "true" }
 
-// Int64 returns a number that is spelt as an integer, or 0.
+// Int64 returns a number that is written as an integer, or 0.
 func (v Value) Int64() int64 {
 	n, _ := strconv.ParseInt(v.Text, 10, 64)
 	return n

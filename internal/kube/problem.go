@@ -68,7 +68,7 @@ type Problem struct {
 	// Text is the refused value, if that is a string.
 	Text string
 
-	// field is the place as the server spells it, by which problems are sorted.
+	// field is the path as the server writes it, by which problems are sorted.
 	field string
 }
 
@@ -220,7 +220,7 @@ func childOf(in any, step string) (child any, ok bool) {
 	return child, ok
 }
 
-// Unstructured returns a value as the server decodes it: a number is an int64 if it is spelt as one.
+// Unstructured returns a value as the server decodes it: a number is an int64 if it is written as one.
 func Unstructured(v jsonval.Value) any {
 	switch v.Kind {
 	case jsonval.Bool:

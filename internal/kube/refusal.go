@@ -51,7 +51,7 @@ type rawRefusal struct {
 	Path, Detail string
 }
 
-// in returns the refusal in the terms of the kind that drew it.
+// in returns the refusal in the terms of the kind that caused it.
 func (raw rawRefusal) in(k *api.Kind) Refusal {
 	r := Refusal{Field: raw.Path, Detail: raw.Detail}
 	if raw.Version >= 0 {

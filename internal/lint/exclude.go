@@ -123,7 +123,7 @@ func (x exclusions) unmatched(used map[*exclusion]bool, roots []*model.Package) 
 	return ds
 }
 
-// isGenerated judges the comments before a file's package clause, in one of golangci-lint's modes.
+// isGenerated checks the comments before a file's package clause, in one of golangci-lint's modes.
 func isGenerated(file *ast.File, mode string) bool {
 	if mode != "lax" {
 		return mode != "disable" && ast.IsGenerated(file)

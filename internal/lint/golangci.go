@@ -87,7 +87,7 @@ func FromPlugin(n config.Node, file *config.File, diags *diag.List) *Settings {
 	var problems diag.List
 	n.Decode(&plugin, &problems)
 	for _, d := range problems.Sorted() {
-		s.complain(d, diags)
+		s.report(d, diags)
 	}
 	s.Enable, s.Disable, s.Options, s.CRD = plugin.Linters.Enable, plugin.Linters.Disable, plugin.LintersConfig, plugin.CRD
 	s.File.Generator = cmp.Or(plugin.Generator, file.Generator)
@@ -116,7 +116,7 @@ func fromGolangci(doc config.Node, dir string, file *config.File, diags *diag.Li
 		if len(linters) > 0 && !slices.ContainsFunc(linters, func(t config.Text) bool { return strings.EqualFold(t.Value, entry.Key.Text()) }) {
 			continue
 		}
-		e := config.LintExclude{Place: config.Place{At: n.At()}}
+		e := config.LintExclude{Position: config.Position{At: n.At()}}
 		for key, to := range map[string]*config.Text{"path": &e.Path, "path-except": &e.PathExcept, "text": &e.Text, "source": &e.Source} {
 			dig(n, key).Decode(to, diags)
 		}

@@ -17,7 +17,7 @@ import (
 type Group struct {
 	Title, About string
 	Rules        []*rule.Rule
-	// Guarantees is set for the rules behind the promise that the generators pass. They judge generated files too.
+	// Guarantees is set for the rules behind the promise that the generators pass. They check generated files too.
 	Guarantees bool
 }
 

@@ -17,11 +17,11 @@ import (
 // A Result is one run of the rules.
 type Result struct {
 	Input *rule.Input
-	// Findings are sorted by place.
+	// Findings are sorted by position.
 	Findings []diag.Diagnostic
 	// Unmatched warns of the exclusions that match nothing.
 	Unmatched []diag.Diagnostic
-	// Unresolved holds an error for each type that the API uses and that cannot be found. No rule can judge those.
+	// Unresolved holds an error for each type that the API uses and that cannot be found. No rule can check those.
 	Unresolved []diag.Diagnostic
 }
 

@@ -85,15 +85,15 @@ func New(s *Settings, only []string, diags *diag.List) *Linter {
 			}
 			for _, d := range problems.Sorted() {
 				d.Range = cmp.Or(d.Range, node.At())
-				s.complain(d, diags)
+				s.report(d, diags)
 			}
 		}
 	}
 	return l
 }
 
-// complain reports a problem with the settings.
-func (s *Settings) complain(d diag.Diagnostic, diags *diag.List) {
+// report reports a problem with the settings.
+func (s *Settings) report(d diag.Diagnostic, diags *diag.List) {
 	if s.foreign && strings.HasSuffix(d.Message, "is not a key here") {
 		d.Severity, d.Message = diag.Warning, d.Message+", and has no effect"
 	}

@@ -20,7 +20,7 @@ func markerText(c *ast.Comment) (string, bool) {
 	return strings.CutPrefix(strings.TrimSpace(c.Text[2:]), "+")
 }
 
-func (f *file) appendMarkers(set marker.Set, group *ast.CommentGroup, place marker.Place) marker.Set {
+func (f *file) appendMarkers(set marker.Set, group *ast.CommentGroup, placement marker.Placement) marker.Set {
 	if group == nil {
 		return set
 	}
@@ -28,7 +28,7 @@ func (f *file) appendMarkers(set marker.Set, group *ast.CommentGroup, place mark
 		if text, ok := markerText(c); ok {
 			start := f.at(c).Start + strings.IndexByte(c.Text, '+')
 			m := f.pkg.markers.Parse(text, diag.Range{Source: f.source, Start: start, End: start + 1 + len(text)})
-			m.Place = place
+			m.Placement = placement
 			set = append(set, m)
 		}
 	}
@@ -50,7 +50,7 @@ type cursor struct {
 	end token.Pos
 }
 
-// advance moves past a declaration, and returns the free comments that stand before it.
+// advance moves past a declaration, and returns the free comments that appear before it.
 func (c *cursor) advance(n ast.Node, doc, trailing *ast.CommentGroup) []*ast.CommentGroup {
 	start := n.Pos()
 	if doc != nil {

@@ -38,7 +38,7 @@ func (f *file) declare() *declarations {
 			}
 			continue
 		}
-		// What stands before the package clause is the package's, even if a type comes next.
+		// What appears before the package clause is the package's, even if a type comes next.
 		header := len(f.between(tree.FileStart, tree.Package))
 		if len(free) > 0 && free[0].Pos() < tree.Package {
 			toPackage(free[:header])
@@ -47,7 +47,7 @@ func (f *file) declare() *declarations {
 		toPackage(free[:max(len(free)-1, 0)])
 		notes := f.notes(free, doc, trailing)
 		notes.Markers = slices.DeleteFunc(notes.Markers, func(m *marker.Marker) bool {
-			forPackage := m.Place == marker.Above && m.Def != nil && m.Def.Scope&(marker.OnPackage|marker.OnType) == marker.OnPackage
+			forPackage := m.Placement == marker.Above && m.Def != nil && m.Def.Scope&(marker.OnPackage|marker.OnType) == marker.OnPackage
 			if forPackage {
 				d.packageMarkers = append(d.packageMarkers, m)
 			}

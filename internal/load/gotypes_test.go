@@ -55,9 +55,9 @@ func modelFacts(p *model.Package) (facts []string) {
 	say := func(parts ...any) { facts = append(facts, fmt.Sprintln(parts...)) }
 	for _, d := range p.Decls() {
 		t := d.Named()
-		say("type", d.Name, d.Alias, spellModel(t.Underlying()))
+		say("type", d.Name, d.Alias, formatModel(t.Underlying()))
 		for _, f := range t.Underlying().Fields {
-			say("field", d.Name, f.Name, spellModel(f.Type().Underlying()))
+			say("field", d.Name, f.Name, formatModel(f.Type().Underlying()))
 		}
 		c := t.Codec()
 		codec := []*model.Selection{c.MarshalJSON, c.UnmarshalJSON, c.MarshalText, c.UnmarshalText}
@@ -70,7 +70,7 @@ func modelFacts(p *model.Package) (facts []string) {
 	for _, c := range p.Consts() {
 		typ := "untyped"
 		if t := c.Type(); t != nil {
-			typ = spellModel(t)
+			typ = formatModel(t)
 		}
 		if c.Name != "_" {
 			say("const", c.Name, typ, constant.Val(c.Value()))
@@ -88,17 +88,17 @@ func checkedFacts(p *types.Package) (facts []string) {
 		}
 		switch o := p.Scope().Lookup(name).(type) {
 		case *types.Const:
-			say("const", name, spellChecked(o.Type()), constant.Val(o.Val()))
+			say("const", name, formatChecked(o.Type()), constant.Val(o.Val()))
 		case *types.TypeName:
 			t := o.Type()
-			say("type", name, o.IsAlias(), spellChecked(t.Underlying()))
+			say("type", name, o.IsAlias(), formatChecked(t.Underlying()))
 			if s, ok := t.Underlying().(*types.Struct); ok {
 				for f := range s.Fields() {
 					under := f.Type()
 					if _, isParam := under.(*types.TypeParam); !isParam {
 						under = under.Underlying()
 					}
-					say("field", name, f.Name(), spellChecked(under))
+					say("field", name, f.Name(), formatChecked(under))
 				}
 			}
 			for i, method := range methodNames {
@@ -122,7 +122,7 @@ func isCodec(fn *types.Func) bool {
 	return types.Identical(fn.Type(), signature.Type)
 }
 
-func spellModel(t *model.Type) string {
+func formatModel(t *model.Type) string {
 	var parts []string
 	switch t = t.Unalias(); t.Kind {
 	case model.Basic:
@@ -131,33 +131,33 @@ func spellModel(t *model.Type) string {
 		return t.Name
 	case model.Named:
 		for _, arg := range t.Args {
-			parts = append(parts, spellModel(arg))
+			parts = append(parts, formatModel(arg))
 		}
 		return fmt.Sprint(t.Decl.ID(), parts)
 	case model.Pointer:
-		return "*" + spellModel(t.Elem)
+		return "*" + formatModel(t.Elem)
 	case model.Slice:
-		return "[]" + spellModel(t.Elem)
+		return "[]" + formatModel(t.Elem)
 	case model.Array:
-		return fmt.Sprintf("[%d]%s", t.Len, spellModel(t.Elem))
+		return fmt.Sprintf("[%d]%s", t.Len, formatModel(t.Elem))
 	case model.Map:
-		return "map[" + spellModel(t.Key) + "]" + spellModel(t.Elem)
+		return "map[" + formatModel(t.Key) + "]" + formatModel(t.Elem)
 	case model.Chan:
-		return "chan " + spellModel(t.Elem)
+		return "chan " + formatModel(t.Elem)
 	case model.Func:
 		return "func"
 	case model.Interface:
 		return "interface"
 	case model.Struct:
 		for _, f := range t.Fields {
-			parts = append(parts, fmt.Sprintln(f.Name, f.Embedded, spellModel(f.Type()), f.Tag))
+			parts = append(parts, fmt.Sprintln(f.Name, f.Embedded, formatModel(f.Type()), f.Tag))
 		}
 		return fmt.Sprint("struct", parts)
 	}
 	return "invalid: " + t.Problem.Message
 }
 
-func spellChecked(t types.Type) string {
+func formatChecked(t types.Type) string {
 	var parts []string
 	switch t := types.Unalias(t).(type) {
 	case *types.Basic:
@@ -170,26 +170,26 @@ func spellChecked(t types.Type) string {
 			return "interface"
 		}
 		for arg := range t.TypeArgs().Types() {
-			parts = append(parts, spellChecked(arg))
+			parts = append(parts, formatChecked(arg))
 		}
 		return fmt.Sprint(t.Obj().Pkg().Path()+"."+t.Obj().Name(), parts)
 	case *types.Pointer:
-		return "*" + spellChecked(t.Elem())
+		return "*" + formatChecked(t.Elem())
 	case *types.Slice:
-		return "[]" + spellChecked(t.Elem())
+		return "[]" + formatChecked(t.Elem())
 	case *types.Array:
-		return fmt.Sprintf("[%d]%s", t.Len(), spellChecked(t.Elem()))
+		return fmt.Sprintf("[%d]%s", t.Len(), formatChecked(t.Elem()))
 	case *types.Map:
-		return "map[" + spellChecked(t.Key()) + "]" + spellChecked(t.Elem())
+		return "map[" + formatChecked(t.Key()) + "]" + formatChecked(t.Elem())
 	case *types.Chan:
-		return "chan " + spellChecked(t.Elem())
+		return "chan " + formatChecked(t.Elem())
 	case *types.Signature:
 		return "func"
 	case *types.Interface:
 		return "interface"
 	case *types.Struct:
 		for i, f := range slices.Collect(t.Fields()) {
-			parts = append(parts, fmt.Sprintln(f.Name(), f.Embedded(), spellChecked(f.Type()), t.Tag(i)))
+			parts = append(parts, fmt.Sprintln(f.Name(), f.Embedded(), formatChecked(f.Type()), t.Tag(i)))
 		}
 		return fmt.Sprint("struct", parts)
 	}

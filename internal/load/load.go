@@ -75,7 +75,7 @@ func Roots(config Config, diags *diag.List) []*model.Package {
 	for _, m := range matches {
 		l.ownModules[m.Module] = m.Module != ""
 	}
-	opened := parallel.Map(matches, func(m locate.Match) *pkg { return l.newPackage(m.Place, true).open() })
+	opened := parallel.Map(matches, func(m locate.Match) *pkg { return l.newPackage(m.Package, true).open() })
 	var roots []*model.Package
 	var files []*file
 	for i, p := range opened {
@@ -85,7 +85,7 @@ func Roots(config Config, diags *diag.List) []*model.Package {
 			}
 			continue
 		}
-		l.roots, l.rootByDir[p.place.Dir] = append(l.roots, p), p
+		l.roots, l.rootByDir[p.location.Dir] = append(l.roots, p), p
 		roots, files = append(roots, p.model), append(files, p.files...)
 	}
 	// The largest first, so that no core is left with one of them at the end.
@@ -142,18 +142,18 @@ func buildContext(env locate.Env, tags []string) build.Context {
 
 // importFrom returns the package that an import path means in another.
 func (l *loader) importFrom(from *pkg, path string) (*pkg, error) {
-	place, err := from.find(path)
+	location, err := from.find(path)
 	if err != nil {
 		return nil, err
 	}
-	if root := l.rootByDir[place.Dir]; root != nil {
+	if root := l.rootByDir[location.Dir]; root != nil {
 		return root, nil
 	}
 	l.mu.Lock()
-	key := depKey{place.Dir, place.Resolver}
+	key := depKey{location.Dir, location.Resolver}
 	p := l.deps[key]
 	if p == nil {
-		p = l.newPackage(place, false)
+		p = l.newPackage(location, false)
 		l.deps[key] = p
 	}
 	l.mu.Unlock()

@@ -22,8 +22,8 @@ import (
 // A pkg is the model.Contents of one package.
 type pkg struct {
 	*loader
-	place locate.Place
-	model *model.Package
+	location locate.Package
+	model    *model.Package
 
 	opening sync.Once
 	// files are in the build; hidden are those that only the load tags exclude.
@@ -63,12 +63,12 @@ func (m *memo[K, V]) get(key K, compute func(K) V) V {
 	return value()
 }
 
-func (l *loader) newPackage(place locate.Place, root bool) *pkg {
-	p := &pkg{loader: l, place: place}
+func (l *loader) newPackage(location locate.Package, root bool) *pkg {
+	p := &pkg{loader: l, location: location}
 	p.initIndexes()
 	p.model = &model.Package{
-		Path: place.Path, Dir: place.Dir, Module: place.Module, NamedFiles: place.NamedFiles,
-		Root: root, Own: root || place.Main || l.ownModules[place.Module], Contents: p,
+		Path: location.Path, Dir: location.Dir, Module: location.Module, NamedFiles: location.NamedFiles,
+		Root: root, Own: root || location.Main || l.ownModules[location.Module], Contents: p,
 	}
 	return p
 }
@@ -76,9 +76,9 @@ func (l *loader) newPackage(place locate.Place, root bool) *pkg {
 // open reads the package's files and its name.
 func (p *pkg) open() *pkg {
 	p.opening.Do(func() {
-		paths := p.place.Files
+		paths := p.location.Files
 		if paths == nil {
-			paths = p.finder.GoFiles(p.place.Dir)
+			paths = p.finder.GoFiles(p.location.Dir)
 		}
 		for _, path := range paths {
 			if p.err = p.addFile(path); p.err != nil {
@@ -87,7 +87,7 @@ func (p *pkg) open() *pkg {
 			}
 		}
 		if len(p.files) == 0 {
-			p.err = fmt.Errorf("%s has no Go files that the build includes", p.place.Dir)
+			p.err = fmt.Errorf("%s has no Go files that the build includes", p.location.Dir)
 			return
 		}
 		p.model.Name = p.files[0].packageName()
@@ -102,7 +102,7 @@ func (p *pkg) addFile(path string) error {
 	}
 	f := newFile(p, &diag.Source{Path: path, Text: text})
 	switch {
-	case p.place.Files != nil || f.includedBy(p.tagged):
+	case p.location.Files != nil || f.includedBy(p.tagged):
 		p.files = append(p.files, f)
 	case f.includedBy(p.plain):
 		f.hidden = true
@@ -129,14 +129,14 @@ func (f *file) packageName() string {
 	return header.Name.Name
 }
 
-func (p *pkg) find(path string) (locate.Place, error) {
+func (p *pkg) find(path string) (locate.Package, error) {
 	// The standard library carries its own copies of golang.org/x.
-	if p.place.Module == "" && strings.HasPrefix(path, "golang.org/x/") {
-		if place, err := p.place.Resolver.Find("vendor/"+path, nil); err == nil {
-			return place, nil
+	if p.location.Module == "" && strings.HasPrefix(path, "golang.org/x/") {
+		if location, err := p.location.Resolver.Find("vendor/"+path, nil); err == nil {
+			return location, nil
 		}
 	}
-	return p.place.Resolver.Find(path, p.rootImports)
+	return p.location.Resolver.Find(path, p.rootImports)
 }
 
 func (p *pkg) importPackage(path string) (*pkg, error) {

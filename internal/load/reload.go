@@ -19,7 +19,7 @@ func Reload(roots []*model.Package, texts map[string][]byte, diags *diag.List) [
 	var again []*model.Package
 	var files []*file
 	for _, root := range old.roots {
-		p := l.newPackage(root.place, true).open()
+		p := l.newPackage(root.location, true).open()
 		if p.err != nil {
 			diags.Add(diag.Errorf(diag.Range{}, "load", "%v", p.err))
 			continue
@@ -29,7 +29,7 @@ func Reload(roots []*model.Package, texts map[string][]byte, diags *diag.List) [
 				p.files[i] = newFile(p, &diag.Source{Path: f.source.Path, Text: text})
 			}
 		}
-		l.roots, l.rootByDir[p.place.Dir] = append(l.roots, p), p
+		l.roots, l.rootByDir[p.location.Dir] = append(l.roots, p), p
 		again, files = append(again, p.model), append(files, p.files...)
 	}
 	parallel.Each(files, func(f *file) { diags.Add(f.parsed().problems...) })

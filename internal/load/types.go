@@ -115,7 +115,7 @@ func (s scope) named(e ast.Expr) *model.Type {
 	for _, d := range in.Decls() {
 		names = append(names, d.Name)
 	}
-	unknown := diag.Errorf(at, "badtype", "package %s declares no type %s", in.place.Path, name).
+	unknown := diag.Errorf(at, "badtype", "package %s declares no type %s", in.location.Path, name).
 		WithHint("declare it, or pass --load-build-tags if a build constraint hides its file")
 	if near, _ := diag.Nearest(name, names, 2); near != "" {
 		unknown = unknown.WithHint("did you mean %s?", near)

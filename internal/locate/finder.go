@@ -1,6 +1,6 @@
 // Package locate finds the folders and files of Go packages.
 //
-// Where go.mod alone settles the answer it reads that, which takes a millisecond.
+// Where go.mod alone decides the answer it reads that, which takes a millisecond.
 // Everywhere else it asks the go command.
 package locate
 
@@ -21,8 +21,8 @@ type Env struct {
 	CGO                                                          string `json:"CGO_ENABLED"`
 }
 
-// A Place is where one package is.
-type Place struct {
+// A Package is where one package is.
+type Package struct {
 	Path, Dir string
 	// Module is "" in the standard library.
 	Module string

@@ -14,8 +14,8 @@ import (
 
 // A listing is what the go command said about one package.
 type listing struct {
-	place Place
-	err   error
+	pkg Package
+	err error
 }
 
 func usesDriver() bool {
@@ -23,11 +23,11 @@ func usesDriver() bool {
 	return driver != "" && driver != "off"
 }
 
-func (r *Resolver) findListed(path string, also func() []string) (Place, error) {
+func (r *Resolver) findListed(path string, also func() []string) (Package, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if l, ok := r.listed[path]; ok {
-		return l.place, l.err
+		return l.pkg, l.err
 	}
 	paths := []string{path}
 	if also != nil {
@@ -47,9 +47,9 @@ func (r *Resolver) findListed(path string, also func() []string) (Place, error) 
 	}
 	r.listed[path] = listing{err: err}
 	for _, l := range listings {
-		r.listed[l.place.Path] = l
+		r.listed[l.pkg.Path] = l
 	}
-	return r.listed[path].place, r.listed[path].err
+	return r.listed[path].pkg, r.listed[path].err
 }
 
 // list asks the go command, or the driver that stands in for it, about patterns.
@@ -68,15 +68,15 @@ func (r *Resolver) list(patterns ...string) ([]listing, error) {
 	}
 	var listings []listing
 	for _, p := range pkgs {
-		l := listing{place: Place{Path: p.PkgPath, Dir: p.Dir, Resolver: r}}
+		l := listing{pkg: Package{Path: p.PkgPath, Dir: p.Dir, Resolver: r}}
 		if p.Module != nil {
-			l.place.Module, l.place.Main = p.Module.Path, p.Module.Main
+			l.pkg.Module, l.pkg.Main = p.Module.Path, p.Module.Main
 		}
 		files := slices.Concat(p.GoFiles, p.IgnoredFiles)
 		if usesDriver() && len(files) > 0 {
-			l.place.Dir, l.place.Files = filepath.Dir(files[0]), p.GoFiles
+			l.pkg.Dir, l.pkg.Files = filepath.Dir(files[0]), p.GoFiles
 		}
-		// Errors about a package that has files are left to the loader, which knows their place.
+		// Errors about a package that has files are left to the loader, which knows their position.
 		if len(files) == 0 && len(p.Errors) > 0 {
 			l.err = errors.New(strings.Join(strings.Fields(p.Errors[0].Msg), " "))
 		}

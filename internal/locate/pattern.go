@@ -13,7 +13,7 @@ import (
 
 // A Match is a package that a pattern stands for.
 type Match struct {
-	Place
+	Package
 	// Wild is set if "..." found the package. Build constraints may then leave it no file.
 	Wild bool
 }
@@ -46,11 +46,11 @@ func (f *Finder) matchImport(pattern string, wild bool) ([]Match, error) {
 		return nil, err
 	}
 	if !wild {
-		place, err := r.Find(strings.TrimSuffix(pattern, "/"), nil)
+		pkg, err := r.Find(strings.TrimSuffix(pattern, "/"), nil)
 		if err != nil {
 			return nil, err
 		}
-		return []Match{{Place: place}}, nil
+		return []Match{{Package: pkg}}, nil
 	}
 	if strings.HasPrefix(pattern, "-") {
 		return nil, errors.New("an import path cannot start with a dash")
@@ -61,7 +61,7 @@ func (f *Finder) matchImport(pattern string, wild bool) ([]Match, error) {
 		if l.err != nil {
 			return nil, l.err
 		}
-		matches = append(matches, Match{l.place, true})
+		matches = append(matches, Match{l.pkg, true})
 	}
 	return matches, err
 }
@@ -70,9 +70,9 @@ func (f *Finder) matchFile(file string) ([]Match, error) {
 	if !isFile(file) {
 		return nil, errors.New("there is no such file")
 	}
-	place, err := f.placeOf(filepath.Dir(file))
-	place.NamedFiles = []string{file}
-	return []Match{{Place: place}}, err
+	pkg, err := f.packageIn(filepath.Dir(file))
+	pkg.NamedFiles = []string{file}
+	return []Match{{Package: pkg}}, err
 }
 
 func (f *Finder) matchFolders(pattern string, dotFolders bool) ([]Match, error) {
@@ -85,8 +85,8 @@ func (f *Finder) matchFolders(pattern string, dotFolders bool) ([]Match, error) 
 		return nil, errors.New("there is no such folder")
 	}
 	if !wild {
-		place, err := f.placeOf(start)
-		return []Match{{Place: place}}, err
+		pkg, err := f.packageIn(start)
+		return []Match{{Package: pkg}}, err
 	}
 	expr := regexp.QuoteMeta(strings.ToValidUTF8(filepath.ToSlash(pattern), "\uFFFD"))
 	if parent, ok := strings.CutSuffix(expr, `/\.\.\.`); ok {
@@ -116,12 +116,12 @@ func (w *walk) visit(dir string, skipped bool) error {
 	}
 	skipped = skipped && !isFile(filepath.Join(dir, "go.mod"))
 	if !skipped && len(w.goFiles(dir, entries)) > 0 && w.pattern.MatchString(filepath.ToSlash(dir)) {
-		place, err := w.placeOf(dir)
+		pkg, err := w.packageIn(dir)
 		if err != nil {
 			return err
 		}
-		if !place.Resolver.ignores(dir) {
-			w.matches = append(w.matches, Match{place, true})
+		if !pkg.Resolver.ignores(dir) {
+			w.matches = append(w.matches, Match{pkg, true})
 		}
 	}
 	for _, e := range entries {
@@ -136,23 +136,23 @@ func (w *walk) visit(dir string, skipped bool) error {
 	return nil
 }
 
-// placeOf returns the package in a folder.
-func (f *Finder) placeOf(dir string) (Place, error) {
+// packageIn returns the package in a folder.
+func (f *Finder) packageIn(dir string) (Package, error) {
 	r, err := f.Resolver(dir)
 	if err != nil {
-		return Place{}, err
+		return Package{}, err
 	}
 	if r.Module == "" || usesDriver() {
 		listings, err := r.list(dir)
 		if err != nil || len(listings) != 1 || listings[0].err != nil {
-			return Place{}, fmt.Errorf("%s is in no Go module; run \"go mod init\" in or above it", dir)
+			return Package{}, fmt.Errorf("%s is in no Go module; run \"go mod init\" in or above it", dir)
 		}
-		listings[0].place.Main = true
-		return listings[0].place, nil
+		listings[0].pkg.Main = true
+		return listings[0].pkg, nil
 	}
 	rel := filepath.ToSlash(strings.TrimPrefix(dir, r.Dir))
 	if vendored, ok := strings.CutPrefix(rel, "/vendor/"); ok && r.vendor {
 		return r.Find(vendored, nil)
 	}
-	return Place{Path: path.Join(r.Module, rel), Dir: dir, Module: r.Module, Main: true, Resolver: r}, nil
+	return Package{Path: path.Join(r.Module, rel), Dir: dir, Module: r.Module, Main: true, Resolver: r}, nil
 }

@@ -80,7 +80,7 @@ func (f *Finder) readModule(dir string) (*modfile.File, error) {
 	}
 	mod, err := modfile.Parse(path, data, nil)
 	if err != nil {
-		// A directive of a newer Go, or a version that is not canonical, is for the go command to judge.
+		// A directive of a newer Go, or a version that is not canonical, is for the go command to check.
 		lax, laxErr := modfile.ParseLax(path, data, nil)
 		if laxErr != nil {
 			return nil, err
@@ -148,28 +148,28 @@ func (r *Resolver) folderOf(m module.Version, replacements []*modfile.Replace) s
 	return filepath.Join(r.finder.Env.GOMODCACHE, path+"@"+escaped)
 }
 
-// Find returns the place of an import path. If the go command must be asked,
+// Find returns the package of an import path. If the go command must be asked,
 // it is asked about the paths that also returns as well, to save later calls.
-func (r *Resolver) Find(path string, also func() []string) (Place, error) {
+func (r *Resolver) Find(path string, also func() []string) (Package, error) {
 	if err := module.CheckImportPath(path); err != nil {
-		return Place{}, err
+		return Package{}, err
 	}
-	if place, ok := r.findDirectly(path); ok {
-		return place, nil
+	if pkg, ok := r.findDirectly(path); ok {
+		return pkg, nil
 	}
 	return r.findListed(path, also)
 }
 
-func (r *Resolver) findDirectly(path string) (Place, bool) {
+func (r *Resolver) findDirectly(path string) (Package, bool) {
 	if usesDriver() {
-		return Place{}, false
+		return Package{}, false
 	}
 	if first, _, _ := strings.Cut(path, "/"); !strings.Contains(first, ".") {
 		if dir := filepath.Join(r.finder.Env.GOROOT, "src", path); len(r.finder.GoFiles(dir)) > 0 {
-			return Place{Path: path, Dir: dir, Resolver: r}, true
+			return Package{Path: path, Dir: dir, Resolver: r}, true
 		}
 	}
-	var found []Place
+	var found []Package
 	for _, m := range r.modules {
 		rest, ok := strings.CutPrefix(path+"/", m.path+"/")
 		if !ok {
@@ -181,11 +181,11 @@ func (r *Resolver) findDirectly(path string) (Place, bool) {
 		}
 		// Below a nested go.mod the folder is another module's.
 		if len(ModuleRoot(dir)) <= len(m.dir) {
-			found = append(found, Place{Path: path, Dir: dir, Module: m.path, Main: m.main, Resolver: r})
+			found = append(found, Package{Path: path, Dir: dir, Module: m.path, Main: m.main, Resolver: r})
 		}
 	}
 	if len(found) != 1 {
-		return Place{}, false
+		return Package{}, false
 	}
 	return found[0], true
 }

@@ -13,11 +13,11 @@ import (
 	"github.com/crdwright/crdwright/internal/locate"
 )
 
-// StdinName is the file name in the places of what "-" gave.
+// StdinName is the file name in the positions of what "-" gave.
 const StdinName = "<stdin>"
 
 // ReadPaths returns the documents of files, of the .yaml, .yml and .json files in and below folders, and
-// of stdin for "-". Relative paths start at dir, and places name a file as the path does.
+// of stdin for "-". Relative paths start at dir, and positions name a file as the path does.
 func ReadPaths(dir string, paths []string, stdin io.Reader, o Options) Stream {
 	return func(yield func(*Document, *diag.Diagnostic) bool) {
 		w := walker{dir: dir, options: o, yield: yield}

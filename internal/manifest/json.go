@@ -218,7 +218,7 @@ func isJSONNumber(text string) bool {
 	return text != "" && (text[0] == '-' || text[0] >= '0' && text[0] <= '9') && json.Valid([]byte(text))
 }
 
-// number returns the value of a finite number in JSON's spelling.
+// number returns the value of a finite number in JSON's syntax.
 func (o Options) number(text string) jsonval.Value {
 	if !o.AsSent {
 		return jsonval.Value{Kind: jsonval.Number, Text: text}

@@ -12,7 +12,7 @@ import (
 	sigsyaml "sigs.k8s.io/yaml"
 )
 
-// outline returns each document as JSON, and each problem with its place and name.
+// outline returns each document as JSON, and each problem with its position and name.
 func outline(text string, o Options) []string {
 	var got []string
 	for d, problem := range Read("f", iotest.HalfReader(strings.NewReader(text)), o) {
@@ -110,7 +110,7 @@ func TestValuesAreReadAsByKubectl(t *testing.T) {
 	}
 }
 
-func TestPlaces(t *testing.T) {
+func TestPositions(t *testing.T) {
 	for _, c := range []struct{ text, path, want string }{
 		{"z: 0\n---\na:\n  b: [x, 'é', yy]\n", "a b 2", "f:4:16 yy"},
 		{"a:\n  b:\n    c: 1\n", "a b missing", "f:2:3 b"},

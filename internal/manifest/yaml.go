@@ -94,7 +94,7 @@ func (c *converter) mapping(n *yaml.Node, depth int) (jsonval.Value, layout) {
 	return o.value, o.layout
 }
 
-// merge applies "<<". For kubectl it also replaces the keys that stand before it.
+// merge applies "<<". For kubectl it also replaces the keys that appear before it.
 func (c *converter) merge(o *object, key *yaml.Node, v jsonval.Value, at layout) {
 	sources, layouts := []jsonval.Value{v}, []layout{at}
 	if v.Kind == jsonval.Array {

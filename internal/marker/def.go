@@ -58,7 +58,7 @@ type Stage int8
 
 // The stages.
 const (
-	// Retype markers change the kind against which the others are judged.
+	// Retype markers change the kind against which the others are checked.
 	Retype Stage = iota - 2
 	Early
 	Normal
@@ -87,7 +87,7 @@ const (
 	NumberArg                   // 0.5
 	BoolArg                     // true or false
 	StringsArg                  // a;b or {a,b}
-	AnyArg                      // a scalar, {a,b} or {key: value}, its kind read from its spelling
+	AnyArg                      // a scalar, {a,b} or {key: value}, its kind read from its syntax
 	AnysArg                     // a list of such values
 	JSONArg                     // JSON, or ref(Constant)
 	RawArg                      // the rest of the line
@@ -153,10 +153,10 @@ func rank(later bool) int {
 	return 0
 }
 
-// Scope is a set of places where a marker can stand.
+// Scope is a set of positions where a marker can stand.
 type Scope uint8
 
-// The places.
+// The scopes.
 const (
 	OnPackage Scope = 1 << iota
 	OnType
@@ -168,7 +168,7 @@ const (
 	OnMapValue
 )
 
-// Names lists the places in the set.
+// Names lists the scopes in the set.
 func (s Scope) Names() []string {
 	return names(s, []string{"package", "type", "field", "constant", "list value", "map key", "map value"})
 }

@@ -17,7 +17,7 @@ func crd(category string, d Def) *Def {
 	return &d
 }
 
-// like returns another spelling of a marker.
+// like returns an alias of a marker.
 func like(d *Def, name string, scope Scope) *Def {
 	other := *d
 	other.Name, other.Scope, other.Help = name, scope, "The same as "+d.Name+"."

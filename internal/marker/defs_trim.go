@@ -4,7 +4,7 @@ package marker
 var (
 	DropDescriptions = crd(catCRD, Def{
 		Name: "crdwright:dropDescriptions", Scope: OnField | OnType,
-		Help: "Drops the descriptions of all that lies below the field or type. Its own stays.",
+		Help: "Drops the descriptions of everything below the field or type. Its own stays.",
 	})
 	Omit = crd(catCRD, Def{
 		Name: "crdwright:omit", Scope: OnField,

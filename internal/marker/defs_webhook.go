@@ -7,7 +7,7 @@ var (
 		Help: "An admission webhook.",
 		Args: []Arg{
 			{Name: "name", Help: "A name of at least three segments, such as vwidget.example.com."},
-			{Name: "mutating", Type: BoolArg, Help: "Whether it changes objects, or only judges them."},
+			{Name: "mutating", Type: BoolArg, Help: "Whether it changes objects, or only validates them."},
 			{Name: "groups", Type: StringsArg, Help: "The API groups that it sees; core is the core group."},
 			{Name: "versions", Type: StringsArg, Help: "The API versions that it sees."},
 			{Name: "resources", Type: StringsArg, Help: "The resources that it sees."},

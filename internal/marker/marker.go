@@ -13,15 +13,15 @@ type Marker struct {
 	// Text is the marker as written, without its "+". At includes the "+".
 	Text string
 	At   diag.Range
-	// Name is Def.Name, or what stands before the arguments of an unknown marker.
+	// Name is Def.Name, or what appears before the arguments of an unknown marker.
 	Name string
 	// Def is nil for an unknown marker.
 	Def *Def
 	// Err says why a known marker is malformed.
 	Err error
 	// Misread says how the marker's value differs from what it seems to say.
-	Misread string
-	Place   Place
+	Misread   string
+	Placement Placement
 
 	// Value is the argument of Def.Value, or an object of the Def.Args that were given.
 	Value jsonval.Value
@@ -33,13 +33,13 @@ type Marker struct {
 	Inner *Marker
 }
 
-// Place is where a marker stands relative to its declaration.
-type Place uint8
+// Placement is where a marker stands relative to its declaration.
+type Placement uint8
 
-// The places. A marker has no effect in the last two.
+// The placements. A marker has no effect in the last two.
 const (
 	// InDoc is the declaration's doc comment.
-	InDoc Place = iota
+	InDoc Placement = iota
 	// Above is a comment that a blank line sets apart.
 	Above
 	// Trailing is a comment after the declaration, on its line.
@@ -48,8 +48,8 @@ const (
 	Astray
 )
 
-// InForce reports whether the marker is known, well formed and in a comment that counts.
-func (m *Marker) InForce() bool { return m.Def != nil && m.Err == nil && m.Place <= Above }
+// IsEffective reports whether the marker is known, well formed and in a comment that counts.
+func (m *Marker) IsEffective() bool { return m.Def != nil && m.Err == nil && m.Placement <= Above }
 
 // Arg returns a named argument, or null if it was not given.
 func (m *Marker) Arg(name string) jsonval.Value {
@@ -66,18 +66,18 @@ func (m *Marker) Has(name string) bool {
 // A Set is the markers of one declaration, in source order.
 type Set []*Marker
 
-// All yields the markers in force that have one of the definitions.
+// All yields the effective markers that have one of the definitions.
 func (s Set) All(defs ...*Def) iter.Seq[*Marker] {
 	return func(yield func(*Marker) bool) {
 		for _, m := range s {
-			if m.InForce() && slices.Contains(defs, m.Def) && !yield(m) {
+			if m.IsEffective() && slices.Contains(defs, m.Def) && !yield(m) {
 				return
 			}
 		}
 	}
 }
 
-// First returns the first marker in force that has one of the definitions, or nil.
+// First returns the first effective marker that has one of the definitions, or nil.
 func (s Set) First(defs ...*Def) *Marker {
 	for m := range s.All(defs...) {
 		return m
@@ -85,7 +85,7 @@ func (s Set) First(defs ...*Def) *Marker {
 	return nil
 }
 
-// Last returns the last marker in force that has one of the definitions, or nil.
+// Last returns the last effective marker that has one of the definitions, or nil.
 func (s Set) Last(defs ...*Def) (last *Marker) {
 	for m := range s.All(defs...) {
 		last = m
@@ -93,5 +93,5 @@ func (s Set) Last(defs ...*Def) (last *Marker) {
 	return last
 }
 
-// Has reports whether a marker in force has one of the definitions.
+// Has reports whether an effective marker has one of the definitions.
 func (s Set) Has(defs ...*Def) bool { return s.First(defs...) != nil }

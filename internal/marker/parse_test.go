@@ -43,7 +43,7 @@ var wellFormed = []struct{ text, want string }{
 func TestParse(t *testing.T) {
 	for _, c := range wellFormed {
 		m := Builtin.Parse(c.text, diag.Range{})
-		if !m.InForce() || m.Value.String() != c.want {
+		if !m.IsEffective() || m.Value.String() != c.want {
 			t.Errorf("+%s: got %s (known: %v, error: %v), want %s", c.text, m.Value, m.Def != nil, m.Err, c.want)
 		}
 	}
@@ -109,7 +109,7 @@ func FuzzParse(f *testing.F) {
 			}
 			Builtin.Misspelt(m)
 		}
-		if !m.InForce() {
+		if !m.IsEffective() {
 			return
 		}
 		if _, err := jsonval.Parse([]byte(m.Value.String())); err != nil {

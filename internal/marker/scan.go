@@ -19,7 +19,7 @@ type scanner struct {
 	misread string
 }
 
-// peek skips blanks and returns the next byte.
+// peek skips spaces and returns the next byte.
 func (s *scanner) peek() int {
 	for ; s.at < len(s.text); s.at++ {
 		if c := s.text[s.at]; c != ' ' && c != '\t' {
@@ -118,11 +118,11 @@ func (s *scanner) str(stops string) (string, error) {
 	if meant == text || s.at == len(s.text) {
 		return meant, err
 	}
-	// controller-gen loses the last word of a bare string that a blank follows. Stored objects may rely on the result.
+	// controller-gen loses the last word of a bare string that a space follows. Stored objects may rely on the result.
 	read := strings.TrimRightFunc(meant, isWordRune)
 	if read == meant {
 		read = string([]rune(meant)[:len([]rune(meant))-1])
 	}
-	s.misread = fmt.Sprintf("%q is read as %q, because a blank follows it", meant, read)
+	s.misread = fmt.Sprintf("%q is read as %q, because a space follows it", meant, read)
 	return read, err
 }

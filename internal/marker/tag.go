@@ -43,8 +43,8 @@ func (t *Tag) details() string {
 	return text + "."
 }
 
-// Places returns where some tool reads the marker.
-func (d *Def) Places() Scope {
+// AllScopes returns where some tool reads the marker.
+func (d *Def) AllScopes() Scope {
 	if d.Tag != nil {
 		return d.Scope | d.Tag.Scope
 	}

@@ -26,7 +26,7 @@ const (
 	Chan
 )
 
-// A Type is a type expression at one place in the source.
+// A Type is a type expression at one position in the source.
 type Type struct {
 	Kind Kind
 	At   diag.Range

@@ -15,7 +15,7 @@ func (t *Type) String() string {
 	})
 }
 
-// ID returns a text that differs for types that are spelt differently. Two
+// ID returns a text that differs for types that are written differently. Two
 // struct or interface literals count as different wherever they are not the same text.
 func (t *Type) ID() string {
 	if t.Kind == Named && len(t.Args) == 0 {
@@ -26,7 +26,7 @@ func (t *Type) ID() string {
 	return b.String()
 }
 
-// Format spells the type, with declared types as name gives them, and literals abridged.
+// Format formats the type, with declared types as name gives them, and literals abridged.
 func (t *Type) Format(name func(*Decl) string) string {
 	var b strings.Builder
 	t.format(&b, name, false)

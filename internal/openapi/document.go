@@ -29,7 +29,7 @@ func Of(a *api.API, diags *diag.List) *Document {
 	case len(a.Documents) > 1:
 		diags.Add(diag.Errorf(a.Documents[1].At(), nameOpenAPI, "a second document starts here").WithHint(oneAtATime))
 	case len(a.Documents) == 1 && len(a.Kinds) > 0:
-		diags.Add(diag.Errorf(a.Kinds[0].At, nameOpenAPI, "this CRD stands beside an OpenAPI document").WithHint(oneAtATime))
+		diags.Add(diag.Errorf(a.Kinds[0].At, nameOpenAPI, "this CRD is given together with an OpenAPI document").WithHint(oneAtATime))
 	case len(a.Documents) == 1:
 		diags.Add(a.Documents[0].Problems.Sorted()...)
 	case len(a.Kinds) == 0:

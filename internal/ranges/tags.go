@@ -67,7 +67,7 @@ func loosest(markers marker.Set, tag *marker.Def, tighter func(a, b int64) bool)
 }
 
 func unwrap(m *marker.Marker, tag *marker.Def) (b gatedBound, ok bool) {
-	for ; m != nil && m.InForce(); m = m.Inner {
+	for ; m != nil && m.IsEffective(); m = m.Inner {
 		switch m.Name {
 		case tag.Name:
 			b.value = m.Value.Int64()

@@ -11,7 +11,7 @@ import (
 
 // A repository names files from the root of a git work tree, where a code host looks for them.
 type repository struct {
-	// dir is the working folder as the user spelt it, and realDir is the same without links.
+	// dir is the working folder as the user gave it, and realDir is the same without links.
 	dir, realDir, root string
 }
 

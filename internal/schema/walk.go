@@ -22,7 +22,7 @@ func (n *Node) Children() iter.Seq2[Step, *Node] {
 	}
 }
 
-// Walk visits n and all that it holds, parents first, and skips what lies below a node for which visit returns false.
+// Walk visits n and all that it holds, parents first, and skips what is below a node for which visit returns false.
 // A junctor has the path of its parent. A shared node is visited once for each path, and references are not followed.
 // The path is valid only during the call.
 func (n *Node) Walk(visit func(Path, *Node) bool) { n.walk(nil, visit) }

@@ -15,10 +15,10 @@ import (
 
 // checkDecoding finds the values that the Go type cannot read. It asks the decoders and not the schema: the
 // object may have been stored under another schema or by an older server, and breaking a rule harms no client.
-func (r *review) checkDecoding(stored, withStatus bool) {
+func (r *objectCheck) checkDecoding(stored, withStatus bool) {
 	var found []remark
 	paths := map[string]bool{}
-	w := decodingWalk{fault: func(path []string, message, field string) {
+	w := decodingWalk{report: func(path []string, message, field string) {
 		m := remark{path: slices.Clone(path), severity: diag.Error, name: nameUndecodable, message: message, hint: "Go cannot decode it into " + field}
 		if stored {
 			m.hint += "\nuntil this stored object is corrected or deleted, every typed list and watch of " + r.object.Kind + " fails"
@@ -51,7 +51,7 @@ func (r *review) checkDecoding(stored, withStatus bool) {
 func pathKey(path []string) string { return strings.Join(path, "\x00") }
 
 type decodingWalk struct {
-	fault func(path []string, message, field string)
+	report func(path []string, message, field string)
 }
 
 // visit checks a value. Field names the nearest Go field of the user's own.
@@ -65,12 +65,12 @@ func (w decodingWalk) visit(path []string, v jsonval.Value, n *schema.Node, fiel
 	goType := n.Origin.Decoder
 	quoted := n.Type == schema.String && (goType == "bool" || isNumeric(goType))
 	if err := kube.DecodeAs(goType, quoted, v); err != nil {
-		w.fault(path, whyUndecodable(n, quoted, v, err), field)
+		w.report(path, whyUndecodable(n, quoted, v, err), field)
 		return
 	}
 	switch {
 	case n.Items != nil && v.Kind != jsonval.Array, (len(n.Properties) > 0 || n.AdditionalProperties != nil) && v.Kind != jsonval.Object:
-		w.fault(path, wrongKind(kindOfType(n.Type), v), field)
+		w.report(path, wrongKind(kindOfType(n.Type), v), field)
 	case n.Items != nil:
 		for i, item := range v.Items {
 			w.visit(append(path, strconv.Itoa(i)), item, n.Items, field)

@@ -13,7 +13,7 @@ import (
 )
 
 // explain puts a verdict into words. The server often refuses one value several times over; that makes one remark.
-func (r *review) explain(verdict kube.Verdict) {
+func (r *objectCheck) explain(verdict kube.Verdict) {
 	causes, mistyped, said := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, p := range verdict.Problems {
 		for i := 0; i <= len(p.Path) && !p.Reason.IsJunctor(); i++ {
@@ -41,9 +41,9 @@ func (r *review) explain(verdict kube.Verdict) {
 	r.rulesSkipped = verdict.RulesSkipped
 }
 
-func isWithin(places map[string]bool, path []string) bool {
+func isWithin(paths map[string]bool, path []string) bool {
 	for i := range len(path) + 1 {
-		if places[pathKey(path[:i])] {
+		if paths[pathKey(path[:i])] {
 			return true
 		}
 	}
@@ -51,11 +51,11 @@ func isWithin(places map[string]bool, path []string) bool {
 }
 
 // isChoice reports whether a failed junctor offers forms of which any may be the intended one.
-func (r *review) isChoice(p kube.Problem) bool {
+func (r *objectCheck) isChoice(p kube.Problem) bool {
 	return p.Reason == kube.FailsOneOf || p.Reason == kube.Ambiguous || p.Reason == kube.FailsAnyOf && !r.schemaAt(p.Path).IntOrString
 }
 
-func (r *review) remarkOn(p kube.Problem) remark {
+func (r *objectCheck) remarkOn(p kube.Problem) remark {
 	m := remark{path: p.Path, severity: diag.Error, name: nameInvalid}
 	v, found := r.document.Lookup(p.Path...)
 	s := r.schemaAt(p.Path)
@@ -87,7 +87,7 @@ func (r *review) remarkOn(p kube.Problem) remark {
 	return m
 }
 
-func (r *review) suggestField(path []string) string {
+func (r *objectCheck) suggestField(path []string) string {
 	if len(path) == 0 {
 		return ""
 	}

@@ -31,17 +31,17 @@ func groupKindOf(id report.Object) groupKind {
 	return groupKind{group, id.Kind}
 }
 
-// A review is the check of one object.
-type review struct {
+// A objectCheck is the check of one object.
+type objectCheck struct {
 	result
 	document *manifest.Document
 	version  *api.Version
 	remarks  []remark
-	// rulesSkipped is set if the faults kept the CEL rules from running.
+	// rulesSkipped is set if the errors kept the CEL rules from running.
 	rulesSkipped bool
 }
 
-// A remark is a finding that has no place yet.
+// A remark is a finding that has no position yet.
 type remark struct {
 	path          []string
 	severity      diag.Severity
@@ -50,7 +50,7 @@ type remark struct {
 }
 
 func (v Validator) check(d *manifest.Document) result {
-	r := review{document: d, result: result{object: identify(d)}}
+	r := objectCheck{document: d, result: result{object: identify(d)}}
 	for _, w := range d.Warnings {
 		r.findings = append(r.findings, report.Finding{Diagnostic: w, Object: r.object})
 	}
@@ -72,12 +72,12 @@ func (v Validator) check(d *manifest.Document) result {
 	return r.result
 }
 
-func (r *review) refuse(name, message, hint string, path ...string) {
+func (r *objectCheck) refuse(name, message, hint string, path ...string) {
 	r.remarks = append(r.remarks, remark{path, diag.Error, name, message, hint})
 }
 
 // suggestKind warns of a misspelt kind, which would otherwise only be counted.
-func (r *review) suggestKind(c Catalog) {
+func (r *objectCheck) suggestKind(c Catalog) {
 	var kinds []string
 	for key := range c.kinds {
 		if key.group == groupKindOf(r.object).group {
@@ -90,7 +90,7 @@ func (r *review) suggestKind(c Catalog) {
 	}
 }
 
-func (r *review) findVersion(kind *api.Kind) bool {
+func (r *objectCheck) findVersion(kind *api.Kind) bool {
 	group, name, _ := strings.Cut(r.object.APIVersion, "/")
 	var served []string
 	for _, v := range kind.Versions {
@@ -105,7 +105,7 @@ func (r *review) findVersion(kind *api.Kind) bool {
 	return false
 }
 
-func (r *review) validate(c Catalog, old *manifest.Document) {
+func (r *objectCheck) validate(c Catalog, old *manifest.Document) {
 	validator, problem := c.validators[r.version]()
 	if problem != nil {
 		r.outcome, r.findings = failed, append(r.findings, report.Finding{Diagnostic: *problem})
@@ -144,7 +144,7 @@ func (r *review) validate(c Catalog, old *manifest.Document) {
 }
 
 // locate turns the remarks into findings, in the order of the text.
-func (r *review) locate() {
+func (r *objectCheck) locate() {
 	if len(r.remarks) > maxFindings {
 		// What breaks clients must not be among the ones that are left out.
 		rank := func(m remark) int { return slices.Index([]string{nameUndecodable}, m.name) }
@@ -174,9 +174,9 @@ func (r *review) locate() {
 }
 
 // pathTo returns the path that keys and indices take through the object.
-func (r *review) pathTo(keys []string) schema.Path { return schema.PathIn(r.document.Value, keys) }
+func (r *objectCheck) pathTo(keys []string) schema.Path { return schema.PathIn(r.document.Value, keys) }
 
 // schemaAt returns the schema of the value at a path, or an empty one.
-func (r *review) schemaAt(keys []string) *schema.Node {
+func (r *objectCheck) schemaAt(keys []string) *schema.Node {
 	return cmp.Or(r.version.Schema.Lookup(r.pathTo(keys)), &schema.Node{})
 }

@@ -13,7 +13,7 @@ import (
 type Summary struct {
 	Valid   int `json:"valid"`
 	Invalid int `json:"invalid"`
-	// Updates counts the valid and invalid objects that were judged against an old one.
+	// Updates counts the valid and invalid objects that were checked against an old one.
 	Updates int `json:"updates"`
 	// Undecodable counts the objects that hold a value which their Go type cannot read.
 	Undecodable int `json:"undecodable"`
@@ -23,7 +23,7 @@ type Summary struct {
 	NotObjects int `json:"notObjects"`
 	// Malformed counts the documents that are not YAML or JSON, or are over a limit.
 	Malformed int `json:"malformed"`
-	// Incomplete is set if a file could not be read, or an object could not be judged.
+	// Incomplete is set if a file could not be read, or an object could not be checked.
 	Incomplete bool `json:"incomplete"`
 }
 
@@ -37,7 +37,7 @@ func (s *Summary) count(r result) {
 		s.Malformed++
 	case failed:
 		s.Incomplete = true
-	case judged:
+	case checked:
 		var invalid, undecodable bool
 		for _, f := range r.findings {
 			invalid, undecodable = invalid || f.Severity == diag.Error, undecodable || f.Name == nameUndecodable

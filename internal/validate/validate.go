@@ -33,7 +33,7 @@ func Rules() []report.Rule {
 	}
 }
 
-// A Validator judges objects.
+// A Validator checks objects.
 type Validator struct {
 	Catalog Catalog
 	// Old may be nil.
@@ -45,7 +45,7 @@ type Validator struct {
 type outcome uint8
 
 const (
-	judged outcome = iota
+	checked outcome = iota
 	noSchema
 	notObject
 	malformed
@@ -60,7 +60,7 @@ type result struct {
 	findings []report.Finding
 }
 
-// Run judges the documents on every core, and reports the findings in the order of the input.
+// Run checks the documents on every core, and reports the findings in the order of the input.
 // It holds only a few documents at a time.
 func (v Validator) Run(documents manifest.Stream, found func(report.Finding)) Summary {
 	type job struct {
@@ -110,7 +110,7 @@ func (v Validator) Run(documents manifest.Stream, found func(report.Finding)) Su
 	if summary.Valid+summary.Invalid+summary.Malformed == 0 && !summary.Incomplete {
 		found(report.Finding{Diagnostic: diag.Warnf(diag.Range{}, nameKind, "nothing was checked: the input has no object of a kind that has a schema")})
 	} else if v.Old != nil && summary.Updates == 0 {
-		found(report.Finding{Diagnostic: diag.Warnf(diag.Range{}, nameOld, "no object has an old one of the same kind, namespace and name, so none was judged as an update")})
+		found(report.Finding{Diagnostic: diag.Warnf(diag.Range{}, nameOld, "no object has an old one of the same kind, namespace and name, so none was validated as an update")})
 	}
 	return summary
 }

@@ -60,7 +60,7 @@ func wrongKind(wanted string, v jsonval.Value) string {
 	return fmt.Sprintf("must be %s, not %s", wanted, got[v.Kind])
 }
 
-// quoteHint is the way out where a string is wanted.
+// quoteHint says what to do about it where a string is wanted.
 func quoteHint(v jsonval.Value) string {
 	switch v.Kind {
 	case jsonval.Bool:

@@ -57,8 +57,8 @@ func (r route) field(member *model.Member, test func(*model.Field) bool) *model.
 
 func isOwn(f *model.Field) bool { return f.Owner.Pkg.Own }
 
-// place returns the last field on the route that the user can change, or else the kind.
-func (r route) place(member *model.Member) (name string, at diag.Range) {
+// ownField returns the last field on the route that the user can change, or else the kind.
+func (r route) ownField(member *model.Member) (name string, at diag.Range) {
 	if f := r.field(member, isOwn); f != nil {
 		return f.String(), f.At
 	}
@@ -74,11 +74,11 @@ func (r route) cause(x *suspect) (id, name string) {
 	case u.isObjectMeta():
 		return u.typ.Deref().ID(), "a nested ObjectMeta"
 	case x.member != nil:
-	case u.schemaEnds() && x.problem.isPoison() && innermost(u.typ).Kind == model.Named:
+	case u.schemaEnds() && x.problem.breaksDecoding() && innermost(u.typ).Kind == model.Named:
 		return "open " + innermost(u.typ).ID(), innermost(u.typ).String()
 	case u.codec.Any() != nil || u.typ.Deref().Kind == model.Named && !u.isQuoted():
 		return u.typ.Deref().ID(), u.typ.Deref().String()
-	case x.problem.isPoison() && len(x.fine) > 0 && !u.isQuoted() && (u.typ.Deref().IsBytes() || u.typ.Deref().Kind == model.Basic):
+	case x.problem.breaksDecoding() && len(x.decodable) > 0 && !u.isQuoted() && (u.typ.Deref().IsBytes() || u.typ.Deref().Kind == model.Basic):
 		// The schema is of the right kind, and the range of the type is at fault.
 		return u.typ.Deref().ID(), u.typ.Deref().String()
 	}
@@ -94,37 +94,37 @@ func innermost(t *model.Type) *model.Type {
 	return t
 }
 
-// troubled calls visit for each route that ends at a unit with a suspect, or at one that was not reached.
-func (s *search) troubled(r route, visit func(route)) {
+// walkSuspects calls visit for each route that ends at a unit with a suspect, or at one that was not reached.
+func (s *search) walkSuspects(r route, visit func(route)) {
 	u := r.end()
-	if !s.leadsToTrouble(u) {
+	if !s.hasSuspects(u) {
 		return
 	}
 	if len(u.suspects) > 0 || u.unreached != "" {
 		visit(r)
 	}
 	for _, e := range u.edges {
-		s.troubled(route{r.root, append(slices.Clip(r.edges), e)}, visit)
+		s.walkSuspects(route{r.root, append(slices.Clip(r.edges), e)}, visit)
 	}
 }
 
-func (s *search) leadsToTrouble(u *unit) bool {
-	leads, known := s.trouble[u]
+func (s *search) hasSuspects(u *unit) bool {
+	candidates, known := s.suspected[u]
 	if !known {
-		leads = len(u.suspects) > 0 || u.unreached != "" || slices.ContainsFunc(u.edges, func(e *edge) bool { return s.leadsToTrouble(e.child) })
-		s.trouble[u] = leads
+		candidates = len(u.suspects) > 0 || u.unreached != "" || slices.ContainsFunc(u.edges, func(e *edge) bool { return s.hasSuspects(e.child) })
+		s.suspected[u] = candidates
 	}
-	return leads
+	return candidates
 }
 
-// A lead is a suspect as one route meets it.
-type lead struct {
+// A candidate is a suspect as one route meets it.
+type candidate struct {
 	route
 	*suspect
 }
 
-// routesPerPlace is how many of the routes to one field are tried, the shortest first.
-const routesPerPlace = 4
+// routesPerField is how many of the routes to one field are tried, the shortest first.
+const routesPerField = 4
 
 // conclude turns suspects into one finding for each cause, with an example for each field that it affects.
 func (s *search) conclude(roots []*unit, report *Report) {
@@ -134,9 +134,9 @@ func (s *search) conclude(roots []*unit, report *Report) {
 		at      diag.Range
 	}
 	var order []key
-	leads, gaps := map[key][]lead{}, map[*unit]bool{}
+	candidates, gaps := map[key][]candidate{}, map[*unit]bool{}
 	for _, root := range roots {
-		s.troubled(route{root: root}, func(r route) {
+		s.walkSuspects(route{root: root}, func(r route) {
 			if u := r.end(); u.unreached != "" && !gaps[u] {
 				gaps[u] = true
 				report.Unreached = append(report.Unreached, r.gap(nil, u.unreached))
@@ -144,21 +144,21 @@ func (s *search) conclude(roots []*unit, report *Report) {
 			for _, x := range r.end().suspects {
 				k := key{problem: x.problem}
 				k.cause, _ = r.cause(x)
-				_, k.at = r.place(x.member)
-				if leads[k] == nil {
+				_, k.at = r.ownField(x.member)
+				if candidates[k] == nil {
 					order = append(order, k)
 				}
-				leads[k] = append(leads[k], lead{r, x})
+				candidates[k] = append(candidates[k], candidate{r, x})
 			}
 		})
 	}
 	order = sortedBy(order, func(k key) int {
-		return len(sortedBy(leads[k], func(l lead) int { return len(l.edges) })[0].edges)
+		return len(sortedBy(candidates[k], func(l candidate) int { return len(l.edges) })[0].edges)
 	})
 	findings := map[key]*Finding{}
 	for i, k := range order {
 		s.progress("confirming on whole objects", i, len(order))
-		l, example, ok := s.firstConfirmed(leads[k])
+		l, example, ok := s.firstConfirmed(candidates[k])
 		if !ok {
 			why := fmt.Sprintf("%s is suspect (%s), but no whole object was found that shows it", brief(l.samples[0].value), l.samples[0].error)
 			report.Unreached = append(report.Unreached, l.gap(l.member, why))
@@ -172,31 +172,31 @@ func (s *search) conclude(roots []*unit, report *Report) {
 			findings[key{problem: k.problem, cause: k.cause}] = f
 			report.Findings = append(report.Findings, f)
 		}
-		f.Examples, f.Paths = append(f.Examples, example), f.Paths+len(leads[k])
+		f.Examples, f.Paths = append(f.Examples, example), f.Paths+len(candidates[k])
 	}
 }
 
 func (r route) gap(member *model.Member, why string) Gap {
 	g := Gap{Kind: r.root.kind, Path: r.path(member), Reason: why}
-	g.Field, g.At = r.place(member)
+	g.Field, g.At = r.ownField(member)
 	return g
 }
 
-// firstConfirmed returns the first lead that a whole object bears out, or else just the first.
-func (s *search) firstConfirmed(leads []lead) (lead, Example, bool) {
-	for _, l := range leads[:min(len(leads), routesPerPlace)] {
+// firstConfirmed returns the first candidate that a whole object bears out, or else just the first.
+func (s *search) firstConfirmed(candidates []candidate) (candidate, Example, bool) {
+	for _, l := range candidates[:min(len(candidates), routesPerField)] {
 		if whole, m, ok := s.confirm(l); ok {
 			e := Example{Kind: l.root.kind, Path: l.path(l.member), Value: encode(m.value), Error: m.error, Manifest: encode(whole)}
 			if l.member != nil {
 				e.Value = encode(m.value.(object)[l.member.Key])
 			}
-			e.Field, e.At = l.place(l.member)
+			e.Field, e.At = l.ownField(l.member)
 			_, hasStatus := whole.(object)["status"]
 			e.ViaStatus = hasStatus && l.root.kind.version.HasStatus()
 			return l, e, true
 		}
 	}
-	return leads[0], Example{}, false
+	return candidates[0], Example{}, false
 }
 
 // embed returns a whole object that the server admits, with a value at the end of the route.
@@ -221,8 +221,8 @@ func replace(whole any, edges []*edge, value any) any {
 	return edges[0].put(whole, replace(child, edges[1:], value))
 }
 
-// confirm looks for a whole object that shows a lead's problem.
-func (s *search) confirm(l lead) (whole any, m sample, ok bool) {
+// confirm looks for a whole object that shows a candidate's problem.
+func (s *search) confirm(l candidate) (whole any, m sample, ok bool) {
 	frame, framed := s.embed(l.route, s.example(l.end(), 0))
 	for i, m := range l.samples {
 		if framed {
@@ -231,7 +231,7 @@ func (s *search) confirm(l lead) (whole any, m sample, ok bool) {
 			}
 		}
 		// An outer rule may want other siblings for this value.
-		if i < 2 && l.problem.isPoison() {
+		if i < 2 && l.problem.breaksDecoding() {
 			if whole, ok = s.embed(l.route, m.value); ok && s.shows(l, whole, &m) {
 				return whole, m, true
 			}
@@ -240,13 +240,13 @@ func (s *search) confirm(l lead) (whole any, m sample, ok bool) {
 	return nil, sample{}, false
 }
 
-// shows reports whether a whole object has a lead's problem. It may give the sample a better error.
-func (s *search) shows(l lead, whole any, m *sample) bool {
+// shows reports whether a whole object has a candidate's problem. It may give the sample a better error.
+func (s *search) shows(l candidate, whole any, m *sample) bool {
 	o := l.root.Validate(whole)
 	switch {
 	case l.problem == Pruned:
 		return len(o.Pruned) > 0
-	case !l.problem.isPoison():
+	case !l.problem.breaksDecoding():
 		return !o.Admitted()
 	case !o.Admitted() || !l.root.kind.serverAdmits(whole):
 		return false

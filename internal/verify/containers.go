@@ -42,7 +42,7 @@ func (s *search) examples(u *unit) []any {
 			}
 		}
 		if len(decoded) > 0 {
-			values, u.sound = decoded, true
+			values, u.examplesDecode = decoded, true
 		}
 	}
 	if len(values) == 0 {
@@ -139,7 +139,7 @@ func (e *edge) get(parent any) (child any, ok bool) {
 }
 
 // offerContainers offers objects or lists. What they hold is searched in units of its own.
-func (s *search) offerContainers(v *sieve) {
+func (s *search) offerContainers(v *admittedSet) {
 	u := v.unit
 	base, _ := s.repair(u, s.least(u, 0), nil)
 	v.offer(base)
@@ -182,11 +182,11 @@ func isPlainKey(t *model.Type) bool {
 }
 
 // offerUnknownKeys offers values of every kind under the keys that Go knows and the schema does not.
-func (s *search) offerUnknownKeys(v *sieve, base object) {
+func (s *search) offerUnknownKeys(v *admittedSet, base object) {
 	u := v.unit
 	keys := []string{"a"}
 	for _, m := range u.members() {
-		if u.Properties[m.Key] == nil && !u.isServers(m.Key) {
+		if u.Properties[m.Key] == nil && !u.isServerManaged(m.Key) {
 			keys = append(keys, m.Key)
 		}
 	}

@@ -15,8 +15,8 @@ type suspect struct {
 	problem Problem
 	// samples are the values that show it, the best first.
 	samples []sample
-	// fine holds admitted values that decode.
-	fine []any
+	// decodable holds admitted values that decode.
+	decodable []any
 	// writes is the schema type of what Go writes, if that is a scalar of another type than the schema's.
 	writes string
 	// outer is the unit around this one whose unmarshaler is to blame, if there is one.
@@ -81,7 +81,7 @@ func (s *search) searchDecoder(u *unit) {
 	values = sortedBy(values, rank)
 	reader := u
 	if u.reader != nil {
-		if s.examples(u.reader); u.reader.sound {
+		if s.examples(u.reader); u.reader.examplesDecode {
 			reader = u.reader
 		} else if u.typ == nil {
 			u.unreached = "no value was found that " + u.reader.typ.String() + " decodes"
@@ -96,11 +96,11 @@ func (s *search) searchDecoder(u *unit) {
 		}
 	}
 	results := s.tryOnceHung(u, reader, inputs, values)
-	var fine []any
+	var decodable []any
 	found := map[probe.End][]sample{}
 	for i, r := range results {
 		if r.End == probe.Decoded {
-			fine = append(fine, values[i])
+			decodable = append(decodable, values[i])
 		} else {
 			found[r.End] = append(found[r.End], sample{values[i], r.Error})
 		}
@@ -110,17 +110,17 @@ func (s *search) searchDecoder(u *unit) {
 	}
 	for _, end := range []probe.End{probe.Failed, probe.Panicked, probe.Hung} {
 		if found[end] != nil {
-			x := &suspect{problem: problemOf[end], samples: found[end], fine: fine}
+			x := &suspect{problem: problemOf[end], samples: found[end], decodable: decodable}
 			if reader != u {
-				x.outer = s.outerCulprit(u, x.samples[0].value)
+				x.outer = s.blamedUnmarshaler(u, x.samples[0].value)
 			}
 			u.suspects = append(u.suspects, x)
 		}
 	}
 }
 
-// outerCulprit returns the nearest unmarshaler around a unit, unless a value fails in the unit's own type too.
-func (s *search) outerCulprit(u *unit, value any) *unit {
+// blamedUnmarshaler returns the nearest unmarshaler around a unit, unless a value fails in the unit's own type too.
+func (s *search) blamedUnmarshaler(u *unit, value any) *unit {
 	if u.typ != nil {
 		if alone := s.try(u.probe, u.target, []any{s.withoutChildren(u, value)}, false); len(alone) == 0 || alone[0].End != probe.Decoded {
 			return nil
@@ -172,7 +172,7 @@ func (s *search) withoutChildren(u *unit, value any) any {
 		}
 		example := s.example(e.child, 0)
 		switch {
-		case isObject && !e.child.sound:
+		case isObject && !e.child.examplesDecode:
 			return object{}
 		case isObject:
 			for key := range o {

@@ -75,7 +75,7 @@ func (s *search) searchEncoder(u *unit) {
 	}
 	var refused, pruned []sample
 	for _, value := range values {
-		if why := misfit(u, value, u.marshals()); why != "" {
+		if why := kindMismatch(u, value, u.marshals()); why != "" {
 			refused = append(refused, sample{value, why})
 		} else if u.marshals() {
 			if lost := u.Validate(value).Pruned; len(lost) > 0 {
@@ -85,7 +85,7 @@ func (s *search) searchEncoder(u *unit) {
 	}
 	switch {
 	case refused == nil:
-	case len(u.suspects) > 0 && u.suspects[0].problem == Undecodable && len(u.suspects[0].fine) == 0:
+	case len(u.suspects) > 0 && u.suspects[0].problem == Undecodable && len(u.suspects[0].decodable) == 0:
 		// A schema of the wrong type fails both ways, which is one cause.
 		u.suspects[0].writes = commonKind(refused)
 	default:
@@ -112,8 +112,8 @@ func commonKind(samples []sample) string {
 	return ""
 }
 
-// misfit says how the JSON kind of a value differs from the schema's, or returns "". With deep it looks inside too.
-func misfit(u *unit, value any, deep bool) string {
+// kindMismatch says how the JSON kind of a value differs from the schema's, or returns "". With deep it looks inside too.
+func kindMismatch(u *unit, value any, deep bool) string {
 	kind := kindOf(value)
 	if value != nil && !u.takes(kind) {
 		want := u.Schema.Type
@@ -124,7 +124,7 @@ func misfit(u *unit, value any, deep bool) string {
 	}
 	for _, e := range u.edges {
 		if child, ok := e.get(value); ok && deep {
-			if why := misfit(e.child, child, true); why != "" {
+			if why := kindMismatch(e.child, child, true); why != "" {
 				return why
 			}
 		}
@@ -159,7 +159,7 @@ func (s *search) searchMembers(u *unit) {
 	}
 	for _, m := range u.members() {
 		// The rest of a nested ObjectMeta is the server's business in a whole object, and means nothing in a part.
-		if u.isOpen() || u.Properties[m.Key] != nil || u.isServers(m.Key) || u.isObjectMeta() && m.Key != "labels" && m.Key != "annotations" {
+		if u.isOpen() || u.Properties[m.Key] != nil || u.isServerManaged(m.Key) || u.isObjectMeta() && m.Key != "labels" && m.Key != "annotations" {
 			continue
 		}
 		inputs := slices.Insert(anyInput(m.Field.Type()), 0, `{"a":"a"}`)

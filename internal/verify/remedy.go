@@ -20,8 +20,8 @@ type patch struct {
 	schema  schema.Node
 }
 
-// remedy returns the markers that solve a lead's problem, if the search knows any, and advice in words.
-func (s *search) remedy(l lead) (markers []string, advice string) {
+// remedy returns the markers that solve a candidate's problem, if the search knows any, and advice in words.
+func (s *search) remedy(l candidate) (markers []string, advice string) {
 	u := l.end()
 	prefix, placeable := l.markerPrefix()
 	own := s.ownSchema(l.route)
@@ -96,13 +96,13 @@ func closes(n *schema.Node, x *suspect) bool {
 		return false
 	}
 	return !slices.ContainsFunc(x.samples, func(m sample) bool { return part.Validate(m.value).Admitted() }) &&
-		(len(x.fine) == 0 || slices.ContainsFunc(x.fine, func(v any) bool { return part.Validate(v).Admitted() }))
+		(len(x.decodable) == 0 || slices.ContainsFunc(x.decodable, func(v any) bool { return part.Validate(v).Admitted() }))
 }
 
 // patches returns what might close a hole: the generator's own keywords, and those that the values which decode suggest.
-func (s *search) patches(l lead, own *schema.Node) []patch {
+func (s *search) patches(l candidate, own *schema.Node) []patch {
 	u := l.end()
-	if u.isContainer() && len(l.fine) > 0 || u.schemaEnds() {
+	if u.isContainer() && len(l.decodable) > 0 || u.schemaEnds() {
 		return nil
 	}
 	var patches []patch
@@ -136,9 +136,9 @@ func (s *search) patches(l lead, own *schema.Node) []patch {
 	patches = append(patches, retyped)
 	// An enum is right only if the type's constants are all that was seen to decode.
 	named := constants(u.typ)
-	if len(l.fine) > 0 && !slices.ContainsFunc(l.fine, func(v any) bool { text, ok := v.(string); return !ok || !slices.Contains(named, text) }) {
+	if len(l.decodable) > 0 && !slices.ContainsFunc(l.decodable, func(v any) bool { text, ok := v.(string); return !ok || !slices.Contains(named, text) }) {
 		p := patch{schema: *u.Schema}
-		p.setEnum(slices.DeleteFunc(named, func(text string) bool { return !slices.Contains(l.fine, any(text)) }))
+		p.setEnum(slices.DeleteFunc(named, func(text string) bool { return !slices.Contains(l.decodable, any(text)) }))
 		patches = append(patches, p)
 	}
 	if r, ok := gotype.RangeOf(u.typ.Deref().BasicName()); ok {

@@ -72,17 +72,17 @@ func (v *vocabulary) addRule(rule string) {
 	}
 }
 
-// repairBudget is the number of values that one repair may have judged.
+// repairBudget is the number of values that one repair may have checked.
 const repairBudget = 500
 
 // repair edits a value until the unit admits it, taking up the attempt with the fewest refusals first.
 // The value at the end of the pinned path stays. If it fails, it returns the value as it was.
 func (s *search) repair(u *unit, value any, pinned []*edge) (repaired any, ok bool) {
 	type attempt struct {
-		value  any
-		faults int
+		value    any
+		refusals int
 	}
-	faults := func(value any) int {
+	refusals := func(value any) int {
 		o := u.Validate(value)
 		if o.ByRules {
 			return len(o.Refusals)
@@ -90,8 +90,8 @@ func (s *search) repair(u *unit, value any, pinned []*edge) (repaired any, ok bo
 		// The rules are not even asked until the keywords are met.
 		return 100 * len(o.Refusals)
 	}
-	queue := []attempt{{value, faults(value)}}
-	if queue[0].faults == 0 {
+	queue := []attempt{{value, refusals(value)}}
+	if queue[0].refusals == 0 {
 		return value, true
 	}
 	seen := map[string]bool{encode(value): true}
@@ -104,20 +104,20 @@ func (s *search) repair(u *unit, value any, pinned []*edge) (repaired any, ok bo
 				continue
 			}
 			seen[text] = true
-			next := attempt{edited, faults(edited)}
-			if next.faults == 0 {
+			next := attempt{edited, refusals(edited)}
+			if next.refusals == 0 {
 				return edited, true
 			}
-			if queue = append(queue, next); next.faults < from.faults {
+			if queue = append(queue, next); next.refusals < from.refusals {
 				break
 			}
 		}
-		slices.SortStableFunc(queue, func(a, b attempt) int { return a.faults - b.faults })
+		slices.SortStableFunc(queue, func(a, b attempt) int { return a.refusals - b.refusals })
 	}
 	return value, false
 }
 
-// edits returns the values that differ from one in a single place which the rules in force mention.
+// edits returns the values that differ from one in a single place which the enclosing rules mention.
 func (s *search) edits(u *unit, value any, pinned []*edge, enclosing []*vocabulary, depth int) (edited []any) {
 	enclosing = append(slices.Clip(enclosing), u.words())
 	o, _ := value.(object)
@@ -165,7 +165,7 @@ func (s *search) alternatives(u *unit, enclosing []*vocabulary) []any {
 	if u.isContainer() || len(u.Schema.Enum) > 0 {
 		return values
 	}
-	literals := &sieve{unit: u, seen: map[string]bool{}}
+	literals := &admittedSet{unit: u, seen: map[string]bool{}}
 	for _, v := range enclosing {
 		for _, text := range v.texts {
 			literals.offer(text)

@@ -25,7 +25,7 @@ const (
 	Null    Problem = "null"
 )
 
-func (p Problem) isPoison() bool { return p == Undecodable || p == Panics || p == Hangs }
+func (p Problem) breaksDecoding() bool { return p == Undecodable || p == Panics || p == Hangs }
 
 // Rules describes the names of the findings.
 func Rules() []report.Rule {
@@ -64,7 +64,7 @@ type Finding struct {
 	Advice  string
 }
 
-// An Example shows a problem at one place.
+// An Example shows a problem at one position.
 type Example struct {
 	// Field and At are the last of the user's own fields on the path.
 	Field string
@@ -86,11 +86,11 @@ type Gap struct {
 	Path, Reason string
 }
 
-func comparePlaces(a, b diag.Range) int {
+func comparePositions(a, b diag.Range) int {
 	return cmp.Or(cmp.Compare(a.Path(), b.Path()), cmp.Compare(a.Start, b.Start))
 }
 
 func (r *Report) sort() {
-	slices.SortStableFunc(r.Findings, func(a, b *Finding) int { return comparePlaces(a.Examples[0].At, b.Examples[0].At) })
-	slices.SortStableFunc(r.Unreached, func(a, b Gap) int { return comparePlaces(a.At, b.At) })
+	slices.SortStableFunc(r.Findings, func(a, b *Finding) int { return comparePositions(a.Examples[0].At, b.Examples[0].At) })
+	slices.SortStableFunc(r.Unreached, func(a, b Gap) int { return comparePositions(a.At, b.At) })
 }

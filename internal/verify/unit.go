@@ -31,10 +31,10 @@ type unit struct {
 
 	admitted, examples []any
 	drawn, exemplified bool
-	// sound is set if the examples decode.
-	sound      bool
-	vocabulary *vocabulary
-	suspects   []*suspect
+	// examplesDecode is set if the examples decode.
+	examplesDecode bool
+	vocabulary     *vocabulary
+	suspects       []*suspect
 	// unreached says why the unit could not be searched.
 	unreached string
 }
@@ -73,7 +73,7 @@ func (s *search) add(u *unit) {
 	}
 	members := u.members()
 	for _, name := range slices.Sorted(maps.Keys(u.Properties)) {
-		if u.isServers(name) {
+		if u.isServerManaged(name) {
 			continue
 		}
 		e := &edge{parent: u, key: name}
@@ -168,8 +168,8 @@ func (u *unit) unmarshals() bool {
 
 func (u *unit) marshals() bool { return u.codec.MarshalJSON != nil || u.codec.MarshalText != nil }
 
-// isServers reports whether the server, and not the schema, rules a property.
-func (u *unit) isServers(name string) bool {
+// isServerManaged reports whether the server, and not the schema, rules a property.
+func (u *unit) isServerManaged(name string) bool {
 	return (u.kind != nil || u.Schema.EmbeddedResource) && (name == "apiVersion" || name == "kind" || name == "metadata")
 }
 

@@ -67,8 +67,8 @@ func (u *unit) takes(kind string) bool {
 	return t == "" || t == kind || t == "number" && kind == "integer"
 }
 
-// isChoosy reports whether the decoder looks into strings, which makes a long search worth its time.
-func (u *unit) isChoosy() bool {
+// parsesStrings reports whether the decoder looks into strings, which makes a long search worth its time.
+func (u *unit) parsesStrings() bool {
 	if u.reader != nil || u.typ == nil {
 		return u.reader != nil
 	}
@@ -83,14 +83,14 @@ func (s *search) random(u *unit) *rand.Rand {
 	return rand.New(rand.NewPCG(s.Seed, h.Sum64()))
 }
 
-// A sieve collects the distinct values that a unit's schema admits.
-type sieve struct {
+// A admittedSet collects the distinct values that a unit's schema admits.
+type admittedSet struct {
 	unit *unit
 	seen map[string]bool
 	kept []any
 }
 
-func (v *sieve) offer(values ...any) {
+func (v *admittedSet) offer(values ...any) {
 	for _, value := range values {
 		text := encode(value)
 		// The server drops or defaults a null unless the schema allows it.
@@ -109,7 +109,7 @@ func (s *search) admitted(u *unit) []any {
 	if u.drawn {
 		return u.admitted
 	}
-	v := &sieve{unit: u, seen: map[string]bool{}}
+	v := &admittedSet{unit: u, seen: map[string]bool{}}
 	if u.Schema.Default != nil {
 		v.offer(kube.Unstructured(*u.Schema.Default))
 	}
@@ -175,16 +175,16 @@ func numbers(u *unit) []any {
 	return append(values, int64(math.MaxInt64), int64(math.MinInt64), 1.5, -0.5, math.SmallestNonzeroFloat64)
 }
 
-// How many strings are drawn from each pattern, and how many are made by mutation, for a choosy decoder.
+// How many strings are drawn from each pattern, and how many are made by mutation, for a decoder that parses strings.
 const (
 	draws     = 400
 	mutations = 1200
 )
 
-func (s *search) offerTexts(v *sieve) {
+func (s *search) offerTexts(v *admittedSet) {
 	u, r := v.unit, s.random(v.unit)
 	// Any string decodes into a plain one, so that a few suffice, as examples.
-	enough := func() bool { return !u.isChoosy() && len(v.kept) >= 4 }
+	enough := func() bool { return !u.parsesStrings() && len(v.kept) >= 4 }
 	var stock []string
 	offer := func(text string) {
 		if enough() {
@@ -212,7 +212,7 @@ func (s *search) offerTexts(v *sieve) {
 			}
 		}
 	}
-	if !u.isChoosy() || len(stock) == 0 {
+	if !u.parsesStrings() || len(stock) == 0 {
 		return
 	}
 	if most := u.Schema.MaxLength; most != nil && *most > 0 && *most < 1<<16 {

@@ -1,7 +1,18 @@
-// Package verify holds schemas against the real decoders and encoders of Go types.
+// Package verify checks schemas against the real decoders and encoders of Go types.
 //
-// Each distinct pair of a Go type and a schema is searched once, on its own. What fails
-// there is a suspect, and becomes a finding if a whole object can be built that shows it.
+// Take a kind whose spec has the field Timeout *metav1.Duration, under the schema {type: string}:
+//
+//  1. Each distinct pair of a Go type and a schema is a unit, however many paths lead to it. Here there are
+//     three: the kind, its spec, and (Duration, {type: string}).
+//  2. For each unit the search generates values, and keeps those that the API server's validation admits: "a", "1s", ...
+//  3. The probe, a program compiled from the user's packages, decodes each into the unit's Go type. "a" fails,
+//     and the unit gets a suspect.
+//  4. A route from the kind to the unit, .spec.timeout, makes the suspect a candidate. The value is embedded in a
+//     minimal object, which is repaired until the outer schemas and CEL rules admit it.
+//  5. If the server admits that whole object and Go cannot decode it, the candidate is a finding. Markers that
+//     refuse every failing value and still admit a decodable one are offered as its fix.
+//
+// Encoding is searched likewise, for values that Go writes and the schema refuses or prunes.
 package verify
 
 import (
@@ -37,9 +48,9 @@ type search struct {
 	units []*unit
 	tried int
 	// stalls holds a value that hangs each type's decoder, and hung the values that have hung in a whole object.
-	stalls  map[string]sample
-	hung    map[string]bool
-	trouble map[*unit]bool
+	stalls    map[string]sample
+	hung      map[string]bool
+	suspected map[*unit]bool
 }
 
 // Run compiles and runs the kinds' packages, and searches for values on which they and their schemas disagree.
@@ -53,7 +64,7 @@ func Run(ctx context.Context, subjects Subjects, options Options) (*Report, erro
 	options.Builder.Temp = temp
 	s := &search{
 		Options: options, ctx: ctx,
-		known: map[unitKey]*unit{}, stalls: map[string]sample{}, hung: map[string]bool{}, trouble: map[*unit]bool{},
+		known: map[unitKey]*unit{}, stalls: map[string]sample{}, hung: map[string]bool{}, suspected: map[*unit]bool{},
 	}
 	roots, err := s.prepare(subjects.Kinds)
 	if err != nil {

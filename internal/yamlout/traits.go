@@ -110,7 +110,7 @@ func isPrintable(r rune) bool {
 var verdicts sync.Map // string → bool
 
 // readsAsOtherKind reports whether s, unquoted, is a number, a date, a boolean
-// or null to YAML. The library judges the few strings that might be a number or a date.
+// or null to YAML. The library checks the few strings that might be a number or a date.
 func readsAsOtherKind(s string) bool {
 	switch s {
 	case "", "~", "null", "Null", "NULL", "y", "Y", "yes", "Yes", "YES", "n", "N", "no", "No", "NO",

@@ -1,14 +1,14 @@
-# Every rule, with options for those that do nothing without any.
+# Turns every rule on. The five that do nothing by default get options that real APIs trip over.
 linters: {enable: ["*"]}
 lintersConfig:
   conflictingmarkers:
     conflicts:
-      - name: default_vs_required
-        sets: [[default, "kubebuilder:default"], [required, "kubebuilder:validation:Required"]]
-        description: a default makes the field optional
-      - name: enum_vs_length
+      - name: listtype_and_cel
+        sets: [[listType, listMapKey], ["kubebuilder:validation:XValidation"]]
+        description: this project keys a list or checks it by a rule, never both
+      - name: closed_set_needs_no_shape
         sets: [["kubebuilder:validation:Enum"], ["kubebuilder:validation:MinLength", "kubebuilder:validation:Pattern"]]
-        description: an enum says it all
+        description: the listed values already fix their length and form
   dependenttags:
     rules:
       - {identifier: listType, type: All, dependsOn: ["kubebuilder:validation:MaxItems"]}
@@ -21,8 +21,8 @@ lintersConfig:
         ruleSets: [{attributes: [{name: reason}]}]
   namingconventions:
     conventions:
-      - {name: config, violationMatcher: "(?i)configuration", operation: Replacement, replacement: Config, message: say Config}
-      - {name: url, violationMatcher: "Url", operation: Inform, message: say URL}
+      - {name: short_config, violationMatcher: "(?i)configuration", operation: Replacement, replacement: Config, message: the short word will do}
+      - {name: acronym_case, violationMatcher: "Url", operation: Inform, message: an acronym keeps its capitals}
   preferredmarkers:
     markers:
       - preferredIdentifier: default

@@ -24,7 +24,7 @@ func checkPackages(roots []*model.Package, kinds []*api.Kind) (ds []diag.Diagnos
 		if _, _, ok := p.GroupVersion(); !ok || !hasKinds[p] && (!p.Markers().Has(marker.GroupName) || !p.HasRootObject()) {
 			continue
 		}
-		ds = slices.Concat(ds, marker.Builtin.Review(p.Markers(), marker.OnPackage, marker.CRD), marker.Builtin.Review(p.Strays(), 0, marker.CRD))
+		ds = slices.Concat(ds, marker.Builtin.Check(p.Markers(), marker.OnPackage, marker.CRD), marker.Builtin.Check(p.Strays(), 0, marker.CRD))
 		for _, d := range p.Decls() {
 			if p.Lookup(d.Name) != d {
 				ds = append(ds, diag.Errorf(d.At, "badtype", "%s is declared twice; the other is at %s", d.Name, p.Lookup(d.Name).At).WithHint("remove one"))

@@ -26,7 +26,7 @@ func overrides(entries []config.MarkerOverride, diags *diag.List) []*derive.Over
 }
 
 func override(e config.MarkerOverride) (*derive.Override, []diag.Diagnostic) {
-	if problem, bad := reviewTarget(e); bad {
+	if problem, bad := checkTarget(e); bad {
 		return nil, []diag.Diagnostic{problem}
 	}
 	o := &derive.Override{At: e.At, Type: e.Type.Value, Field: e.Field.Value, Optional: e.Optional}
@@ -62,7 +62,7 @@ func override(e config.MarkerOverride) (*derive.Override, []diag.Diagnostic) {
 				m.Err = nil
 			}
 		}
-		if problem, bad := reviewMarker(m, on); bad {
+		if problem, bad := checkMarker(m, on); bad {
 			problem.Severity = diag.Error
 			problems = append(problems, problem)
 		}
@@ -70,7 +70,7 @@ func override(e config.MarkerOverride) (*derive.Override, []diag.Diagnostic) {
 	return o, problems
 }
 
-func reviewTarget(e config.MarkerOverride) (problem diag.Diagnostic, bad bool) {
+func checkTarget(e config.MarkerOverride) (problem diag.Diagnostic, bad bool) {
 	fail := func(at diag.Range, message, hint string) (diag.Diagnostic, bool) {
 		return diag.Errorf(at, nameConfig, "%s", message).WithHint("%s", hint), true
 	}
@@ -94,8 +94,8 @@ func reviewTarget(e config.MarkerOverride) (problem diag.Diagnostic, bad bool) {
 	return diag.Diagnostic{}, false
 }
 
-// reviewMarker is stricter than the review of source, where a marker may be meant for another tool.
-func reviewMarker(m *marker.Marker, on marker.Scope) (problem diag.Diagnostic, bad bool) {
+// checkMarker is stricter than the check of source, where a marker may be meant for another tool.
+func checkMarker(m *marker.Marker, on marker.Scope) (problem diag.Diagnostic, bad bool) {
 	switch {
 	case m.Def == nil:
 		if d, meant := marker.Builtin.Unknown(m); meant {

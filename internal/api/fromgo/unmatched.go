@@ -39,7 +39,7 @@ func unmatched(all []*derive.Override, project []*model.Package, runs ...derive.
 		for _, m := range o.Remove {
 			if !slices.ContainsFunc(runs, func(u derive.Usage) bool { return u.Removed(m) }) {
 				ds = append(ds, diag.Errorf(m.At, nameConfig, "there is no +%s to remove", m.Text).
-					WithHint("spell it as the source does; a marker on a field's type is removed from that type"))
+					WithHint("write it as the source does; a marker on a field's type is removed from that type"))
 			}
 		}
 	}

@@ -83,7 +83,7 @@ func (b builder) openPath(via []field) {
 }
 
 func (b builder) allocate(pointer string, t *model.Type) {
-	b.Linef("if %s == nil {\n%[1]s = &%s{}\n}", pointer, b.spell(t))
+	b.Linef("if %s == nil {\n%[1]s = &%s{}\n}", pointer, b.typeExpr(t))
 }
 
 func (b builder) setter(t target) {
@@ -94,7 +94,7 @@ func (b builder) setter(t target) {
 	}
 	switch inner := unpoint(t.t); {
 	case inner.Kind == model.Slice && b.holdsBuilders(inner):
-		open("appends to", "values ...*"+b.spell(inner.Elem))
+		open("appends to", "values ...*"+b.typeExpr(inner.Elem))
 		if t.t.Kind == model.Pointer {
 			b.allocate(x, inner)
 			x = "*" + x
@@ -106,21 +106,21 @@ func (b builder) setter(t target) {
 				%s = append(%[2]s, *value)
 			}`, t.name(), x)
 	case t.t.Kind == model.Slice:
-		open("appends to", "values ..."+b.spell(inner.Elem))
+		open("appends to", "values ..."+b.typeExpr(inner.Elem))
 		b.Linef("%s = append(%[1]s, values...)", x)
 	case t.t.Kind == model.Map:
-		open("adds or replaces entries of", "entries "+b.spell(inner))
+		open("adds or replaces entries of", "entries "+b.typeExpr(inner))
 		b.Linef(`if %s == nil && len(entries) > 0 {
 				%[1]s = make(%s, len(entries))
 			}
 			for key, value := range entries {
 				%[1]s[key] = value
-			}`, x, b.spell(inner))
+			}`, x, b.typeExpr(inner))
 	case isBuilder(inner):
-		open("sets", "value "+b.spell(t.t))
+		open("sets", "value "+b.typeExpr(t.t))
 		b.Linef("%s = value", x)
 	default:
-		open("sets", "value "+b.spell(inner))
+		open("sets", "value "+b.typeExpr(inner))
 		b.Linef("%s = &value", x)
 	}
 	b.Linef("return b\n}")

@@ -46,7 +46,7 @@ func run(r gen.Request, options *marker.Marker) gen.Result {
 	preamble, external := r.GoPreamble(options, ""), externalConfigs(options, r.Diags)
 	var trees []*tree
 	for _, p := range r.Roots {
-		r.ReviewMarkers(p, marker.ApplyConfig, "kubebuilder:ac")
+		r.CheckMarkers(p, marker.ApplyConfig, "kubebuilder:ac")
 		a := newAPIPackage(p, external, r.Diags)
 		if a == nil {
 			continue

@@ -28,7 +28,7 @@ func (a *apiPackage) builder(d *model.Decl) *gowrite.File {
 		a.diags.Add(diag.Errorf(d.At, "applyconfig", "%s and %s would both get the type %s", d.Name, other.Name, b.name).WithHint("rename one"))
 	}
 	fields := a.fields(d.Named(), 0)
-	if !b.canSpell(fields) {
+	if !b.canName(fields) {
 		return b.File
 	}
 	b.structType(fields)
@@ -44,7 +44,7 @@ func (a *apiPackage) builder(d *model.Decl) *gowrite.File {
 	return b.File
 }
 
-func (b builder) canSpell(fields []field) bool {
+func (b builder) canName(fields []field) bool {
 	ok := true
 	for _, f := range fields {
 		if gen.CanName(b.api.outPath(), f.t) {
@@ -69,7 +69,7 @@ func (b builder) canSpell(fields []field) bool {
 	return ok
 }
 
-func (b builder) spell(t *model.Type) string { return gen.TypeExpr(b.File, t) }
+func (b builder) typeExpr(t *model.Type) string { return gen.TypeExpr(b.File, t) }
 
 func (b builder) structType(fields []field) {
 	b.Linef("\n// %s holds the fields of %s that a manager applies. Those that are nil are left to others.\ntype %[1]s struct {", b.name, b.decl.Name)
@@ -88,9 +88,9 @@ func (b builder) structType(fields []field) {
 			tag += ",string"
 		}
 		if f.embedded {
-			b.Linef("%s `json:%q`", b.spell(f.t), tag)
+			b.Linef("%s `json:%q`", b.typeExpr(f.t), tag)
 		} else {
-			b.Linef("%s %s `json:%q`", f.name(), b.spell(f.t), tag)
+			b.Linef("%s %s `json:%q`", f.name(), b.typeExpr(f.t), tag)
 		}
 	}
 	b.Linef("}")
@@ -129,7 +129,7 @@ func (b builder) kindFunctions() {
 		params = "name"
 	}
 	b.constructor(params)
-	object := b.spell(b.decl.Named())
+	object := b.typeExpr(b.decl.Named())
 	b.Linef(`
 		// Extract%[1]sFrom returns what a field manager has applied to a subresource of obj, or to obj itself if that is "".
 		// obj must be as the API server sent it, with its managed fields.

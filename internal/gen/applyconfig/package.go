@@ -130,7 +130,7 @@ type clientTags struct {
 func readClientTags(d *model.Decl) clientTags {
 	tags := clientTags{applies: true}
 	for _, m := range d.Markers {
-		if m.Place > marker.Above {
+		if m.Placement > marker.Above {
 			continue
 		}
 		name, value, _ := strings.Cut(m.Text, "=")

@@ -23,7 +23,7 @@ func explainRule(trail []location, rule schema.Rule, r kube.Refusal) diag.Diagno
 		if missing := missingBounds(trail, rule); len(missing) > 0 {
 			return d.WithHint("add the missing bounds: %s", strings.Join(missing[:min(len(missing), maxNamedBounds)], ", "))
 		}
-		return d.WithHint("lower the bounds of the lists and strings that the rule reads or stands in, or simplify it")
+		return d.WithHint("lower the bounds of the lists and strings that the rule reads or is inside of, or simplify it")
 	}
 	d := diag.Warnf(at, nameRefused, refuses+"a CEL rule of %s: %s", here.name(), r.Detail)
 	switch {

@@ -75,7 +75,7 @@ func explain(k *api.Kind, r kube.Refusal) diag.Diagnostic {
 	return diag.Warnf(at, nameRefused, refuses+"%s: %s", r.Field, r.Detail).WithHint("%s", hint)
 }
 
-// A location is a schema within that of a version, with the Go field that answers for it.
+// A location is a schema within that of a version, with the Go field that is responsible for it.
 type location struct {
 	node *schema.Node
 	// owner is the nearest node at or above this one that is the user's own, and below is the path from there.

@@ -30,7 +30,7 @@ func run(r gen.Request, options *marker.Marker) gen.Result {
 	known := &facts{}
 	result := gen.Result{Stale: isOutput}
 	for i, data := range parallel.Map(r.Roots, func(p *model.Package) []byte {
-		r.ReviewMarkers(p, marker.Object, "kubebuilder:obj")
+		r.CheckMarkers(p, marker.Object, "kubebuilder:obj")
 		return generate(p, known, dialectOf(r), preamble, r.Diags)
 	}) {
 		if file := (gen.File{Name: fileName, Data: data, Package: r.Roots[i]}); data != nil {

@@ -105,7 +105,7 @@ func takesMethods(d *model.Decl, has methods) bool {
 	return has.any()
 }
 
-// clash returns the place of a field or a method that has the name of a copy method, and is none.
+// clash returns the position of a field or a method that has the name of a copy method, and is none.
 func (f *facts) clash(d *model.Decl, has methods) diag.Range {
 	if m := f.find(d, intoName, surviving); m != nil && !has.into {
 		return m.At

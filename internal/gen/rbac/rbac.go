@@ -29,8 +29,8 @@ var Generator = gen.Generator{Run: run, Option: &marker.Def{
 	},
 }}
 
-// Review reports what the generator would report on the roots.
-func Review(roots []*model.Package, diags *diag.List) { build(roots, "", diags) }
+// Check reports what the generator would report on the roots.
+func Check(roots []*model.Package, diags *diag.List) { build(roots, "", diags) }
 
 func run(r gen.Request, options *marker.Marker) gen.Result {
 	name, roleName := cmp.Or(options.Arg("fileName").Text, "role.yaml"), options.Arg("roleName").Text
@@ -59,7 +59,7 @@ type role struct {
 func build(roots []*model.Package, defaultName string, diags *diag.List) []role {
 	rules := map[roleID][]rule{}
 	for _, m := range slices.Concat(gen.RuleMarkers(roots, diags, marker.Rule)...) {
-		diags.Add(review(m)...)
+		diags.Add(check(m)...)
 		id := roleID{m.Arg("namespace").Text, cmp.Or(m.Arg("roleName").Text, defaultName)}
 		rules[id] = append(rules[id], rulesOf(m)...)
 	}

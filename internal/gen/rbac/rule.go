@@ -60,7 +60,7 @@ func rulesOf(m *marker.Marker) []rule {
 	return rules
 }
 
-// without spells all parts of a rule but one. The separators give controller-gen's order of rules.
+// without formats all parts of a rule but one. The separators give controller-gen's order of rules.
 func (r rule) without(omit part) string {
 	var texts []string
 	for p := range parts {

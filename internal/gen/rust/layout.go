@@ -8,7 +8,7 @@ const (
 	indent   = 4
 )
 
-// An expr is the spelling of a type.
+// An expr is a type expression.
 type expr struct {
 	name string
 	args []expr
@@ -43,7 +43,7 @@ func layOut(head string, e expr, end string, margin int) string {
 	return pad + head + " " + sameLine + end + "\n"
 }
 
-// broken spells a type that starts in a column, with one argument a line where it is too long. It reports whether all fits.
+// broken formats a type that starts in a column, with one argument a line where it is too long. It reports whether all fits.
 func (e expr) broken(column, margin, after int) (string, bool) {
 	flat := e.String()
 	if column+len(flat)+after <= maxWidth {

@@ -15,7 +15,7 @@ const keywords = " abstract as async await become box break const continue crate
 
 func isKeyword(name string) bool { return strings.Contains(keywords, " "+name+" ") }
 
-// standardNames are the types that generated code spells without a path, unless a module declares the same name.
+// standardNames are the types that generated code writes without a path, unless a module declares the same name.
 var standardNames = []string{"BTreeMap", "Box", "Option", "String", "Vec"}
 
 // A nameSet holds the names that are taken in one scope.
@@ -39,13 +39,13 @@ func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 func isAlnum(c byte) bool { return isDigit(c) || isUpper(c) || isLower(c) }
 
-// symbolWords spells the symbols that are whole values of real enums, such as != and *.
+// symbolWords names the symbols that are whole values of real enums, such as != and *.
 var symbolWords = [...]string{
 	'!': "Not", '=': "Equal", '<': "Less", '>': "Greater", '~': "Tilde", '*': "Star", '+': "Plus", '-': "Minus",
 	'/': "Slash", '.': "Dot", '%': "Percent", '&': "And", '|': "Or", '_': "Underscore",
 }
 
-// words splits a name at punctuation and where its case changes. A letter beyond ASCII is spelt
+// words splits a name at punctuation and where its case changes. A letter beyond ASCII is written
 // by its code point, since rustc warns of many of them.
 func words(name string) []string {
 	var found []string

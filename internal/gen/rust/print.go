@@ -64,7 +64,7 @@ func (c *crate) printModule(m *module) []byte {
 	return append(p.Bytes(), body.Bytes()...)
 }
 
-// standard spells a type of the standard library.
+// standard formats a type of the standard library.
 func (p *printer) standard(module, name string) string {
 	if p.m.names[name] {
 		return "std::" + module + "::" + name

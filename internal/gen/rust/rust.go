@@ -49,7 +49,7 @@ func Generate(a *api.API, options Options, diags *diag.List) []gen.File {
 		diags.Add(diag.Errorf(diag.Range{}, diagName, "the input holds no kind and no definition").
 			WithHint("name Go packages with API types, or give --from a CRD or an OpenAPI document"))
 	}
-	c.place(roots)
+	c.assignModules(roots)
 	c.boxCycles()
 	c.keepWireFields(diags)
 	if diags.HasErrors() {

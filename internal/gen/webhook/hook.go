@@ -11,7 +11,7 @@ import (
 	"github.com/crdwright/crdwright/internal/marker"
 )
 
-// The values of the API's enumerations. A marker may spell them in any case.
+// The values of the API's enumerations. A marker may write them in any case.
 var (
 	operations           = []string{"CREATE", "UPDATE", "DELETE", "CONNECT", "*"}
 	failurePolicies      = []string{"Fail", "Ignore"}
@@ -57,7 +57,7 @@ func newHook(m *marker.Marker, diags *diag.List) (hook, bool) {
 			return h, false
 		}
 	}
-	errs := h.faults()
+	errs := h.errors()
 	diags.Add(errs...)
 	return h, len(errs) == 0
 }

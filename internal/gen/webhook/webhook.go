@@ -26,8 +26,8 @@ var Generator = gen.Generator{Run: run, Option: &marker.Def{
 	Args: []marker.Arg{gen.HeaderFileArg, gen.YearArg},
 }}
 
-// Review reports what the generator would report on the roots.
-func Review(roots []*model.Package, diags *diag.List) { build(roots, diags) }
+// Check reports what the generator would report on the roots.
+func Check(roots []*model.Package, diags *diag.List) { build(roots, diags) }
 
 func run(r gen.Request, options *marker.Marker) gen.Result {
 	data := r.YAMLHeader(options.Name, config.CRDOf(options))
@@ -87,7 +87,7 @@ func (c *configuration) rename(m *marker.Marker, ofPackage marker.Set, diags *di
 }
 
 func (c *configuration) add(h hook, diags *diag.List) {
-	diags.Add(h.review()...)
+	diags.Add(h.check()...)
 	if name := h.field("name").Text; slices.ContainsFunc(c.hooks, func(other hook) bool { return other.field("name").Text == name }) {
 		diags.Add(h.refusal("another one of the %s is named %s too", c.kind, name).WithHint("give each webhook a name of its own"))
 	}

@@ -60,7 +60,7 @@ func (o *conditionsOptions) checkMarkers(p *rule.Pass, f field) {
 		missing, edits = append(missing, optional), append(edits, f.mark(optional, f.marks().required())...)
 	}
 	if len(missing) > 0 {
-		p.Report(rule.Fixed(f.finding("lacks %s", spell(missing, "and")), edits...))
+		p.Report(rule.Fixed(f.finding("lacks %s", joinMarkers(missing, "and")), edits...))
 	}
 	if extra := f.marks().named("patchStrategy", "patchMergeKey"); o.UsePatchStrategy == forbid && len(extra) > 0 {
 		p.Report(rule.Fixed(f.finding("has markers for a patch strategy, which the policy forbids"), extra.removal()...))

@@ -14,9 +14,9 @@ type conflictingMarkersOptions struct {
 }
 
 type conflict struct {
-	config.Place
+	config.Position
 	Name        string         `json:"name" required:"true" help:"A name that no other conflict has."`
-	Sets        [][]markerName `json:"sets" required:"true" help:"Two or more lists of markers. A field may draw on only one of them."`
+	Sets        [][]markerName `json:"sets" required:"true" help:"Two or more lists of markers. A field may have markers of only one."`
 	Description string         `json:"description" required:"true" help:"Why the markers conflict, for the message."`
 }
 
@@ -57,7 +57,7 @@ func (c conflict) check(p *rule.Pass) {
 			}
 		}
 		if len(found) > 1 {
-			p.Report(f.finding("has %s, which conflict (%s): %s", spell(found, "and"), c.Name, c.Description))
+			p.Report(f.finding("has %s, which conflict (%s): %s", joinMarkers(found, "and"), c.Name, c.Description))
 		}
 	}
 }

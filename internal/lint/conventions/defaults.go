@@ -24,7 +24,7 @@ func defaults() *rule.Rule {
 		Check: rule.With(o, func(p *rule.Pass, o *defaultsOptions) {
 			for f := range keyedFields(p) {
 				if f.marks().has(plainDefault, kubebuilderDefault, tagDefault) {
-					o.checkSpelling(p, f)
+					o.checkMarker(p, f)
 					o.checkPresence(p, f)
 				}
 			}
@@ -32,18 +32,18 @@ func defaults() *rule.Rule {
 	}
 }
 
-func (o *defaultsOptions) checkSpelling(p *rule.Pass, f field) {
+func (o *defaultsOptions) checkMarker(p *rule.Pass, f field) {
 	ms, preferred, other := f.marks(), o.PreferredDefaultMarker.String(), kubebuilderDefault
 	if preferred == other {
 		other = plainDefault
 	}
 	if ms.has(other) {
-		p.Report(rule.Fixed(f.finding("should give its default by +%s, not +%s", preferred, other), prefer(ms, preferred, []string{other}, f.value().kind == listKind)...))
+		p.Report(rule.Fixed(f.finding("sets its default with +%s, where the options prefer +%s", other, preferred), prefer(ms, preferred, []string{other}, f.value().kind == listKind)...))
 	} else if !ms.has(preferred) {
 		d := f.finding("has +%s, which does not reach the schema without +%s", tagDefault, preferred)
 		// Both take JSON.
 		plain := marker.Builtin.Parse(plainDefault+strings.TrimPrefix(ms.named(tagDefault)[0].Text, tagDefault), f.At)
-		if text, ok := respell(plain, plainDefault, preferred, f.value().kind == listKind); ok {
+		if text, ok := rewriteAs(plain, plainDefault, preferred, f.value().kind == listKind); ok {
 			d.Edits = f.mark(text, nil)
 		}
 		p.Report(d)
@@ -52,9 +52,9 @@ func (o *defaultsOptions) checkSpelling(p *rule.Pass, f field) {
 
 func (o *defaultsOptions) checkPresence(p *rule.Pass, f field) {
 	if ms := f.marks(); len(ms.required()) > 0 {
-		p.Report(f.finding("has a default, but is marked required").WithHint("mark it +optional, or drop the default"))
+		p.Report(f.finding("is required, although its default means that it is never missing").WithHint("mark it +optional, or drop the default"))
 	} else if len(ms.optional()) == 0 {
-		p.Report(f.finding("has a default, but is not marked optional"))
+		p.Report(f.finding("lacks +optional, which its default implies"))
 	}
 	const lacks = "needs %s in its json tag, or Go writes a zero in place of the default"
 	if f.Type().Underlying().Kind == model.Struct && o.OmitZero.Policy != forbid {

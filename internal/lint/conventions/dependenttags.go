@@ -14,7 +14,7 @@ type dependentTagsOptions struct {
 }
 
 type dependency struct {
-	config.Place
+	config.Position
 	Identifier markerName   `json:"identifier" required:"true" help:"The marker that needs others."`
 	Type       string       `json:"type" required:"true" enum:"All,Any" help:"Whether it needs all of them, or one."`
 	DependsOn  []markerName `json:"dependsOn" required:"true" help:"The markers that it needs."`
@@ -49,9 +49,9 @@ func (d dependency) check(p *rule.Pass) {
 		ms := f.value().marks
 		missing := slices.DeleteFunc(plainNames(d.DependsOn), func(name string) bool { return ms.has(name) })
 		if d.Type == "All" && len(missing) > 0 {
-			p.Report(f.finding("has +%s, and so needs %s", d.Identifier, spell(missing, "and")))
+			p.Report(f.finding("has +%s, and so needs %s", d.Identifier, joinMarkers(missing, "and")))
 		} else if len(missing) == len(d.DependsOn) {
-			p.Report(f.finding("has +%s, and so needs %s", d.Identifier, spell(missing, "or")))
+			p.Report(f.finding("has +%s, and so needs %s", d.Identifier, joinMarkers(missing, "or")))
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 func duplicateMarkers() *rule.Rule {
 	return &rule.Rule{
 		Name: "duplicatemarkers", Default: true,
-		Summary: "No marker stands twice on a type, or on a field and its type.",
+		Summary: "No marker appears twice on a type, or on a field and its type.",
 		Reason:  "Sooner or later somebody changes one copy and misses the other.",
 		Fix:     "Removes the later copy, or that on the field.",
 		Check: rule.Plain(func(p *rule.Pass) {

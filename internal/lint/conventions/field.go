@@ -74,11 +74,11 @@ func fields(p *rule.Pass, roles ...model.Role) iter.Seq[field] {
 // keyedFields yields the fields that are a key of a JSON object.
 func keyedFields(p *rule.Pass) iter.Seq[field] { return fields(p, model.Keyed) }
 
-// A subject is a type or a field, for the rules that judge the markers of both.
+// A subject is a type or a field, for the rules that check the markers of both.
 type subject struct {
 	name string
 	at   diag.Range
-	// own stand on the subject. A field also has the inherited ones, of the user's types behind it.
+	// own appear on the subject. A field also has the inherited ones, of the user's types behind it.
 	own, inherited marks
 	// isList is set for a field that is a list.
 	isList bool

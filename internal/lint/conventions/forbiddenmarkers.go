@@ -14,7 +14,7 @@ type forbiddenMarkersOptions struct {
 }
 
 type forbiddenMarker struct {
-	config.Place
+	config.Position
 	Identifier markerName     `json:"identifier" required:"true" help:"The name of the marker."`
 	RuleSets   []attributeSet `json:"ruleSets" help:"If given, the marker is forbidden only where one of these fits."`
 }

@@ -37,11 +37,11 @@ func plainNames(names []markerName) []string {
 	return plain
 }
 
-// marks are markers that stand where they count.
+// marks are markers that appear where they count.
 type marks []*marker.Marker
 
 func marksOf(set marker.Set) marks {
-	return marks(set).where(func(m *marker.Marker) bool { return m.Place <= marker.Above })
+	return marks(set).where(func(m *marker.Marker) bool { return m.Placement <= marker.Above })
 }
 
 func (ms marks) where(keep func(*marker.Marker) bool) (kept marks) {
@@ -68,8 +68,8 @@ func (ms marks) removal() (edits []diag.Edit) {
 	return edits
 }
 
-// spell lists marker names for a message.
-func spell(names []string, conjunction string) string {
+// joinMarkers lists marker names for a message.
+func joinMarkers(names []string, conjunction string) string {
 	return "+" + strings.Join(names, " "+conjunction+" +")
 }
 

@@ -16,7 +16,7 @@ type namingConventionsOptions struct {
 }
 
 type namingConvention struct {
-	config.Place
+	config.Position
 	Name             string      `json:"name" required:"true" help:"A name that no other convention has."`
 	ViolationMatcher config.Text `json:"violationMatcher" required:"true" help:"A regular expression for the part of a name that is wrong."`
 	Operation        string      `json:"operation" required:"true" enum:"Inform,Drop,DropField,Replacement" help:"The fix: none, remove the part, remove the field, or replace the part."`
@@ -79,6 +79,6 @@ func (f field) removal() []diag.Edit {
 	}
 	at.Start, at.End = at.Start-len(before), at.End+len(after)+1
 	// Markers that a blank line sets apart would pass to the next field.
-	above := f.marks().where(func(m *marker.Marker) bool { return m.Place == marker.Above })
+	above := f.marks().where(func(m *marker.Marker) bool { return m.Placement == marker.Above })
 	return append(above.removal(), rule.Replace(at, ""))
 }

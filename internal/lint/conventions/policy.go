@@ -8,7 +8,7 @@ import (
 	"github.com/crdwright/crdwright/internal/lint/rule"
 )
 
-// A policy says what a rule does about one kind of fault.
+// A policy says what a rule does about one kind of violation.
 type policy string
 
 const (

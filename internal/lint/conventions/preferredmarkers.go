@@ -13,7 +13,7 @@ type preferredMarkersOptions struct {
 }
 
 type preferredMarker struct {
-	config.Place
+	config.Position
 	PreferredIdentifier   markerName `json:"preferredIdentifier" required:"true" help:"The marker to use."`
 	EquivalentIdentifiers []struct {
 		Identifier markerName `json:"identifier" required:"true" help:"The name of a marker."`
@@ -55,7 +55,7 @@ func (pm preferredMarker) check(p *rule.Pass) {
 	preferred, others := pm.PreferredIdentifier.String(), pm.equivalents()
 	for _, s := range subjects(p) {
 		if found := slices.DeleteFunc(slices.Clone(others), func(name string) bool { return !s.own.has(name) }); len(found) > 0 {
-			p.Report(rule.Fixed(s.finding("should use +%s, not %s", preferred, spell(found, "or")), prefer(s.own, preferred, others, s.isList)...))
+			p.Report(rule.Fixed(s.finding("should use +%s, not %s", preferred, joinMarkers(found, "or")), prefer(s.own, preferred, others, s.isList)...))
 		}
 	}
 }

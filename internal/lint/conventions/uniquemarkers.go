@@ -11,11 +11,11 @@ import (
 )
 
 type uniqueMarkersOptions struct {
-	CustomMarkers []uniqueMarker `json:"customMarkers" help:"More markers that may stand only once."`
+	CustomMarkers []uniqueMarker `json:"customMarkers" help:"More markers that may appear only once."`
 }
 
 type uniqueMarker struct {
-	config.Place
+	config.Position
 	Identifier markerName `json:"identifier" required:"true" help:"The name of the marker."`
 	Attributes []string   `json:"attributes" help:"Arguments by whose values two such markers may differ."`
 }
@@ -30,7 +30,7 @@ func (o *uniqueMarkersOptions) Validate(diags *diag.List) {
 func uniqueMarkers() *rule.Rule {
 	return &rule.Rule{
 		Name: "uniquemarkers", Default: true,
-		Summary: "A marker that gives one value stands only once on a type, or on a field and its type.",
+		Summary: "A marker that gives one value appears only once on a type, or on a field and its type.",
 		Reason:  "A reader cannot tell which of two values holds.",
 		Check: rule.With(uniqueMarkersOptions{}, func(p *rule.Pass, o *uniqueMarkersOptions) {
 			for _, s := range subjects(p) {

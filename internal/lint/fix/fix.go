@@ -39,7 +39,7 @@ func Apply(findings []diag.Diagnostic) (map[string][]byte, error) {
 	return texts, nil
 }
 
-// collides reports whether an edit overlaps another. Two that insert at one place collide
+// collides reports whether an edit overlaps another. Two that insert at one position collide
 // as well: two rules may each add the "*" or the marker that one of them would make needless.
 func collides(e diag.Edit, others []diag.Edit) bool {
 	return slices.ContainsFunc(others, func(o diag.Edit) bool {

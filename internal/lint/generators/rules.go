@@ -52,7 +52,7 @@ var table = []struct {
 		"The generators stop at a marker with a missing, unknown or mistyped argument."},
 	{"mapkeys", fromKinds, "The keys of a map are limited to those that Go decodes.",
 		"A schema admits any key. One that the key type cannot parse makes the stored object unreadable for the controller."},
-	{"markervalue", fromTypes, "The value of a marker suits what it stands on.",
+	{"markervalue", fromTypes, "The value of a marker suits its field or type.",
 		"A number among the `Enum` values of a string never matches, `listMapKey` needs `listType=map`, and a `Type` that Go does " +
 			"not write admits only objects that Go cannot read."},
 	{"rbac", fromKinds, "Each rbac marker grants what it seems to.",

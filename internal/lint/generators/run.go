@@ -19,8 +19,8 @@ func runDry(in *rule.Input) dryRun {
 	var diags diag.List
 	diags.Add(in.API.Problems.Sorted()...)
 	diags.Add(crd.CheckSize(in.API.Kinds, schema.Sizes{})...)
-	rbac.Review(in.Roots, &diags)
-	webhook.Review(in.Roots, &diags)
+	rbac.Check(in.Roots, &diags)
+	webhook.Check(in.Roots, &diags)
 	return diags.Sorted()
 }
 

@@ -19,7 +19,7 @@ func (c *checker) fix(s *target, m *marker.Marker) []diag.Edit {
 		def = own
 	}
 	if def.Scope == marker.OnPackage {
-		// Moving a permission or a webhook would put it in force, and removing it would lose it.
+		// Moving a permission or a webhook would make it effective, and removing it would lose it.
 		if def.Generator == marker.RBAC || def.Generator == marker.Webhook {
 			return nil
 		}
@@ -47,7 +47,7 @@ func (c *checker) home(s *target, m *marker.Marker, def *marker.Def) *target {
 	var home *target
 	switch {
 	case s.decl == nil:
-	case m.Place == marker.Trailing && def.Scope&s.scope != 0:
+	case m.Placement == marker.Trailing && def.Scope&s.scope != 0:
 		home = s
 	case slices.Contains(marker.KindDefs(), def):
 		home = c.kindOf(s.decl)
@@ -62,7 +62,7 @@ func (c *checker) home(s *target, m *marker.Marker, def *marker.Def) *target {
 		return nil
 	}
 	moved := *m
-	if moved.Place = marker.InDoc; c.forControllerGen && len(home.ControllerGen.Refused(marker.Set{&moved}, home.scope)) > 0 {
+	if moved.Placement = marker.InDoc; c.forControllerGen && len(home.ControllerGen.Refused(marker.Set{&moved}, home.scope)) > 0 {
 		return nil
 	}
 	if def.Each != nil && !def.Each.Fits(home.ItemKinds) {
@@ -78,7 +78,7 @@ func clashes(s *target, m *marker.Marker, def *marker.Def) bool {
 	}
 	return slices.Contains(presence, def) && s.Markers.Has(presence...) || slices.ContainsFunc(s.Markers, func(other *marker.Marker) bool {
 		adds := def.Repeats && def != marker.Resource && other.Text != m.Text
-		return other != m && other.Place <= marker.Above && other.Name == m.Name && !adds
+		return other != m && other.Placement <= marker.Above && other.Name == m.Name && !adds
 	})
 }
 
@@ -154,7 +154,7 @@ func (c *checker) kindOf(d *model.Decl) *target {
 
 // swap returns the text of the marker that does on this target what m was meant to, or "".
 func (c *checker) swap(s *target, m *marker.Marker) string {
-	if !m.InForce() || m.Def.Places()&s.scope == 0 || s.decl == nil {
+	if !m.IsEffective() || m.Def.AllScopes()&s.scope == 0 || s.decl == nil {
 		return ""
 	}
 	wrong, def := m, (*marker.Def)(nil)

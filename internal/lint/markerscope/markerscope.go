@@ -1,6 +1,6 @@
-// Package markerscope is the rule that a marker stands where it has an effect.
+// Package markerscope is the rule that a marker appears where it has an effect.
 //
-// The markers that the generators read are judged by the generators' own code. This package adds the
+// The markers that the generators read are checked by the generators' own code. This package adds the
 // tags of other tools, the user's own entries, controller-gen's refusals, and the fixes.
 package markerscope
 
@@ -24,7 +24,7 @@ const name = "markerscope"
 func Rule() *rule.Rule {
 	return &rule.Rule{
 		Name: name, Default: true,
-		Summary: "Each marker stands in its scope, on a JSON kind that it applies to.",
+		Summary: "Each marker is in its scope, on a JSON kind that it applies to.",
 		Reason: "`+optional` on a type or `printcolumn` on a field is dropped without a word, and `MaxItems` on a string stops the " +
 			"generator. The scopes and kinds are those of the marker reference, which the generators read too. The rule looks through " +
 			"pointers, aliases, named and imported types and `+k8s:` wrappers, and honours a `Type` marker.",
@@ -63,7 +63,7 @@ type checker struct {
 	forControllerGen bool
 	types            map[*model.Decl]*target
 	fields           map[*model.Field]*target
-	// verdicts are those of the generators, by the marker's place.
+	// verdicts are those of the generators, by the marker's position.
 	verdicts map[diag.Range]diag.Diagnostic
 }
 
@@ -97,7 +97,7 @@ func run(p *rule.Pass, o *options) {
 			// "A, B int" is two fields with the same markers.
 			if !seen[m.At] {
 				seen[m.At] = true
-				c.review(s, m)
+				c.check(s, m)
 			}
 		}
 	}
@@ -145,7 +145,7 @@ func (c *checker) targets() []*target {
 	return targets
 }
 
-func (c *checker) review(s *target, m *marker.Marker) {
+func (c *checker) check(s *target, m *marker.Marker) {
 	d, found := c.verdict(s, m)
 	if !found {
 		return
@@ -167,7 +167,7 @@ func (c *checker) verdict(s *target, m *marker.Marker) (diag.Diagnostic, bool) {
 		return d, ok
 	}
 	switch {
-	case m.Place > marker.Above || m.Def.Places()&s.scope == 0:
+	case m.Placement > marker.Above || m.Def.AllScopes()&s.scope == 0:
 		return m.Misplaced(s.scope), true
 	case m.Err != nil:
 		return diag.Diagnostic{}, false
@@ -182,9 +182,9 @@ func (c *checker) verdict(s *target, m *marker.Marker) (diag.Diagnostic, bool) {
 	return diag.Diagnostic{}, false
 }
 
-// byEntry judges a marker by the scope and the kinds of an entry alone.
+// byEntry checks a marker by the scope and the kinds of an entry alone.
 func byEntry(s *target, m *marker.Marker, entry *marker.Def) (diag.Diagnostic, bool) {
-	if m.Place > marker.Above || entry.Scope&s.scope == 0 {
+	if m.Placement > marker.Above || entry.Scope&s.scope == 0 {
 		declared := *m
 		declared.Name, declared.Def = entry.Name, entry
 		return declared.Misplaced(s.scope), true

@@ -77,7 +77,7 @@ func sample(d *marker.Def, on spelling) string {
 // belongs is what the marker reference promises.
 func belongs(d *marker.Def, scope marker.Scope, on spelling) bool {
 	switch {
-	case d.Places()&scope == 0:
+	case d.AllScopes()&scope == 0:
 		return false
 	case slices.Contains(marker.KindDefs(), d):
 		// Any type that has a kind's name counts as a version of it, unless it is skipped.
@@ -156,7 +156,7 @@ func TestEveryMarkerEverywhere(t *testing.T) {
 			continue
 		}
 		// Where the generator does not read a tag, validation-gen's kinds decide.
-		if read := c.def.Scope&c.scope != 0 || c.def.Places()&c.scope == 0; read && want != (refused[line] == "") {
+		if read := c.def.Scope&c.scope != 0 || c.def.AllScopes()&c.scope == 0; read && want != (refused[line] == "") {
 			t.Errorf("%s: belongs is %v, but the generator says %q", label, want, refused[line])
 		}
 		// The types here have no constants for k8s:enum.

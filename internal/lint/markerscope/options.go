@@ -14,7 +14,7 @@ const suggestFix = "SuggestFix"
 type options struct {
 	Policy    string        `json:"policy" enum:"SuggestFix,Warn" help:"Whether findings come with a fix."`
 	Generator string        `json:"generator" enum:"crdwright,controller-gen" help:"With controller-gen, also reports what that refuses. The default is the generator key of crdwright.yaml."`
-	Exclude   []config.Text `json:"excludeMarkers" help:"Markers that are not judged."`
+	Exclude   []config.Text `json:"excludeMarkers" help:"Markers that are not checked."`
 	Overrides []entry       `json:"overrideMarkers" help:"Built-in markers with another scope or other kinds."`
 	Custom    []entry       `json:"customMarkers" help:"Markers of other tools."`
 
@@ -23,9 +23,9 @@ type options struct {
 }
 
 type entry struct {
-	config.Place
+	config.Position
 	Name  config.Text `json:"name" required:"true" help:"The marker, without its arguments."`
-	Scope []string    `json:"scope" enum:"package,type,field,constant" help:"Where it may stand."`
+	Scope []string    `json:"scope" enum:"package,type,field,constant" help:"Where it may be written."`
 	Kinds []string    `json:"kinds" enum:"string,integer,float,boolean,list,map,struct" help:"The JSON kinds that it applies to."`
 }
 
@@ -36,7 +36,7 @@ func (o *options) Validate(diags *diag.List) {
 			diags.Add(diag.Errorf(e.Name.At, "config", "%s is not a built-in marker", e.Name.Value).WithHint("correct its name, or list it under customMarkers"))
 			continue
 		}
-		o.declared = append(o.declared, e.over(marker.Def{Scope: builtin.Places(), Applies: builtin.Applies}))
+		o.declared = append(o.declared, e.over(marker.Def{Scope: builtin.AllScopes(), Applies: builtin.Applies}))
 	}
 	for _, e := range o.Custom {
 		if marker.Builtin.Lookup(bare(e.Name)) != nil {

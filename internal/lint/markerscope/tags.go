@@ -41,7 +41,7 @@ type misfit struct {
 	value value
 }
 
-// byTag judges a tag as validation-gen does, and follows its wrappers.
+// byTag checks a tag as validation-gen does, and follows its wrappers.
 func (c *checker) byTag(v value, m *marker.Marker) (diag.Diagnostic, misfit, bool) {
 	fail := func(hint, format string, args ...any) (diag.Diagnostic, misfit, bool) {
 		return rule.Finding(m.At, format, args...).WithHint("%s", hint), misfit{}, true

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"bytes"
+	"path/filepath"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/marker"
@@ -34,6 +35,9 @@ func AddMarker(name diag.Range, text string) diag.Edit {
 
 // RemoveMarker returns the edit that removes a marker's comment, and its line if nothing else is on it.
 func RemoveMarker(m *marker.Marker) diag.Edit {
+	if !isGo(m.At) {
+		return Replace(m.At, "")
+	}
 	at, source := m.At, m.At.Source.Text
 	start := lineStart(source, at.Start)
 	code := bytes.TrimRight(source[start:start+bytes.LastIndex(source[start:at.Start], []byte("//"))], " \t")
@@ -45,3 +49,6 @@ func RemoveMarker(m *marker.Marker) diag.Edit {
 }
 
 func lineStart(text []byte, offset int) int { return bytes.LastIndexByte(text[:offset], '\n') + 1 }
+
+// isGo tells source from the configuration, which may hold markers too and which no fix edits.
+func isGo(at diag.Range) bool { return filepath.Ext(at.Path()) == ".go" }

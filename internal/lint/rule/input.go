@@ -21,7 +21,7 @@ type Input struct {
 	API    *api.API
 	// Types are the API types of the roots, by package and then in source order.
 	Types []*model.Decl
-	// Fields are the fields that stand in the text of Types, those of nested struct literals included.
+	// Fields are the fields that appear in the text of Types, those of nested struct literals included.
 	// Those that encoding/json ignores are among them: see Field.Role and Field.JSON.Skip.
 	Fields []*model.Field
 
@@ -69,7 +69,7 @@ func Shared[T any](in *Input, build func(*Input) T) T {
 	return once.(func() T)()
 }
 
-// FieldsIn returns the fields that stand in the text of a type expression, at any depth.
+// FieldsIn returns the fields that appear in the text of a type expression, at any depth.
 func FieldsIn(t *model.Type) []*model.Field {
 	var fields []*model.Field
 	for _, f := range t.Fields {

@@ -29,7 +29,7 @@ func (in *Input) Syntax(source *diag.Source) Syntax {
 	return parse.(func() Syntax)()
 }
 
-// Subject names the declaration that a place is in or above: "Type", "Type.Field", a constant, or "".
+// Subject names the declaration that a position is in or above: "Type", "Type.Field", a constant, or "".
 func (in *Input) Subject(at diag.Range) string {
 	if !at.IsValid() {
 		return ""

@@ -3,7 +3,6 @@ package rule
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/config"
@@ -88,8 +87,7 @@ type Pass struct {
 // The edits of one finding are applied together or not at all. They use "\n", and need not be formatted.
 func (p *Pass) Report(ds ...diag.Diagnostic) {
 	for _, d := range ds {
-		// A marker may come from the configuration, which no fix edits.
-		if slices.ContainsFunc(d.Edits, func(e diag.Edit) bool { return filepath.Ext(e.Range.Path()) != ".go" }) {
+		if slices.ContainsFunc(d.Edits, func(e diag.Edit) bool { return !isGo(e.Range) }) {
 			d.Edits = nil
 		}
 		d.Name, d.Message = p.rule.Name, p.rule.Name+": "+d.Message

@@ -51,7 +51,7 @@ type Found struct {
 	Message string
 }
 
-// matches tries the message with and without the way out, which some formats add after a semicolon.
+// matches tries the message with and without the hint, which some formats add after a semicolon.
 func (f Found) matches(r *regexp.Regexp) bool {
 	for text := f.Message; !r.MatchString(text); {
 		i := strings.LastIndex(text, "; ")
@@ -100,13 +100,13 @@ func (f *Fixture) takeWants(t *testing.T, name, text string) string {
 			continue
 		}
 		lines[i] = strings.TrimRight(code, " \t")
-		for place := fmt.Sprintf("%s:%d", name, i+1); rest != ""; {
+		for position := fmt.Sprintf("%s:%d", name, i+1); rest != ""; {
 			quoted, err := strconv.QuotedPrefix(rest)
 			if err != nil {
-				t.Fatalf("%s: %s: a want comment holds quoted patterns", f.Path, place)
+				t.Fatalf("%s: %s: a want comment holds quoted patterns", f.Path, position)
 			}
 			pattern, _ := strconv.Unquote(quoted)
-			f.wants[place] = append(f.wants[place], regexp.MustCompile(pattern))
+			f.wants[position] = append(f.wants[position], regexp.MustCompile(pattern))
 			rest = strings.TrimSpace(rest[len(quoted):])
 		}
 	}
@@ -118,16 +118,16 @@ func (f *Fixture) Expect(t *testing.T, findings []Found) {
 	t.Helper()
 	wants := maps.Clone(f.wants)
 	for _, found := range findings {
-		place := fmt.Sprintf("%s:%d", found.File, found.Line)
-		if i := slices.IndexFunc(wants[place], func(r *regexp.Regexp) bool { return found.matches(r) }); i >= 0 {
-			wants[place] = slices.Delete(slices.Clone(wants[place]), i, i+1)
+		position := fmt.Sprintf("%s:%d", found.File, found.Line)
+		if i := slices.IndexFunc(wants[position], func(r *regexp.Regexp) bool { return found.matches(r) }); i >= 0 {
+			wants[position] = slices.Delete(slices.Clone(wants[position]), i, i+1)
 		} else {
-			t.Errorf("%s: unwanted finding: %s", place, found.Message)
+			t.Errorf("%s: unwanted finding: %s", position, found.Message)
 		}
 	}
-	for _, place := range slices.Sorted(maps.Keys(wants)) {
-		for _, r := range wants[place] {
-			t.Errorf("%s: no finding matches %q", place, r)
+	for _, position := range slices.Sorted(maps.Keys(wants)) {
+		for _, r := range wants[position] {
+			t.Errorf("%s: no finding matches %q", position, r)
 		}
 	}
 }
@@ -166,7 +166,7 @@ func (f *Fixture) run(t *testing.T, r *rule.Rule) {
 	for round := 0; ; round++ {
 		texts, err := fix.Apply(findings)
 		if err != nil || round == 10 {
-			t.Fatalf("the fixes fail, or never settle, in round %d: %v", round, err)
+			t.Fatalf("the fixes fail, or never end, in round %d: %v", round, err)
 		}
 		if len(texts) == 0 {
 			break

@@ -33,7 +33,7 @@ type meaning struct {
 }
 
 func integerRange(p *rule.Pass) {
-	// The names are matched as words with a blank before each. The unit comes first: portTimeoutSeconds is no port.
+	// The names are matched as words with a space before each. The unit comes first: portTimeoutSeconds is no port.
 	meanings := []meaning{
 		{"a number of seconds", regexp.MustCompile(` (seconds|secs)( after .*)?$| sec$`), 0, 0},
 		{"a percentage", regexp.MustCompile(` (percent|percentage|pct)$|^ percent(age)? `), 0, 100},

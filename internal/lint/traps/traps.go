@@ -24,7 +24,7 @@ func Rules() []*rule.Rule {
 		Summary: "The schema admits what Go writes for an optional field that is not set.",
 		Reason: "Go writes the zero value of a field without `omitempty`, and that of a struct even with it. If the schema refuses " +
 			"that value, the field is optional in YAML and required from Go, and a controller cannot write back an object that " +
-			"it has read. CEL rules are not evaluated, and a `spec` or a status subresource is not judged.",
+			"it has read. CEL rules are not evaluated, and a `spec` or a status subresource is not checked.",
 	}}
 }
 

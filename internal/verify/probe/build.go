@@ -32,8 +32,8 @@ type Builder struct {
 	Missing func() map[string][]byte
 }
 
-// A site is where a probe is compiled.
-type site struct {
+// A buildDirs is where a probe is compiled.
+type buildDirs struct {
 	// from is the folder in which the go command runs, and host the one below which the probe appears to be.
 	from, host string
 }
@@ -58,17 +58,17 @@ func (b Builder) Build(ctx context.Context, kinds []*model.Decl) (map[*model.Dec
 	}
 	// This fails outside a module, and then each package is built from its own folder.
 	visible, _ := goCommand(ctx, b.Dir, list...)
-	var sites []site
-	groups := map[site][]*model.Decl{}
+	var all []buildDirs
+	groups := map[buildDirs][]*model.Decl{}
 	for _, k := range kinds {
-		s := b.siteOf(k.Pkg, slices.Contains(strings.Fields(visible), k.Pkg.Path))
+		s := b.dirsOf(k.Pkg, slices.Contains(strings.Fields(visible), k.Pkg.Path))
 		if groups[s] == nil {
-			sites = append(sites, s)
+			all = append(all, s)
 		}
 		groups[s] = append(groups[s], k)
 	}
 	probes := map[*model.Decl]*Probe{}
-	for i, s := range sites {
+	for i, s := range all {
 		p := &Probe{path: filepath.Join(b.Temp, fmt.Sprintf("probe%d.exe", i)), dir: b.Temp}
 		if err := b.compile(ctx, s, groups[s], flags, p.path); err != nil {
 			return nil, err
@@ -80,8 +80,8 @@ func (b Builder) Build(ctx context.Context, kinds []*model.Decl) (map[*model.Dec
 	return probes, nil
 }
 
-func (b Builder) siteOf(p *model.Package, visible bool) site {
-	s := site{b.Dir, b.Dir}
+func (b Builder) dirsOf(p *model.Package, visible bool) buildDirs {
+	s := buildDirs{b.Dir, b.Dir}
 	if !visible {
 		s.from = cmp.Or(locate.ModuleRoot(p.Dir), p.Dir)
 		s.host = s.from
@@ -93,7 +93,7 @@ func (b Builder) siteOf(p *model.Package, visible bool) site {
 	return s
 }
 
-func (b Builder) compile(ctx context.Context, s site, kinds []*model.Decl, flags []string, out string) error {
+func (b Builder) compile(ctx context.Context, s buildDirs, kinds []*model.Decl, flags []string, out string) error {
 	dir := filepath.Join(s.host, "crdwright_probe")
 	files := map[string][]byte{filepath.Join(dir, "main.go"): mainFile, filepath.Join(dir, "roots.go"): rootsFile(kinds)}
 	sources := slices.Sorted(maps.Keys(files))

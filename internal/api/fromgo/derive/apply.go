@@ -16,7 +16,7 @@ import (
 func effective(markers marker.Set, on marker.Scope) marker.Set {
 	var set marker.Set
 	for _, m := range markers {
-		if m.InForce() && m.Def.Scope&on != 0 && m.Def.Keyword != "" {
+		if m.IsEffective() && m.Def.Scope&on != 0 && m.Def.Keyword != "" {
 			set = append(set, m)
 		}
 	}
@@ -45,12 +45,12 @@ type target struct {
 	subject, seen string
 }
 
-// apply gives a layer the effects of a site's markers. decl is set if the site is a type.
-func (b *Builder) apply(d *draft, s site, decl *model.Decl) {
+// apply gives a layer the effects of a declaration's markers. decl is set if the declaration is a type.
+func (b *Builder) apply(d *draft, s declaration, decl *model.Decl) {
 	if len(s.markers) == 0 {
 		return
 	}
-	b.reviewPlacement(d, s, decl)
+	b.checkPlacement(d, s, decl)
 	whole := target{d, s.name, d.Type}
 	if s.typ != nil {
 		whole.seen = b.seenAs(s.typ, s.pkg)
@@ -78,7 +78,7 @@ func (b *Builder) apply(d *draft, s site, decl *model.Decl) {
 }
 
 // itemsOf returns the layer to which a list's "items:" markers go.
-func (b *Builder) itemsOf(d *draft, s site) target {
+func (b *Builder) itemsOf(d *draft, s declaration) target {
 	t := target{draft: d.items, subject: "an item of " + s.name}
 	if s.typ != nil {
 		if list := s.typ.Deref().Underlying(); list.Elem != nil {
@@ -98,13 +98,13 @@ func (b *Builder) itemsOf(d *draft, s site) target {
 	return t
 }
 
-func (b *Builder) applyOne(t *target, s site, m *marker.Marker, def *marker.Def, decl *model.Decl) {
-	b.complain(t.draft, s, reviewValue(*t, s, m, def, decl)...)
+func (b *Builder) applyOne(t *target, s declaration, m *marker.Marker, def *marker.Def, decl *model.Decl) {
+	b.reportAt(t.draft, s, checkValue(*t, s, m, def, decl)...)
 	rules := len(t.Rules)
 	if def == marker.TagEnum {
 		t.Enum = jsonval.Strs(b.dialect.enumValues(decl.Constants())).Items
 		if len(t.Enum) == 0 {
-			b.complain(t.draft, s, diag.Warnf(m.At, nameIgnored, "+%s has no effect, because %s has no constants", m.Name, s.name).
+			b.reportAt(t.draft, s, diag.Warnf(m.At, nameIgnored, "+%s has no effect, because %s has no constants", m.Name, s.name).
 				WithHint(`declare them in this package, as in: const Fast %s = "fast"`, s.name))
 		}
 	} else {

@@ -111,7 +111,7 @@ func (b *Builder) Root(decl *model.Decl) (n *schema.Node, problems *diag.Group) 
 	defer b.enter(b.scopeOfKind(decl))()
 	problems = b.collect(func() {
 		d := b.named(decl.Named())
-		b.reportFindings(d.findings, site{at: decl.At, name: decl.Name})
+		b.reportFindings(d.findings, declaration{at: decl.At, name: decl.Name})
 		n = b.finishWithinLimits(d, decl)
 	})
 	if n == nil || b.options.References {

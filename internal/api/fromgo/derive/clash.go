@@ -13,10 +13,16 @@ type claim struct {
 	field *model.Field
 }
 
-// resolveClashes settles the keys that several fields of a struct claim.
+// resolveClashes decides the keys that several fields of a struct claim.
 //
 // Where all have one Go type their schemas merge, as with controller-gen, so
-// that no constraint is lost. Otherwise only encoding/json's winner remains.
+// that no constraint is lost. Otherwise only encoding/json's winner remains. Given
+//
+//	type Base struct { Name string `json:"name"`; Size string `json:"size"` }
+//	type Spec struct { Base; Name string `json:"name"`; Size int32 `json:"size"` }
+//
+// both keys are claimed twice, and the fields of Spec win by being shallower. "name" keeps the
+// markers of both fields, since both are strings. "size" is removed from the draft of Base.
 func (b *Builder) resolveClashes(t *model.Type, slots []slot, byTags bool) {
 	claims := map[string][]claim{}
 	var contested []string

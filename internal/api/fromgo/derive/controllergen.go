@@ -30,8 +30,8 @@ func (b *Builder) restatedFormat(t *model.Type, in *model.Package) string {
 	return m.Value.Text
 }
 
-// seenAs returns the schema type against which controller-gen judges the markers
-// of a type that is spelt in a package. It sees through few named types, and then this is "".
+// seenAs returns the schema type against which controller-gen checks the markers
+// of a type that is written in a package. It sees through few named types, and then this is "".
 func (b *Builder) seenAs(t *model.Type, in *model.Package) string {
 	for t.Kind == model.Pointer {
 		t = t.Elem

@@ -15,7 +15,7 @@ func (b *Builder) Type(decl *model.Decl) *api.Declared {
 	out := &api.Declared{Markers: b.markersOf(decl)}
 	out.Problems = b.collect(func() {
 		d := b.named(decl.Named())
-		b.reportFindings(d.findings, site{at: decl.At, name: decl.Name})
+		b.reportFindings(d.findings, declaration{at: decl.At, name: decl.Name})
 		out.Schema, out.Kinds, out.ItemKinds = b.finishWithinLimits(d, decl), d.kinds(), d.itemKinds()
 	})
 	var view controllerGenView

@@ -98,7 +98,7 @@ func (sound) correctBody(b *Builder, t *model.Type, codec model.Codec) *draft {
 		declared.findings = slices.DeleteFunc(slices.Clone(declared.findings), func(f finding) bool { return f.Name == nameCodec })
 		return declared
 	}
-	b.complain(actual, site{pkg: in}, diag.Warnf(t.Decl.At, nameCodec,
+	b.reportAt(actual, declaration{pkg: in}, diag.Warnf(t.Decl.At, nameCodec,
 		"%s does not inherit the marshalers of %s, so Go writes it as a %s", t, rhs, actual.kinds()).
 		WithHint("to keep them, write type %s = %s, or embed it in a struct", t.Decl.Name, rhs.At.Text()))
 	return actual

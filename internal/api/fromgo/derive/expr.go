@@ -8,7 +8,7 @@ import (
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
-// use returns a new layer for a type as it is spelt in a package.
+// use returns a new layer for a type as it is written in a package.
 func (b *Builder) use(t *model.Type, in *model.Package) *draft {
 	d := b.shape(t, in)
 	d.leaf = b.leafOf(t)
@@ -75,7 +75,7 @@ func (b *Builder) reference(t *model.Type, in *model.Package) *draft {
 		if broken := t.Unalias(); broken.Kind == model.Invalid {
 			return problem(*broken.Problem)
 		}
-		b.reviewSkippedAlias(t.Decl)
+		b.checkSkippedAlias(t.Decl)
 		t = t.RHS()
 	}
 	d := over(b.named(t))
@@ -87,18 +87,18 @@ func (b *Builder) reference(t *model.Type, in *model.Package) *draft {
 	return d
 }
 
-func (b *Builder) reviewSkippedAlias(alias *model.Decl) {
+func (b *Builder) checkSkippedAlias(alias *model.Decl) {
 	if !alias.Pkg.Own {
 		return
 	}
-	b.report(marker.Builtin.Review(alias.Markers, marker.OnType, marker.CRD)...)
+	b.report(marker.Builtin.Check(alias.Markers, marker.OnType, marker.CRD)...)
 	for _, m := range effective(alias.Markers, marker.OnType) {
 		b.report(diag.Warnf(m.At, "ignoredmarker", "+%s has no effect on the alias %s within its own package", m.Name, alias.Name).
 			WithHint("declare a type of its own, without the \"=\", or move the marker to the fields"))
 	}
 }
 
-// keyFindings judges the key type of a map.
+// keyFindings checks the key type of a map.
 func keyFindings(key *model.Type) []finding {
 	if u := key.Underlying(); u.Kind == model.Invalid {
 		return problem(*u.Problem).findings

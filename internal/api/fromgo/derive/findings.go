@@ -22,25 +22,25 @@ const (
 )
 
 // A finding is a problem with a type. It rises to the nearest field of the
-// user's own, where markers may settle it and where the user can act on it.
+// user's own, where markers may suppress it and where the user can act on it.
 type finding struct {
 	diag.Diagnostic
-	// placed is set if Range is a place in the user's code that says more than the field would.
-	placed bool
+	// hasPosition is set if Range is a position in the user's code that says more than the field would.
+	hasPosition bool
 	// inside names the imported field or type that holds the problem.
 	inside string
-	// settledBy is a marker that makes the finding moot where it stands.
-	settledBy *marker.Def
+	// suppressedBy is a marker that makes the finding moot where it stands.
+	suppressedBy *marker.Def
 }
 
-// A site is the field or type to which markers belong.
-type site struct {
+// A declaration is the field or type to which markers belong.
+type declaration struct {
 	at      diag.Range
 	name    string
 	scope   marker.Scope
 	markers marker.Set
 	pkg     *model.Package
-	// typ is the type as it is spelt there; a field without a schema has none.
+	// typ is the type as it is written there; a field without a schema has none.
 	typ *model.Type
 	// custom is set if a marshaler, and not the declaration, decides what the JSON is.
 	custom bool
@@ -48,8 +48,8 @@ type site struct {
 	added bool
 }
 
-// isOwn reports whether the user can change what is wrong at the site.
-func (s site) isOwn() bool { return s.pkg.Own || s.added }
+// isOwn reports whether the user can change what is wrong at the declaration.
+func (s declaration) isOwn() bool { return s.pkg.Own || s.added }
 
 // note adds findings to a draft. Of those from dependencies, one of a name is enough.
 func (d *draft) note(findings ...finding) *draft {
@@ -64,15 +64,17 @@ func (d *draft) note(findings ...finding) *draft {
 }
 
 // problem returns the draft of a type that cannot have a schema.
-func problem(d diag.Diagnostic) *draft { return new(draft).note(finding{Diagnostic: d, placed: true}) }
+func problem(d diag.Diagnostic) *draft {
+	return new(draft).note(finding{Diagnostic: d, hasPosition: true})
+}
 
-// complain reports a diagnostic about a site. From a dependency only errors are passed on.
-func (b *Builder) complain(d *draft, s site, ds ...diag.Diagnostic) {
+// reportAt reports a diagnostic about a declaration. From a dependency only errors are passed on.
+func (b *Builder) reportAt(d *draft, s declaration, ds ...diag.Diagnostic) {
 	for _, one := range ds {
 		if s.isOwn() {
 			b.report(one)
 		} else if one.Severity == diag.Error {
-			d.note(finding{Diagnostic: one, placed: true})
+			d.note(finding{Diagnostic: one, hasPosition: true})
 		}
 	}
 }
@@ -83,18 +85,18 @@ var statesSchema = []*marker.Def{
 	marker.PreserveUnknownFields, marker.XPreserveUnknownFields,
 }
 
-// settle drops the findings that a site's markers answer, and marks the rest as imported if the site is.
-func (d *draft) settle(s site) {
+// suppress drops the findings that a declaration's markers answer, and marks the rest as imported if the declaration is.
+func (d *draft) suppress(s declaration) {
 	has := func(defs ...*marker.Def) bool {
 		return slices.ContainsFunc(s.markers, func(m *marker.Marker) bool {
-			return m.InForce() && (slices.Contains(defs, m.Def) || slices.Contains(defs, m.Def.Each))
+			return m.IsEffective() && (slices.Contains(defs, m.Def) || slices.Contains(defs, m.Def.Each))
 		})
 	}
 	findings := d.findings
 	d.findings = nil
 	for _, f := range findings {
 		switch {
-		case f.settledBy != nil && has(f.settledBy),
+		case f.suppressedBy != nil && has(f.suppressedBy),
 			f.Name == nameFloat && has(marker.AllowFloat),
 			f.Name == nameCodec && has(statesSchema...),
 			f.Name == nameMapKeys && f.Severity == diag.Warning && has(marker.XValidation),
@@ -107,8 +109,8 @@ func (d *draft) settle(s site) {
 	}
 }
 
-// reportFindings turns findings into diagnostics at a site of the user's own.
-func (b *Builder) reportFindings(findings []finding, s site) {
+// reportFindings turns findings into diagnostics at a declaration of the user's own.
+func (b *Builder) reportFindings(findings []finding, s declaration) {
 	for _, f := range findings {
 		d := f.Diagnostic
 		switch {
@@ -118,14 +120,14 @@ func (b *Builder) reportFindings(findings []finding, s site) {
 		case f.inside != "" && d.Severity == diag.Error:
 			d.Message, d.Range = fmt.Sprintf("%s cannot have a schema: in %s (%s), %s", s.name, f.inside, d.Range, d.Message), s.at
 			d.Hint = "use a type of your own, or mark the field +kubebuilder:validation:Schemaless and +kubebuilder:pruning:PreserveUnknownFields"
-		case f.inside != "" || !f.placed:
+		case f.inside != "" || !f.hasPosition:
 			d.Message, d.Range = s.name+": "+d.Message, s.at
 		}
 		b.report(d)
 	}
 }
 
-func (b *Builder) reportFloat(f finding, s site) {
+func (b *Builder) reportFloat(f finding, s declaration) {
 	const why = "which may not round-trip between languages"
 	d := diag.Errorf(s.at, nameFloat, "%s holds a float, %s", s.name, why).WithHint(
 		"use resource.Quantity, or a scaled integer such as thousandths\n" +

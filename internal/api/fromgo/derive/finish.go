@@ -28,7 +28,7 @@ func (b *Builder) finish(d *draft) *schema.Node {
 
 // newNode completes a merged draft, and finishes those within it.
 func (b *Builder) newNode(m *draft) *schema.Node {
-	b.reviewRange(m)
+	b.checkRange(m)
 	b.dialect.complete(m)
 	n := &schema.Node{Keywords: m.Keywords, Origin: m.origin, Items: b.finish(m.items), AdditionalProperties: b.finish(m.values)}
 	if m.leaf != nil {

@@ -201,7 +201,7 @@ func checkBothWays(t *testing.T, r *rand.Rand, server server, d decoder, at posi
 	}
 }
 
-// The judge of the tests above must be able to see a poison value.
+// The check of the tests above must be able to see a poison value.
 func TestCompatAdmitsWhatGoCannotRead(t *testing.T) {
 	n, _ := build(loadSource(t, "type Root struct{ V int8 `json:\"v\"` }"), "Root", derive.Options{Compat: true})
 	stored := serve(t, n).store(`{"v":128}`)

@@ -121,17 +121,17 @@ func both(a, b *draft) *draft {
 // layers set one, both values move into a pair of parts, which become "allOf".
 func (d *draft) absorbExclusive(src *draft) {
 	var c clash
-	contest(&c, d, src, never, func(l *draft) **float64 { return &l.Minimum })
-	contest(&c, d, src, never, func(l *draft) **float64 { return &l.Maximum })
-	contest(&c, d, src, never, func(l *draft) **float64 { return &l.MultipleOf })
+	mergeKeyword(&c, d, src, never, func(l *draft) **float64 { return &l.Minimum })
+	mergeKeyword(&c, d, src, never, func(l *draft) **float64 { return &l.Maximum })
+	mergeKeyword(&c, d, src, never, func(l *draft) **float64 { return &l.MultipleOf })
 	for _, count := range counts {
-		contest(&c, d, src, count.agree, count.of)
+		mergeKeyword(&c, d, src, count.agree, count.of)
 	}
-	contest(&c, d, src, same, func(l *draft) **jsonval.Value { return &l.Default })
-	contest(&c, d, src, never, func(l *draft) **draft { return &l.items })
-	contest(&c, d, src, same, func(l *draft) *string { return &l.Format })
-	contest(&c, d, src, same, func(l *draft) *string { return &l.Pattern })
-	contest(&c, d, src, never, func(l *draft) **alternatives { return &l.anyOf })
+	mergeKeyword(&c, d, src, same, func(l *draft) **jsonval.Value { return &l.Default })
+	mergeKeyword(&c, d, src, never, func(l *draft) **draft { return &l.items })
+	mergeKeyword(&c, d, src, same, func(l *draft) *string { return &l.Format })
+	mergeKeyword(&c, d, src, same, func(l *draft) *string { return &l.Pattern })
+	mergeKeyword(&c, d, src, never, func(l *draft) **alternatives { return &l.anyOf })
 	if c.old != nil {
 		d.parts = append(d.parts, c.old, c.new)
 	}
@@ -144,8 +144,8 @@ func never[T any](_, _ T) bool       { return false }
 func same[T comparable](a, b T) bool { return a == b }
 func equal(a, b *int64) bool         { return *a == *b }
 
-// contest merges one keyword.
-func contest[T comparable](c *clash, d, src *draft, agree func(a, b T) bool, keyword func(*draft) *T) {
+// mergeKeyword merges one keyword.
+func mergeKeyword[T comparable](c *clash, d, src *draft, agree func(a, b T) bool, keyword func(*draft) *T) {
 	var unset T
 	switch have, want := keyword(d), *keyword(src); {
 	case want == unset:

@@ -66,7 +66,7 @@ func (b *Builder) cut(cycle []openType) *draft {
 func (b *Builder) declared(t *model.Type) *draft {
 	decl := t.Decl
 	b.optionalByDefault(decl.Pkg)
-	s := site{at: decl.At, name: decl.Name, scope: marker.OnType, markers: b.noteUse(decl.At, b.markersOf(decl)), pkg: decl.Pkg}
+	s := declaration{at: decl.At, name: decl.Name, scope: marker.OnType, markers: b.noteUse(decl.At, b.markersOf(decl)), pkg: decl.Pkg}
 	if k := knownTypes[decl.ID()]; k != nil && k.shape != nil && b.knows(decl, k) {
 		d := k.shape(b)
 		d.asString = b.asString(decl)
@@ -76,7 +76,7 @@ func (b *Builder) declared(t *model.Type) *draft {
 		return d
 	}
 	if broken := t.Underlying(); broken.Kind == model.Invalid {
-		return b.finishDeclared(problem(*broken.Problem), site{at: decl.At, name: decl.Name, pkg: decl.Pkg})
+		return b.finishDeclared(problem(*broken.Problem), declaration{at: decl.At, name: decl.Name, pkg: decl.Pkg})
 	}
 	codec := t.Codec()
 	s.custom = codec.Any() != nil
@@ -89,7 +89,7 @@ func (b *Builder) declared(t *model.Type) *draft {
 		d = typed(schema.String, "")
 	default:
 		if decl.Alias {
-			// The type that it stands for answers for the marshalers.
+			// The type that it stands for is checked for marshalers.
 			codec = model.Codec{}
 		}
 		inner := b.scope
@@ -117,11 +117,11 @@ func (b *Builder) knows(decl *model.Decl, k *knownType) bool {
 	return b.dialect.knows(k, b.options) && (!b.options.References || decl.ID() != gotype.ObjectMeta)
 }
 
-func (b *Builder) finishDeclared(d *draft, s site) *draft {
+func (b *Builder) finishDeclared(d *draft, s declaration) *draft {
 	if s.pkg.Own {
 		d.origin.At, d.origin.Name = s.at, s.name
 	}
-	d.settle(s)
+	d.suppress(s)
 	return d
 }
 
@@ -151,7 +151,7 @@ func codecFinding(t *model.Type, m *model.Selection) finding {
 	if t.Underlying().Kind == model.Struct && strings.HasSuffix(m.Name, "JSON") {
 		hint += "\nif the struct's fields do describe its JSON, put +kubebuilder:validation:Type=object on the field"
 	}
-	return finding{placed: true, Diagnostic: diag.Warnf(t.Decl.At, nameCodec,
+	return finding{hasPosition: true, Diagnostic: diag.Warnf(t.Decl.At, nameCodec,
 		"%s has its own %s, so its Go type does not tell what JSON it writes and reads", t, m.Name).WithHint("%s", hint)}
 }
 

@@ -192,7 +192,7 @@ func replaces(added, m *marker.Marker) bool {
 		added.Def.Keyword != "" && added.Def.Keyword == m.Def.Keyword && (added.Def.Each == nil) == (m.Def.Each == nil)
 }
 
-// isAdded reports whether a marker comes from an override. The user answers for such a marker, whoever owns its target.
+// isAdded reports whether a marker comes from an override. The user is responsible for such a marker, whoever owns its target.
 func (b *Builder) isAdded(m *marker.Marker) bool {
 	return slices.ContainsFunc(b.options.Overrides, func(o *Override) bool { return slices.Contains(o.Add, m) })
 }

@@ -12,7 +12,7 @@ import (
 
 const nameTag = "jsontag"
 
-// A slot is a field with its place in the object.
+// A slot is a field with its key in the object.
 type slot struct {
 	field *model.Field
 	draft *draft
@@ -53,7 +53,7 @@ func (b *Builder) structure(t *model.Type, custom bool) *draft {
 			// The embedded type's marshaler is this struct's too.
 			return s.draft
 		}
-		if b.place(&s, byTags, custom) {
+		if b.assignKey(&s, byTags, custom) {
 			slots = append(slots, s)
 		}
 	}
@@ -95,12 +95,12 @@ func (d *draft) propertyIndex(name string) int {
 	return slices.IndexFunc(d.properties, func(p property) bool { return p.name == name })
 }
 
-// place decides whether a field is a key or is inlined. It reports false for a field that is neither.
-func (b *Builder) place(s *slot, byTags, custom bool) bool {
+// assignKey decides whether a field is a key or is inlined. It reports false for a field that is neither.
+func (b *Builder) assignKey(s *slot, byTags, custom bool) bool {
 	f, role := s.field, s.field.Role()
 	tagInlines := f.JSON.Present && (f.JSON.Name == "" || f.JSON.Inline)
 	if !custom && f.Owner.Pkg.Own {
-		b.reviewTag(f, role, tagInlines && s.draft.canInline())
+		b.checkTag(f, role, tagInlines && s.draft.canInline())
 	}
 	switch {
 	case byTags && tagInlines && s.draft.canInline():
@@ -145,8 +145,8 @@ func (b *Builder) absentWithPointer(s *slot) []string {
 	return keys
 }
 
-// reviewTag warns where a json tag does not do what it seems to.
-func (b *Builder) reviewTag(f *model.Field, role model.Role, seemsInline bool) {
+// checkTag warns where a json tag does not do what it seems to.
+func (b *Builder) checkTag(f *model.Field, role model.Role, seemsInline bool) {
 	switch {
 	case role == model.Ignored:
 		b.report(diag.Warnf(f.TagAt, nameTag, "Go neither writes nor reads %s, because it is not exported", f).
@@ -162,7 +162,7 @@ func (b *Builder) reviewTag(f *model.Field, role model.Role, seemsInline bool) {
 
 // field returns the layer of a field, and reports what has risen to it.
 func (b *Builder) field(f *model.Field, below scope, custom bool) *draft {
-	s := site{at: f.At, name: f.String(), scope: marker.OnField, markers: f.Markers, pkg: f.Owner.Pkg, custom: custom}
+	s := declaration{at: f.At, name: f.String(), scope: marker.OnField, markers: f.Markers, pkg: f.Owner.Pkg, custom: custom}
 	var d *draft
 	if f.Markers.Has(marker.Schemaless) {
 		d = &draft{leaf: b.leafOf(f.Type())}
@@ -182,7 +182,7 @@ func (b *Builder) field(f *model.Field, below scope, custom bool) *draft {
 	if b.options.BuiltinRanges {
 		d.addBuiltinRange(f)
 	}
-	d.settle(s)
+	d.suppress(s)
 	if !s.pkg.Own {
 		return d
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/crdwright/crdwright/internal/kube"
 )
 
-// faults returns the errors of a webhook, which are those on which controller-gen fails too.
-func (h hook) faults() []diag.Diagnostic {
+// errors returns the errors of a webhook, which are those on which controller-gen fails too.
+func (h hook) errors() []diag.Diagnostic {
 	m := h.marker
 	var ds []diag.Diagnostic
 	check := func(ok bool, message, hint string) {
@@ -37,9 +37,9 @@ func (h hook) refusal(format string, args ...any) diag.Diagnostic {
 	return diag.Warnf(h.marker.At, "serverrefusal", "the API server would refuse this webhook: "+format, args...)
 }
 
-// review returns the warnings of a webhook.
-func (h hook) review() []diag.Diagnostic {
-	ds := slices.Concat(h.ignoredArguments(), h.reviewClient())
+// check returns the warnings of a webhook.
+func (h hook) check() []diag.Diagnostic {
+	ds := slices.Concat(h.ignoredArguments(), h.checkClient())
 	if name := h.field("name").Text; !kube.IsWebhookName(name) {
 		ds = append(ds, h.refusal("%q is not a domain name of three or more parts", name).WithHint("use one such as vwidget.example.com"))
 	}
@@ -50,12 +50,12 @@ func (h hook) review() []diag.Diagnostic {
 		ds = append(ds, h.refusal("it knows none of the admissionReviewVersions").WithHint("add v1"))
 	}
 	for _, rule := range h.field("rules").Items {
-		ds = append(ds, h.reviewRule(rule)...)
+		ds = append(ds, h.checkRule(rule)...)
 	}
 	return ds
 }
 
-func (h hook) reviewRule(rule jsonval.Value) []diag.Diagnostic {
+func (h hook) checkRule(rule jsonval.Value) []diag.Diagnostic {
 	var ds []diag.Diagnostic
 	for _, list := range []struct{ field, argument string }{{"apiGroups", "groups"}, {"apiVersions", "versions"}, {"operations", "verbs"}, {"resources", "resources"}} {
 		v, _ := rule.Get(list.field)
@@ -81,7 +81,7 @@ func (h hook) reviewRule(rule jsonval.Value) []diag.Diagnostic {
 	return ds
 }
 
-func (h hook) reviewClient() []diag.Diagnostic {
+func (h hook) checkClient() []diag.Diagnostic {
 	var ds []diag.Diagnostic
 	// Projects fill in a placeholder before they install the file.
 	if address := h.field("clientConfig", "url").Text; address != "" && !strings.ContainsAny(address, "${") {

@@ -30,7 +30,7 @@ func poisonedFields(r report) (fields []string) {
 	return slices.Compact(fields)
 }
 
-func TestPoisonUnderPeer(t *testing.T) {
+func TestPoisonUnderControllerGen(t *testing.T) {
 	dir := harness.CopyDir(t, harness.PoisonDir(t))
 	lines := strings.Split(harness.ReadFiles(t, dir)[poisonTypes], "\n")
 	for i := range lines {
@@ -40,7 +40,7 @@ func TestPoisonUnderPeer(t *testing.T) {
 		}
 	}
 	harness.Files{poisonTypes: strings.Join(lines, "\n")}.Write(t, dir)
-	crd, r := underPeer(t, dir, "./api/v1")
+	crd, r := underControllerGen(t, dir, "./api/v1")
 
 	var want []string
 	for _, v := range harness.PoisonValues(t) {
@@ -69,7 +69,7 @@ func TestPoisonUnderPeer(t *testing.T) {
 			t.Errorf("only %v have markers", marked)
 		}
 		harness.Files{poisonTypes: strings.Join(lines, "\n")}.Write(t, dir)
-		_, after := underPeer(t, dir, "./api/v1")
+		_, after := underControllerGen(t, dir, "./api/v1")
 		for _, field := range poisonedFields(after) {
 			if slices.Contains(marked, field) {
 				t.Errorf("%s still has a hole", field)
@@ -78,8 +78,8 @@ func TestPoisonUnderPeer(t *testing.T) {
 	})
 }
 
-func TestOwnUnmarshalersUnderPeer(t *testing.T) {
-	crd, r := underPeer(t, harness.Root(t, "e2e"), "./verify/testdata/choosy/v1")
+func TestOwnUnmarshalersUnderControllerGen(t *testing.T) {
+	crd, r := underControllerGen(t, harness.Root(t, "e2e"), "./verify/testdata/choosy/v1")
 	want := []string{"undecodable Address", "panic Address", "undecodable Version", "undecodable Phase", "undecodable Window"}
 	if diff := cmp.Diff(want, causes(r)); diff != "" {
 		t.Fatalf("findings (-want +got):\n%s", diff)

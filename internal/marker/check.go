@@ -8,10 +8,10 @@ import (
 	"github.com/crdwright/crdwright/internal/diag"
 )
 
-// Review returns what is wrong with a declaration's markers before any type is
+// Check returns what is wrong with a declaration's markers before any type is
 // looked at: unknown, malformed, misplaced or overridden ones. Of the known
-// markers it judges those that the generators read.
-func (r *Registry) Review(set Set, on Scope, generators ...Generator) []diag.Diagnostic {
+// markers it checks those that the generators read.
+func (r *Registry) Check(set Set, on Scope, generators ...Generator) []diag.Diagnostic {
 	var ds []diag.Diagnostic
 	for i, m := range set {
 		switch {
@@ -21,15 +21,15 @@ func (r *Registry) Review(set Set, on Scope, generators ...Generator) []diag.Dia
 				ds = append(ds, d)
 			}
 		case !slices.Contains(generators, m.Def.Generator):
-		case m.Place <= Above && m.Def.Scope&on == 0 && m.Def.Places()&on != 0:
+		case m.Placement <= Above && m.Def.Scope&on == 0 && m.Def.AllScopes()&on != 0:
 			ds = append(ds, diag.Warnf(m.At, "ignoredmarker", "+%s does not reach the CRD from a %s", m.Name, on).
 				WithHint("only validation-gen reads it here; for a CRD, move it to each field of this type"))
-		case m.Place > Above || m.Def.Scope&on == 0:
+		case m.Placement > Above || m.Def.Scope&on == 0:
 			ds = append(ds, m.Misplaced(on))
 		case m.Err != nil:
 			ds = append(ds, m.Malformed())
 		case m.Misread != "":
-			ds = append(ds, diag.Warnf(m.At, "malformedmarker", "in +%s, %s", m.Name, m.Misread).WithHint("remove the blank, or quote the value"))
+			ds = append(ds, diag.Warnf(m.At, "malformedmarker", "in +%s, %s", m.Name, m.Misread).WithHint("remove the space, or quote the value"))
 		case !m.Def.Repeats && on != OnPackage:
 			if later := set[i+1:].Last(m.Def); later != nil && !later.Value.Equal(m.Value) {
 				ds = append(ds, m.overridden(later))
@@ -55,7 +55,7 @@ func (r *Registry) Unknown(m *Marker) (diag.Diagnostic, bool) {
 // IsTombstone reports whether a marker that belongs to nothing stands in one comment with a
 // commented-out field, which Kubernetes keeps so that its name and number are not used again.
 func (m *Marker) IsTombstone() bool {
-	if m.Place != Astray || !m.At.IsValid() {
+	if m.Placement != Astray || !m.At.IsValid() {
 		return false
 	}
 	_, below, _ := bytes.Cut(m.At.Source.Text[m.At.End:], []byte("\n"))
@@ -75,7 +75,7 @@ func (m *Marker) Malformed() diag.Diagnostic {
 	return diag.Errorf(m.At, "malformedmarker", "+%s is malformed: %v", m.Name, m.Err).WithHint("its form is +%s", m.Def.Syntax())
 }
 
-// Misplaced returns the warning for a known marker that stands where it has no effect.
+// Misplaced returns the warning for a known marker that appears where it has no effect.
 func (m *Marker) Misplaced(on Scope) diag.Diagnostic {
 	warn := func(format string, args ...any) diag.Diagnostic {
 		return diag.Warnf(m.At, "markerscope", format, args...)
@@ -85,9 +85,9 @@ func (m *Marker) Misplaced(on Scope) diag.Diagnostic {
 		home = "move it above the package clause, or put a blank line between it and the declaration"
 	}
 	switch {
-	case m.Place == Trailing && m.Def.Scope&on != 0:
+	case m.Placement == Trailing && m.Def.Scope&on != 0:
 		return warn("+%s has no effect in a trailing comment", m.Name).WithHint("move it to a line of its own above the %s", on)
-	case m.Place == Astray || on == OnPackage:
+	case m.Placement == Astray || on == OnPackage:
 		return warn("+%s has no effect here, where it belongs to no %s", m.Name, m.Def.Scope).WithHint("%s", home)
 	case on == OnType && m.Def.Scope&OnField != 0:
 		home = "move it to each field of this type"

@@ -11,8 +11,8 @@ import (
 	"github.com/crdwright/crdwright/internal/marker"
 )
 
-// respell returns the text of a marker under another name, or false if it would then say something else.
-func respell(m *marker.Marker, from, to string, isList bool) (string, bool) {
+// rewriteAs returns the text of a marker under another name, or false if it would then say something else.
+func rewriteAs(m *marker.Marker, from, to string, isList bool) (string, bool) {
 	rest := strings.TrimPrefix(m.Text, from)
 	if strings.HasPrefix(rest, ":=") {
 		rest = rest[1:]
@@ -63,7 +63,7 @@ func prefer(ms marks, preferred string, equivalents []string, isList bool) []dia
 	var edits []diag.Edit
 	kept := ms.named(preferred)
 	for _, m := range ms.named(equivalents...) {
-		text, ok := respell(m, equivalents[slices.IndexFunc(equivalents, m.Is)], preferred, isList)
+		text, ok := rewriteAs(m, equivalents[slices.IndexFunc(equivalents, m.Is)], preferred, isList)
 		if !ok {
 			return nil
 		}

@@ -100,9 +100,9 @@ func sharedName(pkg string) string {
 	return snake(name)
 }
 
-// place gives a module and a name to each declaration that the roots reach. It goes breadth
+// assignModules gives a module and a name to each declaration that the roots reach. It goes breadth
 // first, so that the plainest names go to the types that are nearest to a kind.
-func (c *crate) place(roots []*decl) {
+func (c *crate) assignModules(roots []*decl) {
 	crossGroup := usedByTwoGroups(roots)
 	for _, d := range roots {
 		if d.origin == "" {

@@ -19,27 +19,27 @@ const (
 	nameValue   = "markervalue"
 )
 
-// reviewPlacement reports a site's markers that are unknown, malformed or without effect.
-func (b *Builder) reviewPlacement(d *draft, s site, decl *model.Decl) {
+// checkPlacement reports a declaration's markers that are unknown, malformed or without effect.
+func (b *Builder) checkPlacement(d *draft, s declaration, decl *model.Decl) {
 	if !s.pkg.Own {
 		for _, m := range s.markers {
-			if m.Err != nil && m.Def.Generator == marker.CRD && m.Def.Scope&s.scope != 0 && m.Place <= marker.Above {
-				b.complain(d, s, m.Malformed())
+			if m.Err != nil && m.Def.Generator == marker.CRD && m.Def.Scope&s.scope != 0 && m.Placement <= marker.Above {
+				b.reportAt(d, s, m.Malformed())
 			}
 		}
 		s.markers = slices.DeleteFunc(slices.Clone(s.markers), func(m *marker.Marker) bool { return !b.isAdded(m) })
 	}
-	b.report(marker.Builtin.Review(s.markers, s.scope, marker.CRD)...)
+	b.report(marker.Builtin.Check(s.markers, s.scope, marker.CRD)...)
 	for _, m := range s.markers {
-		if m.InForce() && m.Def.Scope&s.scope != 0 {
-			b.report(reviewIgnored(d, s, m, decl)...)
+		if m.IsEffective() && m.Def.Scope&s.scope != 0 {
+			b.report(checkIgnored(d, s, m, decl)...)
 		}
 	}
 }
 
-// reviewIgnored warns about a marker that looks as if it reached the CRD, and
+// checkIgnored warns about a marker that looks as if it reached the CRD, and
 // does not. Applying it could refuse or change objects that work today.
-func reviewIgnored(d *draft, s site, m *marker.Marker, decl *model.Decl) []diag.Diagnostic {
+func checkIgnored(d *draft, s declaration, m *marker.Marker, decl *model.Decl) []diag.Diagnostic {
 	warning := diag.Warnf(m.At, nameIgnored, "+%s does not reach the CRD", m.Text)
 	switch twin := m.Def.Twin; {
 	case m.Ref != "" && !s.markers.Has(marker.Default):
@@ -48,8 +48,8 @@ func reviewIgnored(d *draft, s site, m *marker.Marker, decl *model.Decl) []diag.
 	case twin == marker.TagEnum:
 		if !s.markers.Has(marker.Enum) && d.enum() == nil && len(decl.Constants()) > 0 {
 			d.note(finding{
-				Diagnostic: warning.WithHint("to admit only the constants of %s, write +%s", s.name, twin.Name),
-				placed:     true, settledBy: marker.Enum,
+				Diagnostic:  warning.WithHint("to admit only the constants of %s, write +%s", s.name, twin.Name),
+				hasPosition: true, suppressedBy: marker.Enum,
 			})
 		}
 	case d.inherits(twin.Keyword):
@@ -89,7 +89,7 @@ func constantJSON(pkg *model.Package, ref string) string {
 
 // fits reports whether to apply a marker, and says so if the target's JSON kind is
 // wrong for it. That is an error unless controller-gen lets it pass, and applies it.
-func (b *Builder) fits(t target, s site, m *marker.Marker, def *marker.Def) bool {
+func (b *Builder) fits(t target, s declaration, m *marker.Marker, def *marker.Def) bool {
 	kinds := t.kinds()
 	// An enum of whole lists or objects is odd, but works.
 	if def.Fits(kinds) || def == marker.Enum && len(m.Value.Items) > 0 && m.Value.Items[0].Kind >= jsonval.Array {
@@ -101,7 +101,7 @@ func (b *Builder) fits(t target, s site, m *marker.Marker, def *marker.Def) bool
 	if tolerated {
 		d.Severity = diag.Warning
 	}
-	b.complain(t.draft, s, d)
+	b.reportAt(t.draft, s, d)
 	return tolerated
 }
 
@@ -131,24 +131,24 @@ func (b *Builder) instead(t target, m *marker.Marker, def *marker.Def) string {
 	return strings.Join(choices, "\nor, ")
 }
 
-// reviewValue judges the arguments of a marker that is about to be applied.
-func reviewValue(t target, s site, m *marker.Marker, def *marker.Def, decl *model.Decl) []diag.Diagnostic {
+// checkValue checks the arguments of a marker that is about to be applied.
+func checkValue(t target, s declaration, m *marker.Marker, def *marker.Def, decl *model.Decl) []diag.Diagnostic {
 	switch {
 	case def == marker.Type:
-		return reviewType(t, s, m)
+		return checkType(t, s, m)
 	case def == marker.Enum:
-		return reviewEnum(t, m)
+		return checkEnum(t, m)
 	case def.Applies == marker.Numeric && m.Value.Kind == jsonval.Number:
-		return reviewBound(t, m, def)
+		return checkBound(t, m, def)
 	case def.Keyword == marker.ListMapKey.Keyword && t.find(func(l *draft) bool { return l.ListType != "" }).ListType != "map":
 		return one(diag.Errorf(m.At, nameValue, "%s needs a list of type map", def.Name).WithHint("add +listType=map"))
 	case def == marker.AtMostOneOf || def == marker.ExactlyOneOf || def == marker.AtLeastOneOf:
-		return reviewGroup(m, decl)
+		return checkGroup(m, decl)
 	}
 	return nil
 }
 
-func reviewType(t target, s site, m *marker.Marker) []diag.Diagnostic {
+func checkType(t target, s declaration, m *marker.Marker) []diag.Diagnostic {
 	stated, actual := marker.KindsOf(m.Value.Text), t.kinds()
 	if s.custom || m.Def.Each != nil || stated&actual != 0 || stated == marker.Integer && actual == marker.Float {
 		return nil
@@ -161,7 +161,7 @@ func reviewType(t target, s site, m *marker.Marker) []diag.Diagnostic {
 	return one(d)
 }
 
-func reviewEnum(t target, m *marker.Marker) []diag.Diagnostic {
+func checkEnum(t target, m *marker.Marker) []diag.Diagnostic {
 	values := m.Value.Items
 	inherited := t.base.enum()
 	among := func(all []jsonval.Value) func(jsonval.Value) bool {
@@ -182,7 +182,7 @@ func reviewEnum(t target, m *marker.Marker) []diag.Diagnostic {
 	return nil
 }
 
-func reviewBound(t target, m *marker.Marker, def *marker.Def) []diag.Diagnostic {
+func checkBound(t target, m *marker.Marker, def *marker.Def) []diag.Diagnostic {
 	v := m.Value.Float64()
 	isInteger := t.schemaType() == schema.Integer
 	switch {
@@ -198,7 +198,7 @@ func reviewBound(t target, m *marker.Marker, def *marker.Def) []diag.Diagnostic 
 	return nil
 }
 
-func reviewGroup(m *marker.Marker, decl *model.Decl) []diag.Diagnostic {
+func checkGroup(m *marker.Marker, decl *model.Decl) []diag.Diagnostic {
 	var ds []diag.Diagnostic
 	for _, f := range decl.Type().Fields {
 		if slices.Contains(m.Value.Strings(), f.JSON.Name) && !f.JSON.Omits() {
@@ -209,8 +209,8 @@ func reviewGroup(m *marker.Marker, decl *model.Decl) []diag.Diagnostic {
 	return ds
 }
 
-// reviewRange warns about a merged draft that no value can satisfy.
-func (b *Builder) reviewRange(d *draft) {
+// checkRange warns about a merged draft that no value can satisfy.
+func (b *Builder) checkRange(d *draft) {
 	if len(d.origin.Marks) == 0 {
 		return
 	}
@@ -242,11 +242,11 @@ func (b *Builder) reviewRange(d *draft) {
 				WithHint("correct %s or %s, here or on the type", r.least.Short(), r.most.Short()))
 		}
 	}
-	b.reviewExclusive(d, marker.ExclusiveMinimum, marker.Minimum, d.ExclusiveMinimum && d.Minimum == nil)
-	b.reviewExclusive(d, marker.ExclusiveMaximum, marker.Maximum, d.ExclusiveMaximum && d.Maximum == nil)
+	b.checkExclusive(d, marker.ExclusiveMinimum, marker.Minimum, d.ExclusiveMinimum && d.Minimum == nil)
+	b.checkExclusive(d, marker.ExclusiveMaximum, marker.Maximum, d.ExclusiveMaximum && d.Maximum == nil)
 }
 
-func (b *Builder) reviewExclusive(d *draft, flag, bound *marker.Def, dangling bool) {
+func (b *Builder) checkExclusive(d *draft, flag, bound *marker.Def, dangling bool) {
 	if at, marked := d.origin.Marked(flag.Keyword); marked && dangling {
 		b.report(diag.Warnf(at, nameIgnored, "%s has no effect unless exactly one of the field and its type has a %s", flag.Short(), bound.Short()).
 			WithHint("give one %s, or state a bound that is itself admitted", bound.Short()))

@@ -15,13 +15,13 @@ var standardVerbs = []string{
 	"post", "put", "head", "options",
 }
 
-// review returns the reasons why a marker does not grant what it seems to.
+// check returns the reasons why a marker does not grant what it seems to.
 // None comes with an edit: to grant a permission is the user's decision.
-func review(m *marker.Marker) []diag.Diagnostic {
+func check(m *marker.Marker) []diag.Diagnostic {
 	var ds []diag.Diagnostic
 	for p := range parts {
 		for _, entry := range m.Arg(arguments[p]).Strings() {
-			if d, ok := reviewEntry(m.At, p, entry); ok {
+			if d, ok := checkEntry(m.At, p, entry); ok {
 				ds = append(ds, d)
 			}
 		}
@@ -46,7 +46,7 @@ func review(m *marker.Marker) []diag.Diagnostic {
 	return ds
 }
 
-func reviewEntry(at diag.Range, p part, entry string) (diag.Diagnostic, bool) {
+func checkEntry(at diag.Range, p part, entry string) (diag.Diagnostic, bool) {
 	warn := func(why, meant string) (diag.Diagnostic, bool) {
 		return diag.Warnf(at, "rbac", "%q in %s= %s", entry, arguments[p], why).WithHint("did you mean %s?", meant), true
 	}
@@ -59,7 +59,7 @@ func reviewEntry(at diag.Range, p part, entry string) (diag.Diagnostic, bool) {
 	case p == verbs && entry == "all":
 		return warn("is no wildcard", "*")
 	case p == verbs && !slices.Contains(standardVerbs, entry):
-		// Controllers may ask about verbs of their own, so only a near miss is a fault.
+		// Controllers may ask about verbs of their own, so only a near miss is an error.
 		if near, _ := diag.Nearest(entry, standardVerbs, min(1+len(entry)/8, 2)); near != "" {
 			return warn("is not a standard verb, and grants nothing", near)
 		}

@@ -12,8 +12,8 @@ import (
 	"github.com/crdwright/crdwright/e2e/harness"
 )
 
-// peerMarkers returns a well-formed use of each marker that controller-gen takes on a field or a type.
-func peerMarkers(t *testing.T) []string {
+// controllerGenMarkers returns a well-formed use of each marker that controller-gen takes on a field or a type.
+func controllerGenMarkers(t *testing.T) []string {
 	var categories []struct {
 		Markers []struct {
 			Name, Target string
@@ -59,7 +59,7 @@ func peerMarkers(t *testing.T) []string {
 func TestReportsWhatControllerGenRefuses(t *testing.T) {
 	t.Parallel()
 	var fields, decls []string
-	for _, use := range peerMarkers(t) {
+	for _, use := range controllerGenMarkers(t) {
 		// A Type marker that contradicts Go makes the peer fail without a line.
 		if strings.Contains(use, ":Type=") {
 			continue
