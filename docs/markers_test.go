@@ -37,18 +37,18 @@ const markersIntro = `# Markers
 <!-- Generated from the marker registry by "go test ./docs -update". -->
 
 A marker is a line comment that starts with ~+~. It belongs to the type or field whose doc comment holds it, or to the
-one below the nearest comment that a blank line sets apart. A package's markers stand above the package clause, or in
+one below the nearest comment that a blank line sets apart. A package's markers are above the package clause, or in
 a top-level comment that touches no declaration. In a trailing comment, or on or in a function, a marker has no effect.
 
-| Value | Spelling |
+| Value | Syntax |
 |---|---|
 | string | ~bare words~, ~"Go string"~, or in backquotes. Quote a value that holds ~,~ ~;~ or ~}~ |
 | int, number, bool | ~3~, ~0.5~, ~true~ |
 | []string, []any | ~a;b~ or ~{a,b}~ |
-| any | A scalar, ~{a,b}~ or ~{key: value}~. Its spelling decides its kind, so quote ~"1.3"~ for a string |
+| any | A scalar, ~{a,b}~ or ~{key: value}~. Its syntax decides its kind, so quote ~"1.3"~ for a string |
 | json | JSON |
 
-"Applies to" is the kind of the value's JSON, however its Go type is spelt: through pointers, aliases, named and
+"Applies to" is the kind of the value's JSON, however its Go type is written: through pointers, aliases, named and
 imported types, and after a ~Type~ marker. Each marker with a † also has the form
 ~+kubebuilder:validation:items:NAME~, which applies it to every item of a list.
 `

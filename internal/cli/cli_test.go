@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/crdwright/crdwright/internal/cli"
 	"github.com/crdwright/crdwright/internal/testmod"
 )
 
@@ -148,12 +150,33 @@ func TestWithoutTheGoCommand(t *testing.T) {
 	}
 }
 
-// Completion reads a command's flags from its help.
 func TestCommandsCompleteTheirFlags(t *testing.T) {
 	t.Parallel()
 	for command, want := range map[string]string{"lint": "--fix\n", "explain": "--help\n"} {
 		if r := runIn(".", nil, "completion", "--line", "crdwright "+command+" --"); !strings.Contains(r.stdout, want) {
 			t.Errorf("the flags of %s complete to %q", command, r.stdout)
+		}
+	}
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left on device") }
+
+func TestFailedWriteToStdoutIsAFailure(t *testing.T) {
+	t.Parallel()
+	dir := testmod.FromFiles(t, map[string]string{
+		"api/widget.go": testmod.Widget, "api/spec.go": "package v1\ntype WidgetSpec struct{}\n",
+		"w.yaml": "{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {}}",
+	})
+	for line, want := range map[string]int{
+		"--version": 1, "--help": 1, "crd -w": 1, "completion bash": 1, "crd paths=./api output:stdout": 1, "--format json crd paths=./api output:none": 1,
+		"openapi ./api": 1, "explain": 2, "lint --help": 2, "lint --format sarif ./api": 2, "validate --api ./api w.yaml": 2,
+	} {
+		var stderr strings.Builder
+		code := cli.Run(cli.Env{Dir: dir, Stdout: fullDisk{}, Stderr: &stderr, Getenv: func(string) string { return "" }}, strings.Fields(line))
+		if code != want || !strings.Contains(stderr.String(), "no space left") {
+			t.Errorf("%s: exit %d, want %d; stderr %q", line, code, want, stderr.String())
 		}
 	}
 }

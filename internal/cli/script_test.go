@@ -2,8 +2,10 @@ package cli_test
 
 import (
 	"bytes"
+	"compress/gzip"
 	"flag"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"os/exec"
@@ -75,16 +77,15 @@ type shell struct {
 
 func (s *shell) run(line string) {
 	command, filter, _ := strings.Cut(line, " | ")
-	words := splitWords(strings.ReplaceAll(command, "$WORK", s.root))
-	env := map[string]string{}
-	for strings.Contains(words[0], "=") {
-		name, value, _ := strings.Cut(words[0], "=")
-		env[name], words = value, words[1:]
+	env, words := splitCommand(strings.ReplaceAll(command, "$WORK", s.root))
+	stdin := ""
+	if i := slices.Index(words, "<"); i > 0 {
+		stdin, words = s.read(words[i+1]), words[:i]
 	}
 	switch args := words[1:]; words[0] {
 	case "crdwright":
 		fmt.Fprintf(&s.transcript, "\n$ %s\n", line)
-		s.crdwright(env, args, filter)
+		s.crdwright(func() result { return runWith(s.dir, env, stdin, args...) }, filter)
 	case "cd":
 		s.dir = filepath.Join(s.dir, args[0])
 	case "widget":
@@ -108,6 +109,13 @@ func (s *shell) run(line string) {
 		for _, name := range args {
 			s.write(name, "\uFEFF"+s.read(name))
 		}
+	case "gzip":
+		var packed bytes.Buffer
+		w := gzip.NewWriter(&packed)
+		if _, err := io.WriteString(w, s.read(args[0])); err != nil || w.Close() != nil {
+			s.t.Fatal(line, err)
+		}
+		s.write(args[0]+".gz", packed.String())
 	case "go":
 		cmd := exec.Command("go", args...)
 		cmd.Dir = s.dir
@@ -117,6 +125,16 @@ func (s *shell) run(line string) {
 	default:
 		s.t.Fatalf("%s: there is no such command", line)
 	}
+}
+
+// splitCommand separates the variables that a line starts with from its words.
+func splitCommand(line string) (env map[string]string, words []string) {
+	env, words = map[string]string{}, splitWords(line)
+	for strings.Contains(words[0], "=") {
+		name, value, _ := strings.Cut(words[0], "=")
+		env[name], words = value, words[1:]
+	}
+	return env, words
 }
 
 // splitWords splits at spaces, except between single quotes.
@@ -139,14 +157,14 @@ func (s *shell) read(name string) string {
 func (s *shell) write(name, text string) { testmod.Write(s.t, s.dir, map[string]string{name: text}) }
 
 // crdwright records a run's output and exit code, and each file that it wrote or removed.
-func (s *shell) crdwright(env map[string]string, args []string, filter string) {
+func (s *shell) crdwright(run func() result, filter string) {
 	past, before := time.Unix(1e9, 0), testmod.Read(s.t, s.root)
 	for name := range before {
 		if err := os.Chtimes(filepath.Join(s.root, name), past, past); err != nil {
 			s.t.Fatal(err)
 		}
 	}
-	r := runIn(s.dir, env, args...)
+	r := run()
 	s.record("stderr", r.stderr)
 	if r.stdout != "" {
 		s.record("stdout", s.filter(filter, r.stdout))
@@ -211,8 +229,12 @@ type result struct {
 
 // runIn runs a command line in a folder, inside the test's process.
 func runIn(dir string, env map[string]string, args ...string) result {
+	return runWith(dir, env, "", args...)
+}
+
+func runWith(dir string, env map[string]string, stdin string, args ...string) result {
 	var stdout, stderr bytes.Buffer
 	getenv := func(name string) string { return env[name] }
-	code := cli.Run(cli.Env{Dir: dir, Stdin: strings.NewReader(""), Stdout: &stdout, Stderr: &stderr, Getenv: getenv}, args)
+	code := cli.Run(cli.Env{Dir: dir, Stdin: strings.NewReader(stdin), Stdout: &stdout, Stderr: &stderr, Getenv: getenv}, args)
 	return result{code, stdout.String(), stderr.String()}
 }

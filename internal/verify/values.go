@@ -83,7 +83,7 @@ func (s *search) random(u *unit) *rand.Rand {
 	return rand.New(rand.NewPCG(s.Seed, h.Sum64()))
 }
 
-// A admittedSet collects the distinct values that a unit's schema admits.
+// An admittedSet collects the distinct values that a unit's schema admits.
 type admittedSet struct {
 	unit *unit
 	seen map[string]bool

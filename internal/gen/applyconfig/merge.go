@@ -22,7 +22,7 @@ func (t *tree) parser(r gen.Request) *gowrite.File {
 	// A builder cannot set an unexported field.
 	source := r.APIWith(config.CRD{IgnoreUnexportedFields: new(true)})
 	problems := new(diag.Group).Include(source.SourceProblems)
-	m := &mergeSchema{refs: map[*schema.Node]string{}, names: map[string]string{}, taken: map[string]bool{}}
+	m := newMergeSchema()
 	for _, a := range t.apis {
 		for _, d := range a.kinds {
 			root, found := source.Go.Root(d)
@@ -92,6 +92,10 @@ type mergeSchema struct {
 	// names holds the name of each definition, by its text.
 	names map[string]string
 	taken map[string]bool
+}
+
+func newMergeSchema() *mergeSchema {
+	return &mergeSchema{refs: map[*schema.Node]string{}, names: map[string]string{}, taken: map[string]bool{}}
 }
 
 func (m *mergeSchema) define(name, body string) {

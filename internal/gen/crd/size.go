@@ -23,7 +23,7 @@ func CheckSize(kinds []*api.Kind, sizes schema.Sizes) (ds []diag.Diagnostic) {
 		size := len(k.Envelope())
 		var largest *api.Version
 		for _, v := range k.Versions {
-			size += sizes.Of(v.Schema)
+			size += sizes.Of(v.Schema) - len("{}")
 			if largest == nil || sizes.Of(v.Schema) > sizes.Of(largest.Schema) {
 				largest = v
 			}
