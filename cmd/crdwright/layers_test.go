@@ -26,10 +26,10 @@ const (
 // layers. A package below a listed one, unless it is listed itself, counts as part of it.
 var layers = [][]string{
 	{"celrule", "diag", "gctune", "gotype", "jsonval", "locate", "parallel", "testmod"},
-	{"gowrite", "manifest", "output", "schema", "yamlout"},
+	{"gowrite", "manifest", "outline", "output", "schema", "yamlout"},
 	{"marker", "report"},
 	{"config", "model", "ranges"},
-	{"api", "load"},
+	{"accept", "api", "load"},
 	{"api/fromfile", "api/fromgo/derive", "kube"},
 	{"api/fromgo"},
 	{"project"},

@@ -91,7 +91,9 @@ func (f *generateFlags) generate(env Env, p plan) []diag.Diagnostic {
 		p.paths = []string{"."}
 	}
 	diags := &diag.List{}
-	out := p.generate(gen.Request{Project: f.load(env, p.paths, diags), Version: version(), Diags: diags})
+	project := f.load(env, p.paths, diags)
+	checkAccept(project.Config, diags)
+	out := p.generate(gen.Request{Project: project, Version: version(), Diags: diags})
 	isText := f.format == string(report.Text)
 	switch {
 	case len(out.stdout) > 0 && f.check:
@@ -103,7 +105,7 @@ func (f *generateFlags) generate(env Env, p plan) []diag.Diagnostic {
 			diags.Add(env.staleFile(path))
 		}
 	}
-	ds := diags.Sorted()
+	ds := withoutAccepted(project, p.jobs, diags.Sorted())
 	for i := range ds {
 		if f.strict {
 			ds[i].Severity = diag.Error

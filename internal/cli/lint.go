@@ -99,7 +99,7 @@ func (r *lintRun) load(patterns []string, diags *diag.List) *project.Project {
 		}
 	}
 	options := r.linter.Options(r.project.options(r.Env, patterns, diags))
-	if diags.HasErrors() {
+	if checkAccept(options.Config, diags); diags.HasErrors() {
 		return nil
 	}
 	p := project.Load(options, diags)

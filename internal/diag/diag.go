@@ -34,7 +34,12 @@ type Diagnostic struct {
 	// Hint says what to do about it.
 	Hint  string
 	Edits []Edit
+	// About is set for a problem with a kind as a whole, or with a path in it.
+	About About
 }
+
+// About names a part of an API. Path is in the form of schema.Path, and any field may be "".
+type About struct{ Group, Version, Kind, Path string }
 
 // An Edit replaces a range with new text.
 type Edit struct {

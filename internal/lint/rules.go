@@ -59,3 +59,13 @@ func Names(rules []*rule.Rule) []string {
 	}
 	return names
 }
+
+// GeneratorNames returns those of the rules that stand for a warning or an error of the generators.
+func GeneratorNames() (names []string) {
+	for _, g := range Groups() {
+		if g.Guarantees {
+			names = append(names, Names(g.Rules)...)
+		}
+	}
+	return names
+}

@@ -1,15 +1,16 @@
 package lint
 
 import (
-	"bytes"
 	"go/parser"
 	"go/token"
 	"slices"
 
+	"github.com/crdwright/crdwright/internal/accept"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/lint/rule"
 	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/outline"
 	"github.com/crdwright/crdwright/internal/parallel"
 	"github.com/crdwright/crdwright/internal/project"
 )
@@ -30,29 +31,23 @@ func (l *Linter) Run(p *project.Project) Result {
 	in := rule.NewInput(p)
 	var all diag.List
 	parallel.Each(l.runs, func(run func(*rule.Input) []diag.Diagnostic) { all.Add(run(in)...) })
-	var guarantees []string
-	for _, g := range Groups() {
-		if g.Guarantees {
-			guarantees = append(guarantees, Names(g.Rules)...)
-		}
-	}
+	guarantees := GeneratorNames()
 	result := Result{Input: in}
-	used := map[*exclusion]bool{}
+	used, accepted := map[*exclusion]bool{}, accept.New(p.Config)
 	var file fileFacts
 	for _, d := range all.Sorted() {
 		if d.Range.Source != file.source {
-			file = l.factsOf(in, d.Range.Source)
+			file = l.factsOf(d.Range.Source)
 		}
-		line, _ := d.Range.Position()
 		if file.generated {
 			d.Edits = nil
 		}
-		if !l.excludes(d, used) && (!file.generated || slices.Contains(guarantees, d.Name)) &&
-			!slices.ContainsFunc(file.silences, func(s silence) bool { return s.covers(line, d.Name) }) {
+		if dropped := l.excludes(d, used); !accepted.Accepts(d) && !dropped && (!file.generated || slices.Contains(guarantees, d.Name)) &&
+			!slices.ContainsFunc(in.Nolints(d.Range), silencesAll) {
 			result.Findings = append(result.Findings, d)
 		}
 	}
-	result.Unmatched = l.unmatched(used, p.Roots)
+	result.Unmatched = append(l.unmatched(used, p.Roots), accepted.Unmatched(accept.Scope{Names: Names(l.Rules), Roots: p.Roots, Whole: p.IsWhole})...)
 	result.Unresolved = slices.DeleteFunc(unresolved(in), func(d diag.Diagnostic) bool { return l.excludes(d, used) })
 	return result
 }
@@ -60,16 +55,16 @@ func (l *Linter) Run(p *project.Project) Result {
 type fileFacts struct {
 	source    *diag.Source
 	generated bool
-	silences  []silence
 }
 
-func (l *Linter) factsOf(in *rule.Input, source *diag.Source) fileFacts {
+func (l *Linter) factsOf(source *diag.Source) fileFacts {
 	header, _ := parser.ParseFile(token.NewFileSet(), "", source.Text, parser.PackageClauseOnly|parser.ParseComments)
-	facts := fileFacts{source: source, generated: isGenerated(header, l.settings.Generated)}
-	if bytes.Contains(source.Text, []byte("nolint")) {
-		facts.silences = silences(in.Syntax(source))
-	}
-	return facts
+	return fileFacts{source: source, generated: isGenerated(header, l.settings.Generated)}
+}
+
+// silencesAll reports whether a comment is for every rule of the linter.
+func silencesAll(n outline.Nolint) bool {
+	return n.Names == nil || slices.ContainsFunc(n.Names, func(name string) bool { return name == "all" || slices.Contains(LinterNames(), name) })
 }
 
 func unresolved(in *rule.Input) []diag.Diagnostic {

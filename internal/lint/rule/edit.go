@@ -2,10 +2,10 @@ package rule
 
 import (
 	"bytes"
-	"path/filepath"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/outline"
 )
 
 // Replace returns the edit that puts text in place of a range.
@@ -35,7 +35,7 @@ func AddMarker(name diag.Range, text string) diag.Edit {
 
 // RemoveMarker returns the edit that removes a marker's comment, and its line if nothing else is on it.
 func RemoveMarker(m *marker.Marker) diag.Edit {
-	if !isGo(m.At) {
+	if !outline.IsGo(m.At) {
 		return Replace(m.At, "")
 	}
 	at, source := m.At, m.At.Source.Text
@@ -49,6 +49,3 @@ func RemoveMarker(m *marker.Marker) diag.Edit {
 }
 
 func lineStart(text []byte, offset int) int { return bytes.LastIndexByte(text[:offset], '\n') + 1 }
-
-// isGo tells source from the configuration, which may hold markers too and which no fix edits.
-func isGo(at diag.Range) bool { return filepath.Ext(at.Path()) == ".go" }

@@ -9,6 +9,7 @@ import (
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/outline"
 	"github.com/crdwright/crdwright/internal/parallel"
 	"github.com/crdwright/crdwright/internal/project"
 )
@@ -24,6 +25,8 @@ type Input struct {
 	// Fields are the fields that appear in the text of Types, those of nested struct literals included.
 	// Those that encoding/json ignores are among them: see Field.Role and Field.JSON.Skip.
 	Fields []*model.Field
+
+	outline.Files
 
 	shared sync.Map
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/outline"
 )
 
 // A Rule is one check with its documentation, which "explain" and the rule reference both print.
@@ -20,7 +21,9 @@ type Rule struct {
 	Fix string
 	// Default is set if the rule runs unless it is disabled.
 	Default bool
-	Check   Check
+	// Bug is set if each finding is something that will fail or lose data. Any other rule is a convention.
+	Bug   bool
+	Check Check
 }
 
 // A Check is a rule's code, before it has its options. Plain and With make one.
@@ -87,7 +90,7 @@ type Pass struct {
 // The edits of one finding are applied together or not at all. They use "\n", and need not be formatted.
 func (p *Pass) Report(ds ...diag.Diagnostic) {
 	for _, d := range ds {
-		if slices.ContainsFunc(d.Edits, func(e diag.Edit) bool { return !isGo(e.Range) }) {
+		if slices.ContainsFunc(d.Edits, func(e diag.Edit) bool { return !outline.IsGo(e.Range) }) {
 			d.Edits = nil
 		}
 		d.Name, d.Message = p.rule.Name, p.rule.Name+": "+d.Message
