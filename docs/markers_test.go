@@ -40,6 +40,15 @@ A marker is a line comment that starts with ~+~. It belongs to the type or field
 one below the nearest comment that a blank line sets apart. A package's markers are above the package clause, or in
 a top-level comment that touches no declaration. In a trailing comment, or on or in a function, a marker has no effect.
 
+A line that ends in a space and a backslash continues on the next comment line, with the break read as one space. gofmt
+keeps such a marker whole, and no line of it reaches the description. controller-gen and ~--compat~ read only its first line.
+
+~~~go
+// +kubebuilder:validation:XValidation:rule="!has(self.min) || !has(self.max) || \
+// self.min <= self.max", \
+// message="min must not exceed max"
+~~~
+
 | Value | Syntax |
 |---|---|
 | string | ~bare words~, ~"Go string"~, or in backquotes. Quote a value that holds ~,~ ~;~ or ~}~ |

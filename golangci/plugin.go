@@ -48,7 +48,7 @@ func newPlugin(name string, settings any) (*plugin, error) {
 	var diags diag.List
 	p := &plugin{name: name}
 	p.settings, _ = config.ParseDocument(&diag.Source{Text: text}, &diags)
-	lint.New(lint.FromPlugin(p.settings, &config.File{}, &diags), nil, &diags)
+	lint.New(lint.FromPlugin(p.settings, &config.File{}, &diags), lint.Selection{}, &diags)
 	return p, asError(diags.Sorted())
 }
 
@@ -89,15 +89,51 @@ func (p *plugin) lint(dir, pattern string) outcome {
 			// golangci-lint has a setting of its own for generated files.
 			settings.Generated = "disable"
 		}
-		linter := lint.New(settings, nil, &diags)
+		settings.BuildTags = buildTags(dir)
+		linter := lint.New(settings, lint.Selection{}, &diags)
 		if diags.HasErrors() {
 			return outcome{err: asError(diags.Sorted())}
 		}
 		// golangci-lint itself reports the packages that do not load or compile.
 		loaded := project.Load(linter.Options(project.Options{Dir: dir, Patterns: []string{pattern}}), &diag.List{})
-		return outcome{roots: loaded.Roots, findings: linter.Run(loaded).Findings}
+		result := linter.Run(loaded)
+		return outcome{roots: loaded.Roots, findings: append(withFixes(result, settings.UnsafeFixes), p.atDirectives(result)...)}
 	}))
 	return once.(func() outcome)()
+}
+
+// withFixes returns the findings, of which only those with a safe fix keep it, unless unsafe is set.
+func withFixes(r lint.Result, unsafe bool) []diag.Diagnostic {
+	type key struct {
+		at      diag.Range
+		message string
+	}
+	offered, edits := r.Fixable, map[key][]diag.Edit{}
+	if !unsafe {
+		offered = r.Safe
+	}
+	for _, d := range offered() {
+		edits[key{d.Range, d.Message}] = d.Edits
+	}
+	findings := slices.Clone(r.Findings)
+	for i, d := range findings {
+		findings[i].Edits = edits[key{d.Range, d.Message}]
+	}
+	return findings
+}
+
+// atDirectives returns each silenced finding on the line of its nolint comment, if golangci-lint knows that
+// as one for us. It then drops the finding itself, and nolintlint learns that the comment is in use.
+func (p *plugin) atDirectives(r lint.Result) (findings []diag.Diagnostic) {
+	for _, d := range r.Silenced {
+		for _, n := range r.Input.Nolints(d.Range) {
+			if n.Names == nil || slices.Contains(n.Names, "all") || slices.Contains(n.Names, p.name) {
+				d.Range.Start, d.Edits = d.Range.Source.Offset(n.Line, 1), nil
+				findings = append(findings, d)
+			}
+		}
+	}
+	return findings
 }
 
 func (p *plugin) run(pass *analysis.Pass) (any, error) {

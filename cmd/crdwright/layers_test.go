@@ -48,9 +48,10 @@ var reserved = map[string][]string{
 	"github.com/google/cel-go": {"celrule"},
 	"github.com/spf13":         {"cli"},
 	// config and schemapatch take their YAML nodes from manifest.
-	"go.yaml.in":       {"manifest", "config", "gen/schemapatch", "yamlout"},
-	"sigs.k8s.io/yaml": nil,
-	"compress/gzip":    {"manifest"},
+	"go.yaml.in":           {"manifest", "config", "gen/schemapatch", "yamlout"},
+	"sigs.k8s.io/yaml":     nil,
+	"github.com/pelletier": {"config"},
+	"compress/gzip":        {"manifest"},
 }
 
 // reservedNames lists the only packages that may use a name. Between them they make sure that a schema is

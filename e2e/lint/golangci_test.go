@@ -176,6 +176,40 @@ func TestGolangciAppliesFixes(t *testing.T) {
 	}
 }
 
+func TestGolangciAppliesUnsafeFixesOnlyByASetting(t *testing.T) {
+	t.Parallel()
+	const source = "package v1\n\ntype Spec struct {\n\t// +kubebuilder:validation:Optional\n\tName string `json:\"name,omitempty\"`\n}\n"
+	config := golangciConfig("crdwright", map[string]string{"optionalfields": "", "optionalorrequired": ""})
+	for setting, wantPointer := range map[string]bool{"": false, "          unsafeFixes: true\n": true} {
+		dir := harness.TempModule(t, harness.Files{"v1/types.go": source, ".golangci.yml": config + setting})
+		golangci(t, dir, "--fix").Run(t)
+		if got := harness.ReadFiles(t, dir)["v1/types.go"]; strings.Contains(got, "*string") != wantPointer || !strings.Contains(got, "+optional") {
+			t.Errorf("with %q:\n%s", setting, got)
+		}
+	}
+}
+
+func TestGolangciSeesDirectivesInUseAndBuildTags(t *testing.T) {
+	t.Parallel()
+	config := strings.Replace(golangciConfig("crdwright", map[string]string{"nobools": "", "markerscope": ""}), "enable: [crdwright]", "enable: [crdwright, nolintlint]", 1)
+	dir := harness.TempModule(t, harness.Files{".golangci.yml": config + "run: {build-tags: [extra]}\n", "v1/types.go": strings.ReplaceAll(`//go:build extra
+
+package v1
+
+type Spec struct {
+	On bool 'json:"on"' //nolint:crdwright // released
+	// +kubebuilder:validation:MaxItems=1
+	Name string 'json:"name"' //nolint:crdwright // the finding is on the line above
+	Off  bool   'json:"off"'  //nolint:nobools // one rule
+}
+`, "'", "`")})
+	golangci(t, dir).MustRun(t)
+	harness.Files{"v1/types.go": strings.NewReplacer("On bool", "On int32", "//nolint:nobools", "").Replace(harness.ReadFiles(t, dir)["v1/types.go"])}.Write(t, dir)
+	if r := golangci(t, dir).Run(t); strings.Count(r.Stdout, "is unused for linter") != 1 || !strings.Contains(r.Stdout, "Spec.Off") {
+		t.Errorf("want one unused directive, and a finding in the tagged file:\n%s%s", r.Stdout, r.Stderr)
+	}
+}
+
 func TestGolangciRefusesBadSettings(t *testing.T) {
 	t.Parallel()
 	dir := harness.TempModule(t, harness.Files{"a.go": "package a\n", ".golangci.yml": golangciConfig("crdwright", map[string]string{"markerscop": ""})})

@@ -33,6 +33,10 @@ var _ = It("admits a widget through both webhooks", func() {
 })
 `
 
+func TestScaffoldPassesThePresetForCRDs(t *testing.T) {
+	harness.Crdwright(t).In(harness.Scaffold(t), "lint", "--preset", "crd").MustRun(t)
+}
+
 func TestMigration(t *testing.T) {
 	dir := harness.Scaffold(t)
 	harness.Files{"internal/webhook/v1/admission_test.go": webhookSpec}.Write(t, dir)

@@ -80,7 +80,7 @@ func listRules(env Env) {
 			if r.Default {
 				state = "on"
 			}
-			fmt.Fprintf(env.Stdout, "  %-22s %-3s %s\n", r.Name, state, r.Summary)
+			fmt.Fprintf(env.Stdout, "  %-22s %-3s %-10s %s\n", r.Name, state, r.Category(), r.Summary)
 		}
 	}
 }

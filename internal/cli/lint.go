@@ -3,10 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
-	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -23,11 +20,13 @@ type lintRun struct {
 	Env
 	project                         *projectFlags
 	fix, diff, unsafe               bool
-	only                            []string
+	selection                       lint.Selection
+	patterns                        []string
 	format, baseline, writeBaseline string
 
 	linter   *lint.Linter
 	accepted lint.Baseline
+	options  project.Options
 }
 
 func lintCommand(env Env) command {
@@ -39,10 +38,11 @@ Exits with 0 if they are clean, 1 if there are findings, and 2 if it could not r
 "crdwright explain" lists the rules.`,
 	}
 	r, set := &lintRun{Env: env}, cmd.Flags()
-	set.BoolVar(&r.fix, "fix", false, "apply the fixes, and report what is left")
+	addChoice(cmd, &r.selection.Preset, "preset", "the rules to run: bugs for what will fail or lose data, crd for those and the conventions that suit CRDs", lint.Presets()...)
+	set.BoolVar(&r.fix, "fix", false, "apply the fixes that change neither the API nor the program, and report what is left")
 	set.BoolVar(&r.diff, "diff", false, "print the fixes as a unified diff, and write nothing")
-	set.BoolVar(&r.unsafe, "unsafe-fixes", false, "include the fixes after which other code no longer compiles")
-	set.StringSliceVar(&r.only, "only", nil, "run just these `rules`, whether or not they are enabled")
+	set.BoolVar(&r.unsafe, "unsafe-fixes", false, "include the fixes that change Go types or the CRDs, and list those changes")
+	set.StringSliceVar(&r.selection.Only, "only", nil, "run just these `rules`, whether or not they are enabled")
 	addFormat(cmd, &r.format)
 	set.StringVar(&r.baseline, "baseline", "", "report only the findings that this `file` does not hold")
 	set.StringVar(&r.writeBaseline, "write-baseline", "", "write all findings to this `file`, and report none")
@@ -61,7 +61,9 @@ func (r *lintRun) checkFlags() error {
 		return errors.New("--write-baseline records all findings as they are, so it takes no --fix, --diff or --baseline")
 	case r.unsafe && !r.fix && !r.diff:
 		return errors.New("--unsafe-fixes needs --fix or --diff")
-	case r.project.set.Changed("only") && len(r.only) == 0:
+	case len(r.selection.Only) > 0 && r.selection.Preset != "":
+		return errors.New("--only and --preset exclude each other")
+	case r.project.set.Changed("only") && len(r.selection.Only) == 0:
 		return errors.New("--only needs the name of a rule")
 	}
 	return nil
@@ -71,7 +73,7 @@ func (r *lintRun) run(patterns []string) (int, error) {
 	if err := r.checkFlags(); err != nil {
 		return 0, err
 	}
-	if len(patterns) == 0 {
+	if r.patterns = patterns; len(patterns) == 0 {
 		patterns = []string{"./..."}
 	}
 	diags := &diag.List{}
@@ -89,7 +91,7 @@ func (r *lintRun) run(patterns []string) (int, error) {
 
 // load reads the configuration, the baseline and the packages.
 func (r *lintRun) load(patterns []string, diags *diag.List) *project.Project {
-	r.linter = lint.New(lint.ReadSettings(r.Dir, r.project.configPath(r.Env), diags), r.only, diags)
+	r.linter = lint.New(lint.ReadSettings(r.Dir, r.project.configPath(r.Env), diags), r.selection, diags)
 	if r.baseline != "" {
 		path := locate.Abs(r.Dir, r.baseline)
 		if text, err := os.ReadFile(path); err != nil {
@@ -98,11 +100,11 @@ func (r *lintRun) load(patterns []string, diags *diag.List) *project.Project {
 			r.accepted = lint.DecodeBaseline(&diag.Source{Path: path, Text: text}, diags)
 		}
 	}
-	options := r.linter.Options(r.project.options(r.Env, patterns, diags))
-	if checkAccept(options.Config, diags); diags.HasErrors() {
+	r.options = r.linter.Options(r.project.options(r.Env, patterns, diags))
+	if checkAccept(r.options.Config, diags); diags.HasErrors() {
 		return nil
 	}
-	p := project.Load(options, diags)
+	p := project.Load(r.options, diags)
 	if !diags.HasErrors() && len(p.Roots) == 0 {
 		diags.Add(diag.Errorf(diag.Range{}, "load", "there is no package to lint").WithHint("name the packages of the API, as in ./api/..."))
 	}
@@ -113,67 +115,26 @@ func (r *lintRun) lint(p *project.Project) (code int, err error) {
 	var repair lint.Repair
 	if !r.fix && !r.diff {
 		repair.Result = r.linter.Run(p).Without(r.accepted)
-	} else if repair, err = r.linter.Repair(p, r.accepted, r.unsafe); err != nil {
+	} else if repair, err = r.repair(p); err != nil {
 		return 0, fmt.Errorf("nothing was written: %w", err)
 	}
 	if r.print(repair.Unresolved...) {
 		return exitTrouble, nil
 	}
 	// With some rules left out, an exclusion may well match nothing.
-	if len(r.only) == 0 {
-		r.print(repair.Unmatched...)
+	if r.selectionFlags() == "" {
+		r.print(repair.UnusedExclusions...)
 	}
-	if len(repair.Withheld) > 0 {
-		r.print(diag.Warnf(diag.Range{}, "unsafefix", "some fixes are left out, because the module would not compile: %s", repair.Withheld[0]).
-			WithHint("to apply them and correct the other code yourself, pass --unsafe-fixes"))
-	}
+	r.print(repair.UnusedAccepts...)
 	if r.writeBaseline != "" {
-		err = output.Write([]output.File{{Path: locate.Abs(r.Dir, r.writeBaseline), Data: repair.Baseline().Encode()}})
+		if err := output.Write([]output.File{{Path: locate.Abs(r.Dir, r.writeBaseline), Data: repair.Baseline().Encode()}}); err != nil {
+			return 0, err
+		}
 		repair.Findings = nil
-	} else {
-		err = r.deliver(repair.Texts)
 	}
-	if err != nil {
-		return 0, err
-	}
-	r.report(repair.Findings)
+	r.report(repair.Result)
 	if len(repair.Findings) > 0 || r.diff && len(repair.Texts) > 0 {
 		return exitFindings, nil
 	}
 	return 0, nil
-}
-
-func (r *lintRun) report(findings []diag.Diagnostic) {
-	// Standard output is for the diff alone, so that it can be applied.
-	to := r.Stdout
-	if r.diff {
-		to = r.Stderr
-	}
-	var rules []report.Rule
-	for _, rule := range r.linter.Rules {
-		rules = append(rules, report.Rule{Name: rule.Name, Summary: rule.Summary, Reason: rule.Reason})
-	}
-	reporter := r.reporter(to, r.format, report.FindingList, rules)
-	reporter.AddAll(findings)
-	_ = reporter.Close(report.Summary{})
-}
-
-// deliver writes the fixed files, or prints how they differ.
-func (r *lintRun) deliver(texts map[string][]byte) error {
-	var files []output.File
-	for _, path := range slices.Sorted(maps.Keys(texts)) {
-		files = append(files, output.File{Path: path, Data: texts[path]})
-	}
-	if !r.diff {
-		return output.Write(files)
-	}
-	for _, f := range files {
-		old, err := os.ReadFile(f.Path)
-		if err != nil {
-			return err
-		}
-		name := filepath.ToSlash(r.printer(nil).Path(f.Path))
-		fmt.Fprint(r.Stdout, output.Diff("a/"+name, "b/"+name, old, f.Data))
-	}
-	return nil
 }

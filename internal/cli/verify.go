@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -14,9 +13,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/deepcopy"
-	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/project"
 	"github.com/crdwright/crdwright/internal/report"
@@ -63,7 +60,7 @@ func (f *verifyFlags) run(env Env, patterns []string) int {
 	progress := &progressLine{env: env}
 	options := verify.Options{
 		Seed: f.seed, Progress: progress.show,
-		Builder: probe.Builder{Dir: p.Dir, Tags: p.CompileTags(), Missing: func() map[string][]byte { return deepCopies(p) }},
+		Builder: probe.Builder{Dir: p.Dir, Tags: p.CompileTags(), Missing: func() map[string][]byte { return deepcopy.Files(p, &diag.List{}) }},
 	}
 	if len(f.crds) > 0 {
 		// Types on which the generator fails can still be checked against their CRDs, so its problems do not count.
@@ -113,15 +110,4 @@ func (f *verifyFlags) subjects(env Env, p *project.Project, diags *diag.List) (s
 	}
 	diags.Add(d)
 	return s
-}
-
-// deepCopies returns the files that "crdwright object" would write, by path.
-func deepCopies(p *project.Project) map[string][]byte {
-	// Where this fails, the compiler says what is missing.
-	r := gen.Request{Project: p, Diags: &diag.List{}}
-	files := map[string][]byte{}
-	for _, f := range deepcopy.Generator.Run(r, &marker.Marker{Def: deepcopy.Generator.Option}).Files {
-		files[filepath.Join(f.Package.Dir, f.Name)] = f.Data
-	}
-	return files
 }

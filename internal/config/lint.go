@@ -6,7 +6,8 @@ const ControllerGen = "controller-gen"
 // Lint is the section of the linter.
 type Lint struct {
 	Position
-	Enable    []Text        `json:"enable" help:"Rules to run beside the default ones; \"*\" is all."`
+	Preset    string        `json:"preset" enum:"bugs,crd,default" help:"The rules to start from: those for what will fail or lose data (bugs), those and the conventions that suit CRDs (crd), or the default ones."`
+	Enable    []Text        `json:"enable" help:"Rules to run beside those of the preset; \"*\" is all."`
 	Disable   []Text        `json:"disable" help:"Rules not to run; \"*\" is all that enable does not name."`
 	Options   Node          `json:"options" help:"The options of each rule, under its name. \"crdwright explain RULE\" lists them."`
 	Exclude   []LintExclude `json:"exclude" help:"Findings to drop. An entry drops those that meet all its conditions."`

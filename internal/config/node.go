@@ -3,6 +3,7 @@ package config
 import (
 	"bytes"
 	"os"
+	"path/filepath"
 
 	"go.yaml.in/yaml/v3"
 
@@ -25,17 +26,21 @@ type Node struct {
 // An Entry is one key of a mapping, with its value.
 type Entry struct{ Key, Value Node }
 
-// ReadDocument reads a file of one YAML document; empty ones around it are passed over.
+// ReadDocument reads a file of one YAML document; empty ones around it are passed over. A golangci file may be TOML.
 func ReadDocument(path string, diags *diag.List) (Node, bool) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		diags.Add(diag.Errorf(diag.Range{}, nameConfig, "%v", err))
 		return Node{}, false
 	}
-	return ParseDocument(&diag.Source{Path: path, Text: bytes.TrimPrefix(text, []byte("\uFEFF"))}, diags)
+	source := &diag.Source{Path: path, Text: bytes.TrimPrefix(text, []byte("\uFEFF"))}
+	if filepath.Ext(path) == ".toml" {
+		return parseTOML(source, diags)
+	}
+	return ParseDocument(source, diags)
 }
 
-// ParseDocument is ReadDocument for text in memory.
+// ParseDocument is ReadDocument for YAML in memory.
 func ParseDocument(source *diag.Source, diags *diag.List) (Node, bool) {
 	documents, problem := manifest.ParseNodes(source)
 	if problem != nil {

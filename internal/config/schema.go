@@ -1,17 +1,30 @@
 package config
 
 import (
+	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/crdwright/crdwright/internal/jsonval"
 )
 
-// Schema returns the JSON Schema of the file, for editors.
-func Schema() jsonval.Value {
+// Schema returns the JSON Schema of the file, for editors. ruleOptions gives the struct of each lint rule's options.
+func Schema(ruleOptions map[string]reflect.Type) jsonval.Value {
 	s := jsonval.Obj()
 	s.Set("$schema", jsonval.Str("http://json-schema.org/draft-07/schema#"))
 	s.Set("title", jsonval.Str(Name))
 	s.Members = append(s.Members, schemaOf(reflect.TypeFor[File](), "").Members...)
+	rules := jsonval.Obj()
+	for _, name := range slices.Sorted(maps.Keys(ruleOptions)) {
+		rules.Set(name, schemaOf(ruleOptions[name], ""))
+	}
+	options := &s
+	for _, key := range []string{"properties", "lint", "properties", "options"} {
+		options = &options.Members[slices.IndexFunc(options.Members, func(m jsonval.Member) bool { return m.Key == key })].Value
+	}
+	options.Set("type", jsonval.Str("object"))
+	options.Set("additionalProperties", jsonval.Boolean(false))
+	options.Set("properties", rules)
 	return s
 }
 

@@ -75,9 +75,12 @@ func (r Result) Without(b Baseline) Result {
 		return r
 	}
 	left := maps.Clone(b)
+	r.dropped = slices.Clip(r.dropped)
 	r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(d diag.Diagnostic) bool {
 		key := r.keyOf(d)
-		left[key]--
+		if left[key]--; left[key] >= 0 {
+			r.dropped = append(r.dropped, d)
+		}
 		return left[key] >= 0
 	})
 	return r

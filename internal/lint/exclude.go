@@ -10,7 +10,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/lint/rule"
 )
 
 // An exclusion drops the findings that meet all its conditions.
@@ -74,20 +74,39 @@ func (e *exclusion) matchesPath(path string) bool {
 	return (e.path == nil || e.path.MatchString(path)) && (e.pathExcept == nil || !e.pathExcept.MatchString(path))
 }
 
-func (e *exclusion) matches(d diag.Diagnostic, path string) bool {
+func (e *exclusion) matches(d diag.Diagnostic, path string, byGist func() bool) bool {
 	line, _ := d.Range.Position()
 	return (e.rules == nil || slices.Contains(e.rules, d.Name)) && e.matchesPath(path) &&
-		(e.text == nil || e.text.MatchString(d.Message)) &&
+		(e.text == nil || e.text.MatchString(d.Message) || byGist()) &&
 		(e.source == nil || line > 0 && e.source.Match(d.Range.Source.Line(line)))
 }
 
+// An excluder applies the exclusions to the findings of one run.
+type excluder struct {
+	exclusions
+	in    *rule.Input
+	used  map[*exclusion]bool
+	gists map[*exclusion]*gist
+}
+
+// excluder returns one for a run's findings. A text in a golangci file that matches none of them counts by its gist.
+func (l *Linter) excluder(in *rule.Input, findings []diag.Diagnostic) excluder {
+	x := excluder{l.exclusions, in, map[*exclusion]bool{}, map[*exclusion]*gist{}}
+	for _, e := range x.list {
+		if l.settings.foreign && e.text != nil && !slices.ContainsFunc(findings, func(d diag.Diagnostic) bool { return e.text.MatchString(d.Message) }) {
+			x.gists[e] = gistOf(e.text.String(), in)
+		}
+	}
+	return x
+}
+
 // excludes reports whether a finding is dropped, and notes each exclusion that matches it.
-func (x exclusions) excludes(d diag.Diagnostic, used map[*exclusion]bool) bool {
+func (x excluder) excludes(d diag.Diagnostic) bool {
 	path := x.relative(d.Range.Path())
 	dropped := len(x.keep) > 0 && !slices.ContainsFunc(x.keep, func(r *regexp.Regexp) bool { return r.MatchString(path) })
 	for _, e := range x.list {
-		if e.matches(d, path) {
-			used[e], dropped = true, true
+		if e.matches(d, path, func() bool { return x.gists[e].matches(d, x.in) }) {
+			x.used[e], dropped = true, true
 		}
 	}
 	return dropped
@@ -95,12 +114,12 @@ func (x exclusions) excludes(d diag.Diagnostic, used map[*exclusion]bool) bool {
 
 // unmatched returns a warning for each exclusion that has dropped nothing. One that only
 // names files to skip, such as tests, or to keep does its job as long as there is such a file.
-func (x exclusions) unmatched(used map[*exclusion]bool, roots []*model.Package) []diag.Diagnostic {
-	if len(x.list) == len(used) {
+func (x excluder) unmatched() []diag.Diagnostic {
+	if len(x.list) == len(x.used) {
 		return nil
 	}
 	var paths []string
-	for _, p := range roots {
+	for _, p := range x.in.Roots {
 		entries, _ := os.ReadDir(p.Dir)
 		for _, e := range entries {
 			paths = append(paths, x.relative(filepath.Join(p.Dir, e.Name())))
@@ -116,7 +135,7 @@ func (x exclusions) unmatched(used map[*exclusion]bool, roots []*model.Package) 
 			d.Message = "the exclusion of the path `" + e.path.String() + "` matches nothing"
 		}
 		selects := func(path string) bool { return e.matchesPath(path) || e.path == nil && e.pathExcept != nil }
-		if onlyFiles := e.rules == nil && e.text == nil && e.source == nil; !used[e] && (!onlyFiles || !slices.ContainsFunc(paths, selects)) {
+		if onlyFiles := e.rules == nil && e.text == nil && e.source == nil; !x.used[e] && (!onlyFiles || !slices.ContainsFunc(paths, selects)) {
 			ds = append(ds, d)
 		}
 	}

@@ -12,11 +12,11 @@ import (
 // Explain returns all that is known about a rule, as Markdown that also reads well in a terminal.
 func Explain(r *rule.Rule) string {
 	var b strings.Builder
-	state := "Off"
+	state := "off"
 	if r.Default {
-		state = "On"
+		state = "on"
 	}
-	fmt.Fprintf(&b, "%s %s by default.\n\n%s\n", r.Summary, state, strings.TrimSpace(r.Reason))
+	fmt.Fprintf(&b, "%s A %s rule, %s by default.\n\n%s\n", r.Summary, r.Category(), state, strings.TrimSpace(r.Reason))
 	if r.Fix != "" {
 		fmt.Fprintf(&b, "\nFix: %s\n", r.Fix)
 	}

@@ -1,9 +1,7 @@
 package lint
 
 import (
-	"bytes"
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -47,30 +45,6 @@ func ourEntry(doc config.Node) (config.Entry, bool) {
 	return config.Entry{}, false
 }
 
-// findGolangci looks in a folder and above it, up to the root of its repository.
-func findGolangci(dir string, diags *diag.List) (config.Node, bool) {
-	for dir := range locate.Ancestors(dir, locate.RepositoryRoot(dir)) {
-		entries, _ := os.ReadDir(dir)
-		for _, e := range entries {
-			if !strings.HasPrefix(e.Name(), ".golangci") || !slices.Contains([]string{".yml", ".yaml", ".json"}, filepath.Ext(e.Name())) {
-				continue
-			}
-			path := filepath.Join(dir, e.Name())
-			// A file that cannot be ours may be broken without harm.
-			text, _ := os.ReadFile(path)
-			text = bytes.ToLower(bytes.ReplaceAll(text, []byte("-"), nil))
-			if !slices.ContainsFunc(LinterNames(), func(name string) bool { return bytes.Contains(text, []byte(name)) }) {
-				continue
-			}
-			doc, _ := config.ReadDocument(path, diags)
-			if _, ok := ourEntry(doc); ok {
-				return doc, true
-			}
-		}
-	}
-	return config.Node{}, false
-}
-
 // FromPlugin returns the settings that golangci-lint hands to a plugin.
 func FromPlugin(n config.Node, file *config.File, diags *diag.List) *Settings {
 	var plugin struct {
@@ -81,6 +55,8 @@ func FromPlugin(n config.Node, file *config.File, diags *diag.List) *Settings {
 		LintersConfig config.Node `json:"lintersConfig"`
 		Generator     string      `json:"generator" enum:"crdwright,controller-gen"`
 		CRD           config.Text `json:"crd"`
+		Preset        string      `json:"preset" enum:"bugs,crd,default"`
+		UnsafeFixes   bool        `json:"unsafeFixes"`
 	}
 	withGenerator := *file
 	s := &Settings{File: &withGenerator, foreign: true}
@@ -90,6 +66,7 @@ func FromPlugin(n config.Node, file *config.File, diags *diag.List) *Settings {
 		s.report(d, diags)
 	}
 	s.Enable, s.Disable, s.Options, s.CRD = plugin.Linters.Enable, plugin.Linters.Disable, plugin.LintersConfig, plugin.CRD
+	s.Preset, s.UnsafeFixes = plugin.Preset, plugin.UnsafeFixes
 	s.File.Generator = cmp.Or(plugin.Generator, file.Generator)
 	return s
 }
@@ -107,9 +84,7 @@ func fromGolangci(doc config.Node, dir string, file *config.File, diags *diag.Li
 		s.skip = append(s.skip, texts(list, diags)...)
 	}
 	s.keep = texts(dig(exclusions, "paths-except"), diags)
-	for _, tag := range texts(dig(doc, "run", "build-tags"), diags) {
-		s.BuildTags = append(s.BuildTags, tag.Value)
-	}
+	s.path, s.BuildTags = doc.At().Path(), buildTags(doc, diags)
 	s.Generated = cmp.Or(dig(exclusions, "generated").Text(), dig(issues, "exclude-generated").Text())
 	for _, n := range slices.Concat(dig(exclusions, "rules").Items(), dig(issues, "exclude-rules").Items()) {
 		linters := texts(dig(n, "linters"), diags)

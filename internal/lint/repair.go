@@ -24,45 +24,94 @@ type Repair struct {
 	Result
 	// Texts holds the new text of each changed file, by path.
 	Texts map[string][]byte
-	// Withheld holds the compiler's errors that kept some fixes out.
-	Withheld []string
+	// Changes are those that unsafe fixes have made, and Withheld warns of each that was left out for the bug that it makes.
+	Changes  fix.Changes
+	Withheld []diag.Diagnostic
 }
 
-// Repair applies fixes until none is left. Unless unsafe is set, it leaves out those with
-// which the module would no longer compile, as when code uses a field that is to become a pointer.
+// Repair applies the safe fixes until none is left, and then, if unsafe is set, all others that make no new bug.
 func (l *Linter) Repair(p *project.Project, baseline Baseline, unsafe bool) (Repair, error) {
-	var withheld []string
-	var blamed []string
-	for attempt := 0; ; attempt++ {
-		changesCode := false
-		r, err := l.fixUntilStable(p, func(result Result) []diag.Diagnostic {
-			return slices.DeleteFunc(slices.Clone(result.Without(baseline).Findings), func(d diag.Diagnostic) bool {
-				if !canEdit(d) || !fix.ChangesCode(d) {
-					return !canEdit(d)
-				}
-				// After two attempts to tell which of them break the build, all are left out.
-				skip := attempt > 2 || slices.Contains(blamed, fix.LastName(result.Input.Subject(d.Range)))
-				changesCode = changesCode || !skip
-				return skip
-			})
-		})
-		r.Result, r.Withheld = r.Without(baseline), withheld
-		if err != nil || unsafe || !changesCode {
+	f := fixer{l, baseline}
+	r := Repair{Result: l.Run(p).Without(baseline), Texts: map[string][]byte{}}
+	if len(r.Unresolved) > 0 {
+		return r, nil
+	}
+	r, err := f.untilStable(r, safeFixes)
+	if err != nil || !unsafe {
+		return r, err
+	}
+	return f.unsafely(r)
+}
+
+// A fixer lints and fixes in turn.
+type fixer struct {
+	*Linter
+	baseline Baseline
+}
+
+// untilStable goes on from r until the fixes that choose returns change nothing.
+func (f fixer) untilStable(r Repair, choose func(Result) []diag.Diagnostic) (Repair, error) {
+	r.Texts = maps.Clone(r.Texts)
+	for range maxRounds {
+		texts, err := fix.Apply(choose(r.Result))
+		if err != nil || len(texts) == 0 {
 			return r, err
 		}
-		var modules []string
-		for path := range r.Texts {
-			modules = append(modules, locate.ModuleRoot(filepath.Dir(path)))
+		maps.Copy(r.Texts, texts)
+		var problems diag.List
+		p := r.Project.WithOverlay(texts, &problems)
+		if problems.HasErrors() {
+			return r, errors.New(problems.Sorted()[0].Message)
 		}
-		slices.Sort(modules)
-		broken, err := fix.Compile(slices.Compact(modules), r.Texts, p.CompileTags())
-		if err != nil || len(broken) == 0 {
-			return r, err
-		}
-		for _, b := range broken {
-			withheld, blamed = append(withheld, b.Message), append(blamed, b.Names...)
+		if r.Result = f.Run(p).Without(f.baseline); len(r.Unresolved) > 0 {
+			return r, fmt.Errorf("the fixes would break %s: %s", r.Unresolved[0].Range, r.Unresolved[0].Message)
 		}
 	}
+	var names []string
+	for _, d := range choose(r.Result) {
+		names = append(names, d.Name)
+	}
+	slices.Sort(names)
+	return r, fmt.Errorf("the fixes of %s are undone by another rule; change the options of one, or choose with --only", strings.Join(slices.Compact(names), ", "))
+}
+
+// Fixable returns the findings that have a fix. One that is part of a fix which the user has turned down has none.
+func (r Result) Fixable() []diag.Diagnostic {
+	declined := map[diag.Edit]bool{}
+	for _, d := range r.dropped {
+		for _, e := range d.Edits {
+			declined[e] = fix.ChangesCode(d)
+		}
+	}
+	var first, rest []diag.Diagnostic
+	for _, d := range r.Findings {
+		switch {
+		case !canEdit(d) || slices.ContainsFunc(d.Edits, func(e diag.Edit) bool { return declined[e] }):
+		// Of two fixes that collide the earlier counts, and another rule might delete the marker that this one moves.
+		case d.Name == fix.MarkerScope:
+			first = append(first, d)
+		default:
+			rest = append(rest, d)
+		}
+	}
+	return append(first, rest...)
+}
+
+// safeFixes returns the safe fixes of one round. While the generator refuses a marker there is no API to compare, so those come first.
+func safeFixes(r Result) []diag.Diagnostic {
+	if refused := r.refusals(); len(refused) > 0 {
+		return refused
+	}
+	return fix.Safe(r.Project, r.Input, r.Fixable())
+}
+
+func (r Result) refusals() []diag.Diagnostic {
+	return slices.DeleteFunc(r.Fixable(), func(d diag.Diagnostic) bool { return !fix.CorrectsRefusal(d) })
+}
+
+// Safe returns the findings whose fixes are safe, for a driver that makes only one round.
+func (r Result) Safe() []diag.Diagnostic {
+	return append(r.refusals(), fix.Safe(r.Project, r.Input, slices.DeleteFunc(r.Fixable(), fix.CorrectsRefusal))...)
 }
 
 // canEdit reports whether a finding has edits, and none is in a copy of a dependency.
@@ -74,32 +123,4 @@ func canEdit(d diag.Diagnostic) bool {
 		cached := err == nil && info.Mode().Perm()&0o200 == 0 && strings.Contains(path, "@v")
 		return cached || filepath.Base(locate.Above(filepath.Dir(path), "modules.txt")) == "vendor"
 	})
-}
-
-// fixUntilStable lints and fixes in turn, until the fixes that choose returns change nothing.
-func (l *Linter) fixUntilStable(p *project.Project, choose func(Result) []diag.Diagnostic) (Repair, error) {
-	r := Repair{Texts: map[string][]byte{}}
-	for range maxRounds {
-		if r.Result = l.Run(p); len(r.Unresolved) > 0 {
-			if len(r.Texts) == 0 {
-				return r, nil
-			}
-			return r, fmt.Errorf("the fixes would break %s: %s", r.Unresolved[0].Range, r.Unresolved[0].Message)
-		}
-		texts, err := fix.Apply(choose(r.Result))
-		if err != nil || len(texts) == 0 {
-			return r, err
-		}
-		maps.Copy(r.Texts, texts)
-		var problems diag.List
-		if p = p.WithOverlay(r.Texts, &problems); problems.HasErrors() {
-			return r, errors.New(problems.Sorted()[0].Message)
-		}
-	}
-	var names []string
-	for _, d := range choose(r.Result) {
-		names = append(names, d.Name)
-	}
-	slices.Sort(names)
-	return r, fmt.Errorf("the fixes of %s are undone by another rule; change the options of one, or choose with --only", strings.Join(slices.Compact(names), ", "))
 }

@@ -15,13 +15,19 @@ import (
 	"github.com/crdwright/crdwright/internal/project"
 )
 
+// A run is a rule with its options.
+type run func(*rule.Input) []diag.Diagnostic
+
 // A Result is one run of the rules.
 type Result struct {
-	Input *rule.Input
-	// Findings are sorted by position.
-	Findings []diag.Diagnostic
-	// Unmatched warns of the exclusions that match nothing.
-	Unmatched []diag.Diagnostic
+	Project *project.Project
+	Input   *rule.Input
+	// Findings are sorted by position. dropped are those that are excluded, accepted or in the baseline.
+	Findings, dropped []diag.Diagnostic
+	// Silenced holds the findings that only a nolint comment or an accept entry has dropped.
+	Silenced []diag.Diagnostic
+	// UnusedExclusions and UnusedAccepts warn of the entries that match nothing.
+	UnusedExclusions, UnusedAccepts []diag.Diagnostic
 	// Unresolved holds an error for each type that the API uses and that cannot be found. No rule can check those.
 	Unresolved []diag.Diagnostic
 }
@@ -30,25 +36,32 @@ type Result struct {
 func (l *Linter) Run(p *project.Project) Result {
 	in := rule.NewInput(p)
 	var all diag.List
-	parallel.Each(l.runs, func(run func(*rule.Input) []diag.Diagnostic) { all.Add(run(in)...) })
+	parallel.Each(l.runs, func(run run) { all.Add(run(in)...) })
 	guarantees := GeneratorNames()
-	result := Result{Input: in}
-	used, accepted := map[*exclusion]bool{}, accept.New(p.Config)
+	result := Result{Project: p, Input: in}
+	findings := all.Sorted()
+	excluder, accepted := l.excluder(in, findings), accept.New(p.Config)
 	var file fileFacts
-	for _, d := range all.Sorted() {
+	for _, d := range findings {
 		if d.Range.Source != file.source {
 			file = l.factsOf(d.Range.Source)
 		}
 		if file.generated {
 			d.Edits = nil
 		}
-		if dropped := l.excludes(d, used); !accepted.Accepts(d) && !dropped && (!file.generated || slices.Contains(guarantees, d.Name)) &&
-			!slices.ContainsFunc(in.Nolints(d.Range), silencesAll) {
+		excluded := excluder.excludes(d) || file.generated && !slices.Contains(guarantees, d.Name)
+		switch silenced := accepted.Accepts(d) || slices.ContainsFunc(in.Nolints(d.Range), silencesAll); {
+		case excluded:
+			result.dropped = append(result.dropped, d)
+		case silenced:
+			result.dropped, result.Silenced = append(result.dropped, d), append(result.Silenced, d)
+		default:
 			result.Findings = append(result.Findings, d)
 		}
 	}
-	result.Unmatched = append(l.unmatched(used, p.Roots), accepted.Unmatched(accept.Scope{Names: Names(l.Rules), Roots: p.Roots, Whole: p.IsWhole})...)
-	result.Unresolved = slices.DeleteFunc(unresolved(in), func(d diag.Diagnostic) bool { return l.excludes(d, used) })
+	result.UnusedExclusions = excluder.unmatched()
+	result.UnusedAccepts = accepted.Unmatched(accept.Scope{Names: Names(l.Rules), Roots: p.Roots, Whole: p.IsWhole})
+	result.Unresolved = slices.DeleteFunc(unresolved(in), excluder.excludes)
 	return result
 }
 

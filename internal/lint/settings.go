@@ -25,9 +25,11 @@ type Settings struct {
 	File *config.File
 	// BuildTags are added to those of the command line.
 	BuildTags []string
+	// UnsafeFixes makes the golangci-lint plugin offer every fix.
+	UnsafeFixes bool
 
-	// base is the folder to which the paths of exclusions are relative.
-	base string
+	// path is the file that they came from, and base the folder to which the paths of exclusions are relative.
+	path, base string
 	// Files are dropped if they match one of skip, or none of keep.
 	skip, keep []config.Text
 	// foreign is set for a golangci file, where a key that nothing reads is no error.
@@ -57,7 +59,7 @@ func ReadSettings(dir, path string, diags *diag.List) *Settings {
 
 // FromFile returns the settings of a crdwright.yaml.
 func FromFile(file *config.File) *Settings {
-	return &Settings{Lint: *cmp.Or(file.Lint, &config.Lint{}), File: file, base: filepath.Dir(file.At.Path())}
+	return &Settings{Lint: *cmp.Or(file.Lint, &config.Lint{}), File: file, path: file.At.Path(), base: filepath.Dir(file.At.Path())}
 }
 
 // A Linter is a choice of rules, with their options and exclusions.
@@ -65,31 +67,53 @@ type Linter struct {
 	Rules []*rule.Rule
 
 	settings *Settings
-	runs     []func(*rule.Input) []diag.Diagnostic
-	crd      config.CRD
+	// bugRuns are those of all rules for bugs, enabled or not.
+	runs, bugRuns []run
+	crd           config.CRD
 	exclusions
 }
 
-// New checks the settings. If only names rules, it runs those in place of the ones that the settings choose.
-func New(s *Settings, only []string, diags *diag.List) *Linter {
-	all := Rules()
-	l := &Linter{settings: s, Rules: s.choose(all, only, diags), crd: s.crdOptions(diags), exclusions: s.compile(Names(all), diags)}
+// A Selection is the command line's choice of rules.
+type Selection struct {
+	// Only names the rules to run, whatever the settings say.
+	Only []string
+	// Preset replaces that of the settings, and the rules that they enable.
+	Preset string
+}
+
+// New checks the settings, and returns the linter that they and a selection describe.
+func New(s *Settings, selection Selection, diags *diag.List) *Linter {
+	all, preset := Rules(), presetNamed(cmp.Or(selection.Preset, s.Preset))
+	l := &Linter{settings: s, Rules: s.choose(all, preset, selection, diags), crd: s.crdOptions(diags), exclusions: s.compile(Names(all), diags)}
 	options := s.optionsByRule(Names(all), diags)
 	for _, r := range all {
 		node, given := options[r.Name]
 		// The options of a rule that is off are checked too, unless another tool owns the file.
-		if on := slices.Contains(l.Rules, r); on || given && !s.foreign {
-			var problems diag.List
-			if run := r.Configure(node, &problems); on {
-				l.runs = append(l.runs, run)
-			}
-			for _, d := range problems.Sorted() {
-				d.Range = cmp.Or(d.Range, node.At())
+		on := slices.Contains(l.Rules, r)
+		checked := on || given && !s.foreign
+		if !checked && !r.Bug {
+			continue
+		}
+		var problems diag.List
+		run := r.Configure(&problems, preset.optionsOf(r), node)
+		if on {
+			l.runs = append(l.runs, run)
+		}
+		if r.Bug {
+			l.bugRuns = append(l.bugRuns, run)
+		}
+		for _, d := range problems.Sorted() {
+			if d.Range = cmp.Or(d.Range, node.At()); checked {
 				s.report(d, diags)
 			}
 		}
 	}
 	return l
+}
+
+// ConfigPath returns the file that chooses the rules, or "", and whether that is a golangci file.
+func (l *Linter) ConfigPath() (path string, golangci bool) {
+	return l.settings.path, l.settings.foreign
 }
 
 // report reports a problem with the settings.
@@ -100,7 +124,7 @@ func (s *Settings) report(d diag.Diagnostic, diags *diag.List) {
 	diags.Add(d)
 }
 
-func (s *Settings) choose(all []*rule.Rule, only []string, diags *diag.List) []*rule.Rule {
+func (s *Settings) choose(all []*rule.Rule, preset preset, selection Selection, diags *diag.List) []*rule.Rule {
 	known := append(Names(all), allRules)
 	named := func(list []config.Text) (names []string) {
 		for _, name := range list {
@@ -116,9 +140,12 @@ func (s *Settings) choose(all []*rule.Rule, only []string, diags *diag.List) []*
 			diags.Add(diag.Errorf(name.At, nameConfig, "%s is both enabled and disabled", name.Value).WithHint("remove it from one list"))
 		}
 	}
-	if len(only) > 0 {
-		enable, disable = only, []string{allRules}
-		for _, name := range only {
+	if selection.Preset != "" {
+		enable, disable = nil, slices.DeleteFunc(disable, func(name string) bool { return name == allRules })
+	}
+	if len(selection.Only) > 0 {
+		enable, disable = selection.Only, []string{allRules}
+		for _, name := range selection.Only {
 			named([]config.Text{{Value: name}})
 		}
 	}
@@ -129,7 +156,7 @@ func (s *Settings) choose(all []*rule.Rule, only []string, diags *diag.List) []*
 		case slices.Contains(enable, allRules), slices.Contains(disable, allRules):
 			return !slices.Contains(enable, allRules)
 		}
-		return !r.Default
+		return !preset.has(r)
 	})
 }
 

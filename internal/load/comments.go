@@ -1,11 +1,13 @@
 package load
 
 import (
+	"errors"
 	"go/ast"
 	"go/token"
 	"slices"
 	"sort"
 	"strings"
+	"unicode"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/marker"
@@ -20,19 +22,80 @@ func markerText(c *ast.Comment) (string, bool) {
 	return strings.CutPrefix(strings.TrimSpace(c.Text[2:]), "+")
 }
 
+// markerAt returns the marker that starts the comments, without its "+", and how many lines it takes, or 0.
+// A line that ends in a space and a backslash continues on the next that has text: gofmt may put a blank one between.
+func (f *file) markerAt(comments []*ast.Comment) (text string, lines int) {
+	first, ok := markerText(comments[0])
+	if !ok {
+		return "", 0
+	}
+	text, lines = first, 1
+	if f.pkg.oneLineMarkers || !strings.HasSuffix(text, marker.Continues) {
+		return text, lines
+	}
+	var joined strings.Builder
+	for i, c := range comments[1:] {
+		head, continues := strings.CutSuffix(text, marker.Continues)
+		next, isLine := strings.CutPrefix(c.Text, "//")
+		if !continues || !isLine {
+			break
+		}
+		if next = strings.TrimSpace(next); next != "" {
+			joined.WriteString(strings.TrimRight(head, " \t") + " ")
+			text, lines = next, i+2
+		}
+	}
+	// Another tool reads its own markers line by line.
+	if text = joined.String() + text; !f.pkg.markers.IsOurs(text) {
+		return first, 1
+	}
+	return text, lines
+}
+
 func (f *file) appendMarkers(set marker.Set, group *ast.CommentGroup, placement marker.Placement) marker.Set {
 	if group == nil {
 		return set
 	}
-	for _, c := range group.List {
-		if text, ok := markerText(c); ok {
-			start := f.at(c).Start + strings.IndexByte(c.Text, '+')
-			m := f.pkg.markers.Parse(text, diag.Range{Source: f.source, Start: start, End: start + 1 + len(text)})
-			m.Placement = placement
+	for rest := group.List; len(rest) > 0; {
+		text, lines := f.markerAt(rest)
+		if lines > 0 {
+			first, last := rest[0], rest[lines-1]
+			at := diag.Range{Source: f.source, Start: f.at(first).Start + strings.IndexByte(first.Text, '+')}
+			at.End = f.at(last).Start + len(strings.TrimRightFunc(last.Text, unicode.IsSpace))
+			m := f.pkg.markers.Parse(text, at)
+			if m.Placement = placement; !f.pkg.oneLineMarkers && strings.HasSuffix(text, marker.Continues) {
+				m.Misread = "the backslash is read as text, because no line follows it"
+			}
+			// gofmt rewrites only the doc comments of top-level declarations.
+			if slices.ContainsFunc(rest[1:lines], isListItem) && f.source.Text[max(f.at(first).Start-1, 0)] == '\n' {
+				m.Err = errListItem
+			}
+			set = append(set, m)
+		} else if m := f.withoutPlus(rest[0]); m != nil {
 			set = append(set, m)
 		}
+		rest = rest[max(lines, 1):]
 	}
 	return set
+}
+
+var errListItem = errors.New(`gofmt takes an indented line that starts with an operator for a list, and makes a "-" of it; end the line before with the operator`)
+
+func isListItem(c *ast.Comment) bool {
+	words := strings.Fields(c.Text[2:])
+	return (strings.HasPrefix(c.Text, "//  ") || strings.HasPrefix(c.Text, "//\t")) && len(words) > 1 && slices.Contains([]string{"+", "-", "*"}, words[0])
+}
+
+// withoutPlus returns the marker that a comment was meant to be, or nil.
+func (f *file) withoutPlus(c *ast.Comment) *marker.Marker {
+	text, ok := strings.CutPrefix(c.Text, "//")
+	if text = strings.TrimSpace(text); !ok || text == "" || !unicode.IsLower(rune(text[0])) {
+		return nil
+	}
+	at := f.at(c)
+	at.Start += strings.Index(c.Text, text)
+	at.End = at.Start + len(text)
+	return f.pkg.markers.WithoutPlus(text, at)
 }
 
 // between returns the comments that start in [from, to).
@@ -73,16 +136,20 @@ func (f *file) notes(free []*ast.CommentGroup, doc, trailing *ast.CommentGroup) 
 	n.Markers = f.appendMarkers(n.Markers, doc, marker.InDoc)
 	n.Markers = f.appendMarkers(n.Markers, trailing, marker.Trailing)
 	if doc != nil {
-		n.Doc, n.DocAt = description(doc), f.at(doc)
+		n.Doc, n.DocAt = f.description(doc), f.at(doc)
 	}
 	return n
 }
 
-func description(doc *ast.CommentGroup) string {
-	prose := ast.CommentGroup{List: slices.DeleteFunc(slices.Clone(doc.List), func(c *ast.Comment) bool {
-		_, isMarker := markerText(c)
-		return isMarker
-	})}
+func (f *file) description(doc *ast.CommentGroup) string {
+	var prose ast.CommentGroup
+	for rest := doc.List; len(rest) > 0; {
+		_, lines := f.markerAt(rest)
+		if lines == 0 {
+			prose.List = append(prose.List, rest[0])
+		}
+		rest = rest[max(lines, 1):]
+	}
 	block := slices.ContainsFunc(prose.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "/*") })
 	text := strings.TrimSuffix(prose.Text(), "\n")
 	if !block && !strings.Contains(text, "TODO") && !strings.Contains(text, "---") {

@@ -34,14 +34,17 @@ type Config struct {
 	Tags     []string
 	// DotFolders lets "..." enter the modules below folders whose name starts with a dot.
 	DotFolders bool
+	// OneLineMarkers takes a backslash at the end of a marker for part of it.
+	OneLineMarkers bool
 	// Markers is marker.Builtin if nil.
 	Markers *marker.Registry
 }
 
 type loader struct {
-	finder  *locate.Finder
-	markers *marker.Registry
-	fset    *token.FileSet
+	finder         *locate.Finder
+	markers        *marker.Registry
+	fset           *token.FileSet
+	oneLineMarkers bool
 	// tagged chooses the files; plain is the same without the load tags.
 	tagged, plain build.Context
 	roots         []*pkg
@@ -67,7 +70,7 @@ func Roots(config Config, diags *diag.List) []*model.Package {
 		return nil
 	}
 	l := &loader{
-		finder: finder, markers: cmp.Or(config.Markers, marker.Builtin), fset: token.NewFileSet(),
+		finder: finder, markers: cmp.Or(config.Markers, marker.Builtin), fset: token.NewFileSet(), oneLineMarkers: config.OneLineMarkers,
 		tagged: buildContext(finder.Env, config.Tags), plain: buildContext(finder.Env, nil),
 		rootByDir: map[string]*pkg{}, ownModules: map[string]bool{}, deps: map[depKey]*pkg{},
 	}

@@ -1,19 +1,22 @@
 package load
 
 import (
+	"slices"
+
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/parallel"
 )
 
 // Reload loads the result of Roots again, as if some of the roots' files, by path, had other text.
+// The others keep the text that they have in roots.
 func Reload(roots []*model.Package, texts map[string][]byte, diags *diag.List) []*model.Package {
 	if len(roots) == 0 {
 		return nil
 	}
 	old := roots[0].Contents.(*pkg).loader
 	l := &loader{
-		finder: old.finder, markers: old.markers, fset: old.fset, tagged: old.tagged, plain: old.plain,
+		finder: old.finder, markers: old.markers, fset: old.fset, oneLineMarkers: old.oneLineMarkers, tagged: old.tagged, plain: old.plain,
 		rootByDir: map[string]*pkg{}, ownModules: old.ownModules, deps: map[depKey]*pkg{},
 	}
 	var again []*model.Package
@@ -25,7 +28,11 @@ func Reload(roots []*model.Package, texts map[string][]byte, diags *diag.List) [
 			continue
 		}
 		for i, f := range p.files {
-			if text, ok := texts[f.source.Path]; ok {
+			text, ok := texts[f.source.Path]
+			if j := slices.IndexFunc(root.files, func(o *file) bool { return o.source.Path == f.source.Path }); !ok && j >= 0 {
+				text, ok = root.files[j].source.Text, true
+			}
+			if ok {
 				p.files[i] = newFile(p, &diag.Source{Path: f.source.Path, Text: text})
 			}
 		}

@@ -1,7 +1,6 @@
 package marker
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -15,7 +14,7 @@ func (r *Registry) Check(set Set, on Scope, generators ...Generator) []diag.Diag
 	var ds []diag.Diagnostic
 	for i, m := range set {
 		switch {
-		case m.IsTombstone():
+		case m.IsTombstone(on):
 		case m.Def == nil:
 			if d, ok := r.Unknown(m); ok {
 				ds = append(ds, d)
@@ -29,7 +28,7 @@ func (r *Registry) Check(set Set, on Scope, generators ...Generator) []diag.Diag
 		case m.Err != nil:
 			ds = append(ds, m.Malformed())
 		case m.Misread != "":
-			ds = append(ds, diag.Warnf(m.At, "malformedmarker", "in +%s, %s", m.Name, m.Misread).WithHint("remove the space, or quote the value"))
+			ds = append(ds, diag.Warnf(m.At, "malformedmarker", "in +%s, %s", m.Name, m.Misread).WithHint("remove the space or the backslash, or quote the value"))
 		case !m.Def.Repeats && on != OnPackage:
 			if later := set[i+1:].Last(m.Def); later != nil && !later.Value.Equal(m.Value) {
 				ds = append(ds, m.overridden(later))
@@ -41,6 +40,9 @@ func (r *Registry) Check(set Set, on Scope, generators ...Generator) []diag.Diag
 
 // Unknown returns a warning if a marker that is not known was meant for crdwright.
 func (r *Registry) Unknown(m *Marker) (diag.Diagnostic, bool) {
+	if m.LacksPlus {
+		return diag.Warnf(m.At, "unknownmarker", "%s lacks its +, so it has no effect", m.Name).WithHint("write +%s", m.Text), true
+	}
 	meant, nearest := r.Misspelt(m)
 	if !meant {
 		return diag.Diagnostic{}, false
@@ -50,24 +52,6 @@ func (r *Registry) Unknown(m *Marker) (diag.Diagnostic, bool) {
 		return d.WithHint(`remove it; "crdwright crd -w" lists the markers`), true
 	}
 	return d.WithHint("did you mean +%s?", nearest.Syntax()), true
-}
-
-// IsTombstone reports whether a marker that belongs to nothing stands in one comment with a
-// commented-out field, which Kubernetes keeps so that its name and number are not used again.
-func (m *Marker) IsTombstone() bool {
-	if m.Placement != Astray || !m.At.IsValid() {
-		return false
-	}
-	_, below, _ := bytes.Cut(m.At.Source.Text[m.At.End:], []byte("\n"))
-	for line := range bytes.Lines(below) {
-		if !bytes.HasPrefix(bytes.TrimSpace(line), []byte("//")) {
-			break
-		}
-		if bytes.Contains(line, []byte("`json:\"")) {
-			return true
-		}
-	}
-	return false
 }
 
 // Malformed returns the error of a marker whose Err is set.

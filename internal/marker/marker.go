@@ -22,6 +22,8 @@ type Marker struct {
 	// Misread says how the marker's value differs from what it seems to say.
 	Misread   string
 	Placement Placement
+	// LacksPlus is set for a comment line that would be a known marker if it had a "+". It is unknown and astray.
+	LacksPlus bool
 
 	// Value is the argument of Def.Value, or an object of the Def.Args that were given.
 	Value jsonval.Value

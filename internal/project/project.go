@@ -54,7 +54,7 @@ func Load(o Options, diags *diag.List) *Project {
 		p.Tags = slices.Concat(load.DefaultTags, o.Config.BuildTags)
 	}
 	p.Tags = slices.Concat(p.Tags, o.MoreTags)
-	p.Roots = load.Roots(load.Config{Dir: o.Dir, Patterns: o.Patterns, Tags: p.Tags, DotFolders: p.Compat}, diags)
+	p.Roots = load.Roots(load.Config{Dir: o.Dir, Patterns: o.Patterns, Tags: p.Tags, DotFolders: p.Compat, OneLineMarkers: p.Compat}, diags)
 	p.incomplete = diags.HasErrors()
 	return p
 }

@@ -21,6 +21,9 @@ func (e githubEncoder) add(w io.Writer, f Finding) {
 	}
 	f.Message = f.fullMessage()
 	text := strings.Join(append([]string{OneLine(f.Diagnostic)}, f.Details...), "\n")
+	if f.Category != "" {
+		text += " [" + f.Category + "]"
+	}
 	fmt.Fprintf(w, "::%s %stitle=%s::%s\n", f.Severity, position, escapeProperty.Replace(f.Name), escapeData.Replace(text))
 }
 

@@ -83,11 +83,12 @@ type listFinding struct {
 	Line     int    `json:"line"`
 	Column   int    `json:"column"`
 	Message  string `json:"message"`
+	Category string `json:"category"`
 }
 
 func (e *listEncoder) add(_ io.Writer, f Finding) {
 	line, column := f.Range.Position()
-	e.findings = append(e.findings, listFinding{f.Name, f.Severity.String(), filepath.ToSlash(e.Path(f.Range.Path())), line, column, OneLine(f.Diagnostic)})
+	e.findings = append(e.findings, listFinding{f.Name, f.Severity.String(), filepath.ToSlash(e.Path(f.Range.Path())), line, column, OneLine(f.Diagnostic), f.Category})
 }
 
 func (e *listEncoder) close(w io.Writer, _ Summary) error { return writeIndented(w, e.findings) }

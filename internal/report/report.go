@@ -32,6 +32,8 @@ type Finding struct {
 	// Object and Field are set for a finding in a manifest. Field is a path such as spec.ports[0].name.
 	Object Object
 	Field  string
+	// Category is "bug" or "convention" for a finding of the linter.
+	Category string
 	// Details are further lines, such as an example.
 	Details []string
 }
@@ -70,7 +72,7 @@ type Summary struct {
 }
 
 // A Rule describes one name of findings.
-type Rule struct{ Name, Summary, Reason string }
+type Rule struct{ Name, Summary, Reason, Category string }
 
 // Options say how to write a report.
 type Options struct {

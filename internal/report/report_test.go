@@ -41,7 +41,7 @@ func TestSARIFHasURIsCharactersAndNoResultWithoutLocation(t *testing.T) {
 	if err := json.Unmarshal([]byte(text), &got); err != nil {
 		t.Fatal(err)
 	}
-	want := []result{{"other", 1, "warning", message{"cause\nway out"}, []location{{physical{artifact{"my%20api/a%23.go"}, region{2, 3, 2, 7}}}}}}
+	want := []result{{"other", 1, "warning", message{"cause\nway out"}, []location{{physical{artifact{"my%20api/a%23.go"}, region{2, 3, 2, 7}}}}, properties{}}}
 	if diff := cmp.Diff(want, got.Runs[0].Results); diff != "" {
 		t.Error(diff)
 	}

@@ -44,19 +44,24 @@ type (
 		Rules   []descriptor `json:"rules"`
 	}
 	descriptor struct {
-		ID    string  `json:"id"`
-		Short message `json:"shortDescription,omitzero"`
-		Full  message `json:"fullDescription,omitzero"`
+		ID         string     `json:"id"`
+		Short      message    `json:"shortDescription,omitzero"`
+		Full       message    `json:"fullDescription,omitzero"`
+		Properties properties `json:"properties,omitzero"`
+	}
+	properties struct {
+		Tags []string `json:"tags"`
 	}
 	message struct {
 		Text string `json:"text"`
 	}
 	result struct {
-		RuleID    string     `json:"ruleId"`
-		RuleIndex int        `json:"ruleIndex"`
-		Level     string     `json:"level"`
-		Message   message    `json:"message"`
-		Locations []location `json:"locations"`
+		RuleID     string     `json:"ruleId"`
+		RuleIndex  int        `json:"ruleIndex"`
+		Level      string     `json:"level"`
+		Message    message    `json:"message"`
+		Locations  []location `json:"locations"`
+		Properties properties `json:"properties,omitzero"`
 	}
 	location struct {
 		Physical physical `json:"physicalLocation"`
@@ -86,9 +91,16 @@ func newSARIF(o Options) *sarifEncoder {
 	e := &sarifEncoder{repository: newRepository(o.Printer.Dir), run: run{ColumnKind: "unicodeCodePoints", Results: []result{}}}
 	e.run.Tool.Driver = driver{"crdwright", o.Version, []descriptor{}}
 	for _, rule := range o.Rules {
-		e.run.Tool.Driver.Rules = append(e.run.Tool.Driver.Rules, descriptor{rule.Name, message{rule.Summary}, message{rule.Reason}})
+		e.run.Tool.Driver.Rules = append(e.run.Tool.Driver.Rules, descriptor{rule.Name, message{rule.Summary}, message{rule.Reason}, tagged(rule.Category)})
 	}
 	return e
+}
+
+func tagged(category string) (p properties) {
+	if category != "" {
+		p.Tags = []string{category}
+	}
+	return p
 }
 
 func (e *sarifEncoder) add(_ io.Writer, f Finding) {
@@ -109,7 +121,7 @@ func (e *sarifEncoder) add(_ io.Writer, f Finding) {
 	p := physical{Artifact: artifact{e.uri(f.Range.Path())}}
 	p.Region.StartLine, p.Region.StartColumn = position(f.Range.Source, f.Range.Start)
 	p.Region.EndLine, p.Region.EndColumn = position(f.Range.Source, f.Range.End)
-	e.run.Results = append(e.run.Results, result{name, index, f.Severity.String(), text, []location{{p}}})
+	e.run.Results = append(e.run.Results, result{name, index, f.Severity.String(), text, []location{{p}}, tagged(f.Category)})
 }
 
 func (e *sarifEncoder) close(w io.Writer, s Summary) error {

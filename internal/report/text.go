@@ -15,7 +15,7 @@ func (e textEncoder) add(w io.Writer, f Finding) {
 	d.Message = f.fullMessage()
 	// A lint rule's message starts with its name.
 	if strings.HasPrefix(f.Message, f.Name+": ") {
-		d.Name = ""
+		d.Name = f.Category
 	}
 	fmt.Fprint(w, e.Render(d))
 	for _, line := range f.Details {

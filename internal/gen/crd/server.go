@@ -35,6 +35,7 @@ func CheckWithServer(kinds []*api.Kind) (ds []diag.Diagnostic) {
 		shares := slices.DeleteFunc(refusals, func(r kube.Refusal) bool { return !isShare(r) })
 		for _, r := range slices.Concat(own, shares) {
 			d := explain(kinds[i], r)
+			d.About = diag.About{Group: kinds[i].Group, Kind: kinds[i].Names.Kind, Path: r.Path.String()}
 			if c := (cause{d.Range, d.Name}); !said[c] {
 				said[c], ds = true, append(ds, d)
 			}

@@ -42,8 +42,10 @@ func CheckSize(kinds []*api.Kind, sizes schema.Sizes) (ds []diag.Diagnostic) {
 			hint += "\nor install it with kubectl apply --server-side"
 		}
 		field, path := largestField(largest.Schema, sizes)
-		ds = append(ds, diag.Warnf(cmp.Or(field.Origin.At, largest.At), "crdsize", "the CRD %s is %d bytes as JSON, and %s; its largest field is %s (%s in %s), with %d",
-			k.Name, size, limit, field.Origin.Name, path, largest.Name, sizes.Of(field)).WithHint("%s", hint))
+		d := diag.Warnf(cmp.Or(field.Origin.At, largest.At), "crdsize", "the CRD %s is %d bytes as JSON, and %s; its largest field is %s (%s in %s), with %d",
+			k.Name, size, limit, field.Origin.Name, path, largest.Name, sizes.Of(field)).WithHint("%s", hint)
+		d.About = diag.About{Group: k.Group, Kind: k.Names.Kind}
+		ds = append(ds, d)
 	}
 	return ds
 }

@@ -2,6 +2,7 @@ package conventions
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,7 +23,7 @@ func conditions() *rule.Rule {
 		Name: "conditions", Default: true,
 		Summary: "A field named Conditions comes first, and is an optional `[]metav1.Condition` that merges by `type`.",
 		Reason:  "Tools such as `kubectl wait` know this one form, and controllers can own one condition each only if the list merges by its key.",
-		Fix:     "Adds and removes markers and struct tags. It keeps a protobuf field number.",
+		Fix:     "Adds and removes markers and struct tags. It keeps a protobuf field number, and a marker that says otherwise.",
 		Check: rule.With(conditionsOptions{warn, suggestFix, suggestFix}, func(p *rule.Pass, o *conditionsOptions) {
 			for f := range keyedFields(p) {
 				if f.Name != "Conditions" {
@@ -60,11 +61,19 @@ func (o *conditionsOptions) checkMarkers(p *rule.Pass, f field) {
 		missing, edits = append(missing, optional), append(edits, f.mark(optional, f.marks().required())...)
 	}
 	if len(missing) > 0 {
+		// Half of these markers would make a list that the server refuses.
+		if len(f.marks().named("listType", "listMapKey").where(isNot("listType=map", "listMapKey=type"))) > 0 {
+			edits = nil
+		}
 		p.Report(rule.Fixed(f.finding("lacks %s", joinMarkers(missing, "and")), edits...))
 	}
 	if extra := f.marks().named("patchStrategy", "patchMergeKey"); o.UsePatchStrategy == forbid && len(extra) > 0 {
 		p.Report(rule.Fixed(f.finding("has markers for a patch strategy, which the policy forbids"), extra.removal()...))
 	}
+}
+
+func isNot(texts ...string) func(*marker.Marker) bool {
+	return func(m *marker.Marker) bool { return !slices.Contains(texts, strings.Replace(m.Text, ":=", "=", 1)) }
 }
 
 func (o *conditionsOptions) checkTags(p *rule.Pass, f field) {

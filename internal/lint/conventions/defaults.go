@@ -20,7 +20,7 @@ func defaults() *rule.Rule {
 		Name: "defaults", Default: true,
 		Summary: "A field with a default is optional, is left out of the JSON when it is not set, and uses the preferred marker.",
 		Reason:  "The server applies a default only to a missing field, so a Go client that always writes the field never gets it.",
-		Fix:     "Adds `omitempty` or `omitzero`, and rewrites the default in the syntax of the preferred marker.",
+		Fix:     "Adds `+optional`, `omitempty` or `omitzero`, and rewrites the default in the syntax of the preferred marker.",
 		Check: rule.With(o, func(p *rule.Pass, o *defaultsOptions) {
 			for f := range keyedFields(p) {
 				if f.marks().has(plainDefault, kubebuilderDefault, tagDefault) {
@@ -54,7 +54,7 @@ func (o *defaultsOptions) checkPresence(p *rule.Pass, f field) {
 	if ms := f.marks(); len(ms.required()) > 0 {
 		p.Report(f.finding("is required, although its default means that it is never missing").WithHint("mark it +optional, or drop the default"))
 	} else if len(ms.optional()) == 0 {
-		p.Report(f.finding("lacks +optional, which its default implies"))
+		p.Report(rule.Fixed(f.finding("lacks +optional, which its default implies"), f.mark(optional, nil)...))
 	}
 	const lacks = "needs %s in its json tag, or Go writes a zero in place of the default"
 	if f.Type().Underlying().Kind == model.Struct && o.OmitZero.Policy != forbid {

@@ -73,14 +73,19 @@ func joinMarkers(names []string, conjunction string) string {
 	return "+" + strings.Join(names, " "+conjunction+" +")
 }
 
-// mark returns the edits that give a field a marker, in place of others.
-func (f field) mark(name string, others marks) []diag.Edit {
+// mark returns the edit that gives a field a marker. There is none if its author has chosen one of the contrary markers.
+func (f field) mark(name string, contrary marks) []diag.Edit {
 	// Where the configuration takes a marker away, it might take this one too.
-	if ms := f.marks(); slices.ContainsFunc(marksOf(f.Markers), func(m *marker.Marker) bool { return !slices.Contains(ms, m) }) {
+	if ms := f.marks(); len(contrary) > 0 || slices.ContainsFunc(marksOf(f.Markers), func(m *marker.Marker) bool { return !slices.Contains(ms, m) }) {
 		return nil
 	}
-	if len(others) == 0 {
-		return []diag.Edit{rule.AddMarker(f.At, name)}
+	return []diag.Edit{rule.AddMarker(f.At, name)}
+}
+
+// markAsIs returns the edit that writes down whether the schema requires a field.
+func (f field) markAsIs(optionalMarker, requiredMarker string) []diag.Edit {
+	if f.in.Field(f.Field).Required {
+		return f.mark(requiredMarker, nil)
 	}
-	return append(others[1:].removal(), rule.Replace(others[0].At, "+"+name))
+	return f.mark(optionalMarker, nil)
 }

@@ -15,7 +15,7 @@ func nonPointerStructs() *rule.Rule {
 		Summary: "A struct field that is no pointer is required if the struct has required fields or a `MinProperties`, and optional otherwise.",
 		Reason: "Validation in Go sees only the decoded struct, so it can tell that the field is missing only by the fields in it. " +
 			"A CRD is validated as JSON, and can do without this rule.",
-		Fix: "Marks the field required or optional.",
+		Fix: "Marks the field required or optional, unless it is marked the other way.",
 		Check: rule.With(nonPointerStructsOptions{required, optional}, func(p *rule.Pass, o *nonPointerStructsOptions) {
 			for f := range keyedFields(p) {
 				if v := f.value(); v.kind == structKind && !isPointer(f.Type()) && !v.isMetadata() {

@@ -16,7 +16,7 @@ func optionalOrRequired() *rule.Rule {
 		Name: "optionalorrequired", Default: true,
 		Summary: "Every field, and no type, is marked either optional or required.",
 		Reason:  "Without a marker, `omitempty` and the package decide, so a change to a struct tag changes the API.",
-		Fix:     "Swaps a marker for the preferred one, and removes those on types.",
+		Fix:     "Marks a field as the schema has it today, swaps a marker for the preferred one, and removes those on types.",
 		Check: rule.With(optionalOrRequiredOptions{optional, required}, func(p *rule.Pass, o *optionalOrRequiredOptions) {
 			for _, d := range p.Types {
 				ms := marksOf(p.Type(d).Markers)
@@ -47,6 +47,7 @@ func (o *optionalOrRequiredOptions) check(p *rule.Pass, f field) {
 	case len(req) > 0:
 		spelling(o.PreferredRequiredMarker.String(), required, kubebuilderRequired)
 	default:
-		p.Report(f.finding("is marked neither optional nor required").WithHint("add +%s or +%s", o.PreferredOptionalMarker, o.PreferredRequiredMarker))
+		d := f.finding("is marked neither optional nor required").WithHint("add +%s or +%s", o.PreferredOptionalMarker, o.PreferredRequiredMarker)
+		p.Report(rule.Fixed(d, f.markAsIs(o.PreferredOptionalMarker.String(), o.PreferredRequiredMarker.String())...))
 	}
 }

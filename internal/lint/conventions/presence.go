@@ -54,10 +54,16 @@ func (c presence) check(f field) {
 		star.End = star.Start + 1
 		pointerFault, edits = "need not be a pointer, "+want.plain, []diag.Edit{rule.Replace(star, "")}
 	}
-	// Half of the change could drop a valid zero or write a refused one, so both findings carry all of it.
-	edits = c.pointers.permit(edits)
-	if pol, lacks := c.lacks(f, want); lacks {
-		edits = append(edits, pol.permit(f.withOption(want.option, ""))...)
+	// Half of the change could drop a valid zero or write a refused one, so both findings carry all of it, or none.
+	pol, lacks := c.lacks(f, want)
+	option := f.withOption(want.option, "")
+	if lacks && pol != ignore {
+		edits = append(edits, option...)
+	}
+	if pointerFault != "" && c.pointers == warn || lacks && pol != ignore && (pol == warn || option == nil) {
+		edits = nil
+	}
+	if lacks {
 		pol.report(c.Pass, f.finding("should have %s in its json tag", want.option), edits...)
 	}
 	if pointerFault != "" {

@@ -31,7 +31,7 @@ func TestBadOptionsAreRefused(t *testing.T) {
 		var problems diag.List
 		options, _ := config.ParseDocument(&diag.Source{Path: "options.yaml", Text: []byte(c.options)}, &problems)
 		rules := Rules()
-		rules[slices.IndexFunc(rules, func(r *rule.Rule) bool { return r.Name == c.rule })].Configure(options, &problems)
+		rules[slices.IndexFunc(rules, func(r *rule.Rule) bool { return r.Name == c.rule })].Configure(&problems, options)
 		if got := problems.Sorted(); len(got) != 1 || !strings.Contains(got[0].Message, c.want) || !got[0].Range.IsValid() {
 			t.Errorf("%s with %s: got %v, want one placed error with %q", c.rule, c.options, got, c.want)
 		}

@@ -14,7 +14,7 @@ func statusOptional() *rule.Rule {
 		Name:    "statusoptional",
 		Summary: "Every field of a status is optional.",
 		Reason:  "Controllers fill in a status piece by piece, and a required field would make each of them write it.",
-		Fix:     "Marks the field optional.",
+		Fix:     "Marks the field optional, unless it is marked required.",
 		Check: rule.With(statusOptionalOptions{optional}, func(p *rule.Pass, o *statusOptionalOptions) {
 			inStatus := statusFields(p)
 			for f := range keyedFields(p) {

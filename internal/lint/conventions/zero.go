@@ -94,6 +94,13 @@ func (v value) zeroStruct(outer []*model.Type) verdict {
 	for _, m := range v.under.Members() {
 		f := m.Field
 		switch {
+		case !f.JSON.Omits() && isNilByDefault(f.Type()):
+			// The server drops the null that Go writes, unless the schema allows it.
+			if declared := v.in.Field(f); declared.Schema != nil && (declared.Schema.Nullable || declared.Schema.Default != nil) {
+				written++
+			} else if declared.Required {
+				return refused
+			}
 		case f.JSON.Omits() || isPointer(f.Type()):
 			if isRequired(v.in, f) {
 				return refused
@@ -111,4 +118,10 @@ func (v value) zeroStruct(outer []*model.Type) verdict {
 		return refused
 	}
 	return v.atLeast(0, minPropertiesOf)
+}
+
+// isNilByDefault reports whether Go writes the zero value of a slice or a map as null.
+func isNilByDefault(t *model.Type) bool {
+	kind := t.Underlying().Kind
+	return (kind == model.Slice || kind == model.Map) && t.Codec().Any() == nil
 }

@@ -1,4 +1,4 @@
-// Package fix applies the edits of findings to Go source in memory.
+// Package fix applies the edits of findings to Go source in memory, and tells which of them change the API.
 package fix
 
 import (
@@ -15,13 +15,11 @@ import (
 // A finding whose edits collide with those of an earlier one is left for a later round.
 func Apply(findings []diag.Diagnostic) (map[string][]byte, error) {
 	chosen := map[string][]diag.Edit{}
-	for _, d := range findings {
-		if slices.ContainsFunc(d.Edits, func(e diag.Edit) bool { return collides(e, chosen[e.Range.Path()]) }) {
-			continue
-		}
-		for _, e := range d.Edits {
-			if path := e.Range.Path(); !slices.Contains(chosen[path], e) {
-				chosen[path] = append(chosen[path], e)
+	seen := map[diag.Edit]bool{}
+	for i, ok := range compatible(findings) {
+		for _, e := range findings[i].Edits {
+			if path := e.Range.Path(); ok && !seen[e] {
+				seen[e], chosen[path] = true, append(chosen[path], e)
 			}
 		}
 	}
@@ -39,14 +37,32 @@ func Apply(findings []diag.Diagnostic) (map[string][]byte, error) {
 	return texts, nil
 }
 
-// collides reports whether an edit overlaps another. Two that insert at one position collide
-// as well: two rules may each add the "*" or the marker that one of them would make needless.
-func collides(e diag.Edit, others []diag.Edit) bool {
-	return slices.ContainsFunc(others, func(o diag.Edit) bool {
-		a, b := e.Range, o.Range
-		return e != o && (a.Start < b.End && b.Start < a.End || a.Start == b.Start)
-	})
+// compatible reports for each finding whether its edits leave those of the earlier, compatible ones alone.
+func compatible(findings []diag.Diagnostic) []bool {
+	type byteAt struct {
+		source *diag.Source
+		offset int
+	}
+	taken, ok := map[byteAt]*diag.Edit{}, make([]bool, len(findings))
+	// An insertion takes the byte after it: two rules may each add the "*" or the marker that one of them would make needless.
+	each := func(edits []diag.Edit, visit func(*diag.Edit, byteAt)) {
+		for i, e := range edits {
+			for offset := e.Range.Start; offset < max(e.Range.End, e.Range.Start+1); offset++ {
+				visit(&edits[i], byteAt{e.Range.Source, offset})
+			}
+		}
+	}
+	for i, d := range findings {
+		ok[i] = true
+		each(d.Edits, func(e *diag.Edit, at byteAt) { ok[i] = ok[i] && (taken[at] == nil || *taken[at] == *e) })
+		if ok[i] {
+			each(d.Edits, func(e *diag.Edit, at byteAt) { taken[at] = e })
+		}
+	}
+	return ok
 }
+
+func overlap(a, b diag.Range) bool { return a.Start < b.End && b.Start < a.End || a.Start == b.Start }
 
 func splice(old []byte, edits []diag.Edit) []byte {
 	slices.SortStableFunc(edits, func(a, b diag.Edit) int {
@@ -64,9 +80,14 @@ func splice(old []byte, edits []diag.Edit) []byte {
 // tidy formats text, and gives it the line ends and the byte order mark of old.
 func tidy(text, old []byte) ([]byte, error) {
 	const bom = "\uFEFF"
-	text, err := format.Source(bytes.ReplaceAll(bytes.TrimPrefix(text, []byte(bom)), []byte("\r\n"), []byte("\n")))
+	text = bytes.ReplaceAll(bytes.TrimPrefix(text, []byte(bom)), []byte("\r\n"), []byte("\n"))
+	formatted, err := format.Source(text)
 	if err != nil {
 		return nil, err
+	}
+	// In a doc comment, gofmt turns two single quotes into a curly quote, which breaks a CEL rule.
+	if bytes.Count(formatted, []byte("''")) == bytes.Count(text, []byte("''")) {
+		text = formatted
 	}
 	if 2*bytes.Count(old, []byte("\r\n")) > bytes.Count(old, []byte("\n")) {
 		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))

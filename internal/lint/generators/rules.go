@@ -5,6 +5,7 @@ package generators
 import (
 	"slices"
 
+	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/lint/rule"
 )
 
@@ -80,6 +81,8 @@ func Rules() []*rule.Rule {
 		names = append(names, entry.name)
 		rules = append(rules, &rule.Rule{
 			Name: entry.name, Summary: entry.summary, Reason: entry.reason, Default: true,
+			// Whether to have floats is a policy.
+			Bug: entry.name != api.NameFloat,
 			Check: rule.Plain(func(p *rule.Pass) {
 				report(p, Diagnostics(p.Input, entry.name))
 				switch entry.from {
@@ -92,7 +95,7 @@ func Rules() []*rule.Rule {
 		})
 	}
 	return append(rules, &rule.Rule{
-		Name: "generator", Default: true, Summary: "The generators have nothing else to report.",
+		Name: "generator", Default: true, Bug: true, Summary: "The generators have nothing else to report.",
 		Reason: "It holds the problems that have no rule of their own, such as one with the configuration, so that a clean lint means a clean `--strict` run.",
 		Check: rule.Plain(func(p *rule.Pass) {
 			for _, d := range rule.Shared(p.Input, runDry) {

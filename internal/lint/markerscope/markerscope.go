@@ -23,7 +23,7 @@ const name = "markerscope"
 // Rule returns the rule.
 func Rule() *rule.Rule {
 	return &rule.Rule{
-		Name: name, Default: true,
+		Name: name, Default: true, Bug: true,
 		Summary: "Each marker is in its scope, on a JSON kind that it applies to.",
 		Reason: "`+optional` on a type or `printcolumn` on a field is dropped without a word, and `MaxItems` on a string stops the " +
 			"generator. The scopes and kinds are those of the marker reference, which the generators read too. The rule looks through " +
@@ -146,6 +146,14 @@ func (c *checker) targets() []*target {
 }
 
 func (c *checker) check(s *target, m *marker.Marker) {
+	if c.forControllerGen && m.IsContinued() && !c.excludes(m) {
+		d := diag.Errorf(m.At, name, "controller-gen %s reads only the first line of +%s", gen.ControllerGenVersion, m.Name).WithHint("write it on one line")
+		if c.Policy == suggestFix {
+			d.Edits = []diag.Edit{rule.Replace(m.At, "+"+m.Text)}
+		}
+		c.Report(generators.About(d, s.name))
+		return
+	}
 	d, found := c.verdict(s, m)
 	if !found {
 		return
@@ -157,7 +165,7 @@ func (c *checker) check(s *target, m *marker.Marker) {
 }
 
 func (c *checker) verdict(s *target, m *marker.Marker) (diag.Diagnostic, bool) {
-	if c.excludes(m) || m.IsTombstone() {
+	if c.excludes(m) || m.IsTombstone(s.scope) || m.LacksPlus {
 		return diag.Diagnostic{}, false
 	}
 	if own := c.entryFor(m); own != nil {

@@ -140,7 +140,7 @@ func TestEveryMarkerEverywhere(t *testing.T) {
 	})
 	var diags diag.List
 	p := project.Load(project.Options{Dir: dir, Patterns: []string{"./v1"}, Config: &config.File{}, CRD: config.CRD{Floats: new("allow")}}, &diags)
-	found := linesOf(Rule().Configure(config.Node{}, &diags)(rule.NewInput(p)))
+	found := linesOf(Rule().Configure(&diags)(rule.NewInput(p)))
 	if diags.HasErrors() {
 		t.Fatal(diags.Sorted()[0].Message)
 	}
@@ -189,7 +189,7 @@ func linesOf(ds []diag.Diagnostic) map[int]string {
 func TestBuiltinAPIs(t *testing.T) {
 	var diags diag.List
 	p := project.Load(project.Options{Dir: testmod.New(t, ""), Patterns: []string{"k8s.io/api/..."}, Config: &config.File{}}, &diags)
-	found := Rule().Configure(config.Node{}, &diags)(rule.NewInput(p))
+	found := Rule().Configure(&diags)(rule.NewInput(p))
 	// The one finding is right.
 	if len(found) != 1 || !strings.Contains(found[0].Message, "listType applies to lists, but ValidatingWebhook.SideEffects is a string") {
 		t.Errorf("%d findings in %d packages", len(found), len(p.Roots))

@@ -59,11 +59,14 @@ func NewInput(p *project.Project) *Input {
 func (in *Input) Type(d *model.Decl) *api.Declared { return in.API.Go.Type(d) }
 
 // Field is Type for a field. One that neither Go nor a schema knows has only its markers.
-func (in *Input) Field(f *model.Field) *api.Declared {
+func (in *Input) Field(f *model.Field) *api.Declared { return Declared(in.API, f) }
+
+// Declared is Input.Field for any API from Go.
+func Declared(a *api.API, f *model.Field) *api.Declared {
 	if f.JSON.Skip || !f.JSON.Present && f.Role() == model.Ignored {
 		return &api.Declared{Markers: f.Markers}
 	}
-	return in.API.Go.Field(f)
+	return a.Go.Field(f)
 }
 
 // Shared returns build's result for the input. Rules that ask for the same type T share one call.

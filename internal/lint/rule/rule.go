@@ -17,7 +17,7 @@ type Rule struct {
 	Summary string
 	// Reason says what goes wrong otherwise. It is plain Markdown.
 	Reason string
-	// Fix says what --fix does; it is "" if the rule offers no edits.
+	// Fix says what its fix does, safe or not; it is "" if the rule offers no edits.
 	Fix string
 	// Default is set if the rule runs unless it is disabled.
 	Default bool
@@ -26,17 +26,27 @@ type Rule struct {
 	Check Check
 }
 
+// Category returns "bug" or "convention".
+func (r *Rule) Category() string {
+	if r.Bug {
+		return "bug"
+	}
+	return "convention"
+}
+
 // A Check is a rule's code, before it has its options. Plain and With make one.
 type Check struct {
 	defaults  func() any
-	configure func(options config.Node, diags *diag.List) func(*Pass)
+	configure func(layers []config.Node, diags *diag.List) func(*Pass)
 }
 
 // Plain returns the check of a rule that has no options.
 func Plain(run func(*Pass)) Check {
-	return Check{configure: func(options config.Node, diags *diag.List) func(*Pass) {
-		for _, e := range options.Entries() {
-			diags.Add(diag.Errorf(e.Key.At(), "config", "%s is not a key here", e.Key.Text()).WithHint("this rule has no options"))
+	return Check{configure: func(layers []config.Node, diags *diag.List) func(*Pass) {
+		for _, options := range layers {
+			for _, e := range options.Entries() {
+				diags.Add(diag.Errorf(e.Key.At(), "config", "%s is not a key here", e.Key.Text()).WithHint("this rule has no options"))
+			}
 		}
 		return run
 	}}
@@ -50,9 +60,11 @@ type Validator interface{ Validate(diags *diag.List) }
 func With[O any](defaults O, run func(*Pass, *O)) Check {
 	return Check{
 		defaults: func() any { return new(defaults) },
-		configure: func(node config.Node, diags *diag.List) func(*Pass) {
+		configure: func(layers []config.Node, diags *diag.List) func(*Pass) {
 			options := new(defaults)
-			node.Decode(options, diags)
+			for _, node := range layers {
+				node.Decode(options, diags)
+			}
 			if v, ok := any(options).(Validator); ok {
 				v.Validate(diags)
 			}
@@ -69,9 +81,9 @@ func (c Check) Defaults() any {
 	return c.defaults()
 }
 
-// Configure reads the rule's options, and returns a function that runs it and returns its findings.
-func (r *Rule) Configure(options config.Node, diags *diag.List) func(*Input) []diag.Diagnostic {
-	run := r.Check.configure(options, diags)
+// Configure reads the rule's options, each layer over those before it, and returns a function that runs it and returns its findings.
+func (r *Rule) Configure(diags *diag.List, layers ...config.Node) func(*Input) []diag.Diagnostic {
+	run := r.Check.configure(layers, diags)
 	return func(in *Input) []diag.Diagnostic {
 		p := &Pass{Input: in, rule: r}
 		run(p)

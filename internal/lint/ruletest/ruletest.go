@@ -187,7 +187,7 @@ func (f *Fixture) run(t *testing.T, r *rule.Rule) {
 func (f *Fixture) lint(t *testing.T, r *rule.Rule, dir string) []diag.Diagnostic {
 	var problems diag.List
 	options, _ := config.ParseDocument(&diag.Source{Path: "options.yaml", Text: []byte(f.Options)}, &problems)
-	run := r.Configure(options, &problems)
+	run := r.Configure(&problems, options)
 	p := project.Load(project.Options{Dir: dir, Patterns: []string{"./..."}, Config: config.Load(config.Find(dir), &problems)}, &problems)
 	for _, d := range problems.Sorted() {
 		t.Fatal(diag.Printer{Dir: dir}.Render(d))

@@ -15,12 +15,12 @@ import (
 // Rules returns the rules.
 func Rules() []*rule.Rule {
 	return []*rule.Rule{{
-		Name: "defaultedzero", Default: true, Check: rule.Plain(defaultedZero),
+		Name: "defaultedzero", Default: true, Bug: true, Check: rule.Plain(defaultedZero),
 		Summary: "A Go client can set a field with a default to false or 0.",
 		Reason: "`omitempty` leaves out false and 0, and the API server then fills in the default. A Go client cannot turn the " +
 			"field off, and a controller that updates the object undoes what a user has set.",
 	}, {
-		Name: "refusedzero", Default: true, Check: rule.Plain(refusedZero),
+		Name: "refusedzero", Default: true, Bug: true, Check: rule.Plain(refusedZero),
 		Summary: "The schema admits what Go writes for an optional field that is not set.",
 		Reason: "Go writes the zero value of a field without `omitempty`, and that of a struct even with it. If the schema refuses " +
 			"that value, the field is optional in YAML and required from Go, and a controller cannot write back an object that " +
