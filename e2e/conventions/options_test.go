@@ -78,7 +78,7 @@ lintersConfig:
 					for _, p := range ours.without(peer) {
 						t.Errorf("only crdwright: %s: %s", p.code(t), ours[p])
 					}
-					linters.Ours.With("--fix", "--only", "optionalfields,requiredfields").MustRun(t)
+					linters.Ours.With("--fix", "--unsafe-fixes", "--only", "optionalfields,requiredfields").MustRun(t)
 					if r := linters.Peer.Run(t); r.ExitCode != 0 {
 						t.Errorf("after crdwright's fixes the peer says:\n%.2000s%s", r.Stdout, r.Stderr)
 					}
