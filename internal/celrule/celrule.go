@@ -10,7 +10,6 @@ import (
 	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/parser"
-	apiservercel "k8s.io/apiserver/pkg/cel"
 )
 
 // Mentions are the names and the literals in a rule, in the order of its text.
@@ -83,11 +82,8 @@ func (m *Mentions) collect(root ast.Expr) {
 			}
 		}
 	}))
-	// CEL writes the property "namespace" as __namespace__, and "a-b" as a__dash__b.
 	for i, field := range m.Fields {
-		if name, ok := apiservercel.Unescape(field); ok {
-			m.Fields[i] = name
-		}
+		m.Fields[i] = FieldName(field)
 	}
 }
 
