@@ -10,6 +10,7 @@ import (
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/valuesearch"
 	"github.com/crdwright/crdwright/internal/verify/probe"
 )
 
@@ -29,11 +30,9 @@ type unit struct {
 	// reader is the outermost unit above this one that has marshalers of its own, or nil.
 	reader *unit
 
-	admitted, examples []any
-	drawn, exemplified bool
+	source *valuesearch.Source
 	// examplesDecode is set if the examples decode.
 	examplesDecode bool
-	vocabulary     *vocabulary
 	suspects       []*suspect
 	// unreached says why the unit could not be searched.
 	unreached string

@@ -1,71 +1,88 @@
 package verify
 
 import (
-	"bytes"
-	"encoding/json"
 	"go/constant"
-	"hash/fnv"
-	"math"
-	"math/rand/v2"
-	"regexp/syntax"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/valuesearch"
+	"github.com/crdwright/crdwright/internal/verify/probe"
 )
 
-// Values are JSON as the server holds it: nil, bool, int64, float64, string, []any and map[string]any.
-// None is changed once it is made.
+// An object is a JSON object as the server holds it.
 type object = map[string]any
 
-// encode returns a value as the server would send it.
-func encode(value any) string {
-	var b bytes.Buffer
-	e := json.NewEncoder(&b)
-	e.SetEscapeHTML(false)
-	// No value holds an infinity or a NaN.
-	_ = e.Encode(value)
-	return strings.TrimSuffix(b.String(), "\n")
+// What the search for values shares with the other steps.
+var (
+	encode, kindOf, everyKind = valuesearch.Encode, valuesearch.KindOf, valuesearch.EveryKind
+	with, ordinaryTexts       = valuesearch.With, valuesearch.OrdinaryTexts
+)
+
+// source returns the source of a unit's values, steered by what is known of its Go type.
+func (s *search) source(u *unit) *valuesearch.Source {
+	if u.source != nil {
+		return u.source
+	}
+	u.source = &valuesearch.Source{ValueValidator: u.ValueValidator, Seed: s.Seed, Hints: valuesearch.Hints{
+		Texts: constants(u.typ), Thorough: u.parsesStrings(), HasFields: u.is(model.Struct),
+		// An unmarshaler may mind which fields come together, or how many items there are.
+		Combine:  u.codec.Any() != nil || u.reader != nil,
+		VaryKeys: !u.is(model.Map) || u.unmarshals() || u.reader != nil || !isPlainKey(u.underlying().Key),
+	}}
+	if u.kind != nil {
+		u.source.Resource = &api.GroupVersionKind{GroupVersion: u.kind.GroupVersion, Kind: u.kind.Kind}
+	}
+	if u.typ != nil {
+		u.source.Prefer = func(examples []any) []any { return s.decodable(u, examples) }
+	}
+	for _, m := range u.members() {
+		if u.Properties[m.Key] == nil && !u.isServerManaged(m.Key) {
+			u.source.UnknownKeys = append(u.source.UnknownKeys, m.Key)
+		}
+	}
+	for _, e := range u.edges {
+		u.source.Edges = append(u.source.Edges, &valuesearch.Edge{Step: e.step().Step, Child: s.source(e.child)})
+	}
+	return u.source
 }
 
-// everyKind returns small values of each JSON kind.
-func everyKind() []any {
-	return []any{
-		"a", int64(1), true, object{}, []any{}, "1", "", int64(0), int64(-1), 0.5, false,
-		[]any{"a"}, []any{int64(1)}, []any{int64(-1)}, []any{object{}}, []any{nil},
-		object{"a": "a"}, object{"a": int64(1)}, object{"a": object{}}, object{"1": nil},
+// decodable returns those of a unit's examples that decode, so that they do not hide a finding beside them, or else all.
+func (s *search) decodable(u *unit, examples []any) (decoded []any) {
+	for i, r := range s.try(u.probe, u.target, examples, false) {
+		if r.End == probe.Decoded {
+			decoded = append(decoded, examples[i])
+		}
 	}
+	if u.examplesDecode = len(decoded) > 0; !u.examplesDecode {
+		return examples
+	}
+	return decoded
 }
 
-// kindOf returns the schema type of a value, or "null".
-func kindOf(value any) string {
-	switch value.(type) {
-	case bool:
-		return "boolean"
-	case int64:
-		return "integer"
-	case float64:
-		return "number"
-	case string:
-		return "string"
-	case []any:
-		return "array"
-	case object:
-		return "object"
+func (s *search) admitted(u *unit) []any     { return s.source(u).Admitted() }
+func (s *search) examples(u *unit) []any     { return s.source(u).Examples() }
+func (s *search) example(u *unit, n int) any { return s.source(u).Example(n) }
+
+// repair edits a value until the unit admits it. The value at the end of the pinned path stays.
+func (s *search) repair(u *unit, value any, pinned []*edge) (repaired any, ok bool) {
+	path := make([]*valuesearch.Edge, len(pinned))
+	for i, e := range pinned {
+		path[i] = s.source(e.parent).Edges[slices.Index(e.parent.edges, e)]
 	}
-	return "null"
+	return s.source(u).Repair(value, path)
 }
 
-// takes reports whether the unit's schema is meant for values of a kind.
-func (u *unit) takes(kind string) bool {
-	if u.Schema.IntOrString {
-		return kind == "integer" || kind == "string"
-	}
-	t := u.Schema.Type
-	return t == "" || t == kind || t == "number" && kind == "integer"
+func (e *edge) step() *valuesearch.Edge {
+	return &valuesearch.Edge{Step: schema.Step{Kind: e.slot, Name: e.key}}
 }
+
+func (e *edge) put(parent, child any) any           { return e.step().Put(parent, child) }
+func (e *edge) get(parent any) (child any, ok bool) { return e.step().Get(parent) }
+
+func (u *unit) takes(kind string) bool { return valuesearch.Takes(u.Schema, kind) }
 
 // parsesStrings reports whether the decoder looks into strings, which makes a long search worth its time.
 func (u *unit) parsesStrings() bool {
@@ -76,152 +93,8 @@ func (u *unit) parsesStrings() bool {
 	return u.unmarshals() || t.IsBytes() || t.Is("encoding/json", "Number") || u.isQuoted()
 }
 
-// random returns the unit's own generator, so that its values do not depend on which other units there are.
-func (s *search) random(u *unit) *rand.Rand {
-	h := fnv.New64()
-	h.Write(u.Digest[:])
-	return rand.New(rand.NewPCG(s.Seed, h.Sum64()))
-}
-
-// An admittedSet collects the distinct values that a unit's schema admits.
-type admittedSet struct {
-	unit *unit
-	seen map[string]bool
-	kept []any
-}
-
-func (v *admittedSet) offer(values ...any) {
-	for _, value := range values {
-		text := encode(value)
-		// The server drops or defaults a null unless the schema allows it.
-		if v.seen[text] || value == nil && !v.unit.Schema.Nullable {
-			continue
-		}
-		v.seen[text] = true
-		if v.unit.Validate(value).Admitted() {
-			v.kept = append(v.kept, value)
-		}
-	}
-}
-
-// admitted returns values that the unit's own schema admits, the plainest first.
-func (s *search) admitted(u *unit) []any {
-	if u.drawn {
-		return u.admitted
-	}
-	v := &admittedSet{unit: u, seen: map[string]bool{}}
-	if u.Schema.Default != nil {
-		v.offer(kube.Unstructured(*u.Schema.Default))
-	}
-	for _, member := range u.Schema.Enum {
-		v.offer(kube.Unstructured(member))
-	}
-	if u.Schema.Example != nil {
-		v.offer(kube.Unstructured(*u.Schema.Example))
-	}
-	switch {
-	case len(u.Schema.Enum) > 0:
-	case u.isContainer():
-		s.offerContainers(v)
-	default:
-		if u.takes("integer") {
-			v.offer(numbers(u)...)
-		}
-		if u.takes("string") {
-			s.offerTexts(v)
-		}
-		if u.Schema.Type == "" && !u.Schema.IntOrString {
-			s.offerUnknownKeys(v, object{})
-		}
-	}
-	v.offer(everyKind()...)
-	v.offer(nil)
-	u.admitted, u.drawn = v.kept, true
-	return u.admitted
-}
-
-// numbers returns small numbers, and those about the schema's bounds and the ends of machine words.
-// It has no large fractions: that servers before 1.36 take them for integers is a limit, not a finding.
-func numbers(u *unit) []any {
-	near := []float64{1, 0, 2, 3, -1, 10, 100}
-	for _, bound := range []*float64{u.Schema.Minimum, u.Schema.Maximum} {
-		if bound != nil {
-			near = append(near, *bound, math.Floor(*bound)+1, math.Ceil(*bound)-1)
-		}
-	}
-	if u.Schema.Minimum != nil && u.Schema.Maximum != nil {
-		near = append(near, *u.Schema.Minimum/2+*u.Schema.Maximum/2)
-	}
-	near = append(near, u.words().numbers...)
-	for _, bits := range []int{7, 8, 15, 16, 31, 32, 53, 63, 64, 128, 1023} {
-		edge := math.Ldexp(1, bits)
-		near = append(near, edge-1, edge, -edge, -edge-1)
-	}
-	if step := u.Schema.MultipleOf; step != nil && *step > 0 {
-		for _, n := range slices.Clone(near) {
-			near = append(near, math.Ceil(n / *step)**step, math.Floor(n / *step)**step)
-		}
-	}
-	var values []any
-	for _, n := range near {
-		switch whole := n == math.Trunc(n); {
-		case math.IsInf(n, 0):
-		case whole && math.Abs(n) < 1<<63:
-			values = append(values, int64(n))
-		case whole || u.takes("number"):
-			values = append(values, n)
-		}
-	}
-	return append(values, int64(math.MaxInt64), int64(math.MinInt64), 1.5, -0.5, math.SmallestNonzeroFloat64)
-}
-
-// How many strings are drawn from each pattern, and how many are made by mutation, for a decoder that parses strings.
-const (
-	draws     = 400
-	mutations = 1200
-)
-
-func (s *search) offerTexts(v *admittedSet) {
-	u, r := v.unit, s.random(v.unit)
-	// Any string decodes into a plain one, so that a few suffice, as examples.
-	enough := func() bool { return !u.parsesStrings() && len(v.kept) >= 4 }
-	var stock []string
-	offer := func(text string) {
-		if enough() {
-			return
-		}
-		before := len(v.kept)
-		v.offer(text)
-		if least := u.Schema.MinLength; least != nil && text != "" && *least < 1<<20 {
-			if last, _ := utf8.DecodeLastRuneInString(text); utf8.RuneCountInString(text) < int(*least) {
-				v.offer(text + strings.Repeat(string(last), int(*least)-utf8.RuneCountInString(text)))
-			}
-		}
-		if len(v.kept) > before {
-			stock = append(stock, v.kept[len(v.kept)-1].(string))
-		}
-	}
-	for _, text := range slices.Concat(constants(u.typ), u.words().texts, ordinaryTexts) {
-		offer(text)
-	}
-	for _, text := range u.words().patterns {
-		// A rule's literal need not be a pattern.
-		if pattern, err := syntax.Parse(text, syntax.Perl); err == nil {
-			for round := 0; round < draws && !enough(); round++ {
-				offer(draw(r, pattern, round))
-			}
-		}
-	}
-	if !u.parsesStrings() || len(stock) == 0 {
-		return
-	}
-	if most := u.Schema.MaxLength; most != nil && *most > 0 && *most < 1<<16 {
-		offer(strings.Repeat("9", int(*most)))
-	}
-	for range mutations {
-		// Half of the mutations start from the plainest strings.
-		offer(mutate(r, pick(r, stock[:min(len(stock), pick(r, []int{16, len(stock)}))])))
-	}
+func isPlainKey(t *model.Type) bool {
+	return t.BasicName() == "string" && t.Codec().UnmarshalText == nil
 }
 
 // constants returns the texts that a type's constants suggest: their values, or else their names.

@@ -1,4 +1,4 @@
-package verify
+package valuesearch
 
 import (
 	"math/rand/v2"
@@ -66,7 +66,7 @@ func TestEachFormatHasAnOrdinaryText(t *testing.T) {
 		if part.Validate("\x00 ?").Admitted() {
 			t.Errorf("the server does not know the format %s", format)
 		}
-		if !slices.ContainsFunc(ordinaryTexts, func(text string) bool { return part.Validate(text).Admitted() }) {
+		if !slices.ContainsFunc(OrdinaryTexts, func(text string) bool { return part.Validate(text).Admitted() }) {
 			t.Errorf("no text has the format %s", format)
 		}
 	}

@@ -1,4 +1,4 @@
-package verify
+package valuesearch
 
 import (
 	"math/rand/v2"
@@ -9,9 +9,9 @@ import (
 	"unicode/utf8"
 )
 
-// ordinaryTexts has a well-formed string of each format that the server knows, and of other common notations.
+// OrdinaryTexts has a well-formed string of each format that the server knows, and of other common notations.
 // They are starting points: those that break a decoder are found by changing them.
-var ordinaryTexts = []string{
+var OrdinaryTexts = []string{
 	"a", "b", "1", "0", "A", "example", "true", "1s", "1.5", "v1", "1.2.3", "a/b", "/a", "a=b", "a:1", "1%", "YQ==", `"a"`,
 	"2024-01-02T03:04:05Z", "2024-01-02T03:04:05.123456+01:00", "2024-01-02", "03:04", "1h2m3s", "3 days",
 	"example.com", "https://example.com/a?b=c", "a@example.com", "192.0.2.1", "2001:db8::1", "192.0.2.0/24", "2001:db8::/32",

@@ -1,4 +1,4 @@
-package verify
+package valuesearch
 
 import (
 	"regexp"
@@ -16,7 +16,7 @@ type vocabulary struct {
 	numbers         []float64
 }
 
-func (u *unit) words() *vocabulary {
+func (u *Source) words() *vocabulary {
 	if u.vocabulary == nil {
 		u.vocabulary = &vocabulary{names: map[string]bool{}}
 		u.vocabulary.add(u.Schema, false)
@@ -75,9 +75,9 @@ func (v *vocabulary) addRule(rule string) {
 // repairBudget is the number of values that one repair may have checked.
 const repairBudget = 500
 
-// repair edits a value until the unit admits it, taking up the attempt with the fewest refusals first.
+// Repair edits a value until the source admits it, taking up the attempt with the fewest refusals first.
 // The value at the end of the pinned path stays. If it fails, it returns the value as it was.
-func (s *search) repair(u *unit, value any, pinned []*edge) (repaired any, ok bool) {
+func (u *Source) Repair(value any, pinned []*Edge) (repaired any, ok bool) {
 	type attempt struct {
 		value    any
 		refusals int
@@ -94,12 +94,12 @@ func (s *search) repair(u *unit, value any, pinned []*edge) (repaired any, ok bo
 	if queue[0].refusals == 0 {
 		return value, true
 	}
-	seen := map[string]bool{encode(value): true}
+	seen := map[string]bool{Encode(value): true}
 	for len(queue) > 0 && len(seen) < repairBudget {
 		from := queue[0]
 		queue = queue[1:]
-		for _, edited := range s.edits(u, from.value, pinned, nil, 0) {
-			text := encode(edited)
+		for _, edited := range u.edits(from.value, pinned, nil, 0) {
+			text := Encode(edited)
 			if seen[text] || len(seen) >= repairBudget {
 				continue
 			}
@@ -118,40 +118,40 @@ func (s *search) repair(u *unit, value any, pinned []*edge) (repaired any, ok bo
 }
 
 // edits returns the values that differ from one in a single place which the enclosing rules mention.
-func (s *search) edits(u *unit, value any, pinned []*edge, enclosing []*vocabulary, depth int) (edited []any) {
+func (u *Source) edits(value any, pinned []*Edge, enclosing []*vocabulary, depth int) (edited []any) {
 	enclosing = append(slices.Clip(enclosing), u.words())
 	o, _ := value.(object)
 	var deeper []any
-	for _, e := range u.edges {
+	for _, e := range u.Edges {
 		isPinned := len(pinned) > 0 && pinned[0] == e
-		child, present := e.get(value)
-		mentioned := e.slot != schema.KeyStep || slices.ContainsFunc(enclosing, func(v *vocabulary) bool { return v.names[e.key] })
+		child, present := e.Get(value)
+		mentioned := e.Kind != schema.KeyStep || slices.ContainsFunc(enclosing, func(v *vocabulary) bool { return v.names[e.Name] })
 		if !mentioned && u.Schema.MaxProperties == nil || isPinned && len(pinned) == 1 {
 			continue
 		}
-		var below []*edge
+		var below []*Edge
 		if isPinned {
 			below = pinned[1:]
 		} else {
-			if present && o != nil && !u.Schema.Requires(e.key) {
-				edited = append(edited, without(o, e.key))
+			if present && o != nil && !u.Schema.Requires(e.Name) {
+				edited = append(edited, Without(o, e.Name))
 			}
-			for _, other := range s.alternatives(e.child, enclosing) {
-				edited = append(edited, e.put(value, other))
+			for _, other := range e.Child.alternatives(enclosing) {
+				edited = append(edited, e.Put(value, other))
 			}
 		}
 		if present && depth < 6 {
-			for _, other := range s.edits(e.child, child, below, enclosing, depth+1) {
-				deeper = append(deeper, e.put(value, other))
+			for _, other := range e.Child.edits(child, below, enclosing, depth+1) {
+				deeper = append(deeper, e.Put(value, other))
 			}
 		}
 	}
 	if list, ok := value.([]any); ok && u.Items != nil && len(list) > 0 {
-		edited = append(edited, append(slices.Clip(list), s.example(u.element().child, len(list))))
+		edited = append(edited, append(slices.Clip(list), u.element().Child.Example(len(list))))
 	}
 	for _, text := range u.words().texts {
-		if u.kind != nil && u.words().names["metadata"] && objectName.MatchString(text) {
-			edited = append(edited, with(o, "metadata", object{"name": text}))
+		if u.Resource != nil && u.words().names["metadata"] && objectName.MatchString(text) {
+			edited = append(edited, With(o, "metadata", object{"name": text}))
 		}
 	}
 	return append(edited, deeper...)
@@ -159,13 +159,13 @@ func (s *search) edits(u *unit, value any, pinned []*edge, enclosing []*vocabula
 
 var objectName = regexp.MustCompile(`^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$`)
 
-// alternatives returns a unit's examples, and the literals of outer rules that it admits.
-func (s *search) alternatives(u *unit, enclosing []*vocabulary) []any {
-	values := slices.Clip(s.examples(u))
+// alternatives returns a source's examples, and the literals of outer rules that it admits.
+func (u *Source) alternatives(enclosing []*vocabulary) []any {
+	values := slices.Clip(u.Examples())
 	if u.isContainer() || len(u.Schema.Enum) > 0 {
 		return values
 	}
-	literals := &admittedSet{unit: u, seen: map[string]bool{}}
+	literals := &admittedSet{source: u, seen: map[string]bool{}}
 	for _, v := range enclosing {
 		for _, text := range v.texts {
 			literals.offer(text)
