@@ -1,7 +1,7 @@
 // Package logic decides whether statements about booleans, numbers and strings can all be true, and finds values for which they are.
 //
-// For "x > 0 and not x > 5", with a whole number x, it takes the atom "x > 0" as true, and then "x > 5" as false. After
-// each choice it looks for a value of x that fits the choices so far, and takes the choice back if there is none. Here it ends with 1.
+// For "x > 0, and x < 1 or x = 7", with a whole number x, the atom "x > 0" is forced. It then guesses "x < 1", finds no value of x that
+// fits both, and blames the guess. That leaves "x = 7", which fits. A failure that a guess is not to blame for skips the guess's other cases.
 //
 // It errs to one side only: where a limit ends the search, it says that the statements may be true.
 package logic
@@ -93,9 +93,12 @@ func Bool() *Formula { return &Formula{op: opAtom, atom: &atom{}} }
 type atom struct {
 	variable variable
 	chosen   truth
+	because  guesses
 }
 
 // A variable can tell whether it has a value under the choices made for its atoms.
 type variable interface {
 	feasible(s *Solver) bool
+	// blame returns the guesses behind those choices.
+	blame() guesses
 }

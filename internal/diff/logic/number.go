@@ -68,8 +68,25 @@ func (x *Number) isConstrained() bool {
 }
 
 func (x *Number) feasible(s *Solver) bool {
+	s.steps += 20 * len(x.tests)
 	_, possible := x.solve()
 	return possible && (x.text == nil || x.text.feasible(s))
+}
+
+func (x *Number) blame() (because guesses) {
+	if x.text != nil {
+		return x.text.blame()
+	}
+	return x.ownBlame()
+}
+
+func (x *Number) ownBlame() (because guesses) {
+	for _, t := range x.tests {
+		if t.atom.chosen != open {
+			because = because.union(t.atom.because)
+		}
+	}
+	return because
 }
 
 func (x *Number) fits(value *big.Rat) bool {

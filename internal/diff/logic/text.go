@@ -121,6 +121,16 @@ func (x *Text) feasible(s *Solver) bool {
 	return !errors.Is(err, automaton.ErrNone)
 }
 
+func (x *Text) blame() guesses {
+	because := x.Length.ownBlame()
+	for _, t := range x.tests {
+		if t.atom.chosen != open {
+			because = because.union(t.atom.because)
+		}
+	}
+	return because
+}
+
 func (x *Text) find(s *Solver) (string, error) {
 	if x.tooLarge {
 		return "", automaton.ErrLimit

@@ -1,0 +1,116 @@
+package diff
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/diff/prove"
+	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/schema"
+)
+
+const hintPatchedWebhook = "if a conversion webhook is patched in later, set diff.conversionWebhook: true in crdwright.yaml"
+
+func declaresWebhook(k *api.Kind) bool {
+	return k.Conversion != nil && k.Conversion.Strategy == "Webhook"
+}
+
+// hasWebhook reports whether a kind is converted by a webhook, by its CRD, the configuration or its Go methods.
+func (c *comparison) hasWebhook(k *api.Kind) bool {
+	if k.Conversion != nil {
+		return declaresWebhook(k)
+	}
+	return c.ConversionWebhook || slices.ContainsFunc(k.Versions, func(v *api.Version) bool {
+		return v.Decl != nil && (v.Decl.Method("Hub") != nil || v.Decl.Method("ConvertTo") != nil)
+	})
+}
+
+// needsWebhook reports whether a release served a version that it could not have without a webhook,
+// because that and the stored one each had fields that the other prunes.
+func needsWebhook(k *api.Kind) bool {
+	storage := storageOf(k)
+	return k.Conversion == nil && slices.ContainsFunc(k.Versions, func(v *api.Version) bool {
+		return v.Served && len(prunedBy(v, storage)) > 0 && len(prunedBy(storage, v)) > 0
+	})
+}
+
+func (p *kindPair) compareConversion() {
+	old, updated := p.old.Conversion, p.new.Conversion
+	switch {
+	case declaresWebhook(p.old) && !p.hasWebhook(p.new) && len(p.new.Versions) > 1:
+		p.add("", p.new.At, breaking(nameConversion, []Party{Stored, Writers, Readers}, "the conversion webhook is gone, so between versions only apiVersion is changed").
+			withHint(hintPatchedWebhook))
+	case declaresWebhook(p.old) && !p.hasWebhook(p.new):
+		p.add("", p.new.At, safe(nameConversion, nil, "the conversion webhook is gone, but one version needs none"))
+	case !declaresWebhook(p.new):
+	case !declaresWebhook(p.old):
+		p.add("", p.new.At, safe(nameConversion, nil, "a webhook now converts the versions; that changes no schema, but it must run before the CRD is applied"))
+	case old.Webhook != nil && updated.Webhook != nil && !reflect.DeepEqual(withoutCertificate(*old.Webhook), withoutCertificate(*updated.Webhook)):
+		p.add("", p.new.At, safe(nameConversion, nil, "the conversion webhook has another address or review version; clients do not see that, but it must run before the CRD is applied"))
+	}
+}
+
+func withoutCertificate(w api.Webhook) api.Webhook {
+	w.CABundle = ""
+	return w
+}
+
+// findUnstoredFields reports the fields that an object now loses on its way into storage.
+func (p *kindPair) findUnstoredFields() {
+	storage := storageOf(p.new)
+	if p.hasWebhook(p.new) || declaresWebhook(p.old) && len(p.new.Versions) == len(p.old.Versions) {
+		return
+	}
+	var found []*occurrence
+	for _, v := range p.new.Versions {
+		if !v.Served && p.storedBy[v.Name] == "" {
+			continue
+		}
+		lost, before := prunedBy(v, storage), map[string]bool{}
+		if old := p.old.Version(v.Name); len(lost) > 0 && old != nil && (old.Served || !v.Served) && !declaresWebhook(p.old) {
+			for _, r := range prunedBy(old, storageOf(p.old)) {
+				before[r.path.String()] = true
+			}
+		}
+		for _, r := range lost {
+			if !before[r.path.String()] {
+				c := breaking(nameFieldNotStored, []Party{Stored, Writers}, "is pruned on its way into the stored version %s, which lacks it", storage.Name).
+					withHint("add it to %s too\n%s", storage.Name, hintPatchedWebhook)
+				found = append(found, (&versionPair{kind: p, new: v}).add(r, c))
+			}
+		}
+	}
+	if len(found) > 0 && p.new.Conversion == nil && needsWebhook(p.old) {
+		for _, o := range found {
+			o.change = safe(nameFieldNotStored, nil, "is not in the stored version %s; the old versions already differed both ways, so a conversion webhook is taken to be patched in", storage.Name)
+		}
+	}
+}
+
+// prunedBy returns the routes to the outermost fields of one version that another prunes. Their new side is the first version.
+func prunedBy(v, other *api.Version) (lost []route) {
+	if v == nil || other == nil || v == other || v.Schema == nil || other.Schema == nil {
+		return nil
+	}
+	var visit func(route)
+	visit = func(r route) {
+		if r.old() == nil {
+			lost = append(lost, r)
+			return
+		}
+		if r.old() == r.new() || prove.IsImplied(r.old()) && prove.IsImplied(r.new()) {
+			return
+		}
+		for _, step := range r.steps() {
+			if child := r.child(step); child.new() != nil {
+				visit(child)
+			}
+		}
+	}
+	visit(route{olds: []*schema.Node{prove.AsResource(other.Schema, true)}, news: []*schema.Node{prove.AsResource(v.Schema, true)}})
+	return lost
+}
+
+// both reports whether the values on both sides may be of a kind.
+func (n nodePair) both(k jsonval.Kind) bool { return prove.MayBe(n.old, k) && prove.MayBe(n.new, k) }

@@ -1,0 +1,79 @@
+package prove
+
+import (
+	"math"
+	"math/big"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/diff/logic"
+	"github.com/crdwright/crdwright/internal/gotype"
+	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/schema"
+)
+
+// formatTest returns the server's test for a format of strings, or nil if it has none.
+func formatTest(format string) func(string) bool {
+	v, err := kube.NewValueValidator(&schema.Node{Keywords: schema.Keywords{Type: schema.String, Format: format}})
+	if err != nil || v.Validate("\x00 ?").Admitted() {
+		return nil
+	}
+	return func(text string) bool { return v.Validate(text).Admitted() }
+}
+
+func (p *problem) hasFormat(n *schema.Node, l *location) *logic.Formula {
+	if n.Format == "" || n.Type != "" && n.Type != schema.String {
+		return logic.True
+	}
+	return p.format(strings.ReplaceAll(n.Format, "-", ""), l)
+}
+
+// format states that a string has a format, and assumes what follows from that.
+func (p *problem) format(name string, l *location) *logic.Formula {
+	test := formatTest(name)
+	if test == nil {
+		return logic.True
+	}
+	f := l.text().Satisfies(name, test)
+	if !test("") {
+		p.assume(logic.Implies(f, logic.Not(l.text().Length.Less(whole(1)))))
+	}
+	switch name {
+	case "uuid3", "uuid4", "uuid5":
+		p.assume(logic.Implies(f, p.format("uuid", l)))
+	case "isbn10", "isbn13":
+		p.assume(logic.Implies(f, p.format("isbn", l)))
+	case "uuid":
+		p.assume(logic.Implies(f, p.matches(l, `^[[:xdigit:]]{8}(-?[[:xdigit:]]{4}){3}-?[[:xdigit:]]{12}$`)))
+	case "date":
+		p.assume(logic.Implies(f, p.matches(l, `^\d{4}-\d\d-\d\d$`)))
+	}
+	return f
+}
+
+// decodes states that a Go type reads a value, within the limits of the guarantee.
+func (p *problem) decodes(goType string, l *location) *logic.Formula {
+	number, text, object := logic.True, logic.True, logic.True
+	integer := goType
+	switch goType {
+	case gotype.IntOrString:
+		integer = "int32"
+	case "float32":
+		// Anything nearer to the largest float32 than to the next power of two is rounded to it.
+		number = between(l.number(), exact(-3.4028235e38), exact(3.4028235e38))
+	case gotype.Quantity, gotype.Duration:
+		text = l.text().Length.AtMost(whole(gotype.MaxNumeralLength))
+	case gotype.Time, gotype.MicroTime, gotype.GoTime:
+		text = p.format("datetime", l)
+	case gotype.Unstructured:
+		kind := p.field(l, "kind")
+		object = logic.And(kind.own, kind.is(jsonval.String), logic.Not(kind.text().Equals("")))
+	}
+	if r, ok := gotype.RangeOf(integer); ok {
+		number = between(l.number(), whole(r.Min), new(big.Rat).SetUint64(min(r.Max, math.MaxInt64)))
+	}
+	if pattern := gotype.Pattern(goType); pattern != "" {
+		text = logic.And(text, p.matches(l, pattern))
+	}
+	return logic.And(logic.Implies(l.is(jsonval.Number), number), logic.Implies(l.is(jsonval.String), text), logic.Implies(l.is(jsonval.Object), object))
+}

@@ -1,0 +1,124 @@
+// Package prove decides whether every value that an old schema admits meets a constraint of a new one.
+//
+// Take an object with the old rule "has(self.a)", whose field a has "minimum: 1", and the new rule "self.a > 0 && !has(self.b)", where b is a new field:
+//
+//  1. Each value that a constraint mentions is a location, here self, self.a and self.b. It has unknowns: whether it is there, its kind, its number, and so on.
+//  2. The old schema gives facts about them: a is there, a >= 1, and b is not there, since the server pruned it.
+//  3. The new rule becomes a formula that holds exactly where the rule is true, and neither false nor an error.
+//     A function that is not modelled gives an unknown, which is the same wherever the same call stands.
+//  4. Package logic looks for a case in which the facts hold and the formula does not. There is none, which is the proof.
+//
+// A case that it does find is only a sketch. The caller builds a value from it, and asks the API server's own code.
+package prove
+
+import (
+	"fmt"
+
+	"github.com/crdwright/crdwright/internal/diff/logic"
+	"github.com/crdwright/crdwright/internal/schema"
+)
+
+// A Question asks about the values at a path.
+type Question struct {
+	// Old and New are the schemas at the start of the path. All that Old says on the way counts.
+	Old, New *schema.Node
+	Path     schema.Path
+	// Constraint is one of the new schema at the end of the path.
+	Constraint Constraint
+	// Decoder, if set, leaves out the values that this Go type does not decode. It is named as in schema.Origin.
+	Decoder string
+}
+
+// An Answer is a proof, or else a guess at a value that breaks the constraint.
+type Answer struct {
+	Proved bool
+	// Sketch is of the value at the start of the path. Stored is that of the one before it, for a transition rule.
+	Sketch, Stored *Sketch
+	// Trouble names a limit or a malformed input that may have stood in the way of a proof.
+	Trouble error
+}
+
+// A Prover answers questions. It is safe for concurrent use, and its zero value is ready.
+type Prover struct{ cache logic.Cache }
+
+// maxFacts bounds the facts of one question. Leaving one out can only lose a proof.
+const maxFacts = 2000
+
+// A problem is one question on its way into formulas.
+type problem struct {
+	Question
+	subject, stored *location
+	facts           []*logic.Formula
+	// pending holds the work of stating more facts, which may meet further locations.
+	pending     []func()
+	unknowns    map[string]*location
+	quantifiers map[string]*quantifier
+	// isGoal is set while the new constraint is translated, which sees a value with the new defaults.
+	isGoal  bool
+	trouble error
+}
+
+// Prove answers a question.
+func (pr *Prover) Prove(q Question) Answer {
+	p := &problem{Question: q, unknowns: map[string]*location{}, quantifiers: map[string]*quantifier{}}
+	root := p.newLocation("self", q.Old, q.New, logic.True)
+	p.subject = root
+	for _, step := range q.Path {
+		if step.Kind == schema.KeyStep {
+			p.subject = p.field(p.subject, step.Name)
+		} else {
+			p.subject = p.newElement(p.subject, step, nil)
+		}
+	}
+	if q.Constraint.IsTransition() {
+		p.stored = p.newLocation("oldSelf", p.subject.old, p.subject.new, logic.True)
+	}
+	p.isGoal = true
+	goal := logic.And(logic.Not(p.admits(q.Constraint.Schema, p.subject)), p.subject.present)
+	p.isGoal = false
+	p.facts = append(p.facts, p.decodes(q.Decoder, p.subject))
+	for len(p.pending) > 0 && len(p.facts) < maxFacts {
+		next := p.pending[0]
+		p.pending = p.pending[1:]
+		next()
+	}
+	s := &logic.Solver{Cache: &pr.cache}
+	if !s.Satisfiable(append([]*logic.Formula{goal}, p.facts...)...) {
+		return Answer{Proved: true}
+	}
+	a := Answer{Sketch: root.sketch(s), Trouble: s.Trouble}
+	if p.stored != nil {
+		a.Stored = p.stored.sketch(s)
+	}
+	if p.trouble != nil {
+		a.Trouble = p.trouble
+	}
+	return a
+}
+
+func (p *problem) assume(f *logic.Formula) {
+	if f != logic.True {
+		p.facts = append(p.facts, f)
+	}
+}
+
+// unknown returns the location of a value that is not modelled. Equal keys give the same one.
+func (p *problem) unknown(format string, args ...any) *location {
+	key := fmt.Sprintf(format, args...)
+	if p.unknowns[key] == nil {
+		p.unknowns[key] = &location{key: key, present: logic.Bool(), kinds: ^kindSet(0)}
+	}
+	return p.unknowns[key]
+}
+
+// flag returns a statement that is not modelled.
+func (p *problem) flag(format string, args ...any) *logic.Formula {
+	return p.unknown("flag "+format, args...).present
+}
+
+// asGoal returns what f makes on one side or the other.
+func (p *problem) asGoal(isGoal bool, f func() *logic.Formula) *logic.Formula {
+	defer func(was bool) { p.isGoal = was }(p.isGoal)
+	p.isGoal = isGoal
+	return f()
+}

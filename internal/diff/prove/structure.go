@@ -1,0 +1,153 @@
+package prove
+
+import (
+	"slices"
+
+	"github.com/crdwright/crdwright/internal/celrule"
+	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/schema"
+)
+
+// The schemas of values that a schema keeps without describing them.
+var (
+	anything = &schema.Node{Keywords: schema.Keywords{PreserveUnknownFields: true}}
+	// anyPruned is any value, less the members of its objects, as under "additionalProperties: true".
+	anyPruned = &schema.Node{}
+)
+
+// IsImplied reports whether Child gave a schema for a value that no schema describes.
+func IsImplied(n *schema.Node) bool { return n == anything || n == anyPruned }
+
+// Child returns the schema of the values at a step, or nil if the server prunes them. ValuesStep stands for each key that is no property.
+func Child(n *schema.Node, step schema.Step) *schema.Node {
+	if n == nil {
+		return nil
+	}
+	child := n.AdditionalProperties
+	if step.Kind == schema.ItemsStep {
+		child = n.Items
+	} else if p := n.Property(step.Name); p != nil && step.Kind == schema.KeyStep {
+		child = p
+	}
+	switch {
+	case child != nil && step.Kind == schema.ItemsStep && n.PreserveUnknownFields && !child.PreserveUnknownFields:
+		open := *child
+		open.PreserveUnknownFields = true
+		return AsResource(&open, false)
+	case child != nil:
+		return AsResource(child, false)
+	case step.Kind != schema.ItemsStep && n.AllowsAdditional != nil && *n.AllowsAdditional:
+		return anyPruned
+	case n.PreserveUnknownFields:
+		return anything
+	case step.Kind == schema.ItemsStep:
+		return anyPruned
+	}
+	return nil
+}
+
+// AsResource spells out what the server knows of apiVersion, kind and metadata, at the root and in an embedded resource.
+func AsResource(n *schema.Node, isRoot bool) *schema.Node {
+	if !isRoot && !n.EmbeddedResource {
+		return n
+	}
+	text := &schema.Node{Keywords: schema.Keywords{Type: schema.String}}
+	resource := withProperties(n, map[string]*schema.Node{"apiVersion": text, "kind": text, "metadata": anything})
+	metadata := withProperties(resource.Property("metadata"), map[string]*schema.Node{"name": text, "generateName": text})
+	metadata.Type, metadata.PreserveUnknownFields = schema.Object, true
+	resource.Required = append(slices.Clip(n.Required), "apiVersion", "kind")
+	if isRoot {
+		const subdomain = `^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
+		name := *metadata.Property("name")
+		name.AllOf = append(slices.Clip(name.AllOf), &schema.Node{Keywords: schema.Keywords{Pattern: subdomain, MaxLength: new(int64(253))}})
+		setProperty(metadata, "name", &name)
+		metadata.Required, resource.Required = []string{"name"}, append(resource.Required, "metadata")
+	}
+	setProperty(resource, "metadata", metadata)
+	return resource
+}
+
+// withProperties returns a copy of a schema with those of the properties that it lacks.
+func withProperties(n *schema.Node, properties map[string]*schema.Node) *schema.Node {
+	changed := *n
+	changed.Properties = slices.Clone(n.Properties)
+	for name, p := range properties {
+		if n.Property(name) == nil {
+			changed.Properties = append(changed.Properties, schema.Property{Name: name, Schema: p})
+		}
+	}
+	slices.SortFunc(changed.Properties, func(a, b schema.Property) int { return jsonval.CompareKeys(a.Name, b.Name) })
+	return &changed
+}
+
+func setProperty(n *schema.Node, name string, to *schema.Node) {
+	n.Properties[slices.Index(n.PropertyNames(), name)].Schema = to
+}
+
+// A kindSet is a set of JSON kinds.
+type kindSet uint8
+
+func (s kindSet) has(k jsonval.Kind) bool { return s&(1<<k) != 0 }
+
+// kindsOf returns the kinds of a schema's values, null aside.
+func kindsOf(n *schema.Node) kindSet {
+	if n.IntOrString {
+		return 1<<jsonval.Number | 1<<jsonval.String
+	}
+	switch n.Type {
+	case schema.Boolean:
+		return 1 << jsonval.Bool
+	case schema.Integer, schema.Number:
+		return 1 << jsonval.Number
+	case schema.String:
+		return 1 << jsonval.String
+	case schema.Array:
+		return 1 << jsonval.Array
+	case schema.Object:
+		return 1 << jsonval.Object
+	}
+	return 1<<jsonval.Bool | 1<<jsonval.Number | 1<<jsonval.String | 1<<jsonval.Array | 1<<jsonval.Object
+}
+
+// MayBe reports whether a schema's type has room for values of a kind.
+func MayBe(n *schema.Node, k jsonval.Kind) bool { return kindsOf(n).has(k) }
+
+func isWhole(n *schema.Node) bool { return n.Type == schema.Integer || n.IntOrString }
+
+// celFormat returns a string's format if that gives it another type in CEL.
+func celFormat(n *schema.Node) string {
+	if n.Type == schema.String && slices.Contains([]string{"byte", "date", "date-time", "duration"}, n.Format) {
+		return n.Format
+	}
+	return ""
+}
+
+func sameCELType(a, b *schema.Node) bool {
+	return a.Type == b.Type && a.IntOrString == b.IntOrString && celFormat(a) == celFormat(b)
+}
+
+// Retypes reports whether a rule reads a value that is still admitted, but has another type in CEL. The same rule may then have another result.
+func Retypes(old, updated *schema.Node, rule string) bool {
+	if old == nil || updated == nil || old == updated || IsImplied(old) || IsImplied(updated) {
+		return false
+	}
+	if !sameCELType(old, updated) {
+		return kindsOf(old)&^kindsOf(updated) == 0
+	}
+	for step, child := range old.Children() {
+		if (step.Kind != schema.KeyStep || slices.Contains(celrule.MentionsOf(rule).Fields, step.Name)) && Retypes(child, Child(updated, step), rule) {
+			return true
+		}
+	}
+	return false
+}
+
+// NewDefaults counts the fields that the server may now add to an object, and did not before.
+func NewDefaults(old, updated *schema.Node) (n int64) {
+	for _, p := range updated.Properties {
+		if before := old.Property(p.Name); p.Schema.Default != nil && (before == nil || before.Default == nil && !old.Requires(p.Name)) {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,260 @@
+package diff
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/diff/prove"
+	"github.com/crdwright/crdwright/internal/gotype"
+	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/schema"
+)
+
+var narrowing = []Party{Stored, Writers}
+
+// compareValues returns what has changed for a value itself, apart from its default and from the values within it.
+func (p *kindPair) compareValues(n nodePair) (changes []*change) {
+	oldType, newType := prove.TypeOf(n.old), prove.TypeOf(n.new)
+	if oldType.Value != newType.Value {
+		if t, _ := p.question(n, newType); t != nil {
+			c := breaking(nameType, []Party{Stored, Writers, Readers}, "the type goes from %s to %s, so a typed client cannot list the objects that are stored", oldType.Value, newType.Value)
+			return []*change{c.at(prove.KeywordType, 0).with(t)}
+		}
+	}
+	if c := compareMerging(n); c != nil {
+		changes = append(changes, c)
+	}
+	if n.old.Nullable && !n.new.Nullable && len(n.old.Enum) == 0 && !prove.IsImplied(n.new) {
+		c := breaking(nameNullable, narrowing, "can no longer be null: the server drops a null or gives it the default, and refuses it if a value is needed")
+		changes = append(changes, c.with(&trial{values: []any{nil}}))
+	}
+	if n.new.EmbeddedResource && !n.old.EmbeddedResource {
+		c := breaking(nameType, narrowing, "is an embedded resource now, so it needs apiVersion and kind, and its metadata is validated and pruned")
+		values := []any{object{}, object{"apiVersion": "v1", "kind": "-"}}
+		return append(changes, c.at("x-kubernetes-embedded-resource", 0).with(&trial{values: values}))
+	}
+	narrowed, harmless := p.compareConstraints(n)
+	if changes = append(changes, narrowed...); slices.ContainsFunc(narrowed, func(c *change) bool { return c.name != nameFieldRequired }) {
+		return changes
+	}
+	widened := p.findWidenings(n)
+	// That a widened constraint admits the old values goes without saying.
+	harmless = slices.DeleteFunc(harmless, func(c *change) bool {
+		return c.name == nameImplied && slices.ContainsFunc(widened, func(w *change) bool { return w.keyword == c.keyword })
+	})
+	return slices.Concat(changes, widened, harmless)
+}
+
+// question asks whether the old schema implies a constraint. If not it returns a trial, and else the Go type that the proof needed, if any.
+func (p *kindPair) question(n nodePair, c prove.Constraint) (t *trial, decoder string) {
+	q := prove.Question{Old: n.old, New: n.new, Constraint: c}
+	answer := p.prover.Prove(q)
+	if q.Decoder = decoderOf(n, c); !answer.Proved && q.Decoder != "" {
+		answer, decoder = p.prover.Prove(q), q.Decoder
+	}
+	if answer.Proved {
+		return nil, decoder
+	}
+	return &trial{constraint: &c, answer: answer, decoder: q.Decoder}, ""
+}
+
+// decoderOf returns the Go type that read the old values, or "". If only the new side has Go types, the field is
+// taken to have had its present one, unless a marker asks for the bound, as it would after a change of type.
+func decoderOf(n nodePair, c prove.Constraint) string {
+	decoder := n.old.Origin.Decoder
+	isBound := c.Keyword == "minimum" || c.Keyword == "maximum"
+	if n.old.Origin.File != nil && prove.TypeOf(n.old).Value == prove.TypeOf(n.new).Value && (!isBound || !n.new.Origin.Stated(c.Keyword)) {
+		decoder = n.new.Origin.Decoder
+	}
+	if decoder == "string" || decoder == "bool" {
+		return ""
+	}
+	return decoder
+}
+
+// needsProof reports whether a constraint of the new schema may refuse a value that the old one admitted.
+func needsProof(c prove.Constraint, old []prove.Constraint, n nodePair) bool {
+	if !slices.ContainsFunc(old, c.Same) {
+		return true
+	}
+	switch c.Keyword {
+	case prove.KeywordRules:
+		return prove.Retypes(n.old, n.new, c.Value)
+	case "maxProperties":
+		return prove.NewDefaults(n.old, n.new) > 0
+	case "allOf", "anyOf", "oneOf", "not", prove.KeywordEnum:
+		return prove.GainsDefaults(n.old, n.new)
+	}
+	return c.Keyword == "format" && n.old.Type != n.new.Type
+}
+
+// compareConstraints sorts the new constraints into those that may refuse a valid value, and those that cannot.
+func (p *kindPair) compareConstraints(n nodePair) (narrowed, harmless []*change) {
+	old := prove.Constraints(n.old)
+	var keywords, implied, guards []prove.Constraint
+	var trials []*trial
+	var guarded string
+	for _, c := range prove.Constraints(n.new) {
+		if !needsProof(c, old, n) {
+			continue
+		}
+		switch t, decoder := p.question(n, c); {
+		case t == nil && decoder != "":
+			guards, guarded = append(guards, c), decoder
+		case t == nil && c.Keyword == prove.KeywordRequired:
+			harmless = append(harmless, atField(safe(nameImplied, nil, "is now required, but has a default or was needed anyway"), c))
+		case t == nil && c.Keyword == prove.KeywordRules:
+			harmless = append(harmless, safe(nameImplied, nil, "the rule %s holds for all that the old schema admits", ruleText(c)).at(c.Keyword, c.Index))
+		case t == nil:
+			implied = append(implied, c)
+		case c.Keyword == prove.KeywordRequired && prove.Child(n.old, schema.Key(c.Value)) == nil:
+			narrowed = append(narrowed, atField(breaking(nameFieldRequired, narrowing, "is a new field, and required"), c).with(t).unproven())
+		case c.Keyword == prove.KeywordRequired:
+			narrowed = append(narrowed, atField(breaking(nameFieldRequired, narrowing, "is now required"), c).with(t).unproven())
+		case !c.AppliesOnCreate():
+			narrowed = append(narrowed, breaking(nameRule, []Party{Writers}, "the rule %s restricts updates further", ruleText(c)).at(c.Keyword, c.Index).with(t).unproven())
+		case c.Keyword == prove.KeywordRules:
+			narrowed = append(narrowed, breaking(nameRule, narrowing, "the rule %s is new or stricter", ruleText(c)).at(c.Keyword, c.Index).with(t).unproven())
+		default:
+			keywords, trials = append(keywords, c), append(trials, t)
+		}
+	}
+	if keywords == nil && narrowed == nil && len(implied)+len(guards) > 0 {
+		if t := probeNumbers(n, guarded); t != nil {
+			keywords, trials, implied, guards = slices.Concat(implied, guards), []*trial{t}, nil, nil
+		}
+	}
+	if keywords != nil {
+		narrowed = append(narrowed, breaking(nameNarrowed, narrowing, "%s", describeAll(keywords, old)).at(keywords[0].Keyword, 0).with(trials...).unproven())
+	}
+	if guards != nil {
+		harmless = append(harmless, guardChange(n, guarded).at(guards[0].Keyword, 0))
+	} else if implied != nil {
+		harmless = append(harmless, safe(nameImplied, nil, "%s; all that the old schema admits meets that", describeAll(implied, old)).at(implied[0].Keyword, 0))
+	}
+	return narrowed, harmless
+}
+
+func atField(c *change, required prove.Constraint) *change {
+	c.field = required.Value
+	return c
+}
+
+func guardChange(n nodePair, decoder string) *change {
+	c := safe(nameUndecodable, nil, "refuses only values that the Go type %s does not decode", decoder[strings.LastIndex(decoder, "/")+1:])
+	if gotype.Pattern(decoder) != "" {
+		c.message += ", or that lie beyond the limits of the guarantee"
+	}
+	if c.decoder = decoder; n.old.Origin.File != nil {
+		c.hint = "the old release has no Go types, so the field is taken to have had this one"
+	}
+	return c
+}
+
+// probeNumbers runs the server's code on the numbers about each bound, because it does not always follow arithmetic:
+// it truncates a bound or a value to compare it with an integer, and refuses all under a bound that the format cannot hold.
+func probeNumbers(n nodePair, decoder string) *trial {
+	if !n.both(jsonval.Number) || n.old.Type == "" && !n.old.IntOrString {
+		return nil
+	}
+	old, err1 := kube.NewValueValidator(n.old)
+	updated, err2 := kube.NewValueValidator(n.new)
+	if err1 != nil || err2 != nil {
+		return nil
+	}
+	near := []float64{0}
+	for _, c := range slices.Concat(prove.Constraints(n.old), prove.Constraints(n.new)) {
+		if bound := cmp.Or(c.Schema.Minimum, c.Schema.Maximum, c.Schema.MultipleOf); bound != nil {
+			near = append(near, *bound)
+		}
+		for _, member := range c.Schema.Enum {
+			near = append(near, member.Float64())
+		}
+	}
+	for _, x := range near {
+		for _, x := range []float64{x, math.Trunc(x), math.Trunc(x) + 1, math.Trunc(x) - 1, x + 0.5, x - 0.5} {
+			number := jsonval.Float(x)
+			value := kube.Unstructured(number)
+			if math.Abs(x) < 1<<53 && old.Validate(value).Admitted() && !updated.Validate(value).Admitted() && kube.DecodeAs(decoder, false, number) == nil {
+				return &trial{values: []any{value}}
+			}
+		}
+	}
+	return nil
+}
+
+// findWidenings asks the same questions the other way round.
+func (p *kindPair) findWidenings(n nodePair) (changes []*change) {
+	const note = "what was valid still is, but older clients may meet values that they do not expect"
+	isLost := func(c prove.Constraint) bool {
+		return !p.prover.Prove(prove.Question{Old: n.new, New: n.old, Constraint: c, Decoder: n.new.Origin.Decoder}).Proved
+	}
+	if old, updated := prove.TypeOf(n.old), prove.TypeOf(n.new); old.Value != updated.Value && isLost(old) {
+		return []*change{safe(nameWidened, []Party{Readers}, "the type goes from %s to %s; what was valid still is, but older clients may not decode the new values", old.Value, updated.Value).
+			at(prove.KeywordType, 0)}
+	}
+	updated := prove.Constraints(n.new)
+	var phrases []string
+	keyword := ""
+	if n.new.Nullable && !n.old.Nullable {
+		phrases, keyword = []string{"may now be null"}, "nullable"
+	}
+	for _, c := range prove.Constraints(n.old) {
+		isRemovedField := c.Keyword == prove.KeywordRequired && prove.Child(n.new, schema.Key(c.Value)) == nil
+		if slices.ContainsFunc(updated, c.Same) || isRemovedField || !isLost(c) {
+			continue
+		}
+		switch successor := slices.IndexFunc(updated, func(d prove.Constraint) bool { return d.Keyword == c.Keyword }); {
+		case c.Keyword == prove.KeywordRequired:
+			changes = append(changes, atField(safe(nameWidened, []Party{Readers}, "is now optional; what was valid still is, but older clients may count on it"), c))
+		case c.Keyword == prove.KeywordRules:
+			changes = append(changes, safe(nameWidened, []Party{Readers}, "the rule %s is looser or gone; %s", ruleText(c), note).at(c.Keyword, len(n.new.Rules)))
+		case successor < 0:
+			phrases, keyword = append(phrases, c.Keyword+" "+brief(c.Value)+" is gone"), cmp.Or(keyword, c.Keyword)
+		default:
+			phrases, keyword = append(phrases, describe(updated[successor], []prove.Constraint{c})), cmp.Or(keyword, c.Keyword)
+		}
+	}
+	if phrases != nil {
+		changes = append(changes, safe(nameWidened, []Party{Readers}, "%s; %s", strings.Join(phrases, ", and "), note).at(keyword, 0))
+	}
+	return changes
+}
+
+func ruleText(c prove.Constraint) string {
+	return "`" + brief(strings.Join(strings.Fields(c.Value), " ")) + "`"
+}
+
+func describeAll(constraints, old []prove.Constraint) string {
+	var phrases []string
+	for _, c := range constraints {
+		phrases = append(phrases, describe(c, old))
+	}
+	return strings.Join(phrases, ", and ")
+}
+
+// describe says how a keyword differs from the old one of its name.
+func describe(c prove.Constraint, old []prove.Constraint) string {
+	i := slices.IndexFunc(old, func(d prove.Constraint) bool { return d.Keyword == c.Keyword })
+	switch {
+	case i < 0:
+		return c.Keyword + " " + brief(c.Value) + " is new"
+	case c.Same(old[i]):
+		return c.Keyword + " " + brief(c.Value) + " now meets a new default or type"
+	case c.Keyword != prove.KeywordEnum:
+		from, to := differing(old[i].Value, c.Value)
+		return c.Keyword + " goes from " + from + " to " + to
+	}
+	members := func(verb string, values []jsonval.Value) []string {
+		if len(values) == 0 {
+			return nil
+		}
+		list := jsonval.List(values...).String()
+		return []string{verb + " " + brief(list[1:len(list)-1])}
+	}
+	before, after := old[i].Schema.Enum, c.Schema.Enum
+	return "the enum " + strings.Join(append(members("loses", prove.Missing(before, after)), members("gains", prove.Missing(after, before))...), " and ")
+}
