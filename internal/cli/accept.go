@@ -6,6 +6,7 @@ import (
 	"github.com/crdwright/crdwright/internal/accept"
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/diff"
 	"github.com/crdwright/crdwright/internal/lint"
 	"github.com/crdwright/crdwright/internal/project"
 	"github.com/crdwright/crdwright/internal/report"
@@ -20,7 +21,7 @@ func checkAccept(file *config.File, diags *diag.List) {
 	if len(file.Accept) == 0 {
 		return
 	}
-	names := slices.Concat(lint.Names(lint.Rules()), ruleNames(verify.Rules()), []string{"stalefile"})
+	names := slices.Concat(lint.Names(lint.Rules()), ruleNames(verify.Rules()), ruleNames(diff.Rules()), []string{"stalefile"})
 	for _, name := range ownWarnings {
 		names = append(names, name)
 	}

@@ -43,6 +43,7 @@ func newTree(env Env) *tree {
 	t.root = t.bind(generateCommand(env))
 	for _, c := range []command{
 		completionCommand(env),
+		diffCommand(env),
 		explainCommand(env),
 		lintCommand(env),
 		openAPICommand(env),

@@ -32,6 +32,7 @@ type File struct {
 	Generator string           `json:"generator" enum:"crdwright,controller-gen" help:"The tool that generates the CRDs. With controller-gen, the linter also reports the markers that it refuses."`
 	Lint      *Lint            `json:"lint" help:"The rules of crdwright lint."`
 	Rust      Rust             `json:"rust" help:"The Rust bindings."`
+	Diff      Diff             `json:"diff" help:"The settings of crdwright diff."`
 }
 
 // Find returns the path of the configuration for a folder, or "". It looks no higher than the module's root.
