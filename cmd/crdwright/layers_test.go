@@ -25,16 +25,16 @@ const (
 // layers lists the packages from the bottom up. Each imports only those of earlier
 // layers. A package below a listed one, unless it is listed itself, counts as part of it.
 var layers = [][]string{
-	{"celrule", "diag", "gctune", "gotype", "jsonval", "locate", "parallel", "testmod"},
+	{"celrule", "checkout", "diag", "gctune", "gotype", "jsonval", "locate", "parallel", "testmod"},
 	{"gowrite", "manifest", "outline", "output", "schema", "yamlout"},
 	{"marker", "report"},
 	{"config", "model", "ranges"},
 	{"accept", "api", "load"},
 	{"api/fromfile", "api/fromgo/derive", "kube"},
-	{"api/fromgo"},
+	{"api/fromgo", "valuesearch"},
 	{"project"},
 	{"gen"},
-	{"gen/applyconfig", "gen/crd", "gen/deepcopy", "gen/rbac", "gen/rust", "gen/schemapatch", "gen/webhook", "openapi", "validate", "verify"},
+	{"diff", "gen/applyconfig", "gen/crd", "gen/deepcopy", "gen/rbac", "gen/rust", "gen/schemapatch", "gen/webhook", "openapi", "validate", "verify"},
 	{"lint"},
 	{"cli"},
 	{"golangci"},
@@ -110,9 +110,9 @@ func TestSchemasAreBuiltInOnePlace(t *testing.T) {
 				}
 				used[name] = true
 			case *ast.CompositeLit:
-				// An empty node only stands for a missing one. verify tries out the markers that it suggests.
+				// An empty node only stands for a missing one. verify tries out the markers that it suggests, and diff takes constraints apart.
 				makes := len(n.Elts) > 0 && slices.Contains([]string{"schema.Node", "api.API"}, types.ExprString(n.Type))
-				if makes && !strings.HasPrefix(pkg, "api/from") && file != "internal/verify/remedy.go" {
+				if makes && !strings.HasPrefix(pkg, "api/from") && file != "internal/verify/remedy.go" && pkg != "diff/prove" {
 					t.Errorf("%s builds a %s, which only api/fromgo and api/fromfile may", file, types.ExprString(n.Type))
 				}
 			case *ast.BasicLit:
