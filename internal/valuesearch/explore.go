@@ -23,16 +23,43 @@ func (u *Source) Around(start []any) iter.Seq[any] {
 			}
 			return true
 		}
-		for more := offer(start); more && len(queue) > 0; {
+		for more, round := offer(start), 0; more && len(queue) > 0; round++ {
 			from := queue[0]
 			queue = queue[1:]
 			edited := u.edits(from, nil, nil, 0)
+			if round == 0 {
+				edited = append(edited, u.withOtherTexts(from, u.words(), 0)...)
+			}
 			if list, _ := from.([]any); len(list) > 0 {
 				edited = append(edited, append(slices.Clip(list), list[0]))
 			}
 			more = offer(edited)
 		}
 	}
+}
+
+// withOtherTexts returns the values that have a string of some common notation in one place that the words mention.
+func (u *Source) withOtherTexts(value any, words *vocabulary, depth int) (values []any) {
+	if !u.isContainer() {
+		v := &admittedSet{source: u, seen: map[string]bool{}}
+		for _, text := range slices.Concat(words.texts, OrdinaryTexts) {
+			v.offer(text)
+		}
+		return v.kept
+	}
+	for _, e := range u.Edges {
+		if depth > 3 || e.Kind == schema.KeyStep && !words.names[e.Name] {
+			continue
+		}
+		child, present := e.Get(value)
+		if !present {
+			child = e.Child.Example(0)
+		}
+		for _, other := range e.Child.withOtherTexts(child, words, depth+1) {
+			values = append(values, e.Put(value, other))
+		}
+	}
+	return values
 }
 
 // Series returns n values for the items of a list. They differ if the schema has that many, in the keys if there are any.

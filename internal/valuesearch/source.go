@@ -7,6 +7,7 @@ package valuesearch
 import (
 	"crypto/sha256"
 	"slices"
+	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/kube"
@@ -56,6 +57,7 @@ func ForKind(root *kube.ValueValidator, kind api.GroupVersionKind) *Source {
 }
 
 func (u *Source) link(known map[[sha256.Size]byte]*Source) {
+	u.Prefer = u.unpruned
 	add := func(step schema.Step, part *kube.ValueValidator) {
 		if known[part.Digest] == nil {
 			known[part.Digest] = &Source{ValueValidator: part, Seed: u.Seed}
@@ -77,6 +79,15 @@ func (u *Source) link(known map[[sha256.Size]byte]*Source) {
 	}
 }
 
+// unpruned returns the examples that have no unknown field, or else all.
+func (u *Source) unpruned(examples []any) []any {
+	whole := slices.DeleteFunc(slices.Clone(examples), func(v any) bool { return u.isContainer() && len(u.Validate(v).Pruned) > 0 })
+	if len(whole) == 0 {
+		return examples
+	}
+	return whole
+}
+
 // Edge returns the edge for a step, or nil. A key that is no property leads to the values of a map. The receiver may be nil.
 func (u *Source) Edge(step schema.Step) *Edge {
 	if u == nil {
@@ -92,10 +103,19 @@ func (u *Source) Edge(step schema.Step) *Edge {
 	return nil
 }
 
+const maxGuessedLength = 4097
+
 // Steered returns a thorough source of the same schema, which also tries what another schema mentions.
 func (u *Source) Steered(by *schema.Node) *Source {
 	steered := &Source{ValueValidator: u.ValueValidator, Edges: u.Edges, Resource: u.Resource, Seed: u.Seed, Hints: Hints{Thorough: true, VaryKeys: true}}
-	steered.words().add(by, true)
+	words := steered.words()
+	words.add(by, true)
+	// A number in a rule may be the length of a string or a key.
+	for _, n := range words.numbers {
+		if n > 1 && n <= maxGuessedLength {
+			words.texts = append(words.texts, strings.Repeat("a", int(n)))
+		}
+	}
 	return steered
 }
 
