@@ -43,14 +43,13 @@ func (a *attempt) candidates() iter.Seq[any] {
 			slices.Values(valuesearch.EveryKind())(yield)
 			return
 		}
-		// Each edit of a large value takes as long to check as the value itself.
-		if sketch.Size > maxEditedSize {
-			start = nil
+		if text, ok := start[len(start)-1].(string); ok {
+			start = append(start, stretched(source.Examples(), utf8.RuneCountInString(text))...)
+		} else if sketch.Size > maxEditedSize {
+			// No small edit gets there from elsewhere, and each edit of this one would take as long to check.
+			return
 		}
 		steered := source.Steered(steering)
-		if text, ok := realise(source, sketch, nil).(string); ok {
-			start = append(start, stretched(source.Examples(), utf8.RuneCountInString(text))...)
-		}
 		steered.Around(slices.Concat(start, source.Examples(), steered.Admitted()))(yield)
 	}
 }

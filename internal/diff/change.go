@@ -17,8 +17,8 @@ type change struct {
 	index   int
 	// field is set if the change is to be shown at this member of the object.
 	field string
-	// decoder is set if the cause is a Go type, wherever that is used.
-	decoder string
+	// isGeneral is set if the message gives the whole cause, wherever the change occurs.
+	isGeneral bool
 	// trials are ways to find an example. One makes an undecided change breaking.
 	trials []*trial
 }

@@ -133,6 +133,13 @@ func (a *attempt) run(whole *prove.Sketch) *example {
 			return &example{object: o}
 		}
 	}
+	if sketch := a.answer.Sketch; sketch != nil && sketch.Size > maxEditedSize && a.source() != nil {
+		// A long list is slow to validate, so it takes the place of a short one in an object that is repaired already.
+		o, _ := replace(a.embed(a.source().Example(0)), a.edges, realise(a.source(), sketch, nil)).(object)
+		if a.shows(&example{object: o}) {
+			return &example{object: o}
+		}
+	}
 	isTransition := a.constraint != nil && a.constraint.IsTransition()
 	var partners []any
 	for value := range limited(a.candidates(), maxCandidates) {

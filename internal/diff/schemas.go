@@ -35,8 +35,8 @@ func (v *versionPair) add(r route, c *change) *occurrence {
 	}
 	o := v.kind.add(v.new.Name, cmp.Or(shown.position(c), v.new.At), c)
 	o.version, o.route, o.Path, o.goField = v, r, shown.path.String(), shown.goField()
-	if c.decoder != "" {
-		o.cause = c.decoder + c.message
+	if c.isGeneral {
+		o.cause = c.message
 	} else if cause := shown.cause(c); cause != "" {
 		o.cause = cause + c.message
 	} else {

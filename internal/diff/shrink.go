@@ -7,20 +7,25 @@ import (
 	"github.com/crdwright/crdwright/internal/valuesearch"
 )
 
-// maxShrinks bounds the smaller objects that are tried.
-const maxShrinks = 300
+// maxShrinks bounds the smaller objects that are tried, and maxShrunkBytes their sum, since an example may have ten thousand items.
+const (
+	maxShrinks     = 300
+	maxShrunkBytes = 100_000
+)
 
 // shrink drops members and items from an example for as long as it shows the change.
 func (a *attempt) shrink(e *example) {
-	budget := maxShrinks
+	budget := min(maxShrinks, maxShrunkBytes/len(valuesearch.Encode(e.object)))
 	step := func() bool {
 		for _, part := range []*object{&e.object, &e.stored} {
 			whole := *part
 			for smaller := range reductions(whole) {
-				if *part = smaller.(object); budget > 0 && a.shows(e) {
+				if budget--; budget < 0 {
+					break
+				}
+				if *part = smaller.(object); a.shows(e) {
 					return true
 				}
-				budget--
 			}
 			*part = whole
 		}

@@ -133,7 +133,8 @@ func (p *kindPair) compareConstraints(n nodePair) (narrowed, harmless []*change)
 	if guards != nil {
 		harmless = append(harmless, guardChange(n, guarded).at(guards[0].Keyword, 0))
 	} else if implied != nil {
-		harmless = append(harmless, safe(nameImplied, nil, "%s; all that the old schema admits meets that", describeAll(implied, old)).at(implied[0].Keyword, 0))
+		c := safe(nameImplied, nil, "%s; all that the old schema admits meets that", describeAll(implied, old)).at(implied[0].Keyword, 0)
+		c.isGeneral, harmless = true, append(harmless, c)
 	}
 	return narrowed, harmless
 }
@@ -148,7 +149,7 @@ func guardChange(n nodePair, decoder string) *change {
 	if gotype.Pattern(decoder) != "" {
 		c.message += ", or that lie beyond the limits of the guarantee"
 	}
-	if c.decoder = decoder; n.old.Origin.File != nil {
+	if c.isGeneral = true; n.old.Origin.File != nil {
 		c.hint = "the old release has no Go types, so the field is taken to have had this one"
 	}
 	return c
