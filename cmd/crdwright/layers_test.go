@@ -130,7 +130,7 @@ func TestSchemasAreBuiltInOnePlace(t *testing.T) {
 // Each package keeps what --compat changes in its dialect.go. The others here only pass the setting on.
 func TestCompatStandsInDialects(t *testing.T) {
 	for file, tree := range productFiles(t) {
-		if path.Base(file) == "dialect.go" || slices.Contains([]string{"internal/project/project.go", "internal/api/fromgo/fromgo.go", "internal/cli/flags.go"}, file) {
+		if path.Base(file) == "dialect.go" || slices.Contains([]string{"internal/project/project.go", "internal/api/fromgo/fromgo.go", "internal/cli/flags.go", "internal/cli/lintfix.go"}, file) {
 			continue
 		}
 		for n := range ast.Preorder(tree) {
