@@ -75,6 +75,9 @@ func Roots(config Config, diags *diag.List) []*model.Package {
 		rootByDir: map[string]*pkg{}, ownModules: map[string]bool{}, deps: map[depKey]*pkg{},
 	}
 	matches := l.match(config, diags)
+	if !checkModules(matches, diags) {
+		return nil
+	}
 	for _, m := range matches {
 		l.ownModules[m.Module] = m.Module != ""
 	}
@@ -98,6 +101,22 @@ func Roots(config Config, diags *diag.List) []*model.Package {
 		f.prefetch()
 	})
 	return roots
+}
+
+// checkModules reports each go.mod under which the go command would not build the packages.
+func checkModules(matches []locate.Match, diags *diag.List) bool {
+	paths := map[*locate.Resolver][]string{}
+	for _, m := range matches {
+		paths[m.Resolver] = append(paths[m.Resolver], m.Path)
+	}
+	ok := true
+	for r, paths := range paths {
+		if err := r.Check(paths); err != nil {
+			diags.Add(diag.Errorf(diag.Range{}, "load", "the go command cannot build the module %s: %v", r.Module, err))
+			ok = false
+		}
+	}
+	return ok
 }
 
 func (l *loader) match(config Config, diags *diag.List) []locate.Match {

@@ -24,6 +24,10 @@ type Resolver struct {
 	// modules are those whose folder is certain, the longest path first.
 	modules []moduleDir
 	vendor  bool
+	// vendored holds the packages of the vendor folder.
+	vendored map[string]bool
+	// doubtful is set if the go command may refuse go.mod, or select other versions than it names.
+	doubtful bool
 	// alone is set for a module below a go.work that does not use it.
 	alone bool
 
@@ -56,14 +60,30 @@ func newResolver(f *Finder, dir string, inModule bool) (*Resolver, error) {
 	}
 	// From Go 1.17 on, go.mod names the selected version of every module that the build needs.
 	complete := mod.Go != nil && version.Compare("go"+mod.Go.Version, "go1.17") >= 0
-	if !inWorkspace && complete && f.flag("modfile") == "" && f.flag("mod") != "mod" {
-		r.vendor = f.flag("mod") != "readonly" && isFile(filepath.Join(dir, "vendor", "modules.txt"))
-		for _, req := range mod.Require {
-			r.modules = append(r.modules, moduleDir{path: req.Mod.Path, dir: r.folderOf(req.Mod, mod.Replace)})
-		}
+	if !inWorkspace && complete {
+		r.addRequired(mod)
 	}
 	slices.SortStableFunc(r.modules, func(a, b moduleDir) int { return cmp.Compare(len(b.path), len(a.path)) })
 	return r, nil
+}
+
+// addRequired adds the modules that go.mod requires, unless the go command must be asked about them.
+func (r *Resolver) addRequired(mod *modfile.File) {
+	mode := r.finder.flag("mod")
+	if r.finder.flag("modfile") != "" {
+		r.doubtful = true
+		return
+	}
+	agrees := true
+	if r.vendor = mode == "vendor" || mode == "" && isDir(filepath.Join(r.Dir, "vendor")); r.vendor {
+		r.vendored, agrees = r.readVendor(mod)
+	}
+	if r.doubtful = !agrees || !r.isTidy(mod); r.doubtful || mode == "mod" {
+		return
+	}
+	for _, req := range mod.Require {
+		r.modules = append(r.modules, moduleDir{path: req.Mod.Path, dir: r.folderOf(req.Mod, mod.Replace)})
+	}
 }
 
 // readModFile reads a go.mod or go.work without its byte order mark, which their parser refuses.
@@ -133,12 +153,7 @@ func (r *Resolver) folderOf(m module.Version, replacements []*modfile.Replace) s
 	if r.vendor {
 		return filepath.Join(r.Dir, "vendor", m.Path)
 	}
-	target, exact := m, false
-	for _, rep := range replacements {
-		if rep.Old == m || rep.Old.Path == m.Path && rep.Old.Version == "" && !exact {
-			target, exact = rep.New, rep.Old == m
-		}
-	}
+	target := replacement(m, replacements)
 	if target.Version == "" {
 		return Abs(r.Dir, target.Path)
 	}
@@ -172,7 +187,7 @@ func (r *Resolver) findDirectly(path string) (Package, bool) {
 	var found []Package
 	for _, m := range r.modules {
 		rest, ok := strings.CutPrefix(path+"/", m.path+"/")
-		if !ok {
+		if !ok || r.vendor && !m.main && !r.vendored[path] {
 			continue
 		}
 		dir := filepath.Join(m.dir, rest)
