@@ -131,6 +131,7 @@ func (f *file) methods(name string) []*model.Method {
 		}
 		m := s.method(fn.Name, fn.Type)
 		m.Receiver, m.Pointer, m.Hidden = receiver, pointer, f.hidden
+		m.Delegate = s.delegateOf(fn)
 		methods = append(methods, m)
 	}
 	return methods

@@ -3,6 +3,7 @@ package load
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/scanner"
@@ -49,26 +50,47 @@ func newFile(p *pkg, source *diag.Source) *file {
 }
 
 func (f *file) parse() *syntax {
-	tree, err := parser.ParseFile(f.pkg.fset, f.source.Path, f.source.Text, parser.ParseComments|parser.SkipObjectResolution)
+	tree, list := f.parseText(f.source.Text)
+	hint := "the file must be valid Go, though it need not type-check"
+	if newer := f.pkg.newerGo(); len(list) > 0 && newer != "" {
+		tree, list = f.parseWithoutCode(list)
+		hint = fmt.Sprintf("the module uses %s, which is newer than the %s that built crdwright; if this is valid there, build crdwright with it", newer, ownGo)
+	}
 	s := &syntax{File: tree, imports: importsOf(f, tree)}
-	// Nothing reads statements, and they are most of a file's tree.
+	// Nothing reads statements but those of unmarshalers, and they are most of a file's tree.
 	for _, decl := range tree.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil && fn.Body.Rbrace.IsValid() {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil && fn.Body.Rbrace.IsValid() && !isUnmarshaler(fn) {
 			fn.Body.List = nil
 		}
 	}
-	var list scanner.ErrorList
-	if errors.As(err, &list) {
+	if len(list) > 0 {
 		for _, e := range list[:min(len(list), maxSyntaxErrors)] {
 			at := min(e.Pos.Offset, len(f.source.Text))
-			s.problems = append(s.problems, diag.Errorf(diag.Range{Source: f.source, Start: at, End: at}, "syntax", "%s", e.Msg).
-				WithHint("the file must be valid Go, though it need not type-check"))
+			s.problems = append(s.problems, diag.Errorf(diag.Range{Source: f.source, Start: at, End: at}, "syntax", "%s", e.Msg).WithHint("%s", hint))
 		}
 	} else if name, want := tree.Name.Name, f.pkg.model.Name; name != want && want != "" && !f.hidden {
 		s.problems = append(s.problems, diag.Errorf(f.span(tree, tree.Name), "syntax", "this file is in package %s, but its folder holds package %s", name, want).
 			WithHint("rename the package, or move the file"))
 	}
 	return s
+}
+
+func (f *file) parseText(text []byte) (*ast.File, scanner.ErrorList) {
+	tree, err := parser.ParseFile(f.pkg.fset, f.source.Path, text, parser.ParseComments|parser.SkipObjectResolution)
+	list, _ := errors.AsType[scanner.ErrorList](err)
+	return tree, list
+}
+
+// parseWithoutCode parses the file again, without the functions and variables that have errors.
+// The parser stops after ten errors, and one may cause others, so it takes them one by one.
+func (f *file) parseWithoutCode(list scanner.ErrorList) (tree *ast.File, _ scanner.ErrorList) {
+	for text := f.source.Text; ; {
+		shorter := withoutCodeAt(text, list[0].Pos.Offset)
+		if tree, list = f.parseText(shorter); len(list) == 0 || bytes.Equal(shorter, text) {
+			return tree, list
+		}
+		text = shorter
+	}
 }
 
 func importsOf(f *file, tree *ast.File) []importSpec {

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"go/build"
 	"go/token"
-	"go/version"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -152,8 +151,7 @@ func buildContext(env locate.Env, tags []string) build.Context {
 		GOOS: env.GOOS, GOARCH: env.GOARCH, CgoEnabled: env.CGO == "1", Compiler: "gc",
 		BuildTags: tags, ToolTags: build.Default.ToolTags, ReleaseTags: build.Default.ReleaseTags, JoinPath: filepath.Join,
 	}
-	release, _, _ := strings.Cut(env.GOVERSION, " ")
-	if minor, err := strconv.Atoi(strings.TrimPrefix(version.Lang(release), "go1.")); err == nil {
+	if minor, err := strconv.Atoi(strings.TrimPrefix(language(env.GOVERSION), "go1.")); err == nil {
 		c.ReleaseTags = nil
 		for n := 1; n <= minor; n++ {
 			c.ReleaseTags = append(c.ReleaseTags, "go1."+strconv.Itoa(n))

@@ -101,10 +101,20 @@ func (p *pkg) addFile(path string) error {
 		return err
 	}
 	f := newFile(p, &diag.Source{Path: path, Text: text})
+	tagged := p.tagged
+	isJSON := p.location.Module == "" && strings.HasPrefix(p.location.Path, "encoding/json")
+	if isJSON {
+		// With this experiment json.RawMessage is an alias of a type that only the experiment has. The output must not depend on it.
+		const experiment = "goexperiment.jsonv2"
+		tagged.ToolTags = slices.DeleteFunc(slices.Clone(tagged.ToolTags), func(tag string) bool { return tag == experiment })
+		if p.location.Path != "encoding/json" {
+			tagged.ToolTags = append(tagged.ToolTags, experiment)
+		}
+	}
 	switch {
-	case p.location.Files != nil || f.includedBy(p.tagged):
+	case p.location.Files != nil || f.includedBy(tagged):
 		p.files = append(p.files, f)
-	case f.includedBy(p.plain):
+	case !isJSON && f.includedBy(p.plain):
 		f.hidden = true
 		p.hidden = append(p.hidden, f)
 	}

@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Method returns the method that the declaration itself has, or nil. A type
 // declared as another does not have that one's methods.
@@ -14,6 +17,8 @@ type Selection struct {
 	Promoted bool
 	// NeedsAddress is set if only a pointer to the type has the method.
 	NeedsAddress bool
+	// ViaNil is set if the method is promoted through a pointer or from an interface, which a zero value does not have.
+	ViaNil bool
 }
 
 // Method finds a method of t or *t by Go's rules of promotion, or returns nil.
@@ -31,6 +36,7 @@ func (t *Type) Method(name string) *Selection {
 		for _, r := range level {
 			if m := r.t.ownMethod(name); m != nil {
 				found = &Selection{Method: m, Owner: r.t, Promoted: depth > 0, NeedsAddress: m.Pointer && !r.indirect}
+				found.ViaNil = r.indirect || depth > 0 && r.t.Underlying().Kind == Interface
 				matches++
 				continue
 			}
@@ -114,6 +120,9 @@ func (t *Type) Codec() Codec {
 		MarshalText: find("MarshalText", 0, 2), UnmarshalText: find("UnmarshalText", 1, 1),
 	}
 }
+
+// Decoder returns the method that reads a JSON value, or nil.
+func (c Codec) Decoder() *Selection { return cmp.Or(c.UnmarshalJSON, c.UnmarshalText) }
 
 // Any returns one of the methods, the decoder first, or nil if there is none.
 func (c Codec) Any() *Selection {

@@ -133,6 +133,9 @@ type Method struct {
 	Hidden bool
 	// Params and Results return one type each.
 	Params, Results []func() *Type
+	// Delegate is set for an unmarshaler that fails only where json.Unmarshal does. It returns the type that is decoded
+	// for a receiver, or nil if that is not known. For an unmarshaler that cannot fail, that is any.
+	Delegate func(receiver *Type) *Type
 }
 
 // A Const is a package-level constant.
