@@ -20,6 +20,8 @@ const (
 	JSONBeta     = "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1beta1.JSON"
 	RawMessage   = "encoding/json.RawMessage"
 	JSONNumber   = "encoding/json.Number"
+	JSONValue    = "encoding/json/jsontext.Value"
+	BigInt       = "math/big.Int"
 	GoTime       = "time.Time"
 	IP           = "net.IP"
 	Addr         = "net/netip.Addr"

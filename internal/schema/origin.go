@@ -21,6 +21,9 @@ type Origin struct {
 	// one of package gotype, or "" for a struct, a list, a map or a decoder that is not known.
 	Decoder string
 
+	// ImportedDoc is set if the description comes from a dependency.
+	ImportedDoc bool
+
 	// Declared is the schema of the named Go type that the node is or refines. It is set only in an API that keeps references.
 	Declared *Node
 	// Recursive is set if the node stands for Declared inside itself, and so lacks its structure.

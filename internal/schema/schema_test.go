@@ -1,7 +1,10 @@
 package schema
 
 import (
+	"encoding/json"
+	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -59,5 +62,18 @@ func TestSizesEqualTheJSON(t *testing.T) {
 	root := sample()
 	if got, want := (Sizes{}).Of(root), len(root.JSON()); got != want {
 		t.Errorf("got %d bytes, want %d", got, want)
+	}
+}
+
+func TestShortenCutsBetweenLetters(t *testing.T) {
+	const doc = "これは名前です。Größe und Maß. 長い説明"
+	for limit := range len(doc) + 1 {
+		short := Shorten(doc, limit)
+		if !utf8.ValidString(short) || !strings.HasPrefix(doc, strings.TrimSuffix(short, "...")) || len(short) > limit+len("...") {
+			t.Errorf("%d: %q", limit, short)
+		}
+	}
+	if got := Shorten(doc, 28); got != "これは名前です。" {
+		t.Errorf("the first sentence is %q", got)
 	}
 }

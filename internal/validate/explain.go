@@ -194,10 +194,10 @@ var junctorMessages = map[kube.Reason]string{
 // beyondLimit words a value that is of the right type, and breaks some other keyword.
 func beyondLimit(p kube.Problem, v jsonval.Value, s *schema.Node) (message, hint string) {
 	switch {
-	case p.Reason.IsJunctor():
-		return junctorMessages[p.Reason], ""
 	case v.Kind == jsonval.Array && s.Type == schema.String:
 		return wrongKind("a string", v), ""
+	case p.Reason.IsJunctor():
+		return junctorMessages[p.Reason], ""
 	case p.Reason == kube.NoMatch:
 		return notOfPattern(p.Limit, v)
 	case p.Reason == kube.OutsideFormat:

@@ -65,6 +65,9 @@ var table = []struct {
 			"its line in Go, and not when the CRD is installed."},
 	{"toolarge", fromKinds, "A schema has a size that can be written.",
 		"A CRD spells out each use of a type, so deep nesting or generics can multiply it beyond any limit."},
+	{"undecodable", fromKinds, "Go decodes every value that a field's schema admits.",
+		"`Schemaless`, `PreserveUnknownFields` and `nullable` can admit more than the Go type reads, and some embedded pointers cannot " +
+			"be filled. One such stored object fails every typed list and watch of its kind."},
 	{"unknownmarker", fromTypes, "Markers are spelt correctly.",
 		"A misspelt marker is an ordinary comment, and the constraint or permission that it states is missing. The markers of other tools are left alone."},
 	{"unsupportedtype", fromKinds, "encoding/json can write and read every field of a kind.",

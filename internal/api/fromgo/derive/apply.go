@@ -99,7 +99,12 @@ func (b *Builder) itemsOf(d *draft, s declaration) target {
 }
 
 func (b *Builder) applyOne(t *target, s declaration, m *marker.Marker, def *marker.Def, decl *model.Decl) {
-	b.reportAt(t.draft, s, checkValue(*t, s, m, def, decl)...)
+	problems := checkValue(*t, s, m, def, decl)
+	b.reportAt(t.draft, s, problems...)
+	if widens(def) {
+		t.note(needsCheck)
+		t.reported = t.reported || len(problems) > 0 && s.isOwn()
+	}
 	rules := len(t.Rules)
 	if def == marker.TagEnum {
 		t.Enum = jsonval.Strs(b.dialect.enumValues(decl.Constants())).Items
@@ -109,6 +114,9 @@ func (b *Builder) applyOne(t *target, s declaration, m *marker.Marker, def *mark
 		}
 	} else {
 		def.Effect(&t.Keywords, m)
+	}
+	if isFieldGroup(def) && len(t.Rules) > rules {
+		b.escapeGroup(t, m)
 	}
 	if def == marker.Type {
 		t.seen = t.Type

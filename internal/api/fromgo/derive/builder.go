@@ -111,7 +111,9 @@ func (b *Builder) Root(decl *model.Decl) (n *schema.Node, problems *diag.Group) 
 	defer b.enter(b.scopeOfKind(decl))()
 	problems = b.collect(func() {
 		d := b.named(decl.Named())
-		b.reportFindings(d.findings, declaration{at: decl.At, name: decl.Name})
+		s, whole := declaration{at: decl.At, name: decl.Name, pkg: decl.Pkg, isRoot: true}, over(d)
+		b.checkDecodable(whole, decl.Named(), s)
+		b.reportFindings(whole.findings, s)
 		n = b.finishWithinLimits(d, decl)
 	})
 	if n == nil || b.options.References {

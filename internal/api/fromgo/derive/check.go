@@ -1,6 +1,7 @@
 package derive
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -142,8 +143,8 @@ func checkValue(t target, s declaration, m *marker.Marker, def *marker.Def, decl
 		return checkBound(t, m, def)
 	case def.Keyword == marker.ListMapKey.Keyword && t.find(func(l *draft) bool { return l.ListType != "" }).ListType != "map":
 		return one(diag.Errorf(m.At, nameValue, "%s needs a list of type map", def.Name).WithHint("add +listType=map"))
-	case def == marker.AtMostOneOf || def == marker.ExactlyOneOf || def == marker.AtLeastOneOf:
-		return checkGroup(m, decl)
+	case isFieldGroup(def):
+		return checkGroup(t, m, decl)
 	}
 	return nil
 }
@@ -167,10 +168,15 @@ func checkEnum(t target, m *marker.Marker) []diag.Diagnostic {
 	among := func(all []jsonval.Value) func(jsonval.Value) bool {
 		return func(v jsonval.Value) bool { return !slices.ContainsFunc(all, v.Equal) }
 	}
-	if inherited != nil && (slices.ContainsFunc(values, among(inherited)) || slices.ContainsFunc(inherited, among(values))) {
+	if i := slices.IndexFunc(values, among(inherited)); inherited != nil && i >= 0 {
+		owner := cmp.Or(t.base.find(func(l *draft) bool { return len(l.Enum) > 0 }).origin.Name, "its type")
+		return one(diag.Warnf(m.At, nameIgnored, "%s is refused for %s: the Enum of %s, %s, replaces this one", values[i], t.subject, owner, jsonval.List(inherited...)).
+			WithHint("add the value to the Enum of %s, or remove it here", owner))
+	}
+	if slices.ContainsFunc(inherited, among(values)) {
 		rule := strings.ReplaceAll(m.Value.String(), `"`, `'`)
 		return one(diag.Warnf(m.At, nameIgnored, "this Enum has no effect: the type of %s has its own, %s, which replaces it", t.subject, jsonval.List(inherited...)).
-			WithHint("to narrow it, write +kubebuilder:validation:XValidation:rule=\"self in %s\", or use a type of its own", rule))
+			WithHint("to narrow it, replace it with +kubebuilder:validation:XValidation:rule=\"self in %s\", or use a type of its own", rule))
 	}
 	kindsOf := map[jsonval.Kind]marker.Kinds{jsonval.String: marker.String, jsonval.Number: marker.Numeric, jsonval.Bool: marker.Boolean}
 	for _, v := range values {
@@ -196,17 +202,6 @@ func checkBound(t target, m *marker.Marker, def *marker.Def) []diag.Diagnostic {
 			WithHint("check it with a CEL rule, or remove the option"))
 	}
 	return nil
-}
-
-func checkGroup(m *marker.Marker, decl *model.Decl) []diag.Diagnostic {
-	var ds []diag.Diagnostic
-	for _, f := range decl.Type().Fields {
-		if slices.Contains(m.Value.Strings(), f.JSON.Name) && !f.JSON.Omits() {
-			ds = append(ds, diag.Errorf(m.At, nameValue, "Go always writes %s, so it cannot be one of the choices of %s", f, m.Def.Short()).
-				WithHint("add omitempty or omitzero to its json tag"))
-		}
-	}
-	return ds
 }
 
 // checkRange warns about a merged draft that no value can satisfy.

@@ -31,7 +31,13 @@ type dialect interface {
 	// quantityPattern is the pattern of a Quantity before it is guarded.
 	quantityPattern() string
 	enumValues(consts []*model.Const) []string
+	// nestedMeta returns the fields that are kept of an ObjectMeta, and objectMeta those that a whole object has besides.
 	nestedMeta() []string
+	objectMeta() []string
+	admitsNullTimestamp() bool
+	// celName returns how a generated rule selects a property.
+	celName(property string) string
+	shorten(doc string, limit int) string
 	// complete has the last word on a merged draft.
 	complete(d *draft)
 }
@@ -95,8 +101,7 @@ func (sound) correctBody(b *Builder, t *model.Type, codec model.Codec) *draft {
 	// "type V T" has T's structure without T's marshalers.
 	declared, actual := b.shape(rhs, in), b.shape(t.Underlying(), in)
 	if declared.kinds() == actual.kinds() {
-		declared.findings = slices.DeleteFunc(slices.Clone(declared.findings), func(f finding) bool { return f.Name == nameCodec })
-		return declared
+		return declared.note(needsCheck)
 	}
 	b.reportAt(actual, declaration{pkg: in}, diag.Warnf(t.Decl.At, nameCodec,
 		"%s does not inherit the marshalers of %s, so Go writes it as a %s", t, rhs, actual.kinds()).
@@ -123,6 +128,14 @@ func (sound) enumValues(consts []*model.Const) []string {
 }
 
 func (sound) nestedMeta() []string { return []string{"annotations", "labels"} }
+
+func (sound) objectMeta() []string { return []string{"name", "namespace"} }
+
+func (sound) admitsNullTimestamp() bool { return true }
+
+func (sound) celName(property string) string { return escapeName(property) }
+
+func (sound) shorten(doc string, limit int) string { return schema.Shorten(doc, limit) }
 
 func (sound) complete(d *draft) {
 	d.simplify()
@@ -177,6 +190,14 @@ func (compat) enumValues(consts []*model.Const) []string {
 }
 
 func (compat) nestedMeta() []string { return nil }
+
+func (compat) objectMeta() []string { return nil }
+
+func (compat) admitsNullTimestamp() bool { return false }
+
+func (compat) celName(property string) string { return property }
+
+func (compat) shorten(doc string, limit int) string { return schema.ShortenBytes(doc, limit) }
 
 func (compat) complete(*draft) {}
 

@@ -14,6 +14,7 @@ type draft struct {
 	properties    []property
 	items, values *draft
 	anyOf         *alternatives
+	not           *schema.Node
 	// itemLayer holds "items:" markers for a list whose items come from base.
 	itemLayer *draft
 
@@ -26,6 +27,9 @@ type draft struct {
 
 	// standsFor is the key of the draft inside which this one refers back to it.
 	standsFor string
+
+	// reported is set if there is a diagnostic already that the layer admits too much.
+	reported bool
 
 	// leaf is the decoder that reads the value, if its limits are known.
 	leaf   *leaf
@@ -54,7 +58,7 @@ func freeForm() *draft { return &draft{Keywords: schema.Keywords{PreserveUnknown
 // over returns a new layer on top of base.
 func over(base *draft) *draft {
 	d := &draft{base: base, findings: base.findings, leaf: base.leaf}
-	d.Docs = base.Docs
+	d.Docs, d.origin.ImportedDoc = base.Docs, base.origin.ImportedDoc
 	return d
 }
 

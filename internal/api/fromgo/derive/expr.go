@@ -2,7 +2,6 @@ package derive
 
 import (
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gotype"
 	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/schema"
@@ -35,10 +34,17 @@ func (b *Builder) shape(t *model.Type, in *model.Package) *draft {
 		d.values = b.use(t.Elem, in)
 		return d.note(d.values.findings...).note(keyFindings(t.Key)...)
 	case model.Struct:
-		return b.structure(t, false)
+		d := b.structure(t, false)
+		if t.Codec().Any() != nil {
+			d.note(needsCheck)
+		}
+		return d
 	case model.Interface:
 		if t.Name == "any" || t.Name == "" && len(t.Methods)+len(t.Embeds) == 0 {
 			return freeForm()
+		}
+		if t.Name == "error" {
+			return unsupported(t, "encoding/json writes an error as {}, and cannot read one", "use a string, and store the error's text in it")
 		}
 		return unsupported(t, "JSON does not say which type to decode into an interface",
 			"use a struct with one optional field for each case, runtime.RawExtension or apiextensionsv1.JSON")
@@ -96,34 +102,4 @@ func (b *Builder) checkSkippedAlias(alias *model.Decl) {
 		b.report(diag.Warnf(m.At, "ignoredmarker", "+%s has no effect on the alias %s within its own package", m.Name, alias.Name).
 			WithHint("declare a type of its own, without the \"=\", or move the marker to the fields"))
 	}
-}
-
-// keyFindings checks the key type of a map.
-func keyFindings(key *model.Type) []finding {
-	if u := key.Underlying(); u.Kind == model.Invalid {
-		return problem(*u.Problem).findings
-	} else if u.Kind == model.Param {
-		return nil
-	}
-	codec := key.Deref().Codec()
-	_, isInteger := gotype.RangeOf(key.BasicName())
-	native := isInteger || key.BasicName() == "string"
-	const ownType = "use string keys, or a list of structs"
-	var d diag.Diagnostic
-	switch {
-	case !native && codec.MarshalText == nil:
-		d = diag.Errorf(key.At, nameUnsupported, "encoding/json cannot write a map whose keys are %s", key).WithHint(ownType)
-	case !native && codec.MarshalText.NeedsAddress && key.Underlying().Kind != model.Pointer:
-		d = diag.Warnf(key.At, nameUnsupported, "Go cannot write this map, because MarshalText of its key type %s has a pointer receiver", key).
-			WithHint("give MarshalText a value receiver")
-	case !native && codec.UnmarshalText == nil:
-		d = diag.Warnf(key.At, nameUnsupported, "Go cannot read this map, because its key type %s has no UnmarshalText", key).
-			WithHint("add the method, or " + ownType)
-	case codec.UnmarshalText != nil || isInteger:
-		d = diag.Warnf(key.At, nameMapKeys, "the schema admits any key, but Go decodes only those that are a valid %s", key).
-			WithHint("%s, or check the keys with +kubebuilder:validation:XValidation:rule=\"self.all(k, k.matches('...'))\"", ownType)
-	default:
-		return nil
-	}
-	return []finding{{Diagnostic: d}}
 }

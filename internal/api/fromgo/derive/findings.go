@@ -17,6 +17,7 @@ const (
 	nameCodec       = "customcodec"
 	nameMapKeys     = "mapkeys"
 	nameRecursion   = "recursion"
+	nameUndecodable = "undecodable"
 	nameUnsupported = "unsupportedtype"
 	nameTooLarge    = "toolarge"
 )
@@ -44,6 +45,8 @@ type declaration struct {
 	typ *model.Type
 	// custom is set if a marshaler, and not the declaration, decides what the JSON is.
 	custom bool
+	// isRoot is set for a kind.
+	isRoot bool
 	// added is set while a marker from an override is being applied.
 	added bool
 }
@@ -55,7 +58,7 @@ func (s declaration) isOwn() bool { return s.pkg.Own || s.added }
 func (d *draft) note(findings ...finding) *draft {
 	for _, f := range findings {
 		if !slices.ContainsFunc(d.findings, func(g finding) bool {
-			return g.Name == f.Name && g.Severity == f.Severity && (g.inside != "" && f.inside != "" || g.Range == f.Range)
+			return g.Name == f.Name && g.Severity == f.Severity && (g.inside != "" && f.inside != "" || g.Range == f.Range && (g.Range.IsValid() || g.Message == f.Message))
 		}) {
 			d.findings = append(slices.Clip(d.findings), f)
 		}
@@ -79,12 +82,6 @@ func (b *Builder) reportAt(d *draft, s declaration, ds ...diag.Diagnostic) {
 	}
 }
 
-// statesSchema lists the markers by which a user takes charge of what a marshaler reads.
-var statesSchema = []*marker.Def{
-	marker.Type, marker.IntOrString, marker.Pattern, marker.Enum, marker.TagEnum, marker.Format,
-	marker.PreserveUnknownFields, marker.XPreserveUnknownFields,
-}
-
 // suppress drops the findings that a declaration's markers answer, and marks the rest as imported if the declaration is.
 func (d *draft) suppress(s declaration) {
 	has := func(defs ...*marker.Def) bool {
@@ -97,10 +94,7 @@ func (d *draft) suppress(s declaration) {
 	for _, f := range findings {
 		switch {
 		case f.suppressedBy != nil && has(f.suppressedBy),
-			f.Name == nameFloat && has(marker.AllowFloat),
-			f.Name == nameCodec && has(statesSchema...),
-			f.Name == nameMapKeys && f.Severity == diag.Warning && has(marker.XValidation),
-			f.Name == nameRecursion && has(marker.PreserveUnknownFields, marker.XPreserveUnknownFields):
+			f.Name == nameFloat && has(marker.AllowFloat):
 			continue
 		case !s.pkg.Own && f.inside == "":
 			f.inside = s.pkg.Name + "." + s.name
@@ -114,6 +108,8 @@ func (b *Builder) reportFindings(findings []finding, s declaration) {
 	for _, f := range findings {
 		d := f.Diagnostic
 		switch {
+		case f.Name == needsCheck.Name:
+			continue
 		case f.Name == nameFloat:
 			b.reportFloat(f, s)
 			continue

@@ -31,6 +31,10 @@ func (b *Builder) newNode(m *draft) *schema.Node {
 	b.checkRange(m)
 	b.dialect.complete(m)
 	n := &schema.Node{Keywords: m.Keywords, Origin: m.origin, Items: b.finish(m.items), AdditionalProperties: b.finish(m.values)}
+	// The guard is against a flaw of the API server, and no part of the API that an OpenAPI document describes.
+	if !b.options.References {
+		n.Not = m.not
+	}
 	if m.leaf != nil {
 		n.Origin.Decoder = m.leaf.name
 	}

@@ -99,20 +99,27 @@ func (d *draft) addPattern(pattern string) {
 var checkedFormats = strings.Fields(`bsonobjectid uri email hostname ipv4 ipv6 cidr mac uuid uuid3 uuid4 uuid5 isbn isbn10
 	isbn13 creditcard ssn hexcolor rgbcolor byte password date duration datetime k8sshortname k8slongname`)
 
-// guardFormat closes a hole in the API server: beside a format that it knows,
-// it takes any string or list for the stated type. No such value can meet these bounds.
+// The bounds that no list and no string meets, under a double "not". Generators of clients pass over a "not",
+// whereas they take a bare minItems on a string for its length, and then refuse every value.
+var (
+	noList         = doubleNot(schema.Keywords{MinItems: new(int64(1)), MaxItems: new(int64(0))})
+	noString       = doubleNot(schema.Keywords{MinLength: new(int64(1)), MaxLength: new(int64(0))})
+	noListOrString = doubleNot(schema.Keywords{MinItems: new(int64(1)), MaxItems: new(int64(0)), MinLength: new(int64(1)), MaxLength: new(int64(0))})
+)
+
+// doubleNot returns the value of a "not" that asks for the keywords.
+func doubleNot(k schema.Keywords) *schema.Node { return &schema.Node{Not: &schema.Node{Keywords: k}} }
+
+// guardFormat closes a hole in the API server: beside a format that it knows, it takes any string or list for the stated type.
 func (d *draft) guardFormat() {
-	if d.Format == "" || len(d.Enum) > 0 || !slices.Contains(checkedFormats, strings.ReplaceAll(d.Format, "-", "")) {
-		return
-	}
-	if d.Type == "" && !d.IntOrString || d.Type == schema.Integer || d.Type == schema.Number {
-		return
-	}
-	if d.Type != schema.Array {
-		d.MinItems, d.MaxItems = new(int64(1)), new(int64(0))
-	}
-	if d.Type != schema.String && !d.IntOrString {
-		d.MinLength, d.MaxLength = new(int64(1)), new(int64(0))
+	switch {
+	case d.Format == "" || len(d.Enum) > 0 || !slices.Contains(checkedFormats, strings.ReplaceAll(d.Format, "-", "")):
+	case d.Type == schema.String || d.IntOrString:
+		d.not = noList
+	case d.Type == schema.Array:
+		d.not = noString
+	case d.Type == schema.Object, d.Type == schema.Boolean:
+		d.not = noListOrString
 	}
 }
 

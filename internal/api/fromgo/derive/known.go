@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/crdwright/crdwright/internal/gotype"
+	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
@@ -14,6 +15,9 @@ type knownType struct {
 	// inCompat reports whether shape holds under Compat: controller-gen has the same, or fails.
 	inCompat func(Options) bool
 	leaf     leaf
+	// reads holds the JSON kinds that its unmarshaler takes, and is zero if it has none.
+	reads       marker.Kinds
+	refusesNull bool
 }
 
 func always(Options) bool { return true }
@@ -31,56 +35,37 @@ func intOrString(*Builder) *draft {
 func anyJSON(*Builder) *draft { return freeForm() }
 
 var knownTypes = map[string]*knownType{
-	gotype.Quantity: {inCompat: always, leaf: leaf{maxLength: gotype.MaxNumeralLength}, shape: func(b *Builder) *draft {
+	gotype.Quantity: {reads: marker.String | marker.Numeric, inCompat: always, leaf: leaf{maxLength: gotype.MaxNumeralLength}, shape: func(b *Builder) *draft {
 		d := intOrString(b)
 		d.Pattern = b.dialect.quantityPattern()
 		return d
 	}},
-	gotype.IntOrString: {inCompat: always, shape: intOrString, leaf: leaf{integers: &gotype.IntegerRange{Min: math.MinInt32, Max: math.MaxInt32}}},
-	gotype.Duration:    {inCompat: always, shape: plain(schema.String, ""), leaf: leaf{maxLength: gotype.MaxNumeralLength}},
-	gotype.Time:        {inCompat: always, shape: plain(schema.String, dateTime), leaf: leaf{format: dateTime}},
-	gotype.MicroTime:   {inCompat: always, shape: plain(schema.String, dateTime), leaf: leaf{format: dateTime}},
+	gotype.IntOrString: {reads: marker.String | marker.Integer, inCompat: always, shape: intOrString, leaf: leaf{integers: &gotype.IntegerRange{Min: math.MinInt32, Max: math.MaxInt32}}},
+	gotype.Duration:    {reads: marker.String, refusesNull: true, inCompat: always, shape: plain(schema.String, ""), leaf: leaf{maxLength: gotype.MaxNumeralLength}},
+	gotype.Time:        {reads: marker.String, inCompat: always, shape: plain(schema.String, dateTime), leaf: leaf{format: dateTime}},
+	gotype.MicroTime:   {reads: marker.String, inCompat: always, shape: plain(schema.String, dateTime), leaf: leaf{format: dateTime}},
 	gotype.GoTime: {
+		reads:    marker.String,
 		inCompat: func(o Options) bool { return !o.IgnoreUnexported },
 		shape:    plain(schema.String, dateTime), leaf: leaf{format: dateTime},
 	},
-	gotype.IP:           {inCompat: always, shape: plain(schema.String, "")},
-	gotype.Addr:         {inCompat: always, shape: plain(schema.String, "")},
-	gotype.Prefix:       {inCompat: always, shape: plain(schema.String, "")},
-	gotype.JSONNumber:   {inCompat: func(Options) bool { return false }, shape: plain(schema.Number, "")},
-	gotype.RawMessage:   {inCompat: always, shape: anyJSON},
-	gotype.JSON:         {inCompat: always, shape: anyJSON},
-	gotype.JSONBeta:     {inCompat: always, shape: anyJSON},
+	gotype.IP:           {reads: marker.String, inCompat: always, shape: plain(schema.String, "")},
+	gotype.Addr:         {reads: marker.String, inCompat: always, shape: plain(schema.String, "")},
+	gotype.Prefix:       {reads: marker.String, inCompat: always, shape: plain(schema.String, "")},
+	gotype.BigInt:       {reads: marker.Integer},
+	gotype.JSONValue:    {reads: marker.AnyKind, inCompat: always, shape: anyJSON},
+	gotype.JSONNumber:   {reads: marker.Numeric, inCompat: func(Options) bool { return false }, shape: plain(schema.Number, "")},
+	gotype.RawMessage:   {reads: marker.AnyKind, inCompat: always, shape: anyJSON},
+	gotype.JSON:         {reads: marker.AnyKind, inCompat: always, shape: anyJSON},
+	gotype.JSONBeta:     {reads: marker.AnyKind, inCompat: always, shape: anyJSON},
 	gotype.ObjectMeta:   {inCompat: always, shape: (*Builder).nestedMeta},
-	gotype.Unstructured: {inCompat: always, shape: plain(schema.Object, ""), leaf: leaf{object: guardUnstructured}},
-	gotype.FieldsV1:     {leaf: leaf{object: func(d *draft) { d.PreserveUnknownFields = true }}},
-	gotype.RawExtension: {inCompat: always, shape: func(*Builder) *draft {
+	gotype.Unstructured: {reads: marker.Objects, refusesNull: true, inCompat: always, shape: plain(schema.Object, ""), leaf: leaf{object: guardUnstructured}},
+	gotype.FieldsV1:     {reads: marker.AnyKind, leaf: leaf{object: func(d *draft) { d.PreserveUnknownFields = true }}},
+	gotype.RawExtension: {reads: marker.AnyKind, inCompat: always, shape: func(*Builder) *draft {
 		d := freeForm()
 		d.Type = schema.Object
 		return d
 	}},
-}
-
-func (b *Builder) nestedMeta() *draft {
-	var names []string
-	switch b.options.NestedMeta {
-	case DefaultMeta:
-		names = b.dialect.nestedMeta()
-	case NamedMeta:
-		names = []string{"annotations", "finalizers", "labels", "name", "namespace"}
-	}
-	d := typed(schema.Object, "")
-	for _, name := range names {
-		p := typed(schema.String, "")
-		switch name {
-		case "annotations", "labels":
-			p = &draft{Keywords: schema.Keywords{Type: schema.Object}, values: p}
-		case "finalizers":
-			p = &draft{Keywords: schema.Keywords{Type: schema.Array}, items: p}
-		}
-		d.properties = append(d.properties, property{name, p})
-	}
-	return d
 }
 
 // guardUnstructured keeps the content, and requires the kind without which the decoder fails.

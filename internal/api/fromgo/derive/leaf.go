@@ -33,6 +33,8 @@ func (b *Builder) leafOf(t *model.Type) *leaf {
 	id := t.ID()
 	l, ok := b.leaves[id]
 	if !ok {
+		// An unmarshaler may hand its data to its own type.
+		b.leaves[id] = nil
 		l = b.findLeaf(t)
 		b.leaves[id] = l
 	}
@@ -46,13 +48,14 @@ func (b *Builder) findLeaf(t *model.Type) *leaf {
 			l.name, l.pattern = t.Decl.ID(), gotype.Pattern(t.Decl.ID())
 			return &l
 		}
-		codec := t.Codec()
-		for _, decoder := range []*model.Selection{codec.UnmarshalJSON, codec.UnmarshalText} {
-			if decoder != nil && decoder.Promoted {
-				return b.leafOf(decoder.Owner)
-			} else if decoder != nil {
-				return nil
-			}
+		switch reader := t.Codec().Decoder(); {
+		case reader == nil || readsByFields(t):
+		case reader.Promoted:
+			return b.leafOf(reader.Owner)
+		case delegate(reader) != nil:
+			return b.leafOf(delegate(reader))
+		default:
+			return nil
 		}
 	}
 	if t.IsBytes() {

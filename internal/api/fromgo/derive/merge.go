@@ -37,6 +37,7 @@ func (d *draft) merged() *draft {
 	for layer := d; layer != nil && m.origin.Type == ""; layer = layer.base {
 		m.origin.Type = layer.origin.Type
 	}
+	m.origin.ImportedDoc = d.origin.ImportedDoc
 	if d.origin.At.IsValid() {
 		m.origin.At, m.origin.Name = d.origin.At, d.origin.Name
 	}

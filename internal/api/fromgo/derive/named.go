@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gotype"
@@ -52,6 +51,8 @@ func (b *Builder) named(t *model.Type) *draft {
 	return d
 }
 
+const recursionHint = "spell out as many levels as you need; or use apiextensionsv1.JSON, which holds any value, and decode that yourself"
+
 // cut ends a recursive type, which a CRD's schema cannot express.
 func (b *Builder) cut(cycle []openType) *draft {
 	var names []string
@@ -59,8 +60,9 @@ func (b *Builder) cut(cycle []openType) *draft {
 		names = append(names, t.String())
 	}
 	d, outcome := b.dialect.cut(cycle[0].Type)
+	d.reported = true
 	return d.note(finding{Diagnostic: diag.Warnf(cycle[0].At, nameRecursion, "the type is recursive (%s), %s", strings.Join(names, " -> "), outcome).
-		WithHint("spell out as many levels as you need, or accept this with +kubebuilder:pruning:PreserveUnknownFields on the field")})
+		WithHint(recursionHint)})
 }
 
 func (b *Builder) declared(t *model.Type) *draft {
@@ -70,6 +72,9 @@ func (b *Builder) declared(t *model.Type) *draft {
 	if k := knownTypes[decl.ID()]; k != nil && k.shape != nil && b.knows(decl, k) {
 		d := k.shape(b)
 		d.asString = b.asString(decl)
+		if decl.ID() == gotype.ObjectMeta && b.dialect.admitsNullTimestamp() {
+			b.admitNullTimestamp(d, decl)
+		}
 		// The markers in a known type's source describe the declaration that its shape replaces.
 		s.markers, s.custom = slices.DeleteFunc(slices.Clone(s.markers), func(m *marker.Marker) bool { return !b.isAdded(m) }), true
 		b.apply(d, s, decl)
@@ -99,17 +104,17 @@ func (b *Builder) declared(t *model.Type) *draft {
 		leave()
 		b.describe(d, decl.Doc, decl.Pkg)
 	}
-	// A tagged struct that only writes itself is still read by its fields.
-	readByFields := codec.UnmarshalJSON == nil && codec.UnmarshalText == nil && len(d.properties)+len(d.parts) > 0
-	isKnown := t.Unalias().Kind == model.Named && knownTypes[t.Unalias().Decl.ID()] != nil
-	if m := codec.Any(); m != nil && !m.Promoted && !isKnown && !readByFields {
-		d.note(codecFinding(t, m))
-	} else if m != nil && m.Promoted && s.typ == nil && m.Owner.Kind == model.Named && knownTypes[m.Owner.Decl.ID()] == nil {
-		// The body, which would have said this of the embedded type, was not entered.
-		d.note(codecFinding(t, m))
+	if s.custom && !isKnown(t) || t.Underlying().Kind == model.Pointer {
+		d.note(needsCheck)
 	}
 	b.apply(d, s, decl)
 	return b.finishDeclared(d, s)
+}
+
+// isKnown reports whether a type's schema is one of crdwright's own.
+func isKnown(t *model.Type) bool {
+	t = t.Unalias()
+	return t.Kind == model.Named && knownTypes[t.Decl.ID()] != nil && knownTypes[t.Decl.ID()].shape != nil
 }
 
 // knows reports whether a known type's shape replaces its declaration.
@@ -146,36 +151,13 @@ func (b *Builder) isOpaque(t *model.Type) bool {
 	return len(fields) > 0 && !slices.ContainsFunc(fields, func(f *model.Field) bool { return f.JSON.Present })
 }
 
-func codecFinding(t *model.Type, m *model.Selection) finding {
-	hint := "state what it reads with +kubebuilder:validation:Type= and, for a string, Pattern or Enum, on the type or the field"
-	if t.Underlying().Kind == model.Struct && strings.HasSuffix(m.Name, "JSON") {
-		hint += "\nif the struct's fields do describe its JSON, put +kubebuilder:validation:Type=object on the field"
-	}
-	return finding{hasPosition: true, Diagnostic: diag.Warnf(t.Decl.At, nameCodec,
-		"%s has its own %s, so its Go type does not tell what JSON it writes and reads", t, m.Name).WithHint("%s", hint)}
-}
-
 // describe gives a layer a description, unless doc is empty or is not wanted.
 func (b *Builder) describe(d *draft, doc string, from *model.Package) {
 	if doc == "" || b.scope.quiet || b.options.OwnDescriptions && !from.Own {
 		return
 	}
-	d.Description = doc
+	d.Description, d.origin.ImportedDoc = doc, !from.Own
 	if limit := b.options.MaxDescLen; limit != nil && *limit >= 0 && len(doc) > *limit {
-		d.Description = shorten(doc[:*limit])
+		d.Description = b.dialect.shorten(doc, *limit)
 	}
-}
-
-// shorten ends the start of a description at a sentence, or else at a word.
-func shorten(start string) string {
-	if start == "" {
-		return ""
-	}
-	if i := strings.LastIndexFunc(start, func(r rune) bool { return unicode.Is(unicode.Sentence_Terminal, r) }); i > 0 {
-		return start[:i+1]
-	}
-	if i := strings.LastIndexFunc(start, unicode.IsSpace); i > 0 {
-		start = start[:i]
-	}
-	return start + "..."
 }

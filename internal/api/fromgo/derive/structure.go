@@ -58,13 +58,14 @@ func (b *Builder) structure(t *model.Type, custom bool) *draft {
 		}
 	}
 	b.resolveClashes(t, slots, byTags)
+	b.keepObjectName(slots)
 	for _, s := range slots {
-		d.add(s)
+		d.add(s, b.dialect)
 	}
 	return d
 }
 
-func (d *draft) add(s slot) {
+func (d *draft) add(s slot, dl dialect) {
 	switch {
 	case s.draft == nil:
 		return
@@ -81,7 +82,7 @@ func (d *draft) add(s slot) {
 		d.Required = append(d.Required, s.key)
 	} else if m := s.markers.First(marker.TagImmutable); m != nil {
 		rule := schema.Rule{
-			Rule:    fmt.Sprintf("!has(oldSelf.%s) || has(self.%[1]s)", s.key),
+			Rule:    fmt.Sprintf("!has(oldSelf.%s) || has(self.%[1]s)", dl.celName(s.key)),
 			Message: fmt.Sprintf("field %s is immutable once set", s.key),
 		}
 		if s.field.Owner.Pkg.Own {
@@ -165,7 +166,7 @@ func (b *Builder) field(f *model.Field, below scope, custom bool) *draft {
 	s := declaration{at: f.At, name: f.String(), scope: marker.OnField, markers: f.Markers, pkg: f.Owner.Pkg, custom: custom}
 	var d *draft
 	if f.Markers.Has(marker.Schemaless) {
-		d = &draft{leaf: b.leafOf(f.Type())}
+		d = (&draft{leaf: b.leafOf(f.Type())}).note(needsCheck)
 	} else {
 		leave := b.enter(below)
 		d, s.typ = b.use(f.Type(), s.pkg), f.Type()
@@ -182,6 +183,7 @@ func (b *Builder) field(f *model.Field, below scope, custom bool) *draft {
 	if b.options.BuiltinRanges {
 		d.addBuiltinRange(f)
 	}
+	b.checkField(d, f, s)
 	d.suppress(s)
 	if !s.pkg.Own {
 		return d
@@ -193,7 +195,45 @@ func (b *Builder) field(f *model.Field, below scope, custom bool) *draft {
 			d.findings = slices.DeleteFunc(d.findings, func(f finding) bool { return f.Name == nameFloat })
 		}
 		b.reportFindings(d.findings, s)
-		d.findings = nil
+		d.findings = slices.DeleteFunc(slices.Clone(d.findings), func(f finding) bool { return f.Name != needsCheck.Name })
 	}
 	return d
+}
+
+// checkField notes what a field's schema admits and Go cannot decode.
+func (b *Builder) checkField(d *draft, f *model.Field, s declaration) {
+	if f.Embedded && !f.Exported() && readsByFields(f.Owner.Named()) {
+		checkEmbeddedPointer(d, f)
+	}
+	// The keys of an inlined struct are checked with those of the struct that they join.
+	if f.Role() == model.Promoted || len(d.findings) == 0 {
+		return
+	}
+	if f.Markers.Has(marker.Schemaless) && b.reentersOwner(f) {
+		// One warning serves all such fields of the type, and to remove the marker would not help.
+		d.reported = true
+		d.note(finding{hasPosition: true, Diagnostic: diag.Warnf(f.Owner.At, nameRecursion,
+			"%s is recursive, and its Schemaless fields admit values that Go cannot decode", f.Owner.Name).WithHint(recursionHint)})
+	}
+	b.checkDecodable(d, f.Type(), s)
+	// Where another unmarshaler reads the struct, a marker may well say more than the field's type.
+	if f.Role() == model.Ignored || f.Owner.Meta().ObjectMeta == f || f.Owner.IsStruct && !readsByFields(f.Owner.Named()) {
+		d.findings = slices.DeleteFunc(slices.Clone(d.findings), func(f finding) bool {
+			return f.Name == nameUndecodable || f.Name == nameValue && f.Severity == diag.Warning
+		})
+	}
+}
+
+// reentersOwner reports whether a field holds values of a type that is being built, directly or as its elements.
+func (b *Builder) reentersOwner(f *model.Field) bool {
+	t := f.Type()
+	for range maxDepth {
+		if _, open := b.isOpen[t.Unalias().ID()]; open {
+			return readsByFields(t)
+		}
+		if t = t.Underlying().Elem; t == nil {
+			break
+		}
+	}
+	return false
 }
