@@ -45,7 +45,7 @@ var layers = [][]string{
 var reserved = map[string][]string{
 	modulePath + "/internal/api/fromgo/derive": {"api/fromgo"},
 	"k8s.io":                   {"kube", "celrule"},
-	"github.com/google/cel-go": {"celrule"},
+	"github.com/google/cel-go": {"celrule", "kube"},
 	"github.com/spf13":         {"cli"},
 	// config and schemapatch take their YAML nodes from manifest.
 	"go.yaml.in":           {"manifest", "config", "gen/schemapatch", "yamlout"},

@@ -20,7 +20,7 @@ func startDaemon(dir, name string, args []string) (*daemon, error) {
 	if err != nil {
 		return nil, err
 	}
-	log, err := os.Create(filepath.Join(dir, name+".log"))
+	log, err := os.Create(filepath.Join(dir, filepath.Base(name)+".log"))
 	if err != nil {
 		return nil, err
 	}

@@ -52,7 +52,7 @@ func SharedServer(t testing.TB) *Server {
 	if !shared.inMain {
 		t.Fatal("the shared server needs: func TestMain(m *testing.M) { harness.Main(m) }")
 	}
-	shared.once.Do(func() { shared.server, shared.err = startServer(nil) })
+	shared.once.Do(func() { shared.server, shared.err = startServer("kube-apiserver", nil) })
 	must(t, shared.err)
 	return shared.server
 }
@@ -60,7 +60,25 @@ func SharedServer(t testing.TB) *Server {
 // StartServer starts a server for one test, with more flags for kube-apiserver. It takes seconds: prefer SharedServer.
 func StartServer(t testing.TB, flags ...string) *Server {
 	t.Helper()
-	s, err := startServer(flags)
+	return StartServerOf(t, "kube-apiserver", flags...)
+}
+
+// APIServers returns the default kube-apiserver, and those whose paths MORE_APISERVERS lists in the way of PATH.
+func APIServers(t testing.TB) []Tool {
+	t.Helper()
+	var programs []Tool
+	for _, name := range append(filepath.SplitList(os.Getenv("MORE_APISERVERS")), "kube-apiserver") {
+		path, err := findAsset(name)
+		must(t, err)
+		programs = append(programs, Tool(path))
+	}
+	return programs
+}
+
+// StartServerOf is StartServer for one of APIServers.
+func StartServerOf(t testing.TB, program Tool, flags ...string) *Server {
+	t.Helper()
+	s, err := startServer(string(program), flags)
 	must(t, err)
 	t.Cleanup(s.stop)
 	return s
@@ -75,6 +93,9 @@ func (s *Server) Kubectl(t testing.TB, args ...string) Command {
 }
 
 func findAsset(name string) (string, error) {
+	if filepath.IsAbs(name) {
+		return exec.LookPath(name)
+	}
 	// With KUBEBUILDER_ASSETS unset this is the bare name, which is looked up on PATH.
 	path, err := exec.LookPath(filepath.Join(os.Getenv("KUBEBUILDER_ASSETS"), name))
 	if err != nil {
@@ -83,20 +104,20 @@ func findAsset(name string) (string, error) {
 	return path, nil
 }
 
-func startServer(flags []string) (*Server, error) {
+func startServer(program string, flags []string) (*Server, error) {
 	dir, err := os.MkdirTemp("", "crdwright-apiserver-")
 	if err != nil {
 		return nil, err
 	}
 	s := &Server{dir: dir, Kubeconfig: filepath.Join(dir, "kubeconfig")}
-	if err := s.start(flags); err != nil {
+	if err := s.start(program, flags); err != nil {
 		s.stop()
 		return nil, fmt.Errorf("starting the API server: %w", err)
 	}
 	return s, nil
 }
 
-func (s *Server) start(flags []string) error {
+func (s *Server) start(program string, flags []string) error {
 	ports, err := freePorts(3)
 	if err != nil {
 		return err
@@ -112,7 +133,7 @@ func (s *Server) start(flags []string) error {
 			"--listen-peer-urls=" + peer, "--initial-advertise-peer-urls=" + peer, "--initial-cluster=test=" + peer,
 		},
 		append([]string{
-			"kube-apiserver", "--etcd-servers=" + etcd, "--bind-address=127.0.0.1", "--secure-port=" + port,
+			program, "--etcd-servers=" + etcd, "--bind-address=127.0.0.1", "--secure-port=" + port,
 			// A loopback advertise address needs the endpoint reconciler off.
 			"--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none",
 			"--cert-dir=.", "--tls-cert-file=tls.crt", "--tls-private-key-file=tls.key",
@@ -170,6 +191,12 @@ func (s *Server) await(paths ...string) error {
 		}
 		return nil
 	})
+}
+
+// Until waits until ready returns nil.
+func (s *Server) Until(t testing.TB, ready func() error) {
+	t.Helper()
+	must(t, s.poll(ready))
 }
 
 // poll waits until ready returns nil, and gives up at once if the server dies.

@@ -14,6 +14,7 @@ import (
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/load"
 	"github.com/crdwright/crdwright/internal/locate"
 	"github.com/crdwright/crdwright/internal/project"
@@ -56,12 +57,42 @@ func addCheck(cmd *cobra.Command, check *bool) {
 	cmd.Flags().BoolVar(check, "check", false, "write nothing; show how the outputs on disk differ, and exit 1 if they do")
 }
 
+// A kubernetesVersion is the value of --kubernetes-version.
+type kubernetesVersion struct{ value *kube.Version }
+
+func (kubernetesVersion) Type() string { return "version" }
+
+func (v kubernetesVersion) String() string {
+	if *v.value == 0 {
+		return ""
+	}
+	return v.value.String()
+}
+
+func (v kubernetesVersion) Set(text string) (err error) {
+	*v.value, err = kube.ParseVersion(text)
+	return err
+}
+
+// addKubernetesVersion declares --kubernetes-version. The value stays zero unless the flag is given.
+func addKubernetesVersion(cmd *cobra.Command, value *kube.Version) {
+	const name = "kubernetes-version"
+	cmd.Flags().Var(kubernetesVersion{value}, name, fmt.Sprintf("the oldest Kubernetes to support, from %s to %s, the default", kube.Oldest, kube.Newest))
+	var all []string
+	for v := kube.Oldest; v <= kube.Newest; v++ {
+		all = append(all, v.String())
+	}
+	// This fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(all, cobra.ShellCompDirectiveNoFileComp))
+}
+
 // projectFlags are the flags of every command that reads Go packages.
 type projectFlags struct {
 	set             *pflag.FlagSet
 	config, crdArgs string
 	compat          bool
 	tags            []string
+	kubernetes      kube.Version
 }
 
 func addProjectFlags(cmd *cobra.Command) *projectFlags {
@@ -70,6 +101,13 @@ func addProjectFlags(cmd *cobra.Command) *projectFlags {
 	f.set.BoolVar(&f.compat, "compat", false, "follow controller-gen "+gen.ControllerGenVersion+", and write its very bytes")
 	f.set.StringVar(&f.crdArgs, "crd-args", "", "`arguments` of the crd generator, over those of the configuration, as in maxDescLen=0")
 	f.set.StringSliceVar(&f.tags, "load-build-tags", load.DefaultTags, "the build `tags` under which packages are read")
+	return f
+}
+
+// addServerFlags is addProjectFlags for a command whose result depends on the version of Kubernetes.
+func addServerFlags(cmd *cobra.Command) *projectFlags {
+	f := addProjectFlags(cmd)
+	addKubernetesVersion(cmd, &f.kubernetes)
 	return f
 }
 
@@ -93,7 +131,7 @@ func (f *projectFlags) loadConfig(env Env, diags *diag.List) *config.File {
 
 // options returns what the command line says about a project, but for its configuration.
 func (f *projectFlags) options(env Env, patterns []string, diags *diag.List) project.Options {
-	o := project.Options{Dir: env.Dir, Patterns: patterns}
+	o := project.Options{Dir: env.Dir, Patterns: patterns, Kubernetes: f.kubernetes}
 	if f.set.Changed("compat") {
 		o.Compat = &f.compat
 	}

@@ -30,7 +30,7 @@ func generateCommand(env Env) command {
   crdwright crd -ww`,
 		ValidArgsFunction: env.completeOptions,
 	}
-	f := &generateFlags{projectFlags: addProjectFlags(cmd)}
+	f := &generateFlags{projectFlags: addServerFlags(cmd)}
 	set := cmd.Flags()
 	set.Lookup("compat").Usage += " (or set CRDWRIGHT_COMPAT=1)"
 	set.BoolVar(&f.strict, "strict", false, "make warnings errors")

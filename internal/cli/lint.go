@@ -46,7 +46,7 @@ Exits with 0 if they are clean, 1 if there are findings, and 2 if it could not r
 	addFormat(cmd, &r.format)
 	set.StringVar(&r.baseline, "baseline", "", "report only the findings that this `file` does not hold")
 	set.StringVar(&r.writeBaseline, "write-baseline", "", "write all findings to this `file`, and report none")
-	r.project = addProjectFlags(cmd)
+	r.project = addServerFlags(cmd)
 	set.Lookup("config").Usage = "a crdwright.yaml or a golangci `file`, in place of the one that is found"
 	return command{cmd, r.run, exitTrouble}
 }

@@ -41,7 +41,7 @@ Exits with 0 if nothing was found, 1 for findings, and 2 if the search could not
 	addCRDs(cmd, &f.crds)
 	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "the seed of the search; the same seed tries the same values")
 	addFormat(cmd, &f.format)
-	f.projectFlags = addProjectFlags(cmd)
+	f.projectFlags = addServerFlags(cmd)
 	return command{cmd, func(patterns []string) (int, error) {
 		if len(patterns) == 0 {
 			return 0, errors.New("no package is named; try: crdwright verify ./api/...")
@@ -59,7 +59,7 @@ func (f *verifyFlags) run(env Env, patterns []string) int {
 	}
 	progress := &progressLine{env: env}
 	options := verify.Options{
-		Seed: f.seed, Progress: progress.show,
+		Seed: f.seed, Kubernetes: p.Kubernetes, Progress: progress.show,
 		Builder: probe.Builder{Dir: p.Dir, Tags: p.CompileTags(), Missing: func() map[string][]byte { return deepcopy.Files(p, &diag.List{}) }},
 	}
 	if len(f.crds) > 0 {

@@ -28,9 +28,9 @@ type check struct {
 	refusals []rawRefusal
 }
 
-// CheckCRDs returns the reasons why the API server would not create each kind's CRD, whose versions must all have schemas.
+// CheckCRDs returns the reasons why the API server, or a newer one, would not create each kind's CRD, whose versions must all have schemas.
 // Schemas are checked in parallel, and equal ones once.
-func CheckCRDs(kinds []*api.Kind) [][]Refusal {
+func (server Version) CheckCRDs(kinds []*api.Kind) [][]Refusal {
 	refusals := make([][]Refusal, len(kinds))
 	var checks []*check
 	byDigest := map[[sha256.Size]byte]*check{}
@@ -59,6 +59,9 @@ func CheckCRDs(kinds []*api.Kind) [][]Refusal {
 		}
 	}
 	checkSchemas(checks, digests)
+	if server.Before(Newest) {
+		parallel.Each(checks, func(c *check) { c.refusals = withOlder(c.refusals, c.schema, server) })
+	}
 	for _, c := range checks {
 		for _, user := range c.users {
 			for _, r := range c.refusals {

@@ -33,7 +33,7 @@ func TestRefusalsNameEachVersionThatSharesASchema(t *testing.T) {
 	good := object("spec", node(schema.Keywords{Type: schema.String}))
 	bad := object("spec", node(schema.Keywords{Type: schema.String, Default: new(jsonval.Int(1))}))
 	var got []string
-	for i, refusals := range CheckCRDs([]*api.Kind{kind("example.com", bad, good, bad), kind("nodot", good), kind("example.com", good, good)}) {
+	for i, refusals := range Newest.CheckCRDs([]*api.Kind{kind("example.com", bad, good, bad), kind("nodot", good), kind("example.com", good, good)}) {
 		for _, r := range refusals {
 			version := "-"
 			if r.Version != nil {
@@ -54,7 +54,7 @@ func TestOneRefusalDoesNotHideTheNext(t *testing.T) {
 		schema.Property{Name: "a", Schema: text(schema.Keywords{Pattern: "(?=x)"})},
 		schema.Property{Name: "b", Schema: text(schema.Keywords{Default: new(jsonval.Int(1))})})
 	var got []string
-	for _, r := range CheckCRDs([]*api.Kind{kind("example.com", object("spec", spec))})[0] {
+	for _, r := range Newest.CheckCRDs([]*api.Kind{kind("example.com", object("spec", spec))})[0] {
 		got = append(got, r.Path.String()+" "+r.Keyword)
 	}
 	want := []string{".spec.a pattern", ".spec.b default", ".spec x-kubernetes-validations"}
@@ -113,7 +113,7 @@ func TestAbridgingHidesNoRefusal(t *testing.T) {
 	for seed := range uint64(runs) {
 		g := &grower{Rand: rand.New(rand.NewPCG(seed, 0))}
 		root := object("spec", g.grow(4))
-		got := CheckCRDs([]*api.Kind{kind("example.com", root)})[0]
+		got := Newest.CheckCRDs([]*api.Kind{kind("example.com", root)})[0]
 		whole := check{}
 		whole.version.Name, whole.version.Storage = "v1", true
 		if want := whole.run(root); len(got) < len(want) || len(want) == 0 && len(got) > 0 {

@@ -19,9 +19,13 @@ type Refusal struct {
 	Path    schema.Path
 	Keyword string
 	// Index is that of the rule, printer column or selectable field at fault, and else 0.
-	Index  int
+	Index int
+	// Below is the part of a default that is at fault, as in "retry.attempts", or "".
+	Below  string
 	Cause  Cause
 	Detail string
+	// Since is the first version that accepts what an older one refuses. It is zero if the newest refuses it too.
+	Since Version
 }
 
 // A Cause tells apart the refusals that call for advice of their own.
@@ -37,6 +41,10 @@ const (
 	UndefinedField
 	// OptionalListKey is a key of a list of type map that an item may lack.
 	OptionalListKey
+	// KeysWithoutMap is a list that has keys, and another type than map.
+	KeysWithoutMap
+	// MissingField is a required field that a default lacks.
+	MissingField
 )
 
 // KeywordRules is the keyword of CEL rules.
@@ -49,11 +57,12 @@ type rawRefusal struct {
 	// InSchema is set if Path starts at the version's schema, as in ".properties[spec].default".
 	InSchema     bool
 	Path, Detail string
+	Since        Version
 }
 
 // in returns the refusal in the terms of the kind that caused it.
 func (raw rawRefusal) in(k *api.Kind) Refusal {
-	r := Refusal{Field: raw.Path, Detail: raw.Detail}
+	r := Refusal{Field: raw.Path, Detail: raw.Detail, Since: raw.Since}
 	if raw.Version >= 0 {
 		r.Version = k.Versions[raw.Version]
 	}
@@ -65,6 +74,9 @@ func (raw rawRefusal) in(k *api.Kind) Refusal {
 			rest = rest[strings.LastIndexByte(rest, '.')+1:]
 		}
 		r.Keyword = rest[:strings.IndexAny(rest+".", ".[")]
+		if r.Keyword == "default" {
+			r.Below = strings.TrimPrefix(rest[len(r.Keyword):], ".")
+		}
 	}
 	for _, list := range []string{KeywordRules, "additionalPrinterColumns", "selectableFields"} {
 		if _, index, ok := strings.Cut(rest, list+"["); ok {
@@ -85,7 +97,11 @@ func (raw rawRefusal) in(k *api.Kind) Refusal {
 		// The lines after the first draw the rule with a caret.
 		r.Detail, _, _ = strings.Cut(r.Detail, "\n")
 		r.Detail = strings.ReplaceAll(r.Detail, "ERROR: <input>:", "at ")
-	case raw.InSchema && strings.Contains(r.Detail, "x-kubernetes-list-map-keys") && len(r.Path) >= 2:
+	case strings.Contains(r.Detail, "must be map if x-kubernetes-list-map-keys"):
+		r.Cause = KeysWithoutMap
+	case r.Keyword == "default" && r.Detail == "(required value)":
+		r.Cause = MissingField
+	case raw.InSchema && strings.Contains(r.Detail, "is in x-kubernetes-list-map-keys") && len(r.Path) >= 2:
 		r.Cause = OptionalListKey
 	}
 	return r

@@ -43,12 +43,15 @@ type compiled struct {
 	rules     *cel.Validator
 }
 
-// NewValidator compiles one version of a kind. It fails if the API server could not use the schema.
-func NewValidator(k *api.Kind, v *api.Version) (*Validator, error) {
+// NewValidator is Newest.Validator.
+func NewValidator(k *api.Kind, v *api.Version) (*Validator, error) { return Newest.Validator(k, v) }
+
+// Validator compiles one version of a kind. It fails if the API server could not use the schema.
+func (server Version) Validator(k *api.Kind, v *api.Version) (*Validator, error) {
 	if v.Schema == nil {
 		return nil, errors.New("it has no schema")
 	}
-	c, err := compile(v.Schema, true)
+	c, err := server.compile(v.Schema, true)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +63,7 @@ func NewValidator(k *api.Kind, v *api.Version) (*Validator, error) {
 }
 
 // compile prepares a schema. isRoot says that it is that of a whole custom resource.
-func compile(n *schema.Node, isRoot bool) (c compiled, err error) {
+func (server Version) compile(n *schema.Node, isRoot bool) (c compiled, err error) {
 	c.node = n
 	p := props(n)
 	if c.structure, err = structural.NewStructural(p); err != nil {
@@ -76,9 +79,11 @@ func compile(n *schema.Node, isRoot bool) (c compiled, err error) {
 			return c, err
 		}
 	}
-	if c.schema, c.openAPI, err = validation.NewSchemaValidator(p); err != nil {
+	c.openAPI = &spec.Schema{}
+	if err := validation.ConvertJSONSchemaPropsWithPostProcess(p, c.openAPI, server.stripFormat); err != nil {
 		return c, err
 	}
+	c.schema = validation.NewSchemaValidatorFromOpenAPI(c.openAPI)
 	c.rules = cel.NewValidator(c.structure, isRoot, celconfig.PerCallLimit)
 	return c, nil
 }

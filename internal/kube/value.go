@@ -63,9 +63,12 @@ func (v *Validator) Values() *ValueValidator {
 	return root
 }
 
-// NewValueValidator compiles a schema that is not that of a whole object.
-func NewValueValidator(n *schema.Node) (*ValueValidator, error) {
-	c, err := compile(n, false)
+// NewValueValidator is Newest.ValueValidator.
+func NewValueValidator(n *schema.Node) (*ValueValidator, error) { return Newest.ValueValidator(n) }
+
+// ValueValidator compiles a schema that is not that of a whole object.
+func (server Version) ValueValidator(n *schema.Node) (*ValueValidator, error) {
+	c, err := server.compile(n, false)
 	if err != nil {
 		return nil, err
 	}

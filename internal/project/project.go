@@ -3,6 +3,7 @@
 package project
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/crdwright/crdwright/internal/api/fromgo"
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/load"
 	"github.com/crdwright/crdwright/internal/model"
 )
@@ -27,6 +29,7 @@ type Options struct {
 	Tags, MoreTags []string
 	Compat         *bool
 	CRD            config.CRD
+	Kubernetes     kube.Version
 }
 
 // A Project is a set of Go packages, with the options under which every command sees them. It is safe for concurrent use.
@@ -36,8 +39,10 @@ type Project struct {
 	Compat bool
 	Tags   []string
 	// CRD holds the arguments that shape the schemas.
-	CRD   config.CRD
-	Roots []*model.Package
+	CRD config.CRD
+	// Kubernetes is the oldest server to support. It is zero if none was named.
+	Kubernetes kube.Version
+	Roots      []*model.Package
 
 	// incomplete is set if some source could not be loaded.
 	incomplete bool
@@ -50,6 +55,7 @@ func Load(o Options, diags *diag.List) *Project {
 	if o.Compat != nil {
 		p.Compat = *o.Compat
 	}
+	p.Kubernetes = cmp.Or(o.Kubernetes, ConfiguredKubernetes(o.Config, diags))
 	if o.Tags == nil {
 		p.Tags = slices.Concat(load.DefaultTags, o.Config.BuildTags)
 	}
@@ -57,6 +63,25 @@ func Load(o Options, diags *diag.List) *Project {
 	p.Roots = load.Roots(load.Config{Dir: o.Dir, Patterns: o.Patterns, Tags: p.Tags, DotFolders: p.Compat, OneLineMarkers: p.Compat}, diags)
 	p.incomplete = diags.HasErrors()
 	return p
+}
+
+// ConfiguredKubernetes returns the version that a configuration names, or zero.
+func ConfiguredKubernetes(f *config.File, diags *diag.List) kube.Version {
+	if f.Kubernetes.Value == "" {
+		return 0
+	}
+	v, err := kube.ParseVersion(f.Kubernetes.Value)
+	if err != nil {
+		diags.Add(diag.Errorf(f.Kubernetes.At, "config", "%v", err).WithHint(`write the oldest version that you support, as in kubernetes: "%s"`, kube.Oldest))
+	}
+	return v
+}
+
+// UnderCompat returns the project as controller-gen sees it.
+func (p *Project) UnderCompat() *Project {
+	changed := *p
+	changed.Compat, changed.apis = true, &sync.Map{}
+	return &changed
 }
 
 // WithOverlay returns the project as it would be if some of its files, by path, had other text.

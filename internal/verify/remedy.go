@@ -9,7 +9,6 @@ import (
 
 	"github.com/crdwright/crdwright/internal/gotype"
 	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/schema"
 )
@@ -47,14 +46,14 @@ func (s *search) remedy(l candidate) (markers []string, advice string) {
 		return nil, "make the schema's type and the marshaler agree"
 	}
 	for _, p := range s.patches(l, own) {
-		if placeable && len(p.markers) > 0 && closes(&p.schema, l.suspect) {
+		if placeable && len(p.markers) > 0 && s.closes(&p.schema, l.suspect) {
 			for _, m := range p.restated(u) {
 				markers = append(markers, prefix+m)
 			}
 			return markers, ""
 		}
 	}
-	if own != nil && closes(own, l.suspect) {
+	if own != nil && s.closes(own, l.suspect) {
 		return nil, "no marker here closes it, but the schema that crdwright generates refuses every such value that was found"
 	}
 	switch {
@@ -90,8 +89,8 @@ func (s *search) ownSchema(r route) *schema.Node {
 }
 
 // closes reports whether a schema refuses all of a suspect's samples, and still admits something that decodes.
-func closes(n *schema.Node, x *suspect) bool {
-	part, err := kube.NewValueValidator(n)
+func (s *search) closes(n *schema.Node, x *suspect) bool {
+	part, err := s.Kubernetes.ValueValidator(n)
 	if err != nil {
 		return false
 	}

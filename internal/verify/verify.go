@@ -30,6 +30,8 @@ import (
 // Options are the input of a run, besides the kinds.
 type Options struct {
 	Seed uint64
+	// Kubernetes is the server that decides which values are admitted.
+	Kubernetes kube.Version
 	// Builder compiles the probes. Its Temp is set by Run.
 	Builder probe.Builder
 	// Generated returns crdwright's own schema for a kind, or nil. It serves advice on other CRDs, and may be nil.
@@ -106,7 +108,7 @@ func (s *search) prepare(kinds []*Kind) ([]*unit, error) {
 	done := make(chan []error, 1)
 	go func() {
 		done <- parallel.Map(kinds, func(k *Kind) (err error) {
-			k.validator, err = kube.NewValidator(k.kind, k.version)
+			k.validator, err = s.Kubernetes.Validator(k.kind, k.version)
 			return err
 		})
 	}()

@@ -34,7 +34,7 @@ func run(r gen.Request, option *marker.Marker) gen.Result {
 	sizes := schema.Sizes{}
 	r.Diags.Add(CheckSize(kinds, sizes)...)
 	if d.asksServer {
-		r.Diags.Add(CheckWithServer(kinds)...)
+		r.Diags.Add(CheckWithServer(kinds, r.Kubernetes)...)
 	}
 	if r.Diags.HasErrors() {
 		return gen.Result{}

@@ -7,12 +7,15 @@ import (
 
 	"github.com/crdwright/crdwright/internal/celrule"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/gotype"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // maxNamedBounds is how many missing bounds one message lists.
 const maxNamedBounds = 8
+
+const correctRule = "correct the rule"
 
 // explainRule words the refusal of a CEL rule, which stands at the end of the trail.
 func explainRule(trail []location, rule schema.Rule, r kube.Refusal) diag.Diagnostic {
@@ -30,10 +33,30 @@ func explainRule(trail []location, rule schema.Rule, r kube.Refusal) diag.Diagno
 	case strings.ContainsAny(rule.Rule, "”“"):
 		test, _ := celrule.AsSizeTest(strings.ReplaceAll(rule.Rule, "”", "''"))
 		return d.WithHint("gofmt turns two single quotes in a declaration's doc comment into a curly quote; test the size instead, as in %s", cmp.Or(test, "size(self) > 0"))
+	case r.Cause == kube.UndefinedField && readsDroppedMeta(here.node, rule, r):
+		return d.WithHint("the schema of a nested metadata lacks that field; keep it with crd:generateEmbeddedObjectMeta=true")
+	case r.Cause == kube.UndefinedField && r.Since != 0:
+		return d.WithHint("write a field whose name is a keyword of CEL with two underscores on each side, as in self.__namespace__")
 	case r.Cause == kube.UndefinedField && len(here.node.Properties) > 0:
 		return d.WithHint("rules use JSON names; the fields of %s are %s", here.name(), strings.Join(here.node.PropertyNames(), ", "))
 	}
-	return d.WithHint("correct the rule")
+	return d.WithHint(correctRule)
+}
+
+// readsDroppedMeta reports whether the undefined field of a rule is one of a nested ObjectMeta that an argument would keep.
+func readsDroppedMeta(n *schema.Node, rule schema.Rule, r kube.Refusal) (found bool) {
+	fields := celrule.MentionsOf(rule.Rule).Fields
+	n.Walk(func(path schema.Path, n *schema.Node) bool {
+		if last := len(path) - 1; last >= 0 && path[last].Kind == schema.KeyStep && !slices.Contains(fields, path[last].Name) {
+			return false
+		}
+		for _, name := range []string{"annotations", "finalizers", "labels", "name", "namespace"} {
+			isUndefined := strings.Contains(r.Detail, "'"+name+"'") || strings.Contains(r.Detail, "'__"+name+"__'")
+			found = found || isUndefined && n.Origin.Type == gotype.ObjectMeta && n.Property(name) == nil
+		}
+		return true
+	})
+	return found
 }
 
 // missingBounds names the lists and maps that a rule stands in, and the values that it reads, that have no bound.

@@ -2,6 +2,7 @@ package crd
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -21,20 +22,27 @@ const (
 
 // CheckWithServer runs the API server's own validation on kinds from Go, and warns about each refusal at the
 // line that caused it. It passes over a kind that an error has left incomplete, whose refusals would only repeat that.
-func CheckWithServer(kinds []*api.Kind) (ds []diag.Diagnostic) {
+func CheckWithServer(kinds []*api.Kind, oldest kube.Version) (ds []diag.Diagnostic) {
 	kinds = slices.DeleteFunc(slices.Clone(kinds), func(k *api.Kind) bool { return !k.IsWhole() })
 	type cause struct {
 		at   diag.Range
 		name string
 	}
 	said := map[cause]bool{}
-	for i, refusals := range kube.CheckCRDs(kinds) {
+	for i, refusals := range oldest.CheckCRDs(kinds) {
 		// Of a rule's own cost and its share in the total, the first says more.
 		isShare := func(r kube.Refusal) bool { return r.Cause == kube.TotalCost }
 		own := slices.DeleteFunc(slices.Clone(refusals), isShare)
 		shares := slices.DeleteFunc(refusals, func(r kube.Refusal) bool { return !isShare(r) })
 		for _, r := range slices.Concat(own, shares) {
+			// The marker has an error of its own.
+			if r.Cause == kube.KeysWithoutMap {
+				continue
+			}
 			d := explain(kinds[i], r)
+			if r.Since != 0 {
+				d = sinceVersion(d, r, oldest)
+			}
 			d.About = diag.About{Group: kinds[i].Group, Kind: kinds[i].Names.Kind, Path: r.Path.String()}
 			if c := (cause{d.Range, d.Name}); !said[c] {
 				said[c], ds = true, append(ds, d)
@@ -42,6 +50,15 @@ func CheckWithServer(kinds []*api.Kind) (ds []diag.Diagnostic) {
 		}
 	}
 	return ds
+}
+
+// sinceVersion rewords a refusal that later servers do not share.
+func sinceVersion(d diag.Diagnostic, r kube.Refusal, oldest kube.Version) diag.Diagnostic {
+	d.Message = fmt.Sprintf("Kubernetes %s will refuse the CRD: %s; %s is the first that accepts it", oldest, strings.TrimPrefix(d.Message, refuses), r.Since)
+	if d.Hint == correctRule {
+		d.Hint = "write the rule without that"
+	}
+	return d.WithHint("%s\nor support only later servers, with --kubernetes-version=%s", d.Hint, r.Since)
 }
 
 func explain(k *api.Kind, r kube.Refusal) diag.Diagnostic {
@@ -116,13 +133,21 @@ func explainSchema(r kube.Refusal) diag.Diagnostic {
 		at, _ := list.node.Origin.Marked(marker.ListMapKey.Keyword)
 		return diag.Warnf(cmp.Or(at, list.owner.At), nameRefused, refuses+"%s is a key of the list %s: %s", here.name(), list.name(), r.Detail).
 			WithHint("mark the key's field +required or give it a default, or use +listType=atomic")
+	case r.Keyword == marker.ListMapKey.Keyword && here.node.Items != nil && len(here.node.Items.Properties) > 0:
+		hint = "keys use JSON names; the fields of an item are " + strings.Join(here.node.Items.PropertyNames(), ", ")
 	case r.Keyword == "uniqueItems":
 		hint = "use +listType=set, or +listType=map with +listMapKey"
 	case r.Keyword == "pattern":
 		hint = "patterns have Go's syntax, without lookahead or backreferences; say the rest in a CEL rule"
 	case r.Keyword == "default" && here.node.Type == schema.String && here.node.Default != nil && here.node.Default.Kind != jsonval.String:
 		hint = "put the value in double quotes"
+	case r.Keyword == "default" && r.Below != "" && r.Cause == kube.MissingField:
+		r.Detail = fmt.Sprintf("%s lacks the required %s", here.node.Default, r.Below)
+		hint = "give it a value in the default, or give that field a default of its own"
 	case r.Keyword == "default":
+		if r.Below != "" && !strings.HasPrefix(r.Detail, r.Below) {
+			r.Detail = "at " + r.Below + ": " + r.Detail
+		}
 		hint = "a default must pass the field's own schema"
 	case r.Keyword == "type":
 		hint = "state the type with +kubebuilder:validation:Type, or keep anything with +kubebuilder:pruning:PreserveUnknownFields"

@@ -27,7 +27,9 @@ func runDry(in *rule.Input) dryRun {
 // refusals are what the API server says to the CRDs.
 type refusals []diag.Diagnostic
 
-func askServer(in *rule.Input) refusals { return crd.CheckWithServer(in.API.Kinds) }
+func askServer(in *rule.Input) refusals {
+	return crd.CheckWithServer(in.API.Kinds, in.Project.Kubernetes)
+}
 
 // typeProblems are those of every API type, whether or not a kind uses it.
 type typeProblems []diag.Diagnostic

@@ -19,7 +19,9 @@ type Input struct {
 	// Roots are all the packages that the user named.
 	Roots  []*model.Package
 	Config *config.File
-	API    *api.API
+	// Project serves the checks that the generators share with the linter.
+	Project *project.Project
+	API     *api.API
 	// Types are the API types of the roots, by package and then in source order.
 	Types []*model.Decl
 	// Fields are the fields that appear in the text of Types, those of nested struct literals included.
@@ -34,7 +36,7 @@ type Input struct {
 // NewInput finds the API types among the roots' declarations.
 func NewInput(p *project.Project) *Input {
 	roots := p.Roots
-	in := &Input{Roots: roots, Config: p.Config, API: p.API()}
+	in := &Input{Roots: roots, Config: p.Config, Project: p, API: p.API()}
 	isAPI := map[*model.Decl]bool{}
 	for queue := slices.Concat(parallel.Map(roots, seeds)...); len(queue) > 0; queue = queue[1:] {
 		if d := queue[0]; !isAPI[d] && d.Pkg.Root {
