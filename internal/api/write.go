@@ -16,7 +16,14 @@ const (
 )
 
 // YAML returns the kind's CRD as a document after a header.
-func (k *Kind) YAML(header []byte, sizes schema.Sizes) []byte {
+func (k *Kind) YAML(header []byte, sizes schema.Sizes) []byte { return k.yaml(header, sizes, true) }
+
+// ControllerGenYAML is YAML with the key "<<" left bare, where a parser takes it for a merge.
+func (k *Kind) ControllerGenYAML(header []byte, sizes schema.Sizes) []byte {
+	return k.yaml(header, sizes, false)
+}
+
+func (k *Kind) yaml(header []byte, sizes schema.Sizes, quotesMergeKey bool) []byte {
 	// Indentation about doubles the size of the JSON.
 	size := len(header) + 4096
 	for _, v := range k.Versions {
@@ -25,6 +32,7 @@ func (k *Kind) YAML(header []byte, sizes schema.Sizes) []byte {
 		}
 	}
 	w := yamlout.NewWriter(append(append(make([]byte, 0, size), header...), "---\n"...))
+	w.QuotesMergeKey = quotesMergeKey
 	k.write(w, func(n *schema.Node) { n.Write(w) })
 	return w.Bytes()
 }

@@ -52,6 +52,7 @@ func Of(a *api.API, diags *diag.List) *Document {
 func (d *Document) Encode() []byte {
 	if d.Syntax == manifest.YAML {
 		w := yamlout.NewWriter(nil)
+		w.QuotesMergeKey = true
 		d.Root.Write(w)
 		return w.Bytes()
 	}

@@ -18,6 +18,9 @@ const (
 
 // A Writer is a jsonval.Sink for one document. It does not sort keys.
 type Writer struct {
+	// QuotesMergeKey departs from the library, whose bare "<<" does not read back as a key.
+	QuotesMergeKey bool
+
 	buf    []byte
 	column int
 	open   []collection
@@ -86,6 +89,10 @@ func (w *Writer) end(empty string) {
 // Key implements jsonval.Sink.
 func (w *Writer) Key(key string) {
 	indent := w.startEntry()
+	if key == "<<" && w.QuotesMergeKey {
+		w.ascii(`"<<":`)
+		return
+	}
 	if traits := scan(key); len(key) <= maxSimpleKey && !traits.has(lineBreak) {
 		w.text(key, traits, 0, false)
 		w.ascii(":")

@@ -40,8 +40,8 @@ func run(r gen.Request, option *marker.Marker) gen.Result {
 		return gen.Result{}
 	}
 	result := gen.Result{Stale: staleAmong(r.Roots)}
-	// CheckSize has measured every schema, so sizes is only read from here on.
-	for i, data := range parallel.Map(kinds, func(k *api.Kind) []byte { return k.YAML(header, sizes) }) {
+	// check has measured every schema, so sizes is only read from here on.
+	for i, data := range parallel.Map(kinds, func(k *api.Kind) []byte { return d.yaml(k, header, sizes) }) {
 		result.Files = append(result.Files, gen.File{Name: kinds[i].FileName(""), Data: data})
 		for _, version := range args.CRDVersions[min(1, len(args.CRDVersions)):] {
 			result.Files = append(result.Files, gen.File{Name: kinds[i].FileName("." + version), Data: data})

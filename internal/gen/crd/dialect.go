@@ -6,22 +6,25 @@ import (
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // A dialect holds all that --compat changes in this generator. What it changes in the API is in packages fromgo and derive.
 type dialect struct {
 	// toolVersion is the default value of VersionAnnotation.
 	toolVersion string
-	asksServer  bool
+	// asksServer runs the API server's validation. Naming a version of Kubernetes asks for it.
+	asksServer bool
+	yaml       func(*api.Kind, []byte, schema.Sizes) []byte
 	// writesBlanks writes a blank CRD for a kind whose versions are all skipped.
 	writesBlanks bool
 }
 
 func dialectOf(r gen.Request) dialect {
 	if r.Compat {
-		return dialect{toolVersion: gen.ControllerGenVersion, writesBlanks: true}
+		return dialect{toolVersion: gen.ControllerGenVersion, writesBlanks: true, asksServer: r.Kubernetes != 0, yaml: (*api.Kind).ControllerGenYAML}
 	}
-	return dialect{toolVersion: "crdwright/" + r.Version, asksServer: true}
+	return dialect{toolVersion: "crdwright/" + r.Version, asksServer: true, yaml: (*api.Kind).YAML}
 }
 
 // kinds returns those that get a file, in the order of their names.

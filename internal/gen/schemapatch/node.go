@@ -84,8 +84,11 @@ func toNode(v jsonval.Value) *yaml.Node {
 }
 
 // ambiguous returns the strings, such as on and y, that the encoder leaves bare because
-// they are strings in YAML 1.2, and that Kubernetes reads as the booleans of YAML 1.1.
+// they are strings in YAML 1.2, and that Kubernetes reads as the booleans of YAML 1.1. A bare << is a merge.
 func ambiguous(n *yaml.Node) []*yaml.Node {
+	if n.Tag == "!!str" && n.Value == "<<" {
+		return []*yaml.Node{n}
+	}
 	if n.Tag == "!!str" && slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(n.Value)) && yamlout.Append(nil, jsonval.Str(n.Value))[0] == '"' {
 		return []*yaml.Node{n}
 	}
