@@ -58,9 +58,15 @@ func TestWalkAndLookupAgree(t *testing.T) {
 	}
 }
 
-func TestSizesEqualTheJSON(t *testing.T) {
+func TestSizesEqualThoseOfEncodingJSON(t *testing.T) {
 	root := sample()
-	if got, want := (Sizes{}).Of(root), len(root.JSON()); got != want {
+	root.Title = "\r\b\f\x01 \u2028 <&>"
+	var decoded any
+	if err := json.Unmarshal(root.JSON(), &decoded); err != nil {
+		t.Fatal(err)
+	}
+	sent, _ := json.Marshal(decoded)
+	if got, want := (Sizes{}).Of(root), len(sent); got != want {
 		t.Errorf("got %d bytes, want %d", got, want)
 	}
 }

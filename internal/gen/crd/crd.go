@@ -32,7 +32,7 @@ func run(r gen.Request, option *marker.Marker) gen.Result {
 	r.Diags.Add(a.Problems.Sorted()...)
 	kinds := annotated(d.kinds(a), args, d.toolVersion)
 	sizes := schema.Sizes{}
-	r.Diags.Add(CheckSize(kinds, sizes)...)
+	r.Diags.Add(check(r.Project, own, kinds, sizes)...)
 	if d.asksServer {
 		r.Diags.Add(CheckWithServer(kinds, r.Kubernetes)...)
 	}

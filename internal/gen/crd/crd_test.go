@@ -43,19 +43,20 @@ func TestVersionAnnotation(t *testing.T) {
 	}
 }
 
-func TestSizeWarningStartsAtTheLimit(t *testing.T) {
+func TestSizeWarningsStartAtTheLimits(t *testing.T) {
 	sized := func(padding int) []*api.Kind {
 		return widget(t, "type WidgetSpec struct {\nSmall string 'json:\"small\"'\nItems []Item 'json:\"items\"'\n}\n"+
 			"type Item struct {\n// "+strings.Repeat("a", padding)+"\nBig string 'json:\"big\"'\n}\n").API().Kinds
 	}
-	base := len(sized(1)[0].JSON()) - 1
-	for size, want := range map[int]string{maxAnnotationBytes: "", maxAnnotationBytes + 1: "client-side", maxStoredBytes + 9: "etcd", maxRequestBytes + 9: "the API server takes"} {
-		ds := CheckSize(sized(size-base), schema.Sizes{})
+	_, stored, applied := measures(sized(1)[0], schema.Sizes{})
+	fits, stores := 1+applied.limit-applied.size(), 1+stored.limit-stored.size()
+	for padding, want := range map[int]string{fits: "", fits + 1: "crdsize", stores: "crdsize", stores + 1: "crdstorage"} {
+		ds := checkSize(sized(padding), schema.Sizes{}, func(*api.Kind) *api.Kind { return nil })
 		if want == "" && len(ds) == 0 {
 			continue
 		}
-		if len(ds) != 1 || want == "" || !strings.Contains(ds[0].Message, want) || !strings.Contains(ds[0].Message, "Item.Big") {
-			t.Errorf("%d bytes: got %v, want %q at Item.Big", size, ds, want)
+		if len(ds) != 1 || ds[0].Name != want || !strings.Contains(ds[0].Message, "Item.Big") {
+			t.Errorf("%d bytes: got %v, want %q at Item.Big", padding, ds, want)
 		}
 	}
 }

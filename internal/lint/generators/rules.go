@@ -31,11 +31,15 @@ var table = []struct {
 	{"bounds", fromTypes, "Some value lies within the bounds.",
 		"If a minimum is above its maximum, or beyond the Go type's range, every object that has the field is refused. " +
 			"A bound that overflows in the API server does the same."},
+	{"celbytes", fromKinds, "No CEL rule reads a field of the format `byte`.",
+		"CEL decodes such a field as URL-safe base64, and Go writes standard base64. The rule fails on every value that holds `+` or `/`."},
 	{"celcost", fromServer, "CEL rules stay within the API server's cost budget.",
 		"The server estimates a rule's cost from the largest input that the schema admits, and refuses the whole CRD if that is " +
 			"too high. The finding names the lists and strings that need a bound."},
 	{"crdsize", fromKinds, "Each CRD is small enough to apply.",
-		"Client-side `kubectl apply` copies the CRD into an annotation of at most 262,144 bytes, and the server takes no request above 3 MiB."},
+		"Client-side `kubectl apply` copies the CRD into an annotation of at most 262,144 bytes. Server-side apply has no such limit."},
+	{"crdstorage", fromKinds, "Each CRD is small enough to be stored.",
+		"etcd by default takes no value above 1.5 MiB, so a larger CRD cannot be installed in any way."},
 	{"customcodec", fromKinds, "A type with its own marshaler states its schema.",
 		"Its Go declaration does not tell what JSON it writes and reads, so the schema may admit values that it cannot decode."},
 	{"float", fromKinds, "Floats in a kind are accepted on purpose.",

@@ -9,7 +9,6 @@ import (
 	"github.com/crdwright/crdwright/internal/gen/rbac"
 	"github.com/crdwright/crdwright/internal/gen/webhook"
 	"github.com/crdwright/crdwright/internal/lint/rule"
-	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // A dryRun is what the generators report on the input, without the API server's validation.
@@ -18,7 +17,7 @@ type dryRun []diag.Diagnostic
 func runDry(in *rule.Input) dryRun {
 	var diags diag.List
 	diags.Add(in.API.Problems.Sorted()...)
-	diags.Add(crd.CheckSize(in.API.Kinds, schema.Sizes{})...)
+	diags.Add(crd.Check(in.Project)...)
 	rbac.Check(in.Roots, &diags)
 	webhook.Check(in.Roots, &diags)
 	return diags.Sorted()
