@@ -32,11 +32,61 @@ func checkPackages(roots []*model.Package, kinds []*api.Kind) (ds []diag.Diagnos
 			if isVersion[d] || d.Markers.Has(marker.SkipVersion) || p.NamedFiles != nil {
 				continue
 			}
+			// Where the types that make a kind are not found, that is the error.
+			if d.Markers.Has(marker.KindDefs()...) && slices.ContainsFunc(d.Type().Fields, isUnresolvedBase) {
+				continue
+			}
 			for m := range d.Markers.All(marker.KindDefs()...) {
 				ds = append(ds, diag.Warnf(m.At, "markerscope", "+%s has no effect on %s, which is not a kind", m.Name, d.Name).
 					WithHint("move it to the type that embeds metav1.TypeMeta and metav1.ObjectMeta"))
 			}
 		}
+	}
+	return ds
+}
+
+func isUnresolvedBase(f *model.Field) bool { return f.Embedded && f.Type().Kind == model.Invalid }
+
+// checkNames reports the names that two kinds of a group share. The API server never serves the one that is installed second.
+func checkNames(kinds []*api.Kind) (ds []diag.Diagnostic) {
+	type name struct {
+		group, text string
+		isKind      bool
+	}
+	type use struct {
+		kind *api.Kind
+		role string
+	}
+	kinds = slices.Clone(kinds)
+	slices.SortStableFunc(kinds, func(a, b *api.Kind) int {
+		return cmp.Or(cmp.Compare(a.At.Path(), b.At.Path()), a.At.Start-b.At.Start)
+	})
+	taken := map[name]use{}
+	for _, k := range kinds {
+		claim := func(text, role, argument string) {
+			key := name{k.Group, text, argument == ""}
+			first, clashes := taken[key]
+			if !clashes {
+				taken[key] = use{k, role}
+			}
+			// checkFileNames reports an equal plural.
+			if !clashes || first.kind == k || first.kind.Name == k.Name {
+				return
+			}
+			at, hint := cmp.Or(k.NamesAt, k.At), "choose another with +"+marker.Resource.Name+":"+argument+"="
+			if key.isKind {
+				at, hint = k.At, "rename one of the types"
+			}
+			ds = append(ds, diag.Warnf(at, nameKind, "%q is the %s of %s and the %s of %s, so the API server serves only the one that is installed first",
+				text, role, k.Names.Kind, first.role, first.kind.Names.Kind).WithHint("%s", hint))
+		}
+		claim(k.Names.Plural, "plural", "path")
+		claim(k.Names.Singular, "singular", "singular")
+		for _, short := range k.Names.ShortNames {
+			claim(short, "short name", "shortName")
+		}
+		claim(k.Names.Kind, "kind", "")
+		claim(k.Names.ListKind, "list kind", "")
 	}
 	return ds
 }

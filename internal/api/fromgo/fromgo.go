@@ -103,7 +103,7 @@ func (b *builder) build(source *diag.List) *api.API {
 			a.Kinds = append(a.Kinds, k)
 		}
 	}
-	a.Problems = a.Problems.Add(checkPackages(b.roots, all)...).Add(checkFileNames(all)...)
+	a.Problems = a.Problems.Add(checkPackages(b.roots, all)...).Add(checkFileNames(all)...).Add(checkNames(a.Kinds)...)
 	return a
 }
 

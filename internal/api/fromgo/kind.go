@@ -2,6 +2,7 @@ package fromgo
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -99,6 +100,9 @@ func applyResource(k *api.Kind, m *marker.Marker) {
 	if before.Scope != api.Namespaced && before.Scope != k.Scope || lost(before.Names.ShortNames, names.ShortNames) || lost(before.Names.Categories, names.Categories) {
 		k.Problems = k.Problems.Add(diag.Warnf(before.NamesAt, "ignoredmarker", "a later +%s of %s replaces the scope, short names and categories of this one", m.Name, names.Kind).
 			WithHint("give all arguments in one marker, and the same one in every version"))
+	} else if before.NamesAt.IsValid() && before.NamesAt.Path() != m.At.Path() && (before.Scope != k.Scope || before.Names.Plural != names.Plural || before.Names.Singular != names.Singular) {
+		k.Problems = k.Problems.Add(diag.Warnf(before.NamesAt, "ignoredmarker", "another version of %s gives the whole kind the names %s and %s and the scope %s", names.Kind, names.Plural, names.Singular, k.Scope).
+			WithHint("write the same +%s in every version", m.Name))
 	}
 }
 
@@ -112,9 +116,22 @@ func chooseStorage(k *api.Kind) {
 			names = append(names, v.Name)
 		}
 		k.Problems = k.Problems.Add(diag.Errorf(k.At, nameKind, "%s has the versions %s, and none is the storage version", k.Names.Kind, strings.Join(names, ", ")).
-			WithHint("mark one of them +kubebuilder:storageversion"))
+			WithHint("%s", storageHint(k)))
 	}
 	if !slices.ContainsFunc(k.Versions, func(v *api.Version) bool { return v.Served }) {
 		k.Problems = k.Problems.Add(diag.Errorf(k.At, nameKind, "no version of %s is served", k.Names.Kind).WithHint("remove +kubebuilder:unservedversion from one"))
 	}
+}
+
+// versionName matches what Kubernetes takes for a version, such as v1 and v2beta1.
+var versionName = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
+
+// storageHint tells a kind that lacks a marker from one whose internal type was taken for a version.
+func storageHint(k *api.Kind) string {
+	for _, v := range k.Versions {
+		if !versionName.MatchString(v.Name) && !slices.ContainsFunc(v.Decl.Type().Fields, func(f *model.Field) bool { return f.JSON.Present }) {
+			return "the package " + v.Decl.Pkg.Path + " looks like an internal version; leave it out with +" + marker.Skip.Name + " above its package clause"
+		}
+	}
+	return "mark one of them +" + marker.StorageVersion.Name
 }

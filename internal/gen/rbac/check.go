@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/marker"
 )
 
@@ -26,6 +27,9 @@ func check(m *marker.Marker) []diag.Diagnostic {
 			}
 		}
 	}
+	if len(ds) == 0 {
+		ds = checkGroups(m)
+	}
 	has := func(p part) bool { return len(m.Arg(arguments[p]).Items) > 0 }
 	refuse := func(what, hint string) {
 		ds = append(ds, diag.Warnf(m.At, "rbac", "the API server refuses a role with %s", what).WithHint("%s", hint))
@@ -42,6 +46,19 @@ func check(m *marker.Marker) []diag.Diagnostic {
 		refuse("a rule that has no groups", `add groups=; the core group is groups=""`)
 	case !has(resources):
 		refuse("a rule that has no resources", "add resources=")
+	}
+	return ds
+}
+
+// checkGroups reports the built-in resources that are in none of a marker's groups.
+func checkGroups(m *marker.Marker) (ds []diag.Diagnostic) {
+	for _, r := range rulesOf(m) {
+		for _, resource := range r.lists[resources] {
+			if home, misplaced := kube.MisplacedResource(r.lists[groups], resource); misplaced {
+				ds = append(ds, diag.Warnf(m.At, "rbac", "this grants nothing on %s, whose group is %q", resource, home).
+					WithHint("name it in a marker with groups=%q", home))
+			}
+		}
 	}
 	return ds
 }

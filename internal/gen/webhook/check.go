@@ -78,6 +78,13 @@ func (h hook) checkRule(rule jsonval.Value) []diag.Diagnostic {
 			}
 		}
 	}
+	groups, _ := rule.Get("apiGroups")
+	resources, _ := rule.Get("resources")
+	for _, resource := range resources.Strings() {
+		if home, misplaced := kube.MisplacedResource(groups.Strings(), resource); misplaced && len(ds) == 0 {
+			ds = append(ds, diag.Warnf(h.marker.At, "webhook", "the webhook is never called for %s, whose group is %q", resource, home).WithHint("write groups=%q", home))
+		}
+	}
 	return ds
 }
 
