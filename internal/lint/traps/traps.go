@@ -25,7 +25,7 @@ func Rules() []*rule.Rule {
 		Reason: "Go writes the zero value of a field without `omitempty`, and that of a struct even with it. If the schema refuses " +
 			"that value, the field is optional in YAML and required from Go, and a controller cannot write back an object that " +
 			"it has read. CEL rules are not evaluated, and a `spec` or a status subresource is not checked.",
-	}}
+	}, unstructuredConverter}
 }
 
 // eachField visits the keyed fields of the API structs, with their schemas.
