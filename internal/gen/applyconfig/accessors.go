@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/model"
 )
 
@@ -62,6 +63,14 @@ func (a *apiPackage) collect(targets []target, fields, via []field) []target {
 func (b builder) accessors(fields []field) {
 	targets := b.api.collect(nil, fields, nil)
 	for _, t := range targets {
+		if i := slices.IndexFunc(fields, func(f field) bool { return f.name() == "With"+t.name() }); i >= 0 {
+			at := fields[i].source.At
+			if !fields[i].source.Owner.Pkg.Own {
+				at = b.decl.At
+			}
+			b.api.diags.Add(diag.Errorf(at, "applyconfig", "the field %s has the name of the method that sets %s", fields[i].source, t.source).
+				WithHint("rename one of the two in Go; its json tag can stay"))
+		}
 		b.setter(t)
 	}
 	for _, t := range targets {

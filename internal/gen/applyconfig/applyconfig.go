@@ -3,7 +3,9 @@ package applyconfig
 
 import (
 	"bytes"
+	"go/build"
 	"go/token"
+	"io"
 	"path"
 	"path/filepath"
 	"slices"
@@ -79,9 +81,9 @@ func (t *tree) files(r gen.Request, preamble []byte) (files []gen.File) {
 	for _, a := range t.apis {
 		taken := map[string]bool{}
 		for _, d := range a.types {
-			// Names that differ only in case need files of their own.
-			name := strings.ToLower(d.Name)
-			for taken[name] {
+			// Names that differ only in case need files of their own, and "node_windows.go" would be built only there.
+			name := strings.TrimLeft(strings.ToLower(d.Name), "_")
+			for taken[name] || !isAlwaysBuilt(name+".go") {
 				name += "_"
 			}
 			taken[name] = true
@@ -91,6 +93,13 @@ func (t *tree) files(r gen.Request, preamble []byte) (files []gen.File) {
 	return append(files,
 		t.apis[0].file("utils.go", t.index().Bytes(preamble)),
 		t.apis[0].file("internal/internal.go", t.parser(r).Bytes(preamble)))
+}
+
+// isAlwaysBuilt reports whether the go command builds a file of that name on every platform.
+func isAlwaysBuilt(name string) bool {
+	nowhere := build.Context{OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("package p")), nil }}
+	matches, _ := nowhere.MatchFile("", "x"+name)
+	return matches && !strings.HasSuffix(name, "_test.go")
 }
 
 // file returns an output; its name is relative to the tree.
