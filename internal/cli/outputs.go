@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
@@ -18,8 +20,8 @@ import (
 type outputs struct {
 	files  []output.File
 	stdout [][]byte
-	// stale holds the paths of earlier outputs that this run has made obsolete.
-	stale []string
+	// stale holds the earlier outputs that this run has made obsolete.
+	stale []staleOutput
 }
 
 // generate runs every generator on the project.
@@ -53,13 +55,13 @@ func (p plan) generate(r gen.Request) (out outputs) {
 					dirs[i] = append(dirs[i], filepath.Dir(filepath.Join(to.dir, f.Name)))
 				}
 			}
-			out.findStale(dirs[i], result.Stale)
+			out.findStale(dirs[i], result)
 		}
 	}
 	return out
 }
 
-func (o *outputs) findStale(dirs []string, isStale gen.StaleTest) {
+func (o *outputs) findStale(dirs []string, result gen.Result) {
 	for _, dir := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
 		// A folder that cannot be read is reported when it is written to.
 		entries, _ := os.ReadDir(dir)
@@ -68,8 +70,9 @@ func (o *outputs) findStale(dirs []string, isStale gen.StaleTest) {
 			if !e.Type().IsRegular() || slices.ContainsFunc(o.files, func(f output.File) bool { return f.Path == path }) {
 				continue
 			}
-			if isStale(e.Name(), func() []byte { data, _ := os.ReadFile(path); return data }) {
-				o.stale = append(o.stale, path)
+			read := sync.OnceValue(func() []byte { data, _ := os.ReadFile(path); return data })
+			if result.Stale(e.Name(), read) && !bytes.Contains(read(), []byte(keepComment)) {
+				o.stale = append(o.stale, staleOutput{path, result.Unmarked})
 			}
 		}
 	}

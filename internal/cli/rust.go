@@ -71,7 +71,11 @@ func (f *rustFlags) generate(env Env, args []string) []diag.Diagnostic {
 	case diags.HasErrors():
 		return diags.Sorted()
 	case f.check:
-		return append(diags.Sorted(), env.check(env.Stdout, files, stale)...)
+		var obsolete []staleOutput
+		for _, path := range stale {
+			obsolete = append(obsolete, staleOutput{path: path})
+		}
+		return append(diags.Sorted(), env.check(env.Stdout, files, obsolete)...)
 	}
 	err := output.Write(files)
 	if err == nil {

@@ -39,6 +39,8 @@ type Result struct {
 	Files []File
 	// Stale may be nil.
 	Stale StaleTest
+	// Unmarked is the marker that the packages lack, if that is why there are no files. A stale one may then be the user's own.
+	Unmarked *marker.Def
 	// Idle holds the files that the run would write if it had anything to put in them. Their folders are searched for stale files too.
 	Idle []File
 }

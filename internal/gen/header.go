@@ -36,7 +36,20 @@ func (r Request) Header(generator string, args config.CRD) []byte {
 // YAMLHeader is Header, ready to appear before a "---".
 func (r Request) YAMLHeader(generator string, args config.CRD) []byte {
 	text := r.Header(generator, args)
-	if !r.dialect().rawHeader && len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
+	if r.dialect().rawHeader {
+		return text
+	}
+	source, start := &diag.Source{Path: locate.Abs(r.Dir, config.Value(args.HeaderFile)), Text: text}, 0
+	for line := range bytes.Lines(text) {
+		if word := bytes.TrimSpace(line); len(word) > 0 && word[0] != '#' && !bytes.HasPrefix(line, []byte("---")) {
+			at := diag.Range{Source: source, Start: start, End: start + len(bytes.TrimRight(line, "\r\n"))}
+			r.Diags.Add(diag.Errorf(at, "usage", "%s:headerFile must hold only YAML comments, and this line is none", generator).
+				WithHint("start each line with #; a Go header needs a copy of its own for YAML"))
+			break
+		}
+		start += len(line)
+	}
+	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
 		text = append(text, '\n')
 	}
 	return text

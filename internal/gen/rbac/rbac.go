@@ -37,7 +37,7 @@ func run(r gen.Request, options *marker.Marker) gen.Result {
 	data := r.YAMLHeader(options.Name, config.CRDOf(options))
 	roles := build(r.Roots, roleName, r.Diags)
 	if len(roles) == 0 {
-		return gen.Result{Stale: func(other string, read func() []byte) bool {
+		return gen.Result{Unmarked: marker.Rule, Stale: func(other string, read func() []byte) bool {
 			return other == name && bytes.Contains(read(), []byte("---\napiVersion: "+apiVersion+"\n")) && bytes.Contains(read(), []byte("name: "+roleName+"\n"))
 		}}
 	}

@@ -33,7 +33,7 @@ func run(r gen.Request, options *marker.Marker) gen.Result {
 	data := r.YAMLHeader(options.Name, config.CRDOf(options))
 	configurations := build(r.Roots, r.Diags)
 	if len(configurations) == 0 {
-		return gen.Result{Stale: func(name string, read func() []byte) bool {
+		return gen.Result{Unmarked: marker.Hook, Stale: func(name string, read func() []byte) bool {
 			return name == fileName && bytes.Contains(read(), []byte("---\napiVersion: "+apiVersion+"\n"))
 		}}
 	}
