@@ -115,6 +115,9 @@ func (k *Kind) Version(name string) *Version {
 	return nil
 }
 
+// HasWebhook reports whether the CRD names a webhook that converts between its versions.
+func (k *Kind) HasWebhook() bool { return k.Conversion != nil && k.Conversion.Strategy == "Webhook" }
+
 // GVK returns the full name of one of the kind's versions.
 func (k *Kind) GVK(v *Version) GroupVersionKind {
 	return GroupVersionKind{GroupVersion{k.Group, v.Name}, k.Names.Kind}

@@ -22,6 +22,14 @@ type Target struct {
 	Options string
 	// ByValue is set where the encoder cannot take the value's address.
 	ByValue bool
+	// Convert is set if a whole object is converted before it is encoded.
+	Convert *Conversion
+}
+
+// A Conversion names the kind, as Target.Root does, to which an object is converted: from the hub, or else to it.
+type Conversion struct {
+	To, APIVersion, Kind string
+	FromHub              bool
 }
 
 // Zero stands for no input: the target keeps its zero value.
@@ -115,6 +123,9 @@ func (p *Probe) next(limit time.Duration) (string, Result) {
 	p.Stop()
 	return "", Result{End: Hung, Error: fmt.Sprintf("no answer within %v", limit)}
 }
+
+// Fork returns a probe of the same program, with a process of its own.
+func (p *Probe) Fork() *Probe { return &Probe{path: p.path, dir: p.dir} }
 
 // Stop ends the process, if there is one.
 func (p *Probe) Stop() {
