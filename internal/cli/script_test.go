@@ -165,7 +165,8 @@ func (s *shell) crdwright(run func() result, filter string) {
 		}
 	}
 	r := run()
-	s.record("stderr", r.stderr)
+	// Whether verify has to compile depends on Go's build cache.
+	s.record("stderr", regexp.MustCompile(`(?m)^crdwright: compiling the packages.*\n`).ReplaceAllString(r.stderr, ""))
 	if r.stdout != "" {
 		s.record("stdout", s.filter(filter, r.stdout))
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/crdwright/crdwright/internal/accept"
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen/deepcopy"
@@ -34,7 +35,8 @@ func verifyCommand(env Env) command {
 		Use:   "verify [FLAGS] PACKAGES",
 		Short: "search for values on which a CRD and its Go types disagree",
 		Long: `Searches for values that the API server admits and your Go types cannot decode, and for values
-that they write and it refuses or prunes. It compiles and runs the code of the packages.
+that they write and it refuses or prunes. It sends objects through the conversions between a kind's
+versions, and back. It compiles and runs the code of the packages.
 Exits with 0 if nothing was found, 1 for findings, and 2 if the search could not run.`,
 	}
 	f := &verifyFlags{}
@@ -53,6 +55,7 @@ Exits with 0 if nothing was found, 1 for findings, and 2 if the search could not
 func (f *verifyFlags) run(env Env, patterns []string) int {
 	diags := &diag.List{}
 	p := f.load(env, patterns, diags)
+	checkAccept(p.Config, diags)
 	subjects := f.subjects(env, p, diags)
 	if env.print(diag.Errors(diags.Sorted())...) {
 		return exitTrouble
@@ -84,6 +87,9 @@ func (f *verifyFlags) run(env Env, patterns []string) int {
 		}
 		return exitTrouble
 	}
+	accepted := accept.New(p.Config)
+	found.Drop(accepted.Accepts)
+	env.print(accepted.Unmatched(accept.Scope{Names: ruleNames(verify.Rules()), Roots: p.Roots, Whole: p.IsWhole})...)
 	r := env.reporter(env.Stdout, f.format, report.SummaryOnly, verify.Rules())
 	_ = r.Close(found.Write(r, env.printer(nil)))
 	return min(len(found.Findings), exitFindings)

@@ -4,10 +4,14 @@ package model
 func (d *Decl) IsHub() bool { return d.hasMethod("Hub", 0, 0) }
 
 // IsSpoke reports whether a type has the methods of controller-runtime's conversion.Convertible.
-func (d *Decl) IsSpoke() bool { return d.hasMethod("ConvertTo", 1, 1) && d.hasMethod("ConvertFrom", 1, 1) }
+func (d *Decl) IsSpoke() bool {
+	return d.hasMethod("ConvertTo", 1, 1) && d.hasMethod("ConvertFrom", 1, 1)
+}
 
 // Converts reports whether a type has the methods of some framework for conversion, such as Knative's, which also take a context.
-func (d *Decl) Converts() bool { return d.IsHub() || d.Method("ConvertTo") != nil && d.Method("ConvertFrom") != nil }
+func (d *Decl) Converts() bool {
+	return d.IsHub() || d.Method("ConvertTo") != nil && d.Method("ConvertFrom") != nil
+}
 
 func (d *Decl) hasMethod(name string, params, results int) bool {
 	m := d.Method(name)

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/verify/conversion"
 )
 
 // A Kind is one served version of a kind: its schema and its Go type.
@@ -24,8 +26,9 @@ type Kind struct {
 
 // Subjects are the kinds that can be searched, and what is said of those that cannot.
 type Subjects struct {
-	Kinds   []*Kind
-	Skipped []string
+	Kinds       []*Kind
+	Conversions []conversion.Pair
+	Skipped     []string
 }
 
 // Pair finds the Go type of each served version of an API. For a CRD from a
@@ -42,11 +45,20 @@ func Pair(a *api.API, roots []*model.Package, diags *diag.List) (s Subjects) {
 			diags.Add(diag.Errorf(v.At, fromfile.NameCRD, "this CRD cannot be used: version %s has no schema", v.Name))
 		case k.Decl == nil:
 			s.Skipped = append(s.Skipped, fmt.Sprintf("%s: none of the packages declares it", k))
-		case !k.Decl.Exported() || k.Decl.Pkg.Name == "main" || len(k.Decl.Params) > 0:
+		case !canImport(k.Decl):
 			s.Skipped = append(s.Skipped, fmt.Sprintf("%s: no other package can name %s", k, k.Decl.ID()))
 		default:
 			s.Kinds = append(s.Kinds, k)
 		}
+	}
+	for _, kind := range a.Kinds {
+		pairs, skipped := conversion.Pairs(kind, func(v *api.Version) *model.Decl {
+			if decl := cmp.Or(v.Decl, findDecl(kind.GVK(v), roots)); decl != nil && canImport(decl) {
+				return decl
+			}
+			return nil
+		})
+		s.Conversions, s.Skipped = append(s.Conversions, pairs...), append(s.Skipped, skipped...)
 	}
 	if a.Go != nil {
 		return s
@@ -60,6 +72,8 @@ func Pair(a *api.API, roots []*model.Package, diags *diag.List) (s Subjects) {
 	}
 	return s
 }
+
+func canImport(d *model.Decl) bool { return d.Exported() && d.Pkg.Name != "main" && len(d.Params) == 0 }
 
 func findDecl(gvk api.GroupVersionKind, roots []*model.Package) (ungrouped *model.Decl) {
 	for _, p := range roots {

@@ -9,6 +9,9 @@ import (
 )
 
 func (f *Finding) message() string {
+	if f.Message != "" {
+		return f.Message
+	}
 	value := cut(f.Examples[0].Value)
 	switch f.Problem {
 	case Undecodable:
@@ -42,6 +45,12 @@ func (r *Report) Write(to *report.Reporter, p diag.Printer) report.Summary {
 	}
 	s.Lines = append(s.Lines, fmt.Sprintf("%s. Probed %s of %s with seed %d; %d not reached.",
 		diag.Count(len(r.Findings), "finding"), diag.Count(r.Fields, "field"), diag.Count(len(r.Kinds), "kind version"), r.Seed, len(r.Unreached)))
+	if len(r.Conversions) > 0 {
+		s.Lines = append(s.Lines, fmt.Sprintf("Sent %s through %s.", diag.Count(r.Converted, "object"), diag.Count(len(r.Conversions), "conversion")))
+	}
+	if r.Accepted > 0 {
+		s.Lines = append(s.Lines, diag.Count(r.Accepted, "more finding")+" accepted.")
+	}
 	if len(r.Findings) == 0 {
 		s.Lines = append(s.Lines, "A clean run is evidence, not a proof: another --seed tries other values.")
 	}
@@ -120,15 +129,18 @@ type jsonGap struct {
 }
 
 type jsonDocument struct {
-	Version   int           `json:"version"`
-	Seed      uint64        `json:"seed"`
-	Kinds     int           `json:"kindVersions"`
-	Fields    int           `json:"fields"`
-	Distinct  int           `json:"distinctFields"`
-	Values    int           `json:"values"`
-	Findings  []jsonFinding `json:"findings"`
-	Unreached []jsonGap     `json:"unreached"`
-	Skipped   []string      `json:"skipped"`
+	Version     int           `json:"version"`
+	Seed        uint64        `json:"seed"`
+	Kinds       int           `json:"kindVersions"`
+	Fields      int           `json:"fields"`
+	Distinct    int           `json:"distinctFields"`
+	Values      int           `json:"values"`
+	Findings    []jsonFinding `json:"findings"`
+	Unreached   []jsonGap     `json:"unreached"`
+	Skipped     []string      `json:"skipped"`
+	Conversions int           `json:"conversions"`
+	Converted   int           `json:"convertedObjects"`
+	Accepted    int           `json:"accepted"`
 }
 
 // document returns the report for programs. Its form has a version, and grows only by new keys.
@@ -137,7 +149,7 @@ func (r *Report) document(p diag.Printer) jsonDocument {
 		line, column := at.Position()
 		return jsonLocation{p.Path(at.Path()), line, column, field, k.GroupVersion.String(), k.Kind, path}
 	}
-	out := jsonDocument{1, r.Seed, len(r.Kinds), r.Fields, r.Distinct, r.Values, []jsonFinding{}, []jsonGap{}, append([]string{}, r.Skipped...)}
+	out := jsonDocument{1, r.Seed, len(r.Kinds), r.Fields, r.Distinct, r.Values, []jsonFinding{}, []jsonGap{}, append([]string{}, r.Skipped...), len(r.Conversions), r.Converted, r.Accepted}
 	for _, f := range r.Findings {
 		finding := jsonFinding{Problem: f.Problem, Message: f.message(), Cause: f.Cause, Markers: f.Markers, Advice: f.Advice, Paths: f.Paths}
 		for _, e := range f.Examples {

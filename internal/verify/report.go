@@ -6,6 +6,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/report"
+	"github.com/crdwright/crdwright/internal/verify/conversion"
 )
 
 // A Problem is a way in which a schema and a Go type disagree. Its text is stable across releases.
@@ -36,6 +37,13 @@ func Rules() []report.Rule {
 		{Name: string(Refused), Summary: "The API server refuses a value that Go writes."},
 		{Name: string(Pruned), Summary: "The API server prunes a value that Go writes."},
 		{Name: string(Null), Summary: "Go writes a null that the schema does not allow."},
+		{Name: string(conversion.Lost), Summary: "A conversion and its reverse lose a field."},
+		{Name: string(conversion.Changed), Summary: "A conversion and its reverse change a field."},
+		{Name: string(conversion.Stale), Summary: "A conversion restores old data over an edit."},
+		{Name: string(conversion.Failed), Summary: "A conversion fails for an object that the API server admits."},
+		{Name: string(conversion.Panics), Summary: "A conversion panics or hangs for an object that the API server admits."},
+		{Name: string(conversion.Refused), Summary: "A version refuses the result of a conversion."},
+		{Name: string(conversion.Pruned), Summary: "A version prunes the result of a conversion."},
 	}
 }
 
@@ -47,7 +55,9 @@ type Report struct {
 	// Fields counts the paths that were searched, Distinct the pairs of a Go type
 	// and a schema among them, and Values those that Go was given to decode.
 	Fields, Distinct, Values int
-	Unreached                []Gap
+	// Converted counts the objects that went through a conversion, and Accepted the findings that were dropped.
+	Converted, Accepted int
+	Unreached           []Gap
 }
 
 // A Finding is one cause of a problem.
@@ -55,6 +65,8 @@ type Finding struct {
 	Problem Problem
 	// Cause is a Go type or field.
 	Cause string
+	// Message is set for a finding of a conversion.
+	Message string
 	// Examples has one entry for each of the user's fields that is affected, the one with the shortest path first.
 	Examples []Example
 	// Paths counts the paths to the cause through those fields.
@@ -84,6 +96,18 @@ type Gap struct {
 	At           diag.Range
 	Kind         *Kind
 	Path, Reason string
+}
+
+// Drop removes the findings of which every example is accepted.
+func (r *Report) Drop(accepts func(diag.Diagnostic) bool) {
+	r.Accepted = len(r.Findings)
+	r.Findings = slices.DeleteFunc(r.Findings, func(f *Finding) bool {
+		f.Examples = slices.DeleteFunc(f.Examples, func(e Example) bool {
+			return accepts(diag.Diagnostic{Name: string(f.Problem), Range: e.At, About: diag.About{Group: e.Kind.Group, Version: e.Kind.Version, Kind: e.Kind.Kind, Path: e.Path}})
+		})
+		return len(f.Examples) == 0
+	})
+	r.Accepted -= len(r.Findings)
 }
 
 func comparePositions(a, b diag.Range) int {

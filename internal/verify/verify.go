@@ -12,7 +12,7 @@
 //  5. If the server admits that whole object and Go cannot decode it, the candidate is a finding. Markers that
 //     refuse every failing value and still admit a decodable one are offered as its fix.
 //
-// Encoding is searched likewise, for values that Go writes and the schema refuses or prunes.
+// Encoding is searched likewise, for values that Go writes and the schema refuses or prunes. Package conversion runs the conversions.
 package verify
 
 import (
@@ -36,9 +36,12 @@ type Options struct {
 	Builder probe.Builder
 	// Generated returns crdwright's own schema for a kind, or nil. It serves advice on other CRDs, and may be nil.
 	Generated func(kind *model.Decl) *schema.Node
-	// Progress may be nil. The total is 0 where it is not known.
+	// Progress may be nil, and must be safe for concurrent use. The total is 0 where it is not known.
 	Progress func(stage string, done, total int)
 }
+
+// StageCompiling is the stage of Progress that is slow on a first run. It counts packages.
+const StageCompiling = "compiling the packages"
 
 type search struct {
 	Options
@@ -68,7 +71,7 @@ func Run(ctx context.Context, subjects Subjects, options Options) (*Report, erro
 		Options: options, ctx: ctx,
 		known: map[unitKey]*unit{}, stalls: map[string]sample{}, hung: map[string]bool{}, suspected: map[*unit]bool{},
 	}
-	roots, err := s.prepare(subjects.Kinds)
+	roots, probes, err := s.prepare(subjects)
 	if err != nil {
 		return nil, err
 	}
@@ -87,6 +90,9 @@ func Run(ctx context.Context, subjects Subjects, options Options) (*Report, erro
 	if s.err == nil {
 		s.conclude(roots, report)
 	}
+	if s.err == nil {
+		s.err = s.convert(probes, report)
+	}
 	counts := map[*unit]int{}
 	for _, root := range roots {
 		report.Fields += root.probed(counts)
@@ -103,8 +109,10 @@ func (s *search) progress(stage string, done, total int) {
 }
 
 // prepare compiles the probes and the schemas side by side, and returns a unit for each kind.
-func (s *search) prepare(kinds []*Kind) ([]*unit, error) {
-	s.progress("compiling the packages", 0, 0)
+func (s *search) prepare(subjects Subjects) ([]*unit, map[*model.Decl]*probe.Probe, error) {
+	kinds := subjects.Kinds
+	s.progress(StageCompiling, 0, 0)
+	s.Builder.Compiled = func(packages int) { s.progress(StageCompiling, packages, 0) }
 	done := make(chan []error, 1)
 	go func() {
 		done <- parallel.Map(kinds, func(k *Kind) (err error) {
@@ -116,19 +124,22 @@ func (s *search) prepare(kinds []*Kind) ([]*unit, error) {
 	for _, k := range kinds {
 		decls = append(decls, k.Decl)
 	}
+	for _, p := range subjects.Conversions {
+		decls = append(decls, p.Spoke.Type, p.Hub.Type)
+	}
 	probes, err := s.Builder.Build(s.ctx, decls)
 	refusals := <-done
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var roots []*unit
 	for i, k := range kinds {
 		if refusals[i] != nil {
-			return nil, fmt.Errorf("the API server would refuse the schema of %s: %w", k, refusals[i])
+			return nil, nil, fmt.Errorf("the API server would refuse the schema of %s: %w", k, refusals[i])
 		}
 		roots = append(roots, s.addRoot(k, k.validator.Values(), probes[k.Decl]))
 	}
-	return roots, nil
+	return roots, probes, nil
 }
 
 // probed counts the paths below a unit that were searched.

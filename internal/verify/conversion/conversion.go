@@ -58,7 +58,9 @@ func Pairs(k *api.Kind, typeOf func(*api.Version) *model.Decl) (pairs []Pair, sk
 			versions = append(versions, Version{v, k, typeOf(v)})
 		}
 	}
-	skip := func(v Version, why string) { skipped = append(skipped, fmt.Sprintf("the conversion of %s: %s", v.GVK(), why)) }
+	skip := func(v Version, why string) {
+		skipped = append(skipped, fmt.Sprintf("the conversion of %s: %s", v.GVK(), why))
+	}
 	hub := slices.IndexFunc(versions, func(v Version) bool { return v.Type != nil && v.Type.IsHub() })
 	for i, v := range versions {
 		switch isSpoke := v.Type != nil && v.Type.IsSpoke(); {
@@ -112,7 +114,7 @@ func Check(ctx context.Context, p Pair, in *probe.Probe, seed uint64, compile fu
 		if err != nil {
 			return Result{}, fmt.Errorf("the API server would refuse the schema of %s: %w", v.GVK(), err)
 		}
-		sides[i] = newSide(v, validator.Values(), seed)
+		sides[i] = newSide(v, validator.Values())
 	}
 	var result Result
 	for i, from := range sides {

@@ -20,8 +20,8 @@ type side struct {
 	source *valuesearch.Source
 }
 
-func newSide(v Version, validator *kube.ValueValidator, seed uint64) *side {
-	return &side{v, valuesearch.ForKind(validator, v.GVK(), seed)}
+func newSide(v Version, validator *kube.ValueValidator) *side {
+	return &side{v, valuesearch.ForKind(validator, v.GVK())}
 }
 
 // A route leads from a whole object to a value that has no parts in the schema.

@@ -237,25 +237,27 @@ func (s *search) undoes(there object, field difference, value any) bool {
 		back, failure = s.convert(s.from.source.Store(back), s.from, s.via)
 	}
 	key := strings.Join(field.keys, "\x00")
-	isBack := func(o object) bool { return leavesOf(s.via.source.Store(o).(object), s.via.Schema, false)[key].value == field.value }
+	isBack := func(o object) bool {
+		return leavesOf(s.via.source.Store(o).(object), s.via.Schema, false)[key].value == field.value
+	}
 	return failure == nil && isBack(back) && !isBack(changed)
 }
 
 // findings returns all, with one loss for a field of which every part is lost.
 func (s *search) findings() (merged []Finding) {
-	// kept holds the paths at and above each field that is not lost.
-	kept := map[string]bool{}
+	// kept holds the paths at and above each field that is not lost, and leaves counts the fields at and below each.
+	kept, leaves := map[string]bool{}, map[string]int{}
 	for _, r := range routes(s.from.source, nil, nil) {
-		if path := r.path(); s.tried[path.String()] && !s.found[findingKey{Lost, s.from, path.String()}] {
-			for i := range path {
-				kept[path[:i+1].String()] = true
-			}
+		path := r.path()
+		for _, above := range prefixes(path) {
+			leaves[above.String()]++
+			kept[above.String()] = kept[above.String()] || !s.found[findingKey{Lost, s.from, path.String()}]
 		}
 	}
 	said := map[string]bool{}
 	for _, f := range s.all {
 		if f.Problem == Lost {
-			if top := slices.IndexFunc(prefixes(f.Path), func(p schema.Path) bool { return !kept[p.String()] }); top >= 0 {
+			if top := slices.IndexFunc(prefixes(f.Path), func(p schema.Path) bool { return !kept[p.String()] && leaves[p.String()] > 1 }); top >= 0 {
 				f.Path = f.Path[:top+1]
 			}
 			if said[f.Path.String()] {

@@ -178,4 +178,3 @@ func (s *side) receive(o object) (object, []observation) {
 	}
 	return stored, seen
 }
-

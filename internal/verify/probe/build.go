@@ -31,6 +31,8 @@ type Builder struct {
 	// Missing returns generated files, by path, that the packages may need in order to compile.
 	// It is asked only after a failure, and may be nil.
 	Missing func() map[string][]byte
+	// Compiled is told how many packages the go command has compiled so far. It may be nil.
+	Compiled func(packages int)
 }
 
 // A buildDirs is where a probe is compiled.
@@ -45,7 +47,7 @@ func (b Builder) Build(ctx context.Context, kinds []*model.Decl) (map[*model.Dec
 	if len(b.Tags) == 0 {
 		flags = nil
 	}
-	settings, err := goCommand(ctx, b.Dir, "env", "GOFLAGS")
+	settings, err := b.goCommand(ctx, b.Dir, "env", "GOFLAGS")
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +60,7 @@ func (b Builder) Build(ctx context.Context, kinds []*model.Decl) (map[*model.Dec
 		list = append(list, k.Pkg.Path)
 	}
 	// This fails outside a module, and then each package is built from its own folder.
-	visible, _ := goCommand(ctx, b.Dir, list...)
+	visible, _ := b.goCommand(ctx, b.Dir, list...)
 	var all []buildDirs
 	groups := map[buildDirs][]*model.Decl{}
 	for _, k := range kinds {
@@ -101,8 +103,8 @@ func (b Builder) compile(ctx context.Context, s buildDirs, kinds []*model.Decl, 
 	build := func() error {
 		overlay, err := b.overlay(files)
 		if err == nil {
-			args := []string{"build", "-overlay=" + overlay, "-buildvcs=false", "-ldflags=-s -w", "-o", out}
-			_, err = goCommand(ctx, s.from, slices.Concat(args, flags, sources)...)
+			args := []string{"build", "-v", "-overlay=" + overlay, "-buildvcs=false", "-ldflags=-s -w", "-o", out}
+			_, err = b.goCommand(ctx, s.from, slices.Concat(args, flags, sources)...)
 		}
 		return err
 	}
@@ -150,15 +152,40 @@ func rootsFile(kinds []*model.Decl) []byte {
 	return fmt.Appendf(nil, "package main\n\n%s\nvar roots = map[string]interface{}{\n%s}\n", strings.Join(imports, ""), strings.Join(entries, ""))
 }
 
-func goCommand(ctx context.Context, dir string, args ...string) (string, error) {
+func (b Builder) goCommand(ctx context.Context, dir string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "go", args...)
-	var stderr bytes.Buffer
+	stderr := buildLog{compiled: b.Compiled}
 	cmd.Dir, cmd.Stderr = dir, &stderr
 	// The probe runs here, whatever platform the user builds for.
 	cmd.Env = append(cmd.Environ(), "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
 	out, err := cmd.Output()
-	if err != nil && stderr.Len() > 0 {
-		err = errors.New(strings.TrimSpace(stderr.String()))
+	if err != nil && len(stderr.text) > 0 {
+		err = errors.New(strings.TrimSpace(string(stderr.text)))
 	}
 	return string(out), err
+}
+
+// A buildLog keeps the errors of "go build -v", and counts the lines that only name a package.
+type buildLog struct {
+	compiled func(int)
+	packages int
+	// text holds the errors, and from start on the line that is not yet whole.
+	text  []byte
+	start int
+}
+
+func (l *buildLog) Write(data []byte) (int, error) {
+	for line := range bytes.Lines(data) {
+		if l.text = append(l.text, line...); !bytes.HasSuffix(line, []byte("\n")) {
+			break
+		}
+		if !bytes.ContainsAny(l.text[l.start:], " \t:") {
+			l.text = l.text[:l.start]
+			if l.packages++; l.compiled != nil {
+				l.compiled(l.packages)
+			}
+		}
+		l.start = len(l.text)
+	}
+	return len(data), nil
 }

@@ -1,0 +1,121 @@
+package verify
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/parallel"
+	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/verify/conversion"
+	"github.com/crdwright/crdwright/internal/verify/probe"
+)
+
+// convert runs each conversion in a process of its own, and adds what it finds to the report.
+func (s *search) convert(probes map[*model.Decl]*probe.Probe, r *Report) error {
+	pairs := slices.DeleteFunc(slices.Clone(r.Conversions), func(p conversion.Pair) bool {
+		apart := probes[p.Spoke.Type] != probes[p.Hub.Type]
+		if apart {
+			r.Skipped = append(r.Skipped, fmt.Sprintf("the conversion of %s: no one program can import it and its hub", p.Spoke.GVK()))
+		}
+		return apart
+	})
+	type outcome struct {
+		conversion.Result
+		err error
+	}
+	var started atomic.Int32
+	outcomes := parallel.Map(pairs, func(p conversion.Pair) (o outcome) {
+		s.progress("converting", int(started.Add(1))-1, len(pairs))
+		own := probes[p.Spoke.Type].Fork()
+		defer own.Stop()
+		o.Result, o.err = conversion.Check(s.ctx, p, own, s.Seed, func(v conversion.Version) (*kube.Validator, error) { return kube.NewValidator(v.Kind, v.Version) })
+		return o
+	})
+	type cause struct {
+		conversion.Problem
+		at diag.Range
+	}
+	byCause, gaps := map[cause]*Finding{}, map[diag.Range]bool{}
+	for _, o := range outcomes {
+		if o.err != nil {
+			return o.err
+		}
+		r.Converted += o.Objects
+		for _, c := range o.Findings {
+			field, at := fieldAt(c.In.Type, c.Path)
+			f := byCause[cause{c.Problem, at}]
+			if f == nil {
+				example := Example{Field: field, At: at, Kind: kindOfVersion(c.In), Path: c.Path.String(), Value: cmp.Or(c.Value, "null"), Manifest: c.Object, Error: c.Detail}
+				f = &Finding{Problem: Problem(c.Problem), Cause: field, Examples: []Example{example}, Message: conversionMessage(c, field), Advice: conversionAdvice[c.Problem]}
+				byCause[cause{c.Problem, at}], r.Findings = f, append(r.Findings, f)
+			}
+			f.Paths++
+		}
+		for _, g := range o.Gaps {
+			if field, at := fieldAt(g.In.Type, g.Path); !gaps[at] {
+				gaps[at], r.Unreached = true, append(r.Unreached, Gap{field, at, kindOfVersion(g.In), cmp.Or(g.Path.String(), "."), g.Reason})
+			}
+		}
+	}
+	return nil
+}
+
+func kindOfVersion(v conversion.Version) *Kind { return &Kind{GroupVersionKind: v.GVK(), Decl: v.Type} }
+
+// fieldAt returns the last of the user's own fields on a path in a kind, or else the kind.
+func fieldAt(kind *model.Decl, path schema.Path) (name string, at diag.Range) {
+	name, at = kind.Name, kind.At
+	t := kind.Named()
+	for _, step := range path {
+		if step.Kind != schema.KeyStep {
+			if t = t.Deref().Underlying().Elem; t == nil {
+				break
+			}
+			continue
+		}
+		members := t.Deref().Members()
+		i := slices.IndexFunc(members, func(m model.Member) bool { return m.Key == step.Name })
+		if i < 0 {
+			break
+		}
+		if f := members[i].Field; f.Owner.Pkg.Own {
+			name, at = f.String(), f.At
+		}
+		t = members[i].Field.Type()
+	}
+	return name, at
+}
+
+func conversionMessage(f conversion.Finding, field string) string {
+	trip := fmt.Sprintf("from %s to %s and back", f.From.Name, f.Via.Name)
+	switch f.Problem {
+	case conversion.Lost:
+		return fmt.Sprintf("%s is lost in the conversion %s", field, trip)
+	case conversion.Changed:
+		return fmt.Sprintf("%s is changed by the conversion %s", field, trip)
+	case conversion.Stale:
+		return fmt.Sprintf("an edit of %s in %s is undone by data that the conversion restores", field, f.Via.Name)
+	case conversion.Failed:
+		return fmt.Sprintf("the conversion %s fails for %s", trip, field)
+	case conversion.Panics:
+		return fmt.Sprintf("the conversion %s panics or hangs for %s", trip, field)
+	case conversion.Pruned:
+		return fmt.Sprintf("%s prunes what the conversion from %s writes for %s", f.Via.Name, f.From.Name, field)
+	}
+	return fmt.Sprintf("%s refuses what the conversion from %s writes for %s", f.Via.Name, f.From.Name, field)
+}
+
+var conversionAdvice = map[conversion.Problem]string{
+	conversion.Lost:    "copy it both ways, or keep it in an annotation; a loss on purpose is an accept entry in crdwright.yaml",
+	conversion.Changed: "keep the original in an annotation; a change on purpose is an accept entry in crdwright.yaml",
+	conversion.Stale:   "restore from the annotation only what the other version has no field for",
+	conversion.Failed:  "one such object fails every list in the other version; convert it, or have the schema refuse it",
+	conversion.Panics:  "one such object fails every list in the other version; check each pointer before it is used",
+	conversion.Refused: "convert it to a value that this version admits, or give both versions the same constraint",
+	conversion.Pruned:  "generate the CRD again, or keep the value in an annotation",
+}
