@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // An API is a set of kinds and named types, with their schemas.
@@ -23,9 +24,21 @@ type API struct {
 	// Go is nil for an API that was read from files.
 	Go GoTypes
 
+	// Unguarded lists the user's fields at or below which the argument released has left out a guard.
+	Unguarded []Field
+
 	// Problems holds all that was found while the API was derived from Go, those of its kinds included.
 	// SourceProblems is the part that bears on every schema, such as a wrong entry of the configuration.
 	Problems, SourceProblems *diag.Group
+}
+
+// A Field is one of the user's Go fields, with a path that leads to it or below it.
+type Field struct {
+	// Name is as in "WidgetSpec.Size".
+	Name string
+	At   diag.Range
+	Kind GroupVersionKind
+	Path schema.Path
 }
 
 // NameFloat names the diagnostics of the policy on floats, which has no effect on a schema.

@@ -19,6 +19,8 @@ type Kind struct {
 	Annotations, Labels   map[string]string
 	PreserveUnknownFields *bool
 	Conversion            *Conversion
+	// Converted is set if the Go types or the configuration show a conversion, even though the CRD may name none.
+	Converted bool
 	// Versions from Go are sorted by name. Skipped holds those that are marked +kubebuilder:skipversion, without schemas.
 	Versions, Skipped []*Version
 	// StoredVersions comes from the status of a CRD that was read from a cluster.
@@ -88,6 +90,8 @@ type Conversion struct {
 	// Strategy is "None" or "Webhook".
 	Strategy string
 	Webhook  *Webhook
+	// At is the marker or the entry of the configuration that states it, for a kind from Go.
+	At diag.Range
 }
 
 // A Webhook is a conversion webhook, at a URL or behind a Service.
@@ -117,6 +121,17 @@ func (k *Kind) Version(name string) *Version {
 
 // HasWebhook reports whether the CRD names a webhook that converts between its versions.
 func (k *Kind) HasWebhook() bool { return k.Conversion != nil && k.Conversion.Strategy == "Webhook" }
+
+// HasConversion reports whether a webhook converts between the versions, by the CRD or by a patch that is still to come.
+func (k *Kind) HasConversion() bool { return k.HasWebhook() || k.Converted }
+
+// StorageVersion returns the version in which objects are stored, or nil.
+func (k *Kind) StorageVersion() *Version {
+	if i := slices.IndexFunc(k.Versions, func(v *Version) bool { return v.Storage }); i >= 0 {
+		return k.Versions[i]
+	}
+	return nil
+}
 
 // GVK returns the full name of one of the kind's versions.
 func (k *Kind) GVK(v *Version) GroupVersionKind {

@@ -94,6 +94,9 @@ func (f *generateFlags) generate(env Env, p plan) []diag.Diagnostic {
 	project := f.load(env, p.paths, diags)
 	checkAccept(project.Config, diags)
 	out := p.generate(gen.Request{Project: project, Version: version(), Diags: diags})
+	for _, note := range out.notes {
+		fmt.Fprintln(env.Stderr, "crdwright:", note)
+	}
 	isText := f.format == string(report.Text)
 	switch {
 	case len(out.stdout) > 0 && f.check:

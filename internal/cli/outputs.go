@@ -22,6 +22,8 @@ type outputs struct {
 	stdout [][]byte
 	// stale holds the earlier outputs that this run has made obsolete.
 	stale []staleOutput
+	// notes are lines for the user that are no warnings.
+	notes []string
 }
 
 // generate runs every generator on the project.
@@ -37,6 +39,9 @@ func (p plan) generate(r gen.Request) (out outputs) {
 	})
 	dirs := make([][]string, len(results))
 	for i, result := range results {
+		if result.Note != "" && !slices.Contains(out.notes, result.Note) {
+			out.notes = append(out.notes, result.Note)
+		}
 		for _, f := range result.Files {
 			switch to := p.destination(r.Dir, p.jobs[i].Option.Name, f); {
 			case to.stdout:

@@ -23,6 +23,7 @@ type CRD struct {
 	IgnoreUnexportedFields *bool    `json:"ignoreUnexportedFields" help:"Leaves out unexported fields even if they have a json tag."`
 	MaxDescLen             *int     `json:"maxDescLen" help:"Shortens descriptions to about this many bytes, at a sentence if it can. 0 drops them."`
 	OmitToolVersion        *bool    `json:"omitToolVersion" help:"Leaves out the annotation controller-gen.kubebuilder.io/version."`
+	Released               *string  `json:"released" help:"A file or a folder with the CRDs that you have shipped. Their fields get none of crdwright's additions that they lack."`
 	ToolVersion            *string  `json:"toolVersion" help:"The value of that annotation."`
 	Year                   *string  `json:"year" help:"What replaces \" YEAR\" in the header."`
 }

@@ -37,6 +37,8 @@ type Request struct {
 // A Result is the output of a generator.
 type Result struct {
 	Files []File
+	// Note is a line for the user that is no warning, or "".
+	Note string
 	// Stale may be nil.
 	Stale StaleTest
 	// Unmarked is the marker that the packages lack, if that is why there are no files. A stale one may then be the user's own.

@@ -90,10 +90,22 @@ var (
 		Name: "deprecatedversion", Help: "The API server warns the clients of this version.",
 		Args: []Arg{{Name: "warning", Optional: true, Help: "The text, in place of the server's own."}},
 	})
+	Conversion = crd(catCRD, Def{
+		Name: "crdwright:conversion", Scope: OnType, Applies: Struct,
+		Help: "The webhook that converts between the kind's versions. Write it on one of them.",
+		Args: []Arg{
+			{Name: "service", Optional: true, Help: "The name of the Service in front of it."},
+			{Name: "namespace", Optional: true, Help: "The namespace of that Service."},
+			{Name: "path", Optional: true, Help: "The default is controller-runtime's, /convert."},
+			{Name: "port", Type: IntArg, Optional: true, Help: "The port of the Service. The server's default is 443."},
+			{Name: "reviewVersions", Type: StringsArg, Optional: true, Help: "The versions of ConversionReview that it reads. The default is v1."},
+			{Name: "patched", Type: BoolArg, Optional: true, Help: "If true, spec.conversion is patched in later, so none is written."},
+		},
+	})
 
 	kindDefs = []*Def{
 		Resource, Status, Scale, PrintColumn, SelectableField, Metadata,
-		StorageVersion, UnservedVersion, SkipVersion, DeprecatedVersion,
+		StorageVersion, UnservedVersion, SkipVersion, DeprecatedVersion, Conversion,
 	}
 )
 

@@ -46,12 +46,13 @@ type Project struct {
 
 	// incomplete is set if some source could not be loaded.
 	incomplete bool
-	apis       *sync.Map
+	// apis holds the result of each build, and shipped the CRDs of each path that released names.
+	apis, shipped *sync.Map
 }
 
 // Load reads the packages. It reports what cannot be found or parsed, and returns a project of the rest.
 func Load(o Options, diags *diag.List) *Project {
-	p := &Project{Dir: o.Dir, Config: o.Config, Compat: o.Config.Compat, Tags: o.Tags, CRD: o.Config.CRD.With(o.CRD), apis: &sync.Map{}}
+	p := &Project{Dir: o.Dir, Config: o.Config, Compat: o.Config.Compat, Tags: o.Tags, CRD: o.Config.CRD.With(o.CRD), apis: &sync.Map{}, shipped: &sync.Map{}}
 	if o.Compat != nil {
 		p.Compat = *o.Compat
 	}
@@ -106,12 +107,18 @@ func (p *Project) APIWith(args config.CRD) *api.API { return p.build(p.CRD.With(
 func (p *Project) APIWithReferences() *api.API { return p.build(p.CRD, true) }
 
 func (p *Project) build(args config.CRD, references bool) *api.API {
-	options := fromgo.Options{Args: args, Compat: p.Compat, Markers: p.Config.Markers, References: references}
+	options := fromgo.Options{Args: args, Compat: p.Compat, Markers: p.Config.Markers, Conversions: p.Config.Conversion, References: references}
 	if !p.incomplete {
 		options.Siblings = p.siblings
 	}
 	// The arguments are strings, numbers and booleans, which always marshal.
 	key, _ := json.Marshal(args)
-	once, _ := p.apis.LoadOrStore(fmt.Sprint(string(key), references), sync.OnceValue(func() *api.API { return fromgo.Build(p.Roots, options) }))
+	once, _ := p.apis.LoadOrStore(fmt.Sprint(string(key), references), sync.OnceValue(func() *api.API {
+		// In a document with references a type has one schema, whatever path leads to it.
+		if config.Value(args.Released) != "" && !p.Compat && !references {
+			return p.buildReleased(args)
+		}
+		return fromgo.Build(p.Roots, options)
+	}))
 	return once.(func() *api.API)()
 }

@@ -16,9 +16,10 @@ import (
 
 // Options are all that an API depends on, besides the source.
 type Options struct {
-	Args    config.CRD
-	Compat  bool
-	Markers []config.MarkerOverride
+	Args        config.CRD
+	Compat      bool
+	Markers     []config.MarkerOverride
+	Conversions config.Conversions
 	// References keeps each named type's schema beside its uses; see schema.Origin.Declared.
 	References bool
 	// Siblings returns all API packages of the project. An override that matches nothing in the
@@ -33,7 +34,10 @@ func Build(roots []*model.Package, options Options) *api.API {
 	a := b.build(&source)
 	for _, k := range slices.Concat(a.Kinds, a.Omitted) {
 		k.PreserveUnknownFields = options.Args.PreserveUnknownFields
+		setConversion(k, options.Conversions)
+		a.Problems = a.Problems.Include(k.Problems)
 	}
+	source.Add(checkConversions(options.Conversions, roots, options.Siblings)...)
 	if options.Siblings != nil && !source.HasErrors() {
 		source.Add(b.unmatchedOverrides(a, options.Siblings)...)
 	}

@@ -31,6 +31,7 @@ func check(p *project.Project, own config.CRD, kinds []*api.Kind, sizes schema.S
 	})
 	nodes := nodeChecker{server: p.Kubernetes, seen: map[*schema.Node]bool{}, bytes: map[*schema.Node]bool{}, said: map[diag.Range]bool{}}
 	for _, k := range slices.DeleteFunc(slices.Clone(kinds), func(k *api.Kind) bool { return !k.IsWhole() }) {
+		ds = append(ds, checkVersions(k)...)
 		for _, v := range k.Versions {
 			nodes.about = diag.About{Group: k.Group, Kind: k.Names.Kind}
 			for _, d := range checkPaths(v, p.Kubernetes) {

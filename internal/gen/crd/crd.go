@@ -40,6 +40,9 @@ func run(r gen.Request, option *marker.Marker) gen.Result {
 		return gen.Result{}
 	}
 	result := gen.Result{Stale: staleAmong(r.Roots)}
+	if len(a.Unguarded) > 0 {
+		result.Note = "crd:released leaves " + diag.Count(len(a.Unguarded), "field") + " without crdwright's guards; crdwright verify lists them"
+	}
 	// check has measured every schema, so sizes is only read from here on.
 	for i, data := range parallel.Map(kinds, func(k *api.Kind) []byte { return d.yaml(k, header, sizes) }) {
 		result.Files = append(result.Files, gen.File{Name: kinds[i].FileName(""), Data: data})

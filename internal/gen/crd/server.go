@@ -85,6 +85,8 @@ func explain(k *api.Kind, r kube.Refusal) diag.Diagnostic {
 		at, hint = cmp.Or(k.NamesAt, at), "set the names with +"+marker.Resource.Syntax()
 	case strings.Contains(r.Field, "api-approved.kubernetes.io"):
 		hint = `use a group of your own, or add +kubebuilder:metadata:annotations="api-approved.kubernetes.io=<URL of the approval>"`
+	case strings.HasPrefix(r.Field, "spec.conversion") && k.Conversion != nil:
+		at, hint = k.Conversion.At, "correct the address of the webhook"
 	case r.Field == "spec.versions", r.Field == "status.storedVersions":
 		hint = "give each package its own +versionName, and one version +kubebuilder:storageversion"
 	case strings.HasSuffix(r.Field, "].name") && r.Version != nil && !strings.Contains(r.Field, "Columns"):

@@ -76,6 +76,9 @@ var table = []struct {
 		"A misspelt marker is an ordinary comment, and the constraint or permission that it states is missing. The markers of other tools are left alone."},
 	{"unsupportedtype", fromKinds, "encoding/json can write and read every field of a kind.",
 		"Functions, channels, complex numbers, interfaces with methods and most map keys have no JSON form."},
+	{"versions", fromKinds, "The versions of a kind agree, unless a webhook converts between them.",
+		"Without a conversion the API server changes only `apiVersion`. It drops each field that the storage version lacks, and serves " +
+			"what one version has admitted to the clients of all others."},
 	{"webhook", fromKinds, "Each webhook marker gives a webhook that works.",
 		"A webhook with a wrong argument is refused when it is installed, or is never called."},
 }
