@@ -25,9 +25,10 @@ import (
 
 type verifyFlags struct {
 	*projectFlags
-	crds   []string
-	seed   uint64
-	format string
+	crds    []string
+	imports []string
+	seed    uint64
+	format  string
 }
 
 func verifyCommand(env Env) command {
@@ -42,6 +43,7 @@ Exits with 0 if nothing was found, 1 for findings, and 2 if the search could not
 	f := &verifyFlags{}
 	addCRDs(cmd, &f.crds)
 	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "the seed of the search; the same seed tries the same values")
+	cmd.Flags().StringArrayVar(&f.imports, "import", nil, "a `package` whose init sets up what a conversion needs, such as a client")
 	addFormat(cmd, &f.format)
 	f.projectFlags = addServerFlags(cmd)
 	return command{cmd, func(patterns []string) (int, error) {
@@ -63,7 +65,7 @@ func (f *verifyFlags) run(env Env, patterns []string) int {
 	progress := &progressLine{env: env}
 	options := verify.Options{
 		Seed: f.seed, Kubernetes: p.Kubernetes, Progress: progress.show,
-		Builder: probe.Builder{Dir: p.Dir, Tags: p.CompileTags(), Missing: func() map[string][]byte { return deepcopy.Files(p, &diag.List{}) }},
+		Builder: probe.Builder{Dir: p.Dir, Tags: p.CompileTags(), Imports: f.imports, Missing: func() map[string][]byte { return deepcopy.Files(p, &diag.List{}) }},
 	}
 	if len(f.crds) > 0 {
 		// Types on which the generator fails can still be checked against their CRDs, so its problems do not count.

@@ -45,3 +45,9 @@ func (p *ValueValidator) Locate(o Outcome, refusal error) (schema.Path, string) 
 	}
 	return path, strings.Replace(refusal.Error(), " in body", "", 1)
 }
+
+// IsMissing reports whether one of an Outcome's refusals is that of a required field which is not there.
+func IsMissing(refusal error) bool {
+	e, ok := errors.AsType[*openapierrors.Validation](refusal)
+	return ok && e.Code() == openapierrors.RequiredFailCode
+}

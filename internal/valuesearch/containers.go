@@ -83,12 +83,16 @@ func (u *Source) least(n int) any {
 	if u.Schema.MinProperties == nil {
 		return o
 	}
+	// A property without a type comes last: it admits values that its Go type may not decode.
+	isTyped := func(e *Edge) bool { return e.Child.Schema.Type != "" }
+	edges := slices.DeleteFunc(slices.Clone(u.Edges), func(e *Edge) bool { return !isTyped(e) })
+	edges = append(edges, slices.DeleteFunc(slices.Clone(u.Edges), isTyped)...)
 	for i := 0; len(o) < int(min(*u.Schema.MinProperties, maxFill)); i++ {
 		switch e := u.element(); {
 		case e != nil:
 			o[e.Name+Encode(int64(i))] = e.Child.Example(n)
-		case i < len(u.Edges):
-			o[u.Edges[i].Name] = u.Edges[i].Child.Example(n)
+		case i < len(edges):
+			o[edges[i].Name] = edges[i].Child.Example(n)
 		case u.isOpen():
 			o["a"+Encode(int64(i))] = "a"
 		default:

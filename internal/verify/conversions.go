@@ -33,36 +33,52 @@ func (s *search) convert(probes map[*model.Decl]*probe.Probe, r *Report) error {
 		s.progress("converting", int(started.Add(1))-1, len(pairs))
 		own := probes[p.Spoke.Type].Fork()
 		defer own.Stop()
-		o.Result, o.err = conversion.Check(s.ctx, p, own, s.Seed, func(v conversion.Version) (*kube.Validator, error) { return kube.NewValidator(v.Kind, v.Version) })
+		o.Result, o.err = conversion.Check(s.ctx, p, own, s.Seed, func(v conversion.Version) (*kube.Validator, error) { return s.Kubernetes.Validator(v.Kind, v.Version) })
 		return o
 	})
-	type cause struct {
-		conversion.Problem
-		at diag.Range
-	}
-	byCause, gaps := map[cause]*Finding{}, map[diag.Range]bool{}
+	var found []conversion.Finding
+	isListed := map[diag.Range]bool{}
 	for _, o := range outcomes {
 		if o.err != nil {
 			return o.err
 		}
-		r.Converted += o.Objects
-		for _, c := range o.Findings {
-			field, at := fieldAt(c.In.Type, c.Path)
-			f := byCause[cause{c.Problem, at}]
-			if f == nil {
-				example := Example{Field: field, At: at, Kind: kindOfVersion(c.In), Path: c.Path.String(), Value: cmp.Or(c.Value, "null"), Manifest: c.Object, Error: c.Detail}
-				f = &Finding{Problem: Problem(c.Problem), Cause: field, Examples: []Example{example}, Message: conversionMessage(c, field), Advice: conversionAdvice[c.Problem]}
-				byCause[cause{c.Problem, at}], r.Findings = f, append(r.Findings, f)
-			}
-			f.Paths++
-		}
+		r.Converted, found = r.Converted+o.Objects, append(found, o.Findings...)
 		for _, g := range o.Gaps {
-			if field, at := fieldAt(g.In.Type, g.Path); !gaps[at] {
-				gaps[at], r.Unreached = true, append(r.Unreached, Gap{field, at, kindOfVersion(g.In), cmp.Or(g.Path.String(), "."), g.Reason})
+			if field, at := fieldAt(g.In.Type, g.Path); !isListed[at] {
+				isListed[at], r.Unreached = true, append(r.Unreached, Gap{field, at, kindOfVersion(g.In), cmp.Or(g.Path.String(), "."), g.Reason})
 			}
 		}
 	}
+	r.Findings = append(r.Findings, byCause(found)...)
 	return nil
+}
+
+// byCause returns one finding for each problem of a Go field. All the fields that one version requires and can lack are one.
+func byCause(found []conversion.Finding) (findings []*Finding) {
+	type cause struct {
+		conversion.Problem
+		at diag.Range
+	}
+	ofField, ofCause := map[cause]*Finding{}, map[cause]*Finding{}
+	for _, c := range found {
+		field, at := fieldAt(c.In.Type, c.Path)
+		own, shared := cause{c.Problem, at}, cause{c.Problem, at}
+		if c.Problem == conversion.Missing {
+			shared.at = c.In.Type.At
+		}
+		if ofField[own] == nil {
+			if ofCause[shared] == nil {
+				ofCause[shared] = &Finding{Problem: Problem(c.Problem), Cause: field, Message: conversionMessage(c, field), Advice: conversionAdvice[c.Problem]}
+				findings = append(findings, ofCause[shared])
+			}
+			ofField[own] = ofCause[shared]
+			ofField[own].Examples = append(ofField[own].Examples, Example{
+				Field: field, At: at, Kind: kindOfVersion(c.In), Path: cmp.Or(c.Path.String(), "."), Value: cmp.Or(c.Value, "null"), Manifest: c.Object, Error: c.Detail,
+			})
+		}
+		ofField[own].Paths++
+	}
+	return findings
 }
 
 func kindOfVersion(v conversion.Version) *Kind { return &Kind{GroupVersionKind: v.GVK(), Decl: v.Type} }
@@ -104,6 +120,8 @@ func conversionMessage(f conversion.Finding, field string) string {
 		return fmt.Sprintf("the conversion %s fails for %s", trip, field)
 	case conversion.Panics:
 		return fmt.Sprintf("the conversion %s panics or hangs for %s", trip, field)
+	case conversion.Missing:
+		return fmt.Sprintf("%s requires fields of %s that the conversion from %s can leave out", f.Via.Name, f.Via.Type.Name, f.From.Name)
 	case conversion.Pruned:
 		return fmt.Sprintf("%s prunes what the conversion from %s writes for %s", f.Via.Name, f.From.Name, field)
 	}
@@ -117,5 +135,6 @@ var conversionAdvice = map[conversion.Problem]string{
 	conversion.Failed:  "one such object fails every list in the other version; convert it, or have the schema refuse it",
 	conversion.Panics:  "one such object fails every list in the other version; check each pointer before it is used",
 	conversion.Refused: "convert it to a value that this version admits, or give both versions the same constraint",
+	conversion.Missing: "fill them in, or require them in both versions; if a webhook refuses such objects, accept this in crdwright.yaml",
 	conversion.Pruned:  "generate the CRD again, or keep the value in an annotation",
 }

@@ -29,11 +29,14 @@ type Subjects struct {
 	Kinds       []*Kind
 	Conversions []conversion.Pair
 	Skipped     []string
+	// Unguarded are the released fields that lack a guard.
+	Unguarded []api.Field
 }
 
 // Pair finds the Go type of each served version of an API. For a CRD from a
 // file, that is the type of the same group, version and name among the roots.
 func Pair(a *api.API, roots []*model.Package, diags *diag.List) (s Subjects) {
+	s.Unguarded = a.Unguarded
 	for kind, v := range a.Served() {
 		k := &Kind{GroupVersionKind: kind.GVK(v), Decl: v.Decl, kind: kind, version: v}
 		if k.Decl == nil {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/report"
 )
@@ -38,6 +39,10 @@ func (r *Report) Write(to *report.Reporter, p diag.Printer) report.Summary {
 	for _, g := range r.Unreached {
 		d := diag.Warnf(g.At, "unreached", "not reached: %s in %s: %s", g.Path, g.Kind, g.Reason)
 		s.Remarks, s.Lines = append(s.Remarks, d), append(s.Lines, lineOf(g.At, p)+": "+d.Message)
+	}
+	for _, f := range r.Unguarded {
+		d := diag.Warnf(f.At, "unguarded", "unguarded: %s in %s was released without crdwright's guard", f.Path, f.Kind)
+		s.Remarks, s.Lines = append(s.Remarks, d), append(s.Lines, lineOf(f.At, p)+": "+d.Message)
 	}
 	for _, why := range r.Skipped {
 		d := diag.Warnf(diag.Range{}, "skipped", "skipped: %s", why)
@@ -129,37 +134,45 @@ type jsonGap struct {
 }
 
 type jsonDocument struct {
-	Version     int           `json:"version"`
-	Seed        uint64        `json:"seed"`
-	Kinds       int           `json:"kindVersions"`
-	Fields      int           `json:"fields"`
-	Distinct    int           `json:"distinctFields"`
-	Values      int           `json:"values"`
-	Findings    []jsonFinding `json:"findings"`
-	Unreached   []jsonGap     `json:"unreached"`
-	Skipped     []string      `json:"skipped"`
-	Conversions int           `json:"conversions"`
-	Converted   int           `json:"convertedObjects"`
-	Accepted    int           `json:"accepted"`
+	Version     int            `json:"version"`
+	Seed        uint64         `json:"seed"`
+	Kinds       int            `json:"kindVersions"`
+	Fields      int            `json:"fields"`
+	Distinct    int            `json:"distinctFields"`
+	Values      int            `json:"values"`
+	Findings    []jsonFinding  `json:"findings"`
+	Unreached   []jsonGap      `json:"unreached"`
+	Skipped     []string       `json:"skipped"`
+	Conversions int            `json:"conversions"`
+	Converted   int            `json:"convertedObjects"`
+	Accepted    int            `json:"accepted"`
+	Unguarded   []jsonLocation `json:"unguarded"`
 }
 
 // document returns the report for programs. Its form has a version, and grows only by new keys.
 func (r *Report) document(p diag.Printer) jsonDocument {
-	locate := func(at diag.Range, field string, k *Kind, path string) jsonLocation {
+	locate := func(at diag.Range, field string, k api.GroupVersionKind, path string) jsonLocation {
 		line, column := at.Position()
 		return jsonLocation{p.Path(at.Path()), line, column, field, k.GroupVersion.String(), k.Kind, path}
 	}
-	out := jsonDocument{1, r.Seed, len(r.Kinds), r.Fields, r.Distinct, r.Values, []jsonFinding{}, []jsonGap{}, append([]string{}, r.Skipped...), len(r.Conversions), r.Converted, r.Accepted}
+	out := jsonDocument{
+		Version: 1, Seed: r.Seed, Kinds: len(r.Kinds), Fields: r.Fields, Distinct: r.Distinct, Values: r.Values,
+		Conversions: len(r.Conversions), Converted: r.Converted, Accepted: r.Accepted,
+		Findings: []jsonFinding{}, Unreached: []jsonGap{}, Skipped: append([]string{}, r.Skipped...), Unguarded: []jsonLocation{},
+	}
+	for _, f := range r.Unguarded {
+		out.Unguarded = append(out.Unguarded, locate(f.At, f.Name, f.Kind, f.Path.String()))
+	}
 	for _, f := range r.Findings {
 		finding := jsonFinding{Problem: f.Problem, Message: f.message(), Cause: f.Cause, Markers: f.Markers, Advice: f.Advice, Paths: f.Paths}
 		for _, e := range f.Examples {
 			finding.Examples = append(finding.Examples,
-				jsonExample{locate(e.At, e.Field, e.Kind, e.Path), json.RawMessage(e.Value), e.Error, json.RawMessage(e.Manifest), e.ViaStatus})
+				jsonExample{locate(e.At, e.Field, e.Kind.GroupVersionKind, e.Path), json.RawMessage(e.Value), e.Error, json.RawMessage(e.Manifest), e.ViaStatus})
 		}
 		out.Findings = append(out.Findings, finding)
 	}
 	for _, g := range r.Unreached {
-		out.Unreached = append(out.Unreached, jsonGap{locate(g.At, g.Field, g.Kind, g.Path), g.Reason})
+		out.Unreached = append(out.Unreached, jsonGap{locate(g.At, g.Field, g.Kind.GroupVersionKind, g.Path), g.Reason})
 	}
 	return out
 }

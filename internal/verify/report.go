@@ -43,6 +43,7 @@ func Rules() []report.Rule {
 		{Name: string(conversion.Failed), Summary: "A conversion fails for an object that the API server admits."},
 		{Name: string(conversion.Panics), Summary: "A conversion panics or hangs for an object that the API server admits."},
 		{Name: string(conversion.Refused), Summary: "A version refuses the result of a conversion."},
+		{Name: string(conversion.Missing), Summary: "The result of a conversion lacks a field that its version requires."},
 		{Name: string(conversion.Pruned), Summary: "A version prunes the result of a conversion."},
 	}
 }

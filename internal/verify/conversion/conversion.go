@@ -34,6 +34,7 @@ const (
 	Failed  Problem = "conversionerror"
 	Panics  Problem = "conversionpanic"
 	Refused Problem = "conversionrefused"
+	Missing Problem = "conversionmissing"
 	Pruned  Problem = "conversionpruned"
 )
 
@@ -62,6 +63,7 @@ func Pairs(k *api.Kind, typeOf func(*api.Version) *model.Decl) (pairs []Pair, sk
 		skipped = append(skipped, fmt.Sprintf("the conversion of %s: %s", v.GVK(), why))
 	}
 	hub := slices.IndexFunc(versions, func(v Version) bool { return v.Type != nil && v.Type.IsHub() })
+	isConverted := k.HasConversion() || slices.ContainsFunc(versions, func(v Version) bool { return v.Type != nil && v.Type.Converts() })
 	for i, v := range versions {
 		switch isSpoke := v.Type != nil && v.Type.IsSpoke(); {
 		case i == hub:
@@ -69,7 +71,7 @@ func Pairs(k *api.Kind, typeOf func(*api.Version) *model.Decl) (pairs []Pair, sk
 			pairs = append(pairs, Pair{v, versions[hub]})
 		case isSpoke:
 			skip(v, "none of the packages has a version with the method Hub")
-		case hub >= 0 || k.HasWebhook() && !v.Storage:
+		case hub >= 0 || isConverted && !v.Storage:
 			skip(v, "it has no Go type with controller-runtime's methods ConvertTo and ConvertFrom")
 		}
 	}
@@ -118,7 +120,10 @@ func Check(ctx context.Context, p Pair, in *probe.Probe, seed uint64, compile fu
 	}
 	var result Result
 	for i, from := range sides {
-		s := &search{runner: r, from: from, via: sides[1-i], seed: seed, found: map[findingKey]bool{}, tried: map[string]bool{}}
+		s := &search{
+			runner: r, from: from, via: sides[1-i], seed: seed,
+			found: map[findingKey]bool{}, gapOf: map[findingKey]int{}, tried: map[string]bool{}, edits: map[string]int{},
+		}
 		s.run()
 		result.Findings, result.Gaps = append(result.Findings, s.findings()...), append(result.Gaps, s.gaps...)
 	}

@@ -100,6 +100,24 @@ func differences(before, after object, root *schema.Node, byKey bool) (ds []diff
 	return ds
 }
 
+// valueAt returns the scalar at some keys, or nil.
+func valueAt(value any, keys []string) any {
+	for _, key := range keys {
+		list, _ := value.([]any)
+		if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(list) {
+			value = list[i]
+		} else {
+			o, _ := value.(object)
+			value = o[key]
+		}
+	}
+	switch value.(type) {
+	case object, []any:
+		return nil
+	}
+	return value
+}
+
 // edited returns a value with another at some keys, or without that one if it is nil.
 func edited(value any, keys []string, to any) any {
 	if len(keys) == 0 {

@@ -98,11 +98,24 @@ func (s *side) alone(r route, value any) (object, bool) {
 			parent = r[i-1].Child
 		}
 		var ok bool
-		if value, ok = parent.Repair(r[i].Put(parent.Example(0), value), r[i:]); !ok {
+		if bare := r[i].Put(required(parent), value); parent.Validate(bare).Admitted() {
+			value = bare
+		} else if value, ok = parent.Repair(r[i].Put(parent.Example(0), value), r[i:]); !ok {
 			return nil, false
 		}
 	}
 	return s.whole(value), true
+}
+
+// required returns a source's example without the fields that only fill it up to its minProperties.
+func required(of *valuesearch.Source) any {
+	o, isObject := of.Example(0).(object)
+	if !isObject || of.Schema.MinProperties == nil || of.Resource != nil {
+		return of.Example(0)
+	}
+	o = maps.Clone(o)
+	maps.DeleteFunc(o, func(key string, _ any) bool { return !of.Schema.Requires(key) })
+	return o
 }
 
 // full returns a value with every field that fits beside the others, in a random order, but for those at the paths to avoid.

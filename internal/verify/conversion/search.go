@@ -12,7 +12,7 @@ import (
 	"github.com/crdwright/crdwright/internal/valuesearch"
 )
 
-// The budgets of one direction. Pairs of neighbours come first; edits are for each object.
+// The budgets of one direction. Pairs of neighbours come first; edits are for each object, and for each field.
 const (
 	mostPairs   = 200
 	fullObjects = 2
@@ -29,6 +29,10 @@ type search struct {
 	all   []Finding
 	gaps  []Gap
 	found map[findingKey]bool
+	// edits counts the objects in which each path of via was found.
+	edits map[string]int
+	// gapOf indexes gaps by their cause.
+	gapOf map[findingKey]int
 	// tried holds the paths that were set alone. It is false for one that ended in an error, and would hide all else.
 	tried map[string]bool
 }
@@ -130,37 +134,35 @@ func pairsOf(singles []single, r *rand.Rand) (pairs [][2]int) {
 	return pairs
 }
 
-// observe returns all that an object's trip shows, with edits on the way.
-func (s *search) observe(o object) trip {
+// observe returns all that an object's trip shows, with edits on the way to the fields that are wanted.
+func (s *search) observe(o object, isWanted func(schema.Path) bool) trip {
 	t := s.travel(o, s.from, s.via)
 	if !slices.ContainsFunc(t.observations, func(o observation) bool { return o.path == nil }) {
-		t.observations = append(t.observations, s.edit(o, t.there)...)
+		t.observations = append(t.observations, s.edit(o, t.there, isWanted)...)
 	}
 	return t
 }
 
 // try notes each new problem that an object shows. set is the field that it was made for, or nil.
 func (s *search) try(o object, set schema.Path) trip {
-	t := s.observe(o)
+	t := s.observe(o, func(path schema.Path) bool {
+		s.edits[path.String()]++
+		return set == nil || s.edits[path.String()] <= mostEdits
+	})
 	for _, seen := range t.observations {
 		key := seen.key()
-		if s.found[key] {
+		if seen.problem == unreachable {
+			s.skip(key, set, seen.detail)
+		}
+		if seen.problem == unreachable || s.found[key] {
 			continue
 		}
 		s.found[key] = true
-		if seen.problem == unreachable {
-			s.gaps = append(s.gaps, Gap{s.from.Version, set, "its conversion cannot run " + seen.detail})
-			continue
-		}
 		minimal := valuesearch.Shrink(o, func(smaller object) bool {
 			if smaller["kind"] == nil || smaller["apiVersion"] == nil || !hasName(smaller, o) || !s.from.source.Validate(smaller).Admitted() {
 				return false
 			}
-			// Only stale data takes edits to show.
-			observations := s.travel(smaller, s.from, s.via).observations
-			if seen.problem == Stale {
-				observations = s.observe(smaller).observations
-			}
+			observations := s.observe(smaller, func(path schema.Path) bool { return seen.problem == Stale && slices.Equal(path, seen.path) }).observations
 			i := slices.IndexFunc(observations, func(other observation) bool { return other.key() == key })
 			if i >= 0 {
 				seen = observations[i]
@@ -175,6 +177,23 @@ func (s *search) try(o object, set schema.Path) trip {
 	return t
 }
 
+// skip notes a field that was not converted. Those that share a cause make one gap, at the path above them all.
+func (s *search) skip(cause findingKey, path schema.Path, reason string) {
+	if i, ok := s.gapOf[cause]; !ok {
+		s.gapOf[cause], s.gaps = len(s.gaps), append(s.gaps, Gap{s.from.Version, path, reason})
+	} else if _, isPair := s.tried[path.String()]; path != nil && !isPair {
+		s.gaps[i].Path = commonPrefix(s.gaps[i].Path, path)
+	}
+}
+
+func commonPrefix(a, b schema.Path) schema.Path {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return a[:n]
+}
+
 // hasName reports whether an object has the name and the namespace of another.
 func hasName(o, other object) bool {
 	a, _ := o["metadata"].(object)
@@ -183,7 +202,17 @@ func hasName(o, other object) bool {
 }
 
 // culprit returns the path to which an error is put down: the field that was set if it is still needed, or else the one above it that is.
+// For a full object it is the path above all that is left of it.
 func (s *search) culprit(minimal object, set schema.Path) schema.Path {
+	if set == nil {
+		for i, d := range differences(minimal, s.from.whole(s.from.source.Example(0)), s.from.Schema, false) {
+			if i == 0 {
+				set = d.path
+			}
+			set = commonPrefix(set, d.path)
+		}
+		return set
+	}
 	var value any = minimal
 	for i, step := range set {
 		edge := s.from.source
@@ -199,13 +228,15 @@ func (s *search) culprit(minimal object, set schema.Path) schema.Path {
 }
 
 // edit changes, and then removes, each field that a converted object has beyond the least one. It returns the edits that the way back undoes.
-func (s *search) edit(original, there object) (seen []observation) {
+func (s *search) edit(original, there object, isWanted func(schema.Path) bool) (seen []observation) {
 	plain := valuesearch.With(there, "metadata", original["metadata"])
 	// Without an annotation of the conversion's, there is nothing to restore from.
 	if len(differences(object{"m": plain["metadata"]}, object{"m": there["metadata"]}, nil, false)) == 0 {
 		return nil
 	}
-	fields := slices.DeleteFunc(differences(there, s.base, s.via.Schema, false), func(d difference) bool { return d.value == nil })
+	fields := slices.DeleteFunc(differences(there, s.base, s.via.Schema, false), func(d difference) bool {
+		return d.value == nil || len(d.keys) != len(d.path) || !isWanted(d.path)
+	})
 	for i := 0; i < len(fields); i += 1 + len(fields)/mostEdits {
 		field, source := fields[i], s.via.source
 		for _, step := range field.path {
@@ -213,11 +244,8 @@ func (s *search) edit(original, there object) (seen []observation) {
 		}
 		others := unlike(source, field.value)
 		for _, value := range append(others[:min(len(others), 1)], nil) {
-			if len(field.keys) != len(field.path) || !s.via.source.Validate(edited(there, field.keys, value)).Admitted() {
-				continue
-			}
 			// An edit that is lost without the annotation too is no matter of stale data.
-			if s.undoes(there, field, value) && !s.undoes(plain, field, value) {
+			if s.undoes(there, field, value) && !s.undoes(plain, field, value) && s.via.source.Validate(edited(there, field.keys, value)).Admitted() {
 				edit := "is changed to " + valuesearch.Encode(value)
 				if value == nil {
 					edit = "is removed"
@@ -236,10 +264,7 @@ func (s *search) undoes(there object, field difference, value any) bool {
 	if failure == nil {
 		back, failure = s.convert(s.from.source.Store(back), s.from, s.via)
 	}
-	key := strings.Join(field.keys, "\x00")
-	isBack := func(o object) bool {
-		return leavesOf(s.via.source.Store(o).(object), s.via.Schema, false)[key].value == field.value
-	}
+	isBack := func(o object) bool { return valueAt(s.via.source.Store(o), field.keys) == field.value }
 	return failure == nil && isBack(back) && !isBack(changed)
 }
 

@@ -67,8 +67,10 @@ func (r *runner) convert(o any, from, to *side) (object, *observation) {
 		}
 		return fail(Failed, "the result cannot be encoded")
 	// What does not decode is a finding of the search for such values.
-	case to == from, slices.ContainsFunc(r.placeholders, func(text string) bool { return strings.Contains(result.Error, text) }):
-		return fail(unreachable, result.Error)
+	case to == from:
+		return nil, &observation{problem: unreachable, detail: "Go cannot decode an object that has it: " + result.Error}
+	case slices.ContainsFunc(r.placeholders, func(text string) bool { return strings.Contains(result.Error, text) }):
+		return nil, &observation{problem: unreachable, detail: "its conversion needs what your program sets up, which --import can supply: " + result.Error}
 	case result.End == probe.Failed:
 		return fail(Failed, result.Error)
 	default:
@@ -134,10 +136,17 @@ func (r *runner) travel(o object, from, via *side) (t trip) {
 		t.observations = append(t.observations, *failure)
 		return t
 	}
-	for _, d := range differences(from.source.Store(kept).(object), from.source.Store(back).(object), from.Schema, true) {
-		seen := observation{Changed, from, d.path, valuesearch.Encode(d.value), fmt.Sprintf("it comes back from %s as %s", via.Name, valuesearch.Encode(d.after))}
-		if d.after == nil {
-			seen.problem, seen.detail = Lost, "it does not come back from "+via.Name
+	kept, back = from.source.Store(kept).(object), from.source.Store(back).(object)
+	for _, d := range differences(kept, back, from.Schema, true) {
+		before, after := valuesearch.Encode(d.value), valuesearch.Encode(d.after)
+		seen := observation{Changed, from, d.path, before, fmt.Sprintf("%s comes back from %s as %s", before, via.Name, after)}
+		switch {
+		case d.after == nil && r.isZero(kept, d.leaf, from), d.value == nil && r.isZero(back, leaf{d.keys, d.path, d.after}, from):
+			continue
+		case d.after == nil:
+			seen.problem, seen.detail = Lost, before+" does not come back from "+via.Name
+		case d.value == nil:
+			seen.detail = fmt.Sprintf("it is not set, and comes back from %s as %s", via.Name, after)
 		}
 		t.observations = append(t.observations, seen)
 	}
@@ -145,6 +154,15 @@ func (r *runner) travel(o object, from, via *side) (t trip) {
 		t.observations = append(t.observations, observation{Lost, from, schema.Path{schema.Key("metadata")}, valuesearch.Encode(o["metadata"]), d + " does not come back from " + via.Name})
 	}
 	return t
+}
+
+// isZero reports whether Go writes a field's value even if the object lacks the field, as it does "0s" for a Duration that is no pointer.
+func (r *runner) isZero(o object, field leaf, in *side) bool {
+	if field.path[len(field.path)-1].Kind != schema.KeyStep || valueAt(o, field.keys) != field.value {
+		return false
+	}
+	written, failure := r.convert(edited(o, field.keys, nil), in, in)
+	return failure == nil && valueAt(written, field.keys) == field.value
 }
 
 // metadataDifferences names the members of the metadata that are not the same afterwards. A conversion may add annotations.
@@ -174,7 +192,11 @@ func (s *side) receive(o object) (object, []observation) {
 	}
 	for _, err := range outcome.Refusals {
 		path, detail := s.source.Locate(outcome, err)
-		seen = append(seen, observation{Refused, s, path, "", detail})
+		problem := Refused
+		if kube.IsMissing(err) {
+			problem = Missing
+		}
+		seen = append(seen, observation{problem, s, path, "", strings.TrimPrefix(detail, ".")})
 	}
 	return stored, seen
 }

@@ -28,6 +28,8 @@ type Builder struct {
 	// Dir is the working folder, and Temp an empty one for the programs.
 	Dir, Temp string
 	Tags      []string
+	// Imports are further packages, whose init functions run first.
+	Imports []string
 	// Missing returns generated files, by path, that the packages may need in order to compile.
 	// It is asked only after a failure, and may be nil.
 	Missing func() map[string][]byte
@@ -54,6 +56,13 @@ func (b Builder) Build(ctx context.Context, kinds []*model.Decl) (map[*model.Dec
 	// Under -mod=mod the go command would edit go.mod.
 	if strings.Contains(settings, "-mod=mod") {
 		flags = append(flags, "-mod=readonly")
+	}
+	if len(b.Imports) > 0 {
+		paths, err := b.goCommand(ctx, b.Dir, slices.Concat([]string{"list", "-find"}, flags, []string{"--"}, b.Imports)...)
+		if err != nil {
+			return nil, fmt.Errorf("a package to import is not found:\n%w", err)
+		}
+		b.Imports = strings.Fields(paths)
 	}
 	list := append([]string{"list", "-e", "-find", "-f={{if .Dir}}{{.ImportPath}}{{end}}"}, flags...)
 	for _, k := range kinds {
@@ -98,7 +107,7 @@ func (b Builder) dirsOf(p *model.Package, visible bool) buildDirs {
 
 func (b Builder) compile(ctx context.Context, s buildDirs, kinds []*model.Decl, flags []string, out string) error {
 	dir := filepath.Join(s.host, "crdwright_probe")
-	files := map[string][]byte{filepath.Join(dir, "main.go"): mainFile, filepath.Join(dir, "roots.go"): rootsFile(kinds)}
+	files := map[string][]byte{filepath.Join(dir, "main.go"): mainFile, filepath.Join(dir, "roots.go"): rootsFile(kinds, b.Imports)}
 	sources := slices.Sorted(maps.Keys(files))
 	build := func() error {
 		overlay, err := b.overlay(files)
@@ -140,8 +149,11 @@ func (b Builder) overlay(files map[string][]byte) (string, error) {
 	return name, os.WriteFile(name, data, 0o600)
 }
 
-func rootsFile(kinds []*model.Decl) []byte {
+func rootsFile(kinds []*model.Decl, others []string) []byte {
 	var imports, entries []string
+	for _, path := range others {
+		imports = append(imports, fmt.Sprintf("import _ %q\n", path))
+	}
 	for _, k := range kinds {
 		entry := fmt.Sprintf("\t%q: ", k.ID())
 		if !slices.ContainsFunc(entries, func(e string) bool { return strings.HasPrefix(e, entry) }) {
