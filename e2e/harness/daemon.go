@@ -6,13 +6,27 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"testing"
 )
 
-// A daemon is etcd or kube-apiserver, running in the background.
+// A daemon is a program that runs in the background, such as etcd.
 type daemon struct {
 	cmd    *exec.Cmd
 	log    string
 	exited chan struct{}
+}
+
+// Start runs the command, whose tool must be an absolute path, until the test ends.
+func (c Command) Start(t testing.TB) {
+	t.Helper()
+	d, err := startDaemon(c.Dir, string(c.Tool), c.Args)
+	must(t, err)
+	t.Cleanup(func() {
+		if err := d.failure(); err != nil {
+			t.Error(err)
+		}
+		d.kill()
+	})
 }
 
 func startDaemon(dir, name string, args []string) (*daemon, error) {

@@ -181,6 +181,12 @@ contexts: [{name: test, context: {cluster: test, user: admin}}]
 	return err
 }
 
+// Await waits until the server answers a path with success.
+func (s *Server) Await(t testing.TB, path string) {
+	t.Helper()
+	must(t, s.await(path))
+}
+
 // await waits until the server answers each path with success.
 func (s *Server) await(paths ...string) error {
 	return s.poll(func() error {
@@ -218,6 +224,14 @@ func (s *Server) stop() {
 		d.kill()
 	}
 	_ = os.RemoveAll(s.dir) // A temporary folder that stays does not fail a test.
+}
+
+// FreePort returns a port on loopback that was free a moment ago.
+func FreePort(t testing.TB) string {
+	t.Helper()
+	ports, err := freePorts(1)
+	must(t, err)
+	return ports[0]
 }
 
 // freePorts returns distinct ports that were free a moment ago.
