@@ -1,0 +1,261 @@
+package diff
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"strings"
+)
+
+// A generator draws schemas, rules and values from a world so small that chance finds the values on which two schemas differ.
+// It shares nothing with the search for examples.
+type generator struct{ *rand.Rand }
+
+func pick[T any](g generator, among ...T) T { return among[g.IntN(len(among))] }
+
+var (
+	texts    = []any{"", "a", "b", "ab", "ba", "aa", "abc", "A", "1", "a-b", "1s", "2024-01-02", "192.0.2.1"}
+	patterns = []any{"^[a-z]+$", "^[a-c]*$", "a", "^a", "b$", "^.{1,2}$", "^(a|b|ab)$", `^\w*$`, "^[^A]+$", "(?i)^a+$"}
+	fields   = []string{"a", "b", "c"}
+)
+
+func (g generator) schema(depth int) object {
+	types := []string{"string", "string", "integer", "integer", "number", "boolean", "int-or-string", "any"}
+	if depth > 0 {
+		types = append(types[1:4], "object", "object", "object", "array", "array", "map", "open")
+	}
+	n := object{"type": pick(g, types...)}
+	switch n["type"] {
+	case "int-or-string":
+		n = object{"x-kubernetes-int-or-string": true}
+	case "any":
+		n = object{"x-kubernetes-preserve-unknown-fields": true}
+	case "array":
+		n["items"] = g.schema(depth - 1)
+	case "map":
+		n = object{"type": "object", "additionalProperties": g.schema(depth - 1)}
+	case "open":
+		n = object{"type": "object", "x-kubernetes-preserve-unknown-fields": true, "properties": object{"a": g.schema(depth - 1)}}
+	case "object":
+		n["properties"] = object{"a": g.schema(depth - 1), "b": g.schema(depth - 1)}
+	}
+	for range g.IntN(4) {
+		g.edit(n)
+	}
+	return n
+}
+
+// constraint returns a keyword that suits a schema, with a value.
+func (g generator) constraint(n object) (keyword string, value any) {
+	type option struct {
+		keyword string
+		value   any
+	}
+	some := func(values ...any) []any {
+		return []any{pick(g, values...), pick(g, values...), pick(g, values...)}[g.IntN(3):]
+	}
+	stringOptions := []option{{"pattern", pick(g, patterns...)}, {"minLength", g.IntN(3)}, {"maxLength", g.IntN(4)}, {"enum", some(texts...)}}
+	numberOptions := []option{{"minimum", g.IntN(5) - 2}, {"maximum", g.IntN(6)}, {"multipleOf", 1 + g.IntN(3)}, {"enum", some(0, 1, 2, 3, 4)}}
+	options := []option{{"minLength", 1}}
+	switch n["type"] {
+	case "string":
+		options = stringOptions
+	case "integer":
+		options = numberOptions
+	case "number":
+		options = append(numberOptions, option{"minimum", 0.5}, option{"maximum", 2.5}, option{"multipleOf", 0.5})
+	case "boolean":
+		options = []option{{"enum", some(true, false)}}
+	case "array":
+		options = []option{{"minItems", g.IntN(3)}, {"maxItems", g.IntN(4)}}
+	case "object":
+		options = []option{{"minProperties", g.IntN(3)}, {"maxProperties", g.IntN(3)}}
+		if properties, ok := n["properties"].(object); ok {
+			required := option{"required", []any{pick(g, sortedKeys(properties)...)}}
+			options = append(options, required, required, required)
+		}
+	default:
+		options = append(stringOptions[:3], numberOptions[:2]...)
+	}
+	o := pick(g, options...)
+	return o.keyword, o.value
+}
+
+// edit sets or removes one keyword.
+func (g generator) edit(n object) {
+	part := func() object {
+		keyword, value := g.constraint(n)
+		return object{keyword: value}
+	}
+	switch keyword := pick(g, "", "", "", "", "remove", "remove", "rule", "rule", "rule", "junctor", "other"); keyword {
+	case "":
+		maps.Copy(n, part())
+	case "remove":
+		if keyword := pick(g, sortedKeys(n)...); !strings.Contains("type items properties additionalProperties x-kubernetes-int-or-string x-kubernetes-preserve-unknown-fields", keyword) {
+			delete(n, keyword)
+		}
+	case "rule":
+		if n["type"] != nil {
+			g.editRule(n)
+		}
+	case "junctor":
+		if n[pick(g, "anyOf", "oneOf", "allOf")] = []any{part(), part()}; g.IntN(3) == 0 {
+			n["not"] = part()
+		}
+	default:
+		switch n["type"] {
+		case "string":
+			n["format"] = pick(g, "date", "ipv4", "duration", "hostname", "unknown")
+		case "integer", "number":
+			n[pick(g, "exclusiveMinimum", "exclusiveMaximum", "nullable")] = true
+		case "array":
+			if t := n["items"].(object)["type"]; t == "string" || t == "integer" {
+				n["x-kubernetes-list-type"] = pick(g, "set", "atomic")
+			}
+		default:
+			n["nullable"] = true
+		}
+	}
+}
+
+// editRule adds a rule, or builds on the one that is there.
+func (g generator) editRule(n object) {
+	rule := g.condition("self", n, 2)
+	if g.IntN(6) == 0 {
+		rule = pick(g, "self == oldSelf", g.condition("oldSelf", n, 0)+" || "+rule, "self == oldSelf || "+rule)
+	}
+	if rules, ok := n["x-kubernetes-validations"].([]any); ok && g.IntN(4) > 0 {
+		old := rules[0].(object)["rule"]
+		rule = fmt.Sprintf(pick(g, "(%s) || (%s)", "(%[2]s) || (%[1]s)", "(%s) && (%s)", "(%[2]s) ? (%[1]s) : true", "!(%[2]s) || (%[1]s)"), old, rule)
+		if g.IntN(3) == 0 {
+			from := pick(g, "<", ">", "1", "2", "==", "&&", "all", "exists(", "exists_one", "'a'")
+			to := map[string]string{"<": ">", ">": "<", "1": "2", "2": "1", "==": "!=", "&&": "||", "all": "exists", "exists(": "exists_one(", "exists_one": "exists", "'a'": "'b'"}[from]
+			rule = strings.Replace(old.(string), from, to, 1)
+		}
+	}
+	n["x-kubernetes-validations"] = []any{object{"rule": rule}}
+}
+
+// condition returns a boolean expression about a value.
+func (g generator) condition(x string, n object, depth int) string {
+	if depth > 0 && g.IntN(2) == 0 {
+		a, b := g.condition(x, n, depth-1), g.condition(x, n, depth-1)
+		return pick(g, "("+a+" && "+b+")", "("+a+" || "+b+")", "!("+a+")", "("+a+" ? "+b+" : true)", "(("+a+") == ("+b+"))",
+			"(("+a+" ? 1 : 0) + ("+b+" ? 1 : 0) <= 1)", "(["+a+", "+b+"].filter(t, t).size() == 1)")
+	}
+	compare := fmt.Sprintf(" %s %d", pick(g, "<", "<=", ">", ">=", "==", "!="), g.IntN(4))
+	switch n["type"] {
+	case "string":
+		if n["format"] == "date" || n["format"] == "duration" {
+			return x + " == " + x
+		}
+		return pick(g, x+" == 'a'", x+" != ''", x+" in ['a', 'ab']", x+".size()"+compare, x+".startsWith('a')", x+".contains('b')", x+".matches('^[ab]+$')", x+" < 'b'", x+".lowerAscii() == 'a'")
+	case "integer":
+		return pick(g, x+compare, x+compare, x+" + 1"+compare, x+" % 2 == 0", x+" in [1, 2]", "2 < "+x)
+	case "number":
+		return x + pick(g, " > 0.5", " <= 2.0", " != 1.0")
+	case "boolean":
+		return pick(g, x, "!"+x, x+" == false")
+	case "array":
+		item, v, w := n["items"].(object), fmt.Sprint("v", len(x)), fmt.Sprint("w", len(x))
+		test := g.condition(v, item, depth-1)
+		return pick(g, "size("+x+")"+compare, x+".all("+v+", "+test+")", x+".all("+v+", "+test+")", x+".exists("+v+", "+test+")", x+".exists_one("+v+", "+test+")",
+			x+".filter("+v+", "+test+").size()"+compare, g.condition(x+"[0]", item, 0), x+".all("+v+", "+x+".exists_one("+w+", "+v+" == "+w+"))")
+	case "object":
+		if values, ok := n["additionalProperties"].(object); ok {
+			return pick(g, "size("+x+")"+compare, "'a' in "+x, g.condition(x+"['a']", values, 0), x+".all(k, k == 'a')")
+		}
+		properties, _ := n["properties"].(object)
+		if len(properties) == 0 {
+			break
+		}
+		name, other := pick(g, sortedKeys(properties)...), pick(g, sortedKeys(properties)...)
+		field := properties[name].(object)
+		if field["type"] == nil {
+			break
+		}
+		has, test := "has("+x+"."+name+")", g.condition(x+"."+name, field, depth-1)
+		if t := field["type"]; t == "integer" && t == properties[other].(object)["type"] && g.IntN(2) == 0 {
+			test = pick(g, x+"."+name+pick(g, " < ", " <= ", " == ")+x+"."+other, x+".?"+name+".orValue(1)"+compare)
+		}
+		return pick(g, has, "!"+has, test, "(!"+has+" || "+test+")", "("+has+" && "+test+")", x+".?"+name+".hasValue()")
+	}
+	return pick(g, "true", "true", "false")
+}
+
+// mutate changes a schema in one place.
+func (g generator) mutate(n object) {
+	properties, _ := n["properties"].(object)
+	children := []any{n["items"], n["additionalProperties"]}
+	for _, name := range sortedKeys(properties) {
+		children = append(children, properties[name])
+	}
+	if child, ok := pick(g, children...).(object); ok && g.IntN(4) > 0 {
+		g.mutate(child)
+		return
+	}
+	switch choice := g.IntN(12); {
+	case choice < 2 && properties != nil:
+		field := g.schema(0)
+		if g.IntN(2) == 0 {
+			field = pick(g, object{"type": "integer", "default": 1}, object{"type": "string", "default": "a"})
+		}
+		if properties[pick(g, "b", "c", "c")] = field; g.IntN(2) == 0 {
+			g.edit(n)
+		}
+	case choice == 2 && properties != nil && n["x-kubernetes-validations"] == nil && len(properties) > 1:
+		delete(properties, "b")
+	case choice == 3 && n["type"] == "integer":
+		n["type"] = "number"
+	case choice == 3 && properties != nil:
+		if n["x-kubernetes-preserve-unknown-fields"] == nil {
+			n["x-kubernetes-preserve-unknown-fields"] = true
+		} else {
+			delete(n, "x-kubernetes-preserve-unknown-fields")
+		}
+	case choice < 7 && n["x-kubernetes-validations"] != nil:
+		g.editRule(n)
+	default:
+		g.edit(n)
+	}
+}
+
+// value returns a value of a schema's type, which its other keywords may refuse.
+func (g generator) value(n object) any {
+	if n["nullable"] != nil && g.IntN(4) == 0 {
+		return nil
+	}
+	if members, ok := n["enum"].([]any); ok && g.IntN(4) > 0 {
+		return pick(g, members...)
+	}
+	switch n["type"] {
+	case "string":
+		return pick(g, texts...)
+	case "integer":
+		return g.IntN(10) - 3
+	case "number":
+		return float64(g.IntN(16)-4) / 2
+	case "boolean":
+		return g.IntN(2) == 0
+	case "array":
+		list := []any{}
+		for range g.IntN(5) {
+			list = append(list, g.value(n["items"].(object)))
+		}
+		return list
+	case "object":
+		o := object{}
+		properties, _ := n["properties"].(object)
+		for _, name := range fields {
+			field, ok := properties[name].(object)
+			if values, isMap := n["additionalProperties"].(object); isMap {
+				field, ok = values, true
+			}
+			if (ok || n["x-kubernetes-preserve-unknown-fields"] != nil) && g.IntN(3) > 0 {
+				o[name] = g.value(field)
+			}
+		}
+		return o
+	}
+	return pick[any](g, pick(g, texts...), g.IntN(10)-3, pick[any](g, true, 0.5, object{"a": 1}, []any{1}))
+}
