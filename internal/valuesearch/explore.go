@@ -30,7 +30,7 @@ func (u *Source) Around(start []any) iter.Seq[any] {
 			if round == 0 {
 				edited = append(edited, u.withOtherTexts(from, u.words(), 0)...)
 			}
-			if list, _ := from.([]any); len(list) > 0 {
+			if list, _ := from.([]any); mayGrow(list, u.words()) {
 				edited = append(edited, append(slices.Clip(list), list[0]))
 			}
 			more = offer(edited)

@@ -146,7 +146,7 @@ func (u *Source) edits(value any, pinned []*Edge, enclosing []*vocabulary, depth
 			}
 		}
 	}
-	if list, ok := value.([]any); ok && u.Items != nil && len(list) > 0 {
+	if list, ok := value.([]any); ok && u.Items != nil && mayGrow(list, enclosing...) {
 		edited = append(edited, append(slices.Clip(list), u.element().Child.Example(len(list))))
 	}
 	for _, text := range u.words().texts {
@@ -155,6 +155,14 @@ func (u *Source) edits(value any, pinned []*Edge, enclosing []*vocabulary, depth
 		}
 	}
 	return append(edited, deeper...)
+}
+
+// mayGrow reports whether a longer list is worth trying: it is short, or a rule mentions a number that it has not passed.
+func mayGrow(list []any, enclosing ...*vocabulary) bool {
+	const short = 5
+	return len(list) > 0 && (len(list) < short || slices.ContainsFunc(enclosing, func(v *vocabulary) bool {
+		return slices.ContainsFunc(v.numbers, func(n float64) bool { return n > float64(len(list)) })
+	}))
 }
 
 var objectName = regexp.MustCompile(`^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$`)
