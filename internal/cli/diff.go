@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"sync"
@@ -13,7 +14,7 @@ import (
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/diff"
-
+	"github.com/crdwright/crdwright/internal/project"
 	"github.com/crdwright/crdwright/internal/report"
 )
 
@@ -42,7 +43,7 @@ Exits with 0 if all is safe, 1 for a change that is breaking or undecided, and 2
 	addChoice(cmd, &f.format, "format", "the format of the findings; markdown is a changelog", append(report.Formats(), formatMarkdown)...)
 	addChoice(cmd, &f.failOn, "fail-on", "the mildest verdict that gives exit code 1", string(diff.Undecided), string(diff.Breaking))
 	addChoice(cmd, &f.policy, "policy", "report what breaks users, or what OLM v1 would block", "users", "olm")
-	f.projectFlags = addProjectFlags(cmd)
+	f.projectFlags = addServerFlags(cmd)
 	return command{cmd, func(names []string) (int, error) {
 		if len(names) == 0 {
 			names = []string{"./..."}
@@ -80,6 +81,7 @@ func (f *diffFlags) run(env Env, names []string) int {
 	defer cleanup()
 	diags.Add(oldDiags.Sorted()...)
 	checkAccept(file, diags)
+	server := cmp.Or(f.kubernetes, project.ConfiguredKubernetes(file, diags))
 	var releases []diff.Release
 	for _, r := range loaded {
 		releases = append(releases, diff.Release{Name: r.Name, API: r.API, Relocate: r.relocate})
@@ -92,7 +94,7 @@ func (f *diffFlags) run(env Env, names []string) int {
 		return exitTrouble
 	}
 	accepted := accept.New(file)
-	found, problems := diff.Compare(releases, updated, diff.Options{Diff: file.Diff, OLM: f.policy == "olm", Accepts: accepted.Accepts})
+	found, problems := diff.Compare(releases, updated, diff.Options{Diff: file.Diff, OLM: f.policy == "olm", Kubernetes: server, Accepts: accepted.Accepts})
 	if env.print(problems...) {
 		return exitTrouble
 	}

@@ -22,6 +22,8 @@ func (a *attempt) candidates() iter.Seq[any] {
 		return slices.Values(a.values)
 	case a.duplicate:
 		return slices.Values(a.duplicates())
+	case a.pruned == nil && a.constraint == nil:
+		return slices.Values([]any{realise(source, &prove.Sketch{Size: -1}, nil)})
 	}
 	sketch, steering := a.answer.Sketch, a.route.old()
 	if a.pruned != nil {

@@ -27,11 +27,11 @@ func (c *comparison) hasWebhook(k *api.Kind) bool {
 }
 
 // needsWebhook reports whether a release served a version that it could not have without a webhook,
-// because that and the stored one each had fields that the other prunes.
+// because that and the stored one each had fields that the other cannot hold.
 func needsWebhook(k *api.Kind) bool {
 	storage := storageOf(k)
 	return k.Conversion == nil && slices.ContainsFunc(k.Versions, func(v *api.Version) bool {
-		return v.Served && len(prunedBy(v, storage)) > 0 && len(prunedBy(storage, v)) > 0
+		return v.Served && len(misfits(v, storage)) > 0 && len(misfits(storage, v)) > 0
 	})
 }
 
@@ -64,38 +64,46 @@ func (p *kindPair) findUnstoredFields() {
 	}
 	var found []*occurrence
 	for _, v := range p.new.Versions {
-		if !v.Served && p.storedBy[v.Name] == "" {
+		if !v.Served && !p.wasStored(v.Name) {
 			continue
 		}
-		lost, before := prunedBy(v, storage), map[string]bool{}
+		lost, before := misfits(v, storage), map[string]bool{}
 		if old := p.old.Version(v.Name); len(lost) > 0 && old != nil && (old.Served || !v.Served) && !declaresWebhook(p.old) {
-			for _, r := range prunedBy(old, storageOf(p.old)) {
+			for _, r := range misfits(old, storageOf(p.old)) {
 				before[r.path.String()] = true
 			}
 		}
 		for _, r := range lost {
 			if !before[r.path.String()] {
-				c := breaking(nameFieldNotStored, []Party{Stored, Writers}, "is pruned on its way into the stored version %s, which lacks it", storage.Name).
-					withHint("add it to %s too\n%s", storage.Name, hintPatchedWebhook)
-				found = append(found, (&versionPair{kind: p, new: v}).add(r, c))
+				found = append(found, (&versionPair{kind: p, new: v}).add(r, notStored(r, storage.Name)))
 			}
 		}
 	}
 	if len(found) > 0 && p.new.Conversion == nil && needsWebhook(p.old) {
 		for _, o := range found {
-			o.change = safe(nameFieldNotStored, nil, "is not in the stored version %s; the old versions already differed both ways, so a conversion webhook is taken to be patched in", storage.Name)
+			o.change = safe(nameFieldNotStored, nil, "does not fit the stored version %s; the old versions already differed both ways, so a conversion webhook is taken to be patched in", storage.Name)
 		}
 	}
 }
 
-// prunedBy returns the routes to the outermost fields of one version that another prunes. Their new side is the first version.
-func prunedBy(v, other *api.Version) (lost []route) {
+func notStored(r route, storage string) *change {
+	if r.old() == nil {
+		return breaking(nameFieldNotStored, []Party{Stored, Writers}, "is pruned on its way into the stored version %s, which lacks it", storage).
+			withHint("add it to %s too\n%s", storage, hintPatchedWebhook)
+	}
+	return breaking(nameFieldNotStored, []Party{Stored, Readers}, "has the type %s, but %s in the stored version %s, whose clients cannot list an object that is written in this one",
+		prove.TypeOf(r.new()).Value, prove.TypeOf(r.old()).Value, storage).withHint("give it one type in both\n%s", hintPatchedWebhook)
+}
+
+// misfits returns the routes to the outermost fields of one version that another prunes, or has with a type that cannot hold them.
+// Their new side is the first version.
+func misfits(v, other *api.Version) (lost []route) {
 	if v == nil || other == nil || v == other || v.Schema == nil || other.Schema == nil {
 		return nil
 	}
 	var visit func(route)
 	visit = func(r route) {
-		if r.old() == nil {
+		if r.old() == nil || !prove.Holds(r.old(), r.new()) {
 			lost = append(lost, r)
 			return
 		}

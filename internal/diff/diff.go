@@ -12,11 +12,13 @@ package diff
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/diff/prove"
+	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/parallel"
 )
 
@@ -33,6 +35,8 @@ type Options struct {
 	config.Diff
 	// OLM asks for what OLM v1 would block, in place of what breaks users.
 	OLM bool
+	// Kubernetes is the oldest server that must take the new CRDs. Objects are validated as the newest does.
+	Kubernetes kube.Version
 	// Accepts reports whether the user has accepted a finding. It may be nil.
 	Accepts func(diag.Diagnostic) bool
 }
@@ -62,8 +66,12 @@ func Compare(releases []Release, updated *api.API, o Options) (*Report, []diag.D
 	for _, release := range releases {
 		r.Against = append(r.Against, release.Name)
 	}
-	pairs := c.pairKinds(releases, updated)
+	pairs, foreign := withoutForeignKinds(c.pairKinds(releases, updated), updated)
+	if len(foreign) > 0 {
+		r.Unchecked = append(r.Unchecked, "the cluster's kinds of other groups are not compared: "+brief(strings.Join(foreign, ", ")))
+	}
 	parallel.Each(pairs, (*kindPair).compare)
+	c.findRefusedCRDs(pairs)
 	var occurrences []*occurrence
 	for _, p := range pairs {
 		if occurrences = append(occurrences, p.found...); p.old != nil && p.new != nil {
@@ -128,5 +136,5 @@ func (r *Report) Count(v Verdict) (n int) {
 
 // Checks reports whether the comparison looked for the findings of a name.
 func (r *Report) Checks(name string) bool {
-	return r.olm == (name == nameOLM) && (name != nameGoAPI || r.fromGo)
+	return (r.olm == (name == nameOLM) || name == nameRefused) && (name != nameGoAPI || r.fromGo)
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/crdwright/crdwright/internal/valuesearch"
 )
 
-// A trial says what kind of value would show a change. One of its first four fields is set.
+// A trial says what kind of value would show a change. With none of its first four fields set, any value would.
 type trial struct {
 	// constraint asks for a value that breaks it, and that decoder reads. The prover's answer is the first guess.
 	constraint *prove.Constraint
@@ -54,6 +54,7 @@ func (v *versionPair) search() *searcher {
 	}
 	compile := func(k *api.Kind, version api.Version, at diag.Range) *kube.Validator {
 		// Without the status subresource, one update stands for a write of the object and one of its status.
+		version.Schema = v.validatedSchema(&version)
 		version.Subresources = &api.Subresources{Scale: scaleOf(&version)}
 		validator, err := kube.NewValidator(k, &version)
 		if err != nil {
@@ -180,7 +181,7 @@ func limited(values iter.Seq[any], most int) iter.Seq[any] {
 }
 
 func (a *attempt) decodes(value any) bool {
-	return a.decoder == "" || kube.DecodeAs(a.decoder, false, toJSON(value)) == nil
+	return decodes(a.decoder, a.route.old(), value)
 }
 
 // try puts a value into a whole object, and returns that if it shows the change. stored is nil for a new object.
@@ -216,7 +217,7 @@ func (a *attempt) isRefused(value, stored any) bool {
 		list, _ := value.([]any)
 		return len(list) > 1
 	case a.constraint == nil:
-		return slices.ContainsFunc(a.values, func(v any) bool { return valuesearch.Encode(v) == valuesearch.Encode(value) })
+		return a.values == nil || slices.ContainsFunc(a.values, func(v any) bool { return valuesearch.Encode(v) == valuesearch.Encode(value) })
 	case stored == nil:
 		return !a.isolated.Validate(value).Admitted()
 	}
@@ -290,18 +291,22 @@ func (a *attempt) shows(e *example) bool {
 	verdict := a.new.Create(object)
 	switch {
 	case a.pruned != nil:
-		return len(verdict.Unknown) > 0
+		return len(verdict.Unknown) > 0 || a.pruned.Kind == schema.ValuesStep && !verdict.Admitted()
 	case a.duplicate:
 		return slices.ContainsFunc(verdict.Problems, func(p kube.Problem) bool { return p.Reason == kube.Duplicate })
 	}
 	return !verdict.Admitted()
 }
 
-// isRatcheted reports whether the new CRD lets a stored object that it would refuse be updated elsewhere.
-func (s *searcher) isRatcheted(stored object) bool {
+// isRatcheted reports whether the new CRD lets an update pass over the refused value at the end of a route, in a stored object.
+// The object may also show other changes, whose refusals lie off the route.
+func (s *searcher) isRatcheted(stored object, r route) bool {
 	metadata, _ := stored["metadata"].(object)
 	labelled := valuesearch.With(stored, "metadata", valuesearch.With(metadata, "labels", object{"a": "a"}))
-	return s.new.Update(toJSON(labelled), toJSON(stored)).Admitted()
+	return !slices.ContainsFunc(s.new.Update(toJSON(labelled), toJSON(stored)).Problems, func(p kube.Problem) bool {
+		n := min(len(p.Path), len(r.path))
+		return slices.EqualFunc(p.Path[:n], r.path[:n], func(key string, step schema.Step) bool { return step.Kind != schema.KeyStep || step.Name == key })
+	})
 }
 
 // ratchetPath returns the path of what an update must leave alone: the value, or a list around it whose items have no keys.

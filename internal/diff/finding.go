@@ -73,6 +73,7 @@ type object = map[string]any
 // The names of findings.
 const (
 	nameKindRemoved       = "kindremoved"
+	nameRefused           = "crdrefused"
 	nameScope             = "scopechanged"
 	nameNames             = "nameschanged"
 	nameVersionRemoved    = "versionremoved"
@@ -90,7 +91,7 @@ const (
 	nameNarrowed          = "valuesnarrowed"
 	nameRule              = "ruletightened"
 	nameDefault           = "defaultchanged"
-	nameNullable          = "nullableremoved"
+	nameNullable          = "nullablechanged"
 	nameMerge             = "mergechanged"
 	namePruning           = "pruningchanged"
 	nameGoAPI             = "goapichanged"
@@ -109,6 +110,7 @@ const (
 func Rules() []report.Rule {
 	return []report.Rule{
 		{Name: nameKindRemoved, Summary: "A kind is gone."},
+		{Name: nameRefused, Summary: "The API server would refuse the new CRD."},
 		{Name: nameScope, Summary: "A kind moves between Namespaced and Cluster."},
 		{Name: nameNames, Summary: "A name, a short name or a category of a kind is gone."},
 		{Name: nameVersionRemoved, Summary: "A version is gone."},
@@ -119,14 +121,14 @@ func Rules() []report.Rule {
 		{Name: nameSubresource, Summary: "The status or scale subresource has changed."},
 		{Name: nameSelectableField, Summary: "A field can no longer be used in a field selector."},
 		{Name: nameColumn, Summary: "A column of kubectl get is gone or has changed."},
-		{Name: nameFieldNotStored, Summary: "A served version has a field that the stored one prunes."},
+		{Name: nameFieldNotStored, Summary: "A served version has a field that the stored one prunes, or has with another type."},
 		{Name: nameFieldRemoved, Summary: "A field is gone."},
 		{Name: nameFieldRequired, Summary: "A field is now required."},
 		{Name: nameType, Summary: "A field has another type."},
 		{Name: nameNarrowed, Summary: "A bound, length, enum, pattern, format or junctor refuses values that were valid."},
 		{Name: nameRule, Summary: "A CEL rule refuses values or updates that were valid."},
 		{Name: nameDefault, Summary: "A default is new, has changed or is gone."},
-		{Name: nameNullable, Summary: "A field can no longer be null."},
+		{Name: nameNullable, Summary: "A null is dropped, defaulted or refused where it was not."},
 		{Name: nameMerge, Summary: "A list type, a list's keys or a map type has changed."},
 		{Name: namePruning, Summary: "Unknown fields are now pruned."},
 		{Name: nameGoAPI, Summary: "An exported Go type, field or constant is gone or has changed."},

@@ -31,9 +31,9 @@ func (g generator) schema(depth int) object {
 	case "any":
 		n = object{"x-kubernetes-preserve-unknown-fields": true}
 	case "array":
-		n["items"] = g.schema(depth - 1)
+		n["items"], n["maxItems"] = g.schema(depth-1), 9
 	case "map":
-		n = object{"type": "object", "additionalProperties": g.schema(depth - 1)}
+		n = object{"type": "object", "additionalProperties": g.schema(depth - 1), "maxProperties": 9}
 	case "open":
 		n = object{"type": "object", "x-kubernetes-preserve-unknown-fields": true, "properties": object{"a": g.schema(depth - 1)}}
 	case "object":
@@ -59,7 +59,7 @@ func (g generator) constraint(n object) (keyword string, value any) {
 	options := []option{{"minLength", 1}}
 	switch n["type"] {
 	case "string":
-		options = stringOptions
+		options = append(stringOptions, option{"format", pick(g, "ipv4", "hostname")})
 	case "integer":
 		options = numberOptions
 	case "number":
@@ -87,7 +87,7 @@ func (g generator) edit(n object) {
 		keyword, value := g.constraint(n)
 		return object{keyword: value}
 	}
-	switch keyword := pick(g, "", "", "", "", "remove", "remove", "rule", "rule", "rule", "junctor", "other"); keyword {
+	switch keyword := pick(g, "", "", "", "", "remove", "remove", "rule", "rule", "rule", "junctor", "nullable", "other"); keyword {
 	case "":
 		maps.Copy(n, part())
 	case "remove":
@@ -100,8 +100,10 @@ func (g generator) edit(n object) {
 		}
 	case "junctor":
 		if n[pick(g, "anyOf", "oneOf", "allOf")] = []any{part(), part()}; g.IntN(3) == 0 {
-			n["not"] = part()
+			n["not"] = pick(g, part(), object{"not": part()})
 		}
+	case "nullable":
+		n["nullable"] = true
 	default:
 		switch n["type"] {
 		case "string":
@@ -121,8 +123,12 @@ func (g generator) edit(n object) {
 // editRule adds a rule, or builds on the one that is there.
 func (g generator) editRule(n object) {
 	rule := g.condition("self", n, 2)
-	if g.IntN(6) == 0 {
-		rule = pick(g, "self == oldSelf", g.condition("oldSelf", n, 0)+" || "+rule, "self == oldSelf || "+rule)
+	if g.IntN(5) == 0 {
+		same := "self == oldSelf"
+		if properties, _ := n["properties"].(object); properties["a"] != nil {
+			same = pick(g, same, "self.a == oldSelf.a", "!has(oldSelf.a) || has(self.a) && self.a == oldSelf.a", "has(self.a) == has(oldSelf.a)")
+		}
+		rule = pick(g, same, same, g.condition("oldSelf", n, 0)+" || "+rule, same+" || "+rule)
 	}
 	if rules, ok := n["x-kubernetes-validations"].([]any); ok && g.IntN(4) > 0 {
 		old := rules[0].(object)["rule"]
@@ -163,7 +169,7 @@ func (g generator) condition(x string, n object, depth int) string {
 			x+".filter("+v+", "+test+").size()"+compare, g.condition(x+"[0]", item, 0), x+".all("+v+", "+x+".exists_one("+w+", "+v+" == "+w+"))")
 	case "object":
 		if values, ok := n["additionalProperties"].(object); ok {
-			return pick(g, "size("+x+")"+compare, "'a' in "+x, g.condition(x+"['a']", values, 0), x+".all(k, k == 'a')")
+			return pick(g, "size("+x+")"+compare, "'a' in "+x, g.condition(x+"['a']", values, 0), x+pick(g, ".all", ".exists")+"(k, "+pick(g, "k == 'a'", "k in ['a', 'b']", "k != 'c'")+")")
 		}
 		properties, _ := n["properties"].(object)
 		if len(properties) == 0 {
@@ -198,7 +204,7 @@ func (g generator) mutate(n object) {
 	case choice < 2 && properties != nil:
 		field := g.schema(0)
 		if g.IntN(2) == 0 {
-			field = pick(g, object{"type": "integer", "default": 1}, object{"type": "string", "default": "a"})
+			field = pick(g, object{"type": "integer", "default": 1}, object{"type": "string", "default": "a"}, object{"type": "string", "default": "a", "nullable": true})
 		}
 		if properties[pick(g, "b", "c", "c")] = field; g.IntN(2) == 0 {
 			g.edit(n)
@@ -213,6 +219,9 @@ func (g generator) mutate(n object) {
 		} else {
 			delete(n, "x-kubernetes-preserve-unknown-fields")
 		}
+	case choice == 4 && properties["a"] != nil && n["x-kubernetes-validations"] != nil:
+		delete(n, "x-kubernetes-validations")
+		properties["a"].(object)["x-kubernetes-validations"] = []any{object{"rule": "self == oldSelf"}}
 	case choice < 7 && n["x-kubernetes-validations"] != nil:
 		g.editRule(n)
 	default:
@@ -222,7 +231,7 @@ func (g generator) mutate(n object) {
 
 // value returns a value of a schema's type, which its other keywords may refuse.
 func (g generator) value(n object) any {
-	if n["nullable"] != nil && g.IntN(4) == 0 {
+	if n["nullable"] != nil && g.IntN(4) == 0 || g.IntN(30) == 0 {
 		return nil
 	}
 	if members, ok := n["enum"].([]any); ok && g.IntN(4) > 0 {

@@ -156,7 +156,7 @@ func exemplify(o *occurrence, group []*occurrence, sketches []*prove.Sketch) *Fi
 		if t.duplicate {
 			f.Affects = narrowing
 		}
-		if e.stored == nil && t.pruned == nil && o.name != nameType && s.isRatcheted(e.object) {
+		if e.stored == nil && t.pruned == nil && o.name != nameType && slices.Contains(f.Affects, Stored) && s.isRatcheted(e.object, o.route) {
 			f.Ratchet = ratchetPath(o.route)
 		}
 		return f

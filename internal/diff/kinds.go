@@ -53,6 +53,23 @@ func (c *comparison) pairKinds(releases []Release, updated *api.API) (pairs []*k
 	return pairs
 }
 
+// withoutForeignKinds drops the kinds that come from a cluster and belong to no group of the API, and returns those groups.
+// If the cluster has none of the API's kinds, it drops none, so that a renamed group does not pass.
+func withoutForeignKinds(pairs []*kindPair, updated *api.API) (own []*kindPair, groups []string) {
+	if !slices.ContainsFunc(pairs, func(p *kindPair) bool { return p.old != nil && p.new != nil }) {
+		return pairs, nil
+	}
+	for _, p := range pairs {
+		if p.new != nil || len(p.old.StoredVersions) == 0 || slices.ContainsFunc(updated.Kinds, func(k *api.Kind) bool { return k.Group == p.old.Group }) {
+			own = append(own, p)
+		} else {
+			groups = append(groups, p.old.Group)
+		}
+	}
+	slices.Sort(groups)
+	return own, slices.Compact(groups)
+}
+
 // counterpart returns the kind of the same name, or else the one whose CRD has the same name.
 func counterpart(k *api.Kind, in *api.API) *api.Kind {
 	if same := in.Kind(k.Group, k.Names.Kind); same != nil {
@@ -71,6 +88,11 @@ func storedVersions(k *api.Kind) []string {
 		return append(slices.Clip(k.StoredVersions), v.Name)
 	}
 	return k.StoredVersions
+}
+
+func (p *kindPair) wasStored(version string) bool {
+	_, ok := p.storedBy[version]
+	return ok
 }
 
 func storageOf(k *api.Kind) *api.Version {

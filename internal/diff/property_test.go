@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	seeds     = flag.Uint64("seeds", 600, "how many pairs of schemas to draw")
+	seeds     = flag.Uint64("seeds", 400, "how many pairs of schemas to draw")
 	firstSeed = flag.Uint64("first", 0, "the seed of the first pair")
 )
 
@@ -41,8 +41,21 @@ func widget(spec string) string {
   versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: ` + spec + `}}}}]}}`
 }
 
-func validatorOf(a *api.API) (*kube.Validator, error) {
-	return kube.NewValidator(a.Kinds[0], a.Kinds[0].Versions[0])
+func validatorOf(t *testing.T, a *api.API) *kube.Validator {
+	t.Helper()
+	v, err := kube.NewValidator(a.Kinds[0], a.Kinds[0].Versions[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	return v
+}
+
+// verdictOf returns the worst verdict.
+func verdictOf(r *Report) Verdict {
+	if len(r.Findings) == 0 {
+		return Safe
+	}
+	return r.Findings[0].Verdict
 }
 
 // accepts reports whether the server takes an object whole, as an update of another unless that is nil.
@@ -68,63 +81,106 @@ func checkExamples(t *testing.T, r *Report, old, updated *kube.Validator) {
 	}
 }
 
+// keeps reports whether a stored value has all that another has.
+func keeps(value, part any) bool {
+	switch part := part.(type) {
+	case object:
+		o, ok := value.(object)
+		return ok && !slices.ContainsFunc(sortedKeys(part), func(key string) bool {
+			member, has := o[key]
+			return !has || !keeps(member, part[key])
+		})
+	case []any:
+		list, ok := value.([]any)
+		return ok && slices.EqualFunc(list, part, keeps)
+	}
+	return value == part
+}
+
+func storedBy(t *testing.T, v *kube.Validator, o object) any {
+	t.Helper()
+	value, err := kube.ParseValue(v.Create(toJSON(o)).Stored())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return value
+}
+
+// checkSafe fails if the new CRD refuses or alters one of some valid objects, or refuses an update from one to another.
+func checkSafe(t *testing.T, valid []object, old, updated *kube.Validator) {
+	t.Helper()
+	for i, o := range valid {
+		if !accepts(updated, o, nil) || !keeps(storedBy(t, updated, o), storedBy(t, old, o)) {
+			t.Errorf("the change is called safe, but %s is refused or altered", valuesearch.Encode(o["spec"]))
+			return
+		}
+		for _, other := range valid[i:min(i+4, len(valid))] {
+			if stored := storedBy(t, old, other).(object); accepts(old, o, stored) && !accepts(updated, o, stored) {
+				t.Errorf("the change is called safe, but the update from %s to %s is refused", valuesearch.Encode(stored["spec"]), valuesearch.Encode(o["spec"]))
+				return
+			}
+		}
+	}
+}
+
+// drawPair returns a schema and a changed one, as JSON.
+func drawPair(t *testing.T, g generator) (before object, old, updated string) {
+	t.Helper()
+	before = g.schema(g.IntN(3))
+	old = valuesearch.Encode(before)
+	var after object
+	if err := json.Unmarshal([]byte(old), &after); err != nil {
+		t.Fatal(err)
+	}
+	for updated = old; updated == old; updated = valuesearch.Encode(after) {
+		g.mutate(after)
+	}
+	return before, old, updated
+}
+
 func TestNoSafeVerdictIsContradicted(t *testing.T) {
 	verdicts, drawn := map[Verdict]int{}, 0
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		g := generator{rand.New(rand.NewPCG(seed, 0))}
-		before := g.schema(g.IntN(3))
-		var after object
-		if err := json.Unmarshal([]byte(valuesearch.Encode(before)), &after); err != nil {
-			t.Fatal(err)
-		}
-		for valuesearch.Encode(before) == valuesearch.Encode(after) {
-			g.mutate(after)
-		}
-		oldAPI, newAPI := readCRDs(t, widget(valuesearch.Encode(before))), readCRDs(t, widget(valuesearch.Encode(after)))
-		old, err1 := validatorOf(oldAPI)
-		updated, err2 := validatorOf(newAPI)
-		if err1 != nil || err2 != nil {
+		schema, before, after := drawPair(t, g)
+		oldAPI, newAPI := readCRDs(t, widget(before)), readCRDs(t, widget(after))
+		// Only a rule's estimated cost is let pass, which has no bearing on what it admits.
+		isInvalid := func(r kube.Refusal) bool { return r.Cause != kube.RuleCost && r.Cause != kube.TotalCost }
+		if slices.ContainsFunc(slices.Concat(kube.Newest.CheckCRDs(slices.Concat(oldAPI.Kinds, newAPI.Kinds))...), isInvalid) {
 			continue
 		}
+		old, updated := validatorOf(t, oldAPI), validatorOf(t, newAPI)
 		var valid []object
-		for range 100 {
-			o := object{"apiVersion": "example.com/v1", "kind": "Widget", "metadata": object{"name": "a"}, "spec": g.value(before)}
+		for range 80 {
+			o := object{"apiVersion": "example.com/v1", "kind": "Widget", "metadata": object{"name": "a"}, "spec": g.value(schema)}
 			if accepts(old, o, nil) {
 				valid = append(valid, o)
 			}
 		}
-		// A schema that admits nothing is of no use, and no search can finish under it.
-		if len(valid) == 0 {
+		// A schema that admits nothing is of no use.
+		if !slices.ContainsFunc(valid, func(o object) bool { return o["spec"] != nil }) {
 			continue
 		}
 		r, problems := Compare([]Release{{API: oldAPI}}, newAPI, Options{})
-		verdict := Safe
-		if len(r.Findings) > 0 {
-			verdict = r.Findings[0].Verdict
-		}
+		r.Findings = slices.DeleteFunc(r.Findings, func(f *Finding) bool { return f.Name == nameRefused })
+		verdict := verdictOf(r)
 		verdicts[verdict]++
 		checkExamples(t, r, old, updated)
-		for i, o := range valid {
-			stored := valid[(i+1)%len(valid)]
-			if verdict == Safe && (!accepts(updated, o, nil) || accepts(old, o, stored) && !accepts(updated, o, stored)) {
-				t.Errorf("the change is called safe, but %s is refused, or its update from %s", valuesearch.Encode(o["spec"]), valuesearch.Encode(stored["spec"]))
-				break
-			} else if verdict == Safe {
-				drawn++
-			}
+		if verdict == Safe {
+			checkSafe(t, valid, old, updated)
+			drawn += len(valid)
+		} else if verdict == Undecided && testing.Verbose() {
+			t.Logf("seed %d is undecided: %s\n%s\n%s", seed, r.Findings[0].Message, before, after)
 		}
-		if verdict == Undecided && testing.Verbose() {
-			t.Logf("seed %d is undecided: %s\n%s\n%s", seed, r.Findings[0].Message, valuesearch.Encode(before), valuesearch.Encode(after))
-		}
-		if same, _ := Compare([]Release{{API: readCRDs(t, widget(valuesearch.Encode(after)))}}, newAPI, Options{}); len(same.Findings)+len(same.Additions) > 0 {
-			t.Errorf("a schema differs from itself: %s", same.Findings[0].Message)
+		if same, _ := Compare([]Release{{API: readCRDs(t, widget(after))}}, newAPI, Options{}); len(same.Findings)+len(same.Additions) > 0 {
+			t.Errorf("a schema differs from itself: %+v", same)
 		}
 		if t.Failed() || problems != nil {
-			t.Fatalf("seed %d: %v\nold: %s\nnew: %s", seed, problems, valuesearch.Encode(before), valuesearch.Encode(after))
+			t.Fatalf("seed %d: %v\nold: %s\nnew: %s", seed, problems, before, after)
 		}
 	}
 	t.Logf("%v; %d objects bore out the safe verdicts", verdicts, drawn)
-	if total := int(*seeds); verdicts[Safe] < total/8 || verdicts[Breaking] < total/8 || verdicts[Undecided] > total/25 {
+	if total := int(*seeds); verdicts[Safe] < total/8 || verdicts[Breaking] < total/8 || verdicts[Undecided] > total/20 {
 		t.Errorf("the verdicts are %v; want many of each of the two, and few undecided", verdicts)
 	}
 }

@@ -32,6 +32,12 @@ func (r route) parent() route {
 	return route{r.path[:n-1], r.olds[:n], r.news[:n]}
 }
 
+// wasRequired reports whether the route ends at a field that the old schema requires.
+func (r route) wasRequired() bool {
+	last := len(r.path) - 1
+	return last >= 0 && r.path[last].Kind == schema.KeyStep && r.olds[last].Requires(r.path[last].Name)
+}
+
 // steps returns those that lead to the values inside, where both sides have room for any.
 func (r route) steps() (steps []schema.Step) {
 	if r.nodes().both(jsonval.Object) {

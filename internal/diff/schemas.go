@@ -27,6 +27,10 @@ type versionPair struct {
 
 // add notes a change at the end of a route.
 func (v *versionPair) add(r route, c *change) *occurrence {
+	if v.old != nil && !v.new.Served && c.verdict == Undecided {
+		unserved := *safe(nameImplied, nil, "%s, but the version is not served, and the server validates only in the version of a request", c.message).at(c.keyword, c.index)
+		unserved.field, c = c.field, &unserved
+	}
 	shown := r
 	if c.field != "" {
 		if shown = r.child(schema.Key(c.field)); shown.new() == nil && shown.old() == nil {
@@ -59,18 +63,22 @@ func (v *versionPair) walk(r route) {
 	for _, c := range changes {
 		v.add(r, c)
 	}
-	v.compareDefaults(r)
 	if prove.IsImplied(n.old) && slices.ContainsFunc(changes, func(c *change) bool { return c.name == nameType }) {
 		return
+	}
+	for _, c := range []*change{compareDefaults(r, defaultOf(n.old), defaultOf(n.new)), compareNulls(r)} {
+		if c != nil {
+			v.add(r, c)
+		}
 	}
 	for _, step := range r.steps() {
 		child, isField := r.child(step), step.Kind == schema.KeyStep
 		switch old, updated := child.old(), child.new(); {
 		case old == nil && updated == nil:
-		case old == nil && isField && updated.Default != nil:
-			v.add(child, safe(nameFieldAdded, nil, "is a new field, with the default %s", brief(prove.Canonical(*updated.Default))))
+		case n.new.EmbeddedResource && !n.old.EmbeddedResource && slices.Contains([]string{"apiVersion", "kind", "metadata"}, step.Name):
+			// These are part of the change to an embedded resource.
 		case old == nil && isField:
-			v.add(child, safe(nameFieldAdded, nil, "is a new field"))
+			v.addField(child)
 		case old == nil:
 			v.add(r, safe(nameWidened, []Party{Readers}, "keeps unknown fields now, which were pruned; what was valid still is"))
 		case updated == nil && isField:
@@ -115,34 +123,6 @@ func equalKeywords(old, updated *schema.Node) bool {
 	a.Docs, a.Rules, a.Required = schema.Docs{}, nil, nil
 	b.Docs, b.Rules, b.Required = schema.Docs{}, nil, nil
 	return reflect.DeepEqual(&a, &b) && reflect.DeepEqual(old.AllowsAdditional, updated.AllowsAdditional)
-}
-
-func (v *versionPair) compareDefaults(r route) {
-	text := func(n *schema.Node) string {
-		if n.Default == nil {
-			return ""
-		}
-		return prove.Canonical(*n.Default)
-	}
-	old, updated := text(r.old()), text(r.new())
-	from, to := differing(old, updated)
-	isField := len(r.path) > 0 && r.path[len(r.path)-1].Kind == schema.KeyStep
-	var c *change
-	switch {
-	case old == updated:
-		return
-	case old == "" && isField && r.parent().old().Requires(r.path[len(r.path)-1].Name):
-		c = safe(nameDefault, nil, "has the new default %s, but was required, so every object has a value of its own", to)
-	case old != "" && updated != "" && r.path.String() == ".status" && v.old.HasStatus() && v.new.HasStatus():
-		c = safe(nameDefault, []Party{Readers}, "the default goes from %s to %s, but only stands in until the controller first writes the status", from, to)
-	case old == "":
-		c = breaking(nameDefault, []Party{Stored, Writers, Readers}, "has the new default %s, which stored objects without the field now show too", to)
-	case updated == "":
-		c = breaking(nameDefault, []Party{Writers, Readers}, "the default %s is gone, so a manifest without the field gives another object", from)
-	default:
-		c = breaking(nameDefault, []Party{Writers, Readers}, "the default goes from %s to %s, so a manifest without the field gives another object", from, to)
-	}
-	v.add(r, c.at("default", 0))
 }
 
 // compareMerging reports how server-side apply now treats a list or a map.

@@ -7,13 +7,15 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diff/prove"
-	"github.com/crdwright/crdwright/internal/gotype"
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
 var narrowing = []Party{Stored, Writers}
+
+// widening is the argument for a change that only admits more.
+const widening = "what was valid still is, but older clients may meet values that they do not expect"
 
 // compareValues returns what has changed for a value itself, apart from its default and from the values within it.
 func (p *kindPair) compareValues(n nodePair) (changes []*change) {
@@ -26,10 +28,6 @@ func (p *kindPair) compareValues(n nodePair) (changes []*change) {
 	}
 	if c := compareMerging(n); c != nil {
 		changes = append(changes, c)
-	}
-	if n.old.Nullable && !n.new.Nullable && len(n.old.Enum) == 0 && !prove.IsImplied(n.new) {
-		c := breaking(nameNullable, narrowing, "can no longer be null: the server drops a null or gives it the default, and refuses it if a value is needed")
-		changes = append(changes, c.with(&trial{values: []any{nil}}))
 	}
 	if n.new.EmbeddedResource && !n.old.EmbeddedResource {
 		c := breaking(nameType, narrowing, "is an embedded resource now, so it needs apiVersion and kind, and its metadata is validated and pruned")
@@ -52,27 +50,13 @@ func (p *kindPair) compareValues(n nodePair) (changes []*change) {
 func (p *kindPair) question(n nodePair, c prove.Constraint) (t *trial, decoder string) {
 	q := prove.Question{Old: n.old, New: n.new, Constraint: c}
 	answer := p.prover.Prove(q)
-	if q.Decoder = decoderOf(n, c); !answer.Proved && q.Decoder != "" {
+	if q.Decoder = p.decoderOf(n, c); !answer.Proved && q.Decoder != "" {
 		answer, decoder = p.prover.Prove(q), q.Decoder
 	}
 	if answer.Proved {
 		return nil, decoder
 	}
 	return &trial{constraint: &c, answer: answer, decoder: q.Decoder}, ""
-}
-
-// decoderOf returns the Go type that read the old values, or "". If only the new side has Go types, the field is
-// taken to have had its present one, unless a marker asks for the bound, as it would after a change of type.
-func decoderOf(n nodePair, c prove.Constraint) string {
-	decoder := n.old.Origin.Decoder
-	isBound := c.Keyword == "minimum" || c.Keyword == "maximum"
-	if n.old.Origin.File != nil && prove.TypeOf(n.old).Value == prove.TypeOf(n.new).Value && (!isBound || !n.new.Origin.Stated(c.Keyword)) {
-		decoder = n.new.Origin.Decoder
-	}
-	if decoder == "string" || decoder == "bool" {
-		return ""
-	}
-	return decoder
 }
 
 // needsProof reports whether a constraint of the new schema may refuse a value that the old one admitted.
@@ -136,6 +120,10 @@ func (p *kindPair) compareConstraints(n nodePair) (narrowed, harmless []*change)
 		c := safe(nameImplied, nil, "%s; all that the old schema admits meets that", describeAll(implied, old)).at(implied[0].Keyword, 0)
 		c.isGeneral, harmless = true, append(harmless, c)
 	}
+	if guards == nil && n.old.Format != "" && prove.GuardsType(n.new) && !prove.GuardsType(n.old) {
+		c := safe(nameUndecodable, nil, "refuses a list or a string in place of its type, which the server let pass beside a format and no typed client decodes")
+		c.isGeneral, harmless = true, append(harmless, c)
+	}
 	return narrowed, harmless
 }
 
@@ -144,19 +132,7 @@ func atField(c *change, required prove.Constraint) *change {
 	return c
 }
 
-func guardChange(n nodePair, decoder string) *change {
-	c := safe(nameUndecodable, nil, "refuses only values that the Go type %s does not decode", decoder[strings.LastIndex(decoder, "/")+1:])
-	if gotype.Pattern(decoder) != "" {
-		c.message += ", or that lie beyond the limits of the guarantee"
-	}
-	if c.isGeneral = true; n.old.Origin.File != nil {
-		c.hint = "the old release has no Go types, so the field is taken to have had this one"
-	}
-	return c
-}
-
-// probeNumbers runs the server's code on the numbers about each bound, because it does not always follow arithmetic:
-// it truncates a bound or a value to compare it with an integer, and refuses all under a bound that the format cannot hold.
+// probeNumbers runs the server's code on the numbers about each bound, because it refuses all under a bound that the type or the format cannot hold.
 func probeNumbers(n nodePair, decoder string) *trial {
 	if !n.both(jsonval.Number) || n.old.Type == "" && !n.old.IntOrString {
 		return nil
@@ -177,9 +153,8 @@ func probeNumbers(n nodePair, decoder string) *trial {
 	}
 	for _, x := range near {
 		for _, x := range []float64{x, math.Trunc(x), math.Trunc(x) + 1, math.Trunc(x) - 1, x + 0.5, x - 0.5} {
-			number := jsonval.Float(x)
-			value := kube.Unstructured(number)
-			if math.Abs(x) < 1<<53 && old.Validate(value).Admitted() && !updated.Validate(value).Admitted() && kube.DecodeAs(decoder, false, number) == nil {
+			value := kube.Unstructured(jsonval.Float(x))
+			if math.Abs(x) < 1<<53 && old.Validate(value).Admitted() && !updated.Validate(value).Admitted() && decodes(decoder, n.old, value) {
 				return &trial{values: []any{value}}
 			}
 		}
@@ -189,7 +164,6 @@ func probeNumbers(n nodePair, decoder string) *trial {
 
 // findWidenings asks the same questions the other way round.
 func (p *kindPair) findWidenings(n nodePair) (changes []*change) {
-	const note = "what was valid still is, but older clients may meet values that they do not expect"
 	isLost := func(c prove.Constraint) bool {
 		return !p.prover.Prove(prove.Question{Old: n.new, New: n.old, Constraint: c, Decoder: n.new.Origin.Decoder}).Proved
 	}
@@ -200,8 +174,8 @@ func (p *kindPair) findWidenings(n nodePair) (changes []*change) {
 	updated := prove.Constraints(n.new)
 	var phrases []string
 	keyword := ""
-	if n.new.Nullable && !n.old.Nullable {
-		phrases, keyword = []string{"may now be null"}, "nullable"
+	if n.new.Format != "" && prove.GuardsType(n.old) && !prove.GuardsType(n.new) {
+		phrases = []string{"the guard against values of another type is gone"}
 	}
 	for _, c := range prove.Constraints(n.old) {
 		isRemovedField := c.Keyword == prove.KeywordRequired && prove.Child(n.new, schema.Key(c.Value)) == nil
@@ -212,7 +186,7 @@ func (p *kindPair) findWidenings(n nodePair) (changes []*change) {
 		case c.Keyword == prove.KeywordRequired:
 			changes = append(changes, atField(safe(nameWidened, []Party{Readers}, "is now optional; what was valid still is, but older clients may count on it"), c))
 		case c.Keyword == prove.KeywordRules:
-			changes = append(changes, safe(nameWidened, []Party{Readers}, "the rule %s is looser or gone; %s", ruleText(c), note).at(c.Keyword, len(n.new.Rules)))
+			changes = append(changes, safe(nameWidened, []Party{Readers}, "the rule %s is looser or gone; %s", ruleText(c), widening).at(c.Keyword, len(n.new.Rules)))
 		case successor < 0:
 			phrases, keyword = append(phrases, c.Keyword+" "+brief(c.Value)+" is gone"), cmp.Or(keyword, c.Keyword)
 		default:
@@ -220,7 +194,7 @@ func (p *kindPair) findWidenings(n nodePair) (changes []*change) {
 		}
 	}
 	if phrases != nil {
-		changes = append(changes, safe(nameWidened, []Party{Readers}, "%s; %s", strings.Join(phrases, ", and "), note).at(keyword, 0))
+		changes = append(changes, safe(nameWidened, []Party{Readers}, "%s; %s", strings.Join(phrases, ", and "), widening).at(keyword, 0))
 	}
 	return changes
 }

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -17,7 +18,7 @@ func (p *kindPair) compareVersions() {
 	for _, old := range p.old.Versions {
 		updated := p.new.Version(old.Name)
 		switch {
-		case updated == nil && p.storedBy[old.Name] != "":
+		case updated == nil && p.wasStored(old.Name):
 		case updated == nil && old.Served:
 			p.add(old.Name, p.new.At, breaking(nameVersionRemoved, []Party{Writers, Readers}, "the version is gone, and requests for it fail"))
 		case updated == nil:
@@ -27,7 +28,7 @@ func (p *kindPair) compareVersions() {
 			p.add(old.Name, updated.At, breaking(nameVersionUnserved, []Party{Writers, Readers}, "the version is no longer served, and requests for it fail"))
 		}
 		// A version that is not served still prunes and defaults what is stored in it.
-		if updated != nil && (old.Served || old.Storage) && (updated.Served || updated.Storage) {
+		if updated != nil && (old.Served && (updated.Served || updated.Storage) || p.wasStored(old.Name)) {
 			p.compareVersion(old, updated)
 		}
 	}
@@ -78,7 +79,8 @@ func (p *kindPair) compareVersion(old, updated *api.Version) {
 	if old.Schema == nil || updated.Schema == nil {
 		return
 	}
-	root := route{olds: []*schema.Node{prove.AsResource(old.Schema, true)}, news: []*schema.Node{prove.AsResource(updated.Schema, true)}}
+	root := route{olds: []*schema.Node{prove.AsResource(v.validatedSchema(old), true)}, news: []*schema.Node{prove.AsResource(v.validatedSchema(updated), true)}}
+	v.compareStatusDefaults(root)
 	v.compareScale(root, add)
 	v.walk(root)
 }
@@ -117,26 +119,31 @@ func (v *versionPair) compareScale(root route, add func(*change)) {
 		add(breaking(nameSubresource, []Party{Writers, Readers}, "has no scale subresource any more, so autoscalers and kubectl scale fail"))
 	case old == nil:
 		add(safe(nameFeatureAdded, nil, "has the scale subresource"))
-		v.checkReplicas(root, updated.SpecPath)
-		v.checkReplicas(root, updated.StatusPath)
+		replicas := schema.Keywords{Type: schema.Integer, Minimum: new(0.0), Maximum: new(float64(math.MaxInt32))}
+		for _, path := range []string{updated.SpecPath, updated.StatusPath} {
+			v.checkScaleField(root, path, replicas, fmt.Sprint("a whole number from 0 to ", math.MaxInt32))
+		}
 	case old.SpecPath != updated.SpecPath || old.StatusPath != updated.StatusPath:
 		add(breaking(nameSubresource, []Party{Writers, Readers}, "the scale subresource now uses %s and %s, in place of %s and %s", updated.SpecPath, updated.StatusPath, old.SpecPath, old.StatusPath))
 	case old.SelectorPath != nil && (updated.SelectorPath == nil || *old.SelectorPath != *updated.SelectorPath):
 		add(breaking(nameSubresource, []Party{Readers}, "the scale subresource no longer takes its selector from %s, by which autoscalers find the pods", *old.SelectorPath))
 	}
+	if updated != nil && updated.SelectorPath != nil && (old == nil || old.SelectorPath == nil) {
+		v.checkScaleField(root, *updated.SelectorPath, schema.Keywords{Type: schema.String}, "a string")
+	}
 }
 
-// checkReplicas reports if a field could hold what the server refuses once the scale subresource reads it.
-func (v *versionPair) checkReplicas(r route, path string) {
+// checkScaleField reports if a field could hold what the server refuses once the scale subresource reads it.
+func (v *versionPair) checkScaleField(r route, path string, needs schema.Keywords, what string) {
 	for name := range strings.SplitSeq(strings.TrimPrefix(path, "."), ".") {
 		if r = r.child(schema.Key(name)); r.old() == nil || r.new() == nil {
 			return
 		}
 	}
-	replicas := *r.new()
-	replicas.Keywords = schema.Keywords{Minimum: new(0.0), Maximum: new(float64(math.MaxInt32))}
-	c := breaking(nameSubresource, []Party{Stored, Writers}, "the new scale subresource refuses a number below 0 or above %d", math.MaxInt32)
-	for _, constraint := range prove.Constraints(&replicas) {
+	field := new(schema.Node)
+	field.Keywords = needs
+	c := breaking(nameSubresource, narrowing, "the scale subresource now reads it, and refuses all but %s", what)
+	for _, constraint := range append(prove.Constraints(field), prove.TypeOf(field)) {
 		if t, _ := v.kind.question(r.nodes(), constraint); t != nil {
 			c.trials = append(c.trials, t)
 		}

@@ -56,7 +56,7 @@ func (s scope) key(e *celrule.Expr) string {
 	})
 }
 
-// rule states that a rule is true.
+// rule states that a rule is true, or is a transition rule that the server skips.
 func (p *problem) rule(r schema.Rule, l *location) *logic.Formula {
 	e := celrule.Parse(r.Rule)
 	if e == nil {
@@ -64,11 +64,17 @@ func (p *problem) rule(r schema.Rule, l *location) *logic.Formula {
 		return p.flag("%s passes %q", l.key, r.Rule)
 	}
 	s := scope{"self": {l.key, p.read(l, logic.True)}}
-	if p.stored != nil && !isOptional(r) {
-		s["oldSelf"] = binding{p.stored.key, p.read(p.stored, logic.True)}
+	applies := logic.True
+	if !isOptional(r) && e.Uses("oldSelf") {
+		stored := p.stored(l)
+		if stored == nil {
+			return p.flag("%s passes %q", l.key, r.Rule)
+		}
+		s["oldSelf"] = binding{stored.key, p.read(stored, logic.True)}
+		applies = logic.And(stored.present, logic.Not(stored.is(jsonval.Null)))
 	}
 	isTrue, _ := p.test(e, s)
-	return isTrue
+	return logic.Implies(applies, isTrue)
 }
 
 // test returns when a condition is true, and when it is false.

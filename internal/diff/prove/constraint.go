@@ -1,6 +1,8 @@
 package prove
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,8 +32,16 @@ type Constraint struct {
 	Index int
 }
 
-// Constraints takes apart what a schema asks of a value itself. It leaves out the type, and the schemas of the values within.
-func Constraints(n *schema.Node) (all []Constraint) {
+// Constraints takes apart what a schema asks of a value itself.
+// It leaves out the type, the schemas of the values within, and what is only for values of another type; see GuardsType.
+func Constraints(n *schema.Node) []Constraint {
+	if n.Nullable {
+		return constraints(n, kindsOf(n)|1<<jsonval.Null)
+	}
+	return constraints(n, kindsOf(n))
+}
+
+func constraints(n *schema.Node, kinds kindSet) (all []Constraint) {
 	add := func(keyword, value string, k schema.Keywords) {
 		all = append(all, Constraint{Keyword: keyword, Value: value, Schema: &schema.Node{Keywords: k}})
 	}
@@ -59,10 +69,11 @@ func Constraints(n *schema.Node) (all []Constraint) {
 	if n.Pattern != "" {
 		add("pattern", n.Pattern, schema.Keywords{Pattern: n.Pattern})
 	}
-	count("minLength", n.MinLength, schema.Keywords{MinLength: n.MinLength})
-	count("maxLength", n.MaxLength, schema.Keywords{MaxLength: n.MaxLength})
-	// The bounds of a list on another type only keep out the list that the server lets pass beside a format.
-	if kindsOf(n).has(jsonval.Array) {
+	if kinds.has(jsonval.String) {
+		count("minLength", n.MinLength, schema.Keywords{MinLength: n.MinLength})
+		count("maxLength", n.MaxLength, schema.Keywords{MaxLength: n.MaxLength})
+	}
+	if kinds.has(jsonval.Array) {
 		count("minItems", n.MinItems, schema.Keywords{MinItems: n.MinItems})
 		count("maxItems", n.MaxItems, schema.Keywords{MaxItems: n.MaxItems})
 	}
@@ -76,19 +87,20 @@ func Constraints(n *schema.Node) (all []Constraint) {
 		add(KeywordRules, r.Rule, schema.Keywords{Rules: []schema.Rule{{Rule: r.Rule, OptionalOldSelf: r.OptionalOldSelf, At: r.At}}})
 		all[len(all)-1].Index = i
 	}
-	return append(all, junctors(n)...)
+	return append(all, junctors(n, kinds)...)
 }
 
-func junctors(n *schema.Node) (all []Constraint) {
+func junctors(n *schema.Node, kinds kindSet) (all []Constraint) {
 	add := func(keyword string, only *schema.Node) {
 		text := strings.TrimPrefix(string(only.JSON()), `{"`+keyword+`":`)
 		all = append(all, Constraint{Keyword: keyword, Value: strings.TrimSuffix(text, "}"), Schema: only})
 	}
 	for _, part := range n.AllOf {
-		if len(part.Properties) > 0 || part.Element() != nil || part.Type != "" {
+		// An enum refuses a null, but not from within a junctor.
+		if len(part.Properties) > 0 || part.Element() != nil || part.Type != "" || len(part.Enum) > 0 && kinds.has(jsonval.Null) {
 			add("allOf", &schema.Node{AllOf: []*schema.Node{part}})
 		} else {
-			all = append(all, Constraints(part)...)
+			all = append(all, constraints(part, kinds)...)
 		}
 	}
 	// The alternatives of an int-or-string mostly only repeat its type.
@@ -99,10 +111,30 @@ func junctors(n *schema.Node) (all []Constraint) {
 	if len(n.OneOf) > 0 {
 		add("oneOf", &schema.Node{OneOf: n.OneOf})
 	}
-	if n.Not != nil {
+	if inner := doubleNot(n); inner != nil {
+		all = append(all, junctors(&schema.Node{AllOf: []*schema.Node{inner}}, kinds)...)
+	} else if n.Not != nil {
 		add("not", &schema.Node{Not: n.Not})
 	}
 	return all
+}
+
+// doubleNot returns the schema within "not: {not: ...}" if that stands alone, and else nil.
+func doubleNot(n *schema.Node) *schema.Node {
+	if n.Not == nil || n.Not.Not == nil || !bytes.Equal(n.Not.JSON(), (&schema.Node{Not: n.Not.Not}).JSON()) {
+		return nil
+	}
+	return n.Not.Not
+}
+
+// GuardsType reports whether a schema bounds the size of a list or a string, although its type is another.
+// Such bounds, bare or under a double "not", keep out the list or string that the server lets pass beside a format.
+func GuardsType(n *schema.Node) bool { return guards(n, kindsOf(n)) }
+
+func guards(n *schema.Node, kinds kindSet) bool {
+	return n != nil && (!kinds.has(jsonval.Array) && cmp.Or(n.MinItems, n.MaxItems) != nil ||
+		!kinds.has(jsonval.String) && cmp.Or(n.MinLength, n.MaxLength) != nil ||
+		guards(doubleNot(n), kinds) || slices.ContainsFunc(n.AllOf, func(part *schema.Node) bool { return guards(part, kinds) }))
 }
 
 // TypeOf returns the constraint on a value's type.

@@ -77,11 +77,29 @@ func (p *problem) inEnum(members []jsonval.Value, l *location) *logic.Formula {
 	}
 	var options []*logic.Formula
 	for _, member := range members {
-		if member.Kind != jsonval.Null {
+		if member.Kind == jsonval.Number && rational(member).IsInt() && l.kinds.has(jsonval.Number) {
+			options = append(options, logic.And(l.is(jsonval.Number), truncatesTo(l, rational(member))))
+		} else if member.Kind != jsonval.Null {
 			options = append(options, p.equals(l, member))
 		}
 	}
 	return logic.Or(options...)
+}
+
+// truncatesTo states that a number is an integer but for its fraction, which the server drops to compare it with one in an enum.
+func truncatesTo(l *location, n *big.Rat) *logic.Formula {
+	x := l.number()
+	if l.isWhole() == logic.True {
+		return x.Equals(n)
+	}
+	above, below := logic.Not(x.Less(n)), x.AtMost(n)
+	if n.Sign() <= 0 {
+		above = logic.Not(x.AtMost(new(big.Rat).Sub(n, whole(1))))
+	}
+	if n.Sign() >= 0 {
+		below = x.Less(new(big.Rat).Add(n, whole(1)))
+	}
+	return logic.And(above, below)
 }
 
 // equals states that a value is a constant.
@@ -139,17 +157,25 @@ func between(x *logic.Number, low, high *big.Rat) *logic.Formula {
 	return logic.And(logic.Not(x.Less(low)), x.AtMost(high))
 }
 
+// isBelow compares a number with a bound as the server does, which drops the bound's fraction if the number has none.
+func isBelow(l *location, bound float64, orEqual bool) *logic.Formula {
+	below := l.number().Less
+	if orEqual {
+		below = l.number().AtMost
+	}
+	if bound == math.Trunc(bound) {
+		return below(exact(bound))
+	}
+	return logic.Or(logic.And(l.isWhole(), below(exact(math.Trunc(bound)))), logic.And(logic.Not(l.isWhole()), below(exact(bound))))
+}
+
 func (p *problem) numberChecks(n *schema.Node, l *location) *logic.Formula {
 	var checks []*logic.Formula
-	if n.Minimum != nil && n.ExclusiveMinimum {
-		checks = append(checks, logic.Not(l.number().AtMost(exact(*n.Minimum))))
-	} else if n.Minimum != nil {
-		checks = append(checks, logic.Not(l.number().Less(exact(*n.Minimum))))
+	if n.Minimum != nil {
+		checks = append(checks, logic.Not(isBelow(l, *n.Minimum, n.ExclusiveMinimum)))
 	}
-	if n.Maximum != nil && n.ExclusiveMaximum {
-		checks = append(checks, l.number().Less(exact(*n.Maximum)))
-	} else if n.Maximum != nil {
-		checks = append(checks, l.number().AtMost(exact(*n.Maximum)))
+	if n.Maximum != nil {
+		checks = append(checks, isBelow(l, *n.Maximum, !n.ExclusiveMaximum))
 	}
 	if step := n.MultipleOf; step != nil && *step >= 1 && *step == math.Trunc(*step) {
 		checks = append(checks, l.number().MultipleOf(exact(*step)))

@@ -26,17 +26,18 @@ type location struct {
 	// context is that of the macro for which an element was made. It is nil for one on the question's path, to which every macro applies.
 	context *string
 
-	fields   []field
+	// before is the location of the value that an update replaces. parent and name are set for an object's member.
+	before, parent *location
+	name           string
+
+	// keys is the list of a map's keys, if a macro ranges over them.
+	keys     *location
+	fields   []*location
 	elements []*location
 	// indexed holds the items that a rule reads by their index.
 	indexed map[int64]*location
 	// quantifiers are the old rules' macros over the items, and goals those of the new rule.
 	quantifiers, goals []*quantifier
-}
-
-type field struct {
-	name string
-	*location
 }
 
 func whole(n int64) *big.Rat { return big.NewRat(n, 1) }
@@ -73,8 +74,11 @@ func (p *problem) mayAssume(c Constraint, l *location) bool {
 		return false
 	case !c.IsTransition():
 		return true
+	case c.AppliesOnCreate():
+		// An optional oldSelf is an unknown, which only the rules of one location can share.
+		return l == p.subject && p.Constraint.IsTransition() && p.Constraint.AppliesOnCreate()
 	}
-	return l == p.subject && p.stored != nil && c.AppliesOnCreate() == p.Constraint.AppliesOnCreate()
+	return p.stored(l) != nil
 }
 
 // is states that the value is of a kind.
@@ -140,16 +144,25 @@ func (p *problem) count(l *location) *logic.Number {
 		p.assume(logic.Implies(logic.And(l.present, l.is(jsonval.Object)), l.countVar.AtMost(whole(int64(len(l.old.Properties))))))
 	}
 	for _, f := range l.fields {
-		p.assume(logic.Implies(f.present, logic.Not(l.countVar.Less(whole(1)))))
+		p.countMember(l, f)
 	}
 	return l.countVar
+}
+
+// countMember states what the presence of a member means for the size of its object.
+func (p *problem) countMember(l, member *location) {
+	p.assume(logic.Implies(member.present, logic.Not(l.countVar.Less(whole(1)))))
+	if l.old.Type == schema.Object && member.old != nil && Child(l.old, schema.Step{Kind: schema.ValuesStep}) == nil {
+		isMissing := logic.And(l.present, l.is(jsonval.Object), logic.Not(member.own))
+		p.assume(logic.Implies(isMissing, l.countVar.Less(whole(int64(len(l.old.Properties))))))
+	}
 }
 
 // field returns the location of an object's member.
 func (p *problem) field(l *location, name string) *location {
 	for _, f := range l.fields {
 		if f.name == name {
-			return f.location
+			return f
 		}
 	}
 	old, own := Child(l.old, schema.Key(name)), logic.Bool()
@@ -159,9 +172,9 @@ func (p *problem) field(l *location, name string) *location {
 		own = logic.True
 	}
 	f := p.newLocation(fmt.Sprintf("%s[%q]", l.key, name), old, Child(l.new, schema.Key(name)), logic.And(l.present, l.is(jsonval.Object), own))
-	f.own, l.fields = own, append(l.fields, field{name, f})
-	if l.countVar != nil {
-		p.assume(logic.Implies(f.present, logic.Not(l.countVar.Less(whole(1)))))
+	f.own, f.parent, f.name, l.fields = own, l, name, append(l.fields, f)
+	if l.countVar != nil && l.old != nil {
+		p.countMember(l, f)
 	}
 	return f
 }
@@ -187,6 +200,16 @@ func (p *problem) newElement(l *location, step schema.Step, context *string) *lo
 		p.applyTo(q, e)
 	}
 	return e
+}
+
+// keysOf returns the location of a list that holds a map's keys.
+func (p *problem) keysOf(l *location) *location {
+	if l.keys == nil {
+		list := &schema.Node{Keywords: schema.Keywords{Type: schema.Array, MaxItems: l.old.MaxProperties}, Items: plainText}
+		l.keys = p.newLocation("the keys of "+l.key, list, list, logic.And(l.present, l.is(jsonval.Object)))
+		l.keys.countVar = p.count(l)
+	}
+	return l.keys
 }
 
 // item returns the location of a list's item at an index.

@@ -58,7 +58,9 @@ func (p *problem) macro(e *celrule.Expr, s scope) (result, bool) {
 	}
 	var r result
 	for _, o := range p.eval(e.Args[0], s) {
-		if !o.hasType(schema.Array) {
+		if o.hasType(schema.Object) && o.at.old.AdditionalProperties != nil {
+			o.at = p.keysOf(o.at)
+		} else if !o.hasType(schema.Array) {
 			return nil, false
 		}
 		if (e.Text == "exists_one" || e.Text == "existsOne") && p.findsByKey(e, s, o.at) {

@@ -47,8 +47,8 @@ const maxFacts = 2000
 // A problem is one question on its way into formulas.
 type problem struct {
 	Question
-	subject, stored *location
-	facts           []*logic.Formula
+	subject *location
+	facts   []*logic.Formula
 	// pending holds the work of stating more facts, which may meet further locations.
 	pending     []func()
 	unknowns    map[string]*location
@@ -61,17 +61,11 @@ type problem struct {
 // Prove answers a question.
 func (pr *Prover) Prove(q Question) Answer {
 	p := &problem{Question: q, unknowns: map[string]*location{}, quantifiers: map[string]*quantifier{}}
-	root := p.newLocation("self", q.Old, q.New, logic.True)
-	p.subject = root
-	for _, step := range q.Path {
-		if step.Kind == schema.KeyStep {
-			p.subject = p.field(p.subject, step.Name)
-		} else {
-			p.subject = p.newElement(p.subject, step, nil)
-		}
-	}
+	trail := p.follow("self")
+	p.subject = trail[len(q.Path)]
+	var stored *location
 	if q.Constraint.IsTransition() {
-		p.stored = p.newLocation("oldSelf", p.subject.old, p.subject.new, logic.True)
+		stored = p.correlate(trail)
 	}
 	p.isGoal = true
 	goal := logic.And(logic.Not(p.admits(q.Constraint.Schema, p.subject)), p.subject.present)
@@ -86,14 +80,27 @@ func (pr *Prover) Prove(q Question) Answer {
 	if !s.Satisfiable(append([]*logic.Formula{goal}, p.facts...)...) {
 		return Answer{Proved: true}
 	}
-	a := Answer{Sketch: root.sketch(s), Trouble: s.Trouble}
-	if p.stored != nil {
-		a.Stored = p.stored.sketch(s)
+	a := Answer{Sketch: trail[0].sketch(s), Trouble: s.Trouble}
+	if stored != nil {
+		a.Stored = stored.sketch(s)
 	}
 	if p.trouble != nil {
 		a.Trouble = p.trouble
 	}
 	return a
+}
+
+// follow returns the locations on the question's path, in an object of their own.
+func (p *problem) follow(key string) []*location {
+	trail := []*location{p.newLocation(key, p.Old, p.New, logic.True)}
+	for i, step := range p.Path {
+		if step.Kind == schema.KeyStep {
+			trail = append(trail, p.field(trail[i], step.Name))
+		} else {
+			trail = append(trail, p.newElement(trail[i], step, nil))
+		}
+	}
+	return trail
 }
 
 func (p *problem) assume(f *logic.Formula) {

@@ -35,6 +35,13 @@ func (l *location) sketch(s *logic.Solver) *Sketch {
 			sketch.Fields[f.name] = nil
 		}
 	}
+	if l.keys != nil {
+		for _, key := range l.keys.sketch(s).Elements {
+			if key.Scalar != nil && sketch.Fields[key.Scalar.Text] == nil {
+				sketch.Fields[key.Scalar.Text] = &Sketch{Size: -1}
+			}
+		}
+	}
 	elements := slices.Clone(l.elements)
 	for _, index := range slices.Sorted(maps.Keys(l.indexed)) {
 		elements = append(elements, l.indexed[index])

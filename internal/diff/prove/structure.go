@@ -13,12 +13,13 @@ var (
 	anything = &schema.Node{Keywords: schema.Keywords{PreserveUnknownFields: true}}
 	// anyPruned is any value, less the members of its objects, as under "additionalProperties: true".
 	anyPruned = &schema.Node{}
+	plainText = &schema.Node{Keywords: schema.Keywords{Type: schema.String}}
 )
 
 // IsImplied reports whether Child gave a schema for a value that no schema describes.
 func IsImplied(n *schema.Node) bool { return n == anything || n == anyPruned }
 
-// Child returns the schema of the values at a step, or nil if the server prunes them. ValuesStep stands for each key that is no property.
+// Child returns the schema of the values at a step, or nil if the server prunes or refuses them. ValuesStep stands for each key that is no property.
 func Child(n *schema.Node, step schema.Step) *schema.Node {
 	if n == nil {
 		return nil
@@ -36,7 +37,10 @@ func Child(n *schema.Node, step schema.Step) *schema.Node {
 		return AsResource(&open, false)
 	case child != nil:
 		return AsResource(child, false)
-	case step.Kind != schema.ItemsStep && n.AllowsAdditional != nil && *n.AllowsAdditional:
+	case step.Kind != schema.ItemsStep && n.AllowsAdditional != nil:
+		if !*n.AllowsAdditional {
+			return nil
+		}
 		return anyPruned
 	case n.PreserveUnknownFields:
 		return anything
@@ -51,9 +55,8 @@ func AsResource(n *schema.Node, isRoot bool) *schema.Node {
 	if !isRoot && !n.EmbeddedResource {
 		return n
 	}
-	text := &schema.Node{Keywords: schema.Keywords{Type: schema.String}}
-	resource := withProperties(n, map[string]*schema.Node{"apiVersion": text, "kind": text, "metadata": anything})
-	metadata := withProperties(resource.Property("metadata"), map[string]*schema.Node{"name": text, "generateName": text})
+	resource := withProperties(n, map[string]*schema.Node{"apiVersion": plainText, "kind": plainText, "metadata": anything})
+	metadata := withProperties(resource.Property("metadata"), map[string]*schema.Node{"name": plainText, "generateName": plainText})
 	metadata.Type, metadata.PreserveUnknownFields = schema.Object, true
 	resource.Required = append(slices.Clip(n.Required), "apiVersion", "kind")
 	if isRoot {
@@ -111,6 +114,11 @@ func kindsOf(n *schema.Node) kindSet {
 
 // MayBe reports whether a schema's type has room for values of a kind.
 func MayBe(n *schema.Node, k jsonval.Kind) bool { return kindsOf(n).has(k) }
+
+// Holds reports whether one schema's type has room for all the values of another's.
+func Holds(n, other *schema.Node) bool {
+	return kindsOf(other)&^kindsOf(n) == 0 && (!isWhole(n) || isWhole(other) || !MayBe(other, jsonval.Number))
+}
 
 func isWhole(n *schema.Node) bool { return n.Type == schema.Integer || n.IntOrString }
 
