@@ -11,6 +11,18 @@ import (
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
+// byFormat stands in for a Go type where a proof needs the format of a number, which older servers do not check.
+const byFormat = "format"
+
+func withoutNumberFormat(n *schema.Node) *schema.Node {
+	if n.Format != "int32" && n.Format != "float" {
+		return n
+	}
+	bare := *n
+	bare.Format = ""
+	return &bare
+}
+
 // decoderOf returns the Go type that read the old values, or "" if that is not known or reads all of them.
 func (p *kindPair) decoderOf(n nodePair, c prove.Constraint) string {
 	decoder := n.old.Origin.Decoder
@@ -46,6 +58,12 @@ func (p *kindPair) mayBeNewGuard(n nodePair, c prove.Constraint) bool {
 }
 
 func guardChange(n nodePair, decoder string) *change {
+	if decoder == byFormat {
+		since, _ := kube.FormatSince(n.old.Type, n.old.Format)
+		c := safe(nameImplied, nil, "refuses only numbers that the format %s cannot hold, as Kubernetes does anyway from %s on", n.old.Format, since)
+		c.isGeneral = true
+		return c
+	}
 	c := safe(nameUndecodable, nil, "refuses only values that the Go type %s does not decode", decoder[strings.LastIndex(decoder, "/")+1:])
 	if gotype.Pattern(decoder) != "" {
 		c.message += ", or that lie beyond the limits of the guarantee"

@@ -56,12 +56,14 @@ type Report struct {
 type comparison struct {
 	Options
 	prover prove.Prover
+	// goTypes are those of the new API, or nil.
+	goTypes api.GoTypes
 }
 
 // Compare holds an API against its releases, the newest first. Each kind is compared with the first release that has it;
 // the older ones tell which versions clusters may have stored. It fails if the API server could not use a schema that has changed.
 func Compare(releases []Release, updated *api.API, o Options) (*Report, []diag.Diagnostic) {
-	c := &comparison{Options: o}
+	c := &comparison{Options: o, goTypes: updated.Go}
 	r := &Report{olm: o.OLM}
 	for _, release := range releases {
 		r.Against = append(r.Against, release.Name)

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"go/constant"
 	"go/token"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/locate"
 	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/schema"
 )
@@ -36,11 +38,20 @@ func compareGo(release Release, updated *api.API, known []*occurrence) []*occurr
 	for _, p := range release.API.Go.Packages() {
 		g.successors[p] = byPath[p.Path]
 	}
+	// follow takes all packages to have moved as that of a kind has, as they do in a new major version.
+	follow := func(old, next *model.Package) {
+		from, to := withoutCommonSuffix(old.Path, next.Path)
+		for _, p := range release.API.Go.Packages() {
+			if rest, ok := strings.CutPrefix(p.Path+"/", from+"/"); ok && (g.successors[p] == nil || g.successors[p].Dir == p.Dir) {
+				g.successors[p] = cmp.Or(byPath[path.Join(to, rest)], g.successors[p])
+			}
+		}
+	}
 	reported := map[string]bool{}
 	for _, k := range release.API.Kinds {
 		for _, v := range k.Versions {
 			if next := updated.Kind(k.Group, k.Names.Kind); next != nil && next.Version(v.Name) != nil {
-				g.successors[v.Decl.Pkg] = cmp.Or(g.successors[v.Decl.Pkg], next.Version(v.Name).Decl.Pkg)
+				follow(v.Decl.Pkg, next.Version(v.Name).Decl.Pkg)
 				continue
 			}
 			for _, o := range known {
@@ -55,10 +66,26 @@ func compareGo(release Release, updated *api.API, known []*occurrence) []*occurr
 		if next := g.successors[p]; next != nil {
 			g.comparePackages(p, next, reported)
 		} else if !reported[p.Path] {
-			g.add(p, "", diag.Range{}, "the Go package %s is gone, or is not among those that were named", p.Path)
+			g.add(p, "", release.position(firstDecl(p)), "the Go package %s is gone, or is not among those that were named", p.Path)
 		}
 	}
 	return g.found
+}
+
+// withoutCommonSuffix drops the last elements of two import paths for as long as they are equal.
+func withoutCommonSuffix(a, b string) (string, string) {
+	for path.Base(a) == path.Base(b) && strings.Contains(a, "/") && strings.Contains(b, "/") {
+		a, b = path.Dir(a), path.Dir(b)
+	}
+	return a, b
+}
+
+// firstDecl returns a position that can stand for a package.
+func firstDecl(p *model.Package) diag.Range {
+	if decls := p.Decls(); len(decls) > 0 {
+		return decls[0].At
+	}
+	return diag.Range{}
 }
 
 func withImporters(affects []Party) []Party {
@@ -91,9 +118,28 @@ func packageOf(n *schema.Node) string {
 	return name[:max(strings.LastIndex(name, "."), 0)]
 }
 
+// formerOwner returns the new declaration of the Go type that had the field at the end of a route. It is zero if there is none.
+func (c *comparison) formerOwner(r route) diag.Range {
+	parent := r.parent().new()
+	if c.goTypes == nil {
+		return diag.Range{}
+	}
+	owner, _, _ := strings.Cut(r.old().Origin.Name, ".")
+	for _, p := range c.goTypes.Packages() {
+		if p.Path != packageOf(parent) {
+			continue
+		}
+		if d := cmp.Or(p.Lookup(owner), p.Lookup(strings.TrimPrefix(parent.Origin.Type, p.Path+"."))); d != nil {
+			return d.At
+		}
+	}
+	return diag.Range{}
+}
+
 func (g *goComparison) comparePackages(old, updated *model.Package, reported map[string]bool) {
-	if old.Path != updated.Path && old.Module == updated.Module {
-		g.add(old, "", diag.Range{}, "the Go package %s has moved to %s", old.Path, updated.Path)
+	// An old package that stands in the same tree as the new one is still there.
+	if old.Path != updated.Path && old.Module == updated.Module && locate.ModuleRoot(old.Dir) != locate.ModuleRoot(updated.Dir) {
+		g.add(old, "", firstDecl(updated), "the Go package %s has moved to %s", old.Path, updated.Path)
 	}
 	for _, d := range old.Decls() {
 		if next := updated.Lookup(d.Name); d.Exported() && next != nil {
@@ -178,11 +224,11 @@ func (g *goComparison) placesOf(p *model.Package, field string) []Place {
 	if g.places == nil {
 		g.places = map[string][]Place{}
 		for k, v := range g.release.API.Served() {
-			v.Schema.Walk(func(path schema.Path, n *schema.Node) bool {
+			v.Schema.Walk(func(at schema.Path, n *schema.Node) bool {
 				for _, property := range n.Properties {
 					if o := property.Schema.Origin; o.At.IsValid() {
 						key := filepath.Dir(o.At.Path()) + " " + o.Name
-						g.places[key] = append(g.places[key], Place{k.GVK(v), path.With(schema.Key(property.Name)).String()})
+						g.places[key] = append(g.places[key], Place{k.GVK(v), at.With(schema.Key(property.Name)).String()})
 					}
 				}
 				return true

@@ -16,6 +16,7 @@ const (
 	served   = "served: true, storage: false"
 	unserved = "served: false, storage: false"
 	scale    = ", subresources: {scale: {specReplicasPath: .spec.a, statusReplicasPath: .status.a}}"
+	columns  = ", additionalPrinterColumns: [{name: A, type: integer, jsonPath: .spec.a}, {name: A, type: integer, jsonPath: .spec.b}]"
 	status   = ", subresources: {status: {}}"
 )
 
@@ -125,7 +126,8 @@ func TestKindsAndVersions(t *testing.T) {
 		},
 		"a removed scale":            {[]string{one(scale), plain}, "breaking subresourcechanged [writers readers]"},
 		"a removed selectable field": {[]string{one(", selectableFields: [{jsonPath: .spec.a}]"), plain}, "breaking selectablefieldremoved [readers]"},
-		"a removed column":           {[]string{one(", additionalPrinterColumns: [{name: A, type: integer, jsonPath: .spec.a}]"), plain}, "safe columnchanged [readers]"},
+		"two columns of one name":    {[]string{one(columns), one(columns)}, ""},
+		"a removed column":           {[]string{one(columns), plain}, "safe columnchanged [readers]"},
 		"a bound on the name": {
 			[]string{plain, strings.Replace(plain, "properties: {spec", "properties: {metadata: {"+with("name: {type: string, maxLength: 63}")+"}, spec", 1)},
 			"breaking valuesnarrowed [stored writers]",

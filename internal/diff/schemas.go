@@ -37,7 +37,11 @@ func (v *versionPair) add(r route, c *change) *occurrence {
 			shown = r
 		}
 	}
-	o := v.kind.add(v.new.Name, cmp.Or(shown.position(c), v.new.At), c)
+	at := cmp.Or(shown.position(c), v.new.At)
+	if shown.new() == nil {
+		at = cmp.Or(v.kind.formerOwner(shown), at)
+	}
+	o := v.kind.add(v.new.Name, at, c)
 	o.version, o.route, o.Path, o.goField = v, r, shown.path.String(), shown.goField()
 	if c.isGeneral {
 		o.cause = c.message

@@ -113,6 +113,7 @@ func TestHabitsOfTheServer(t *testing.T) {
 		{number + ", enum: [1, 2]", number + ", enum: [1, 2]" + rules("self <= 2.0"), "breaking ruletightened 2.5"},
 		{integer + ", format: int32", integer + ", format: int32, maximum: 4294967295", "breaking valuesnarrowed"},
 		{text + ", nullable: true, allOf: [{enum: [a]}]", text + ", nullable: true, enum: [a]", "breaking valuesnarrowed null"},
+		{integer + ", format: int32", integer + ", format: int32, maximum: 2147483647", "safe constraintimplied"},
 		{date, date + bare, "safe undecodablerefused"},
 		{date, date + wrapped, "safe undecodablerefused"},
 		{date + bare, date + wrapped, ""},

@@ -46,12 +46,17 @@ func (p *kindPair) compareValues(n nodePair) (changes []*change) {
 	return slices.Concat(changes, widened, harmless)
 }
 
-// question asks whether the old schema implies a constraint. If not it returns a trial, and else the Go type that the proof needed, if any.
+// question asks whether the old schema implies a constraint. If not it returns a trial.
+// Else decoder is the Go type that the proof needed, or byFormat, or "".
 func (p *kindPair) question(n nodePair, c prove.Constraint) (t *trial, decoder string) {
-	q := prove.Question{Old: n.old, New: n.new, Constraint: c}
+	q := prove.Question{Old: withoutNumberFormat(n.old), New: n.new, Constraint: c}
 	answer := p.prover.Prove(q)
 	if q.Decoder = p.decoderOf(n, c); !answer.Proved && q.Decoder != "" {
 		answer, decoder = p.prover.Prove(q), q.Decoder
+	}
+	if !answer.Proved && q.Old != n.old {
+		q.Old = n.old
+		answer, decoder = p.prover.Prove(q), byFormat
 	}
 	if answer.Proved {
 		return nil, decoder

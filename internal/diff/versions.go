@@ -91,9 +91,13 @@ func compareColumns(old, updated []api.Column, add func(*change)) {
 	}
 	const argument = "columns are for people, and no object or client depends on them"
 	for _, c := range old {
+		// Two columns may have one name.
+		if slices.ContainsFunc(updated, func(d api.Column) bool { return strings.EqualFold(c.Name, d.Name) && c.JSONPath == d.JSONPath }) {
+			continue
+		}
 		if i := find(updated, c.Name); i < 0 {
 			add(safe(nameColumn, []Party{Readers}, "the column %s is gone; %s", c.Name, argument))
-		} else if updated[i].JSONPath != c.JSONPath {
+		} else {
 			add(safe(nameColumn, []Party{Readers}, "the column %s now shows %s; %s", c.Name, updated[i].JSONPath, argument))
 		}
 	}
