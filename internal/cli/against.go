@@ -32,7 +32,7 @@ func addAgainst(cmd *cobra.Command, sources *[]string) {
 
 // A release is the API that one value of --against names.
 type release struct {
-	// Source is that value. Name is its ref or version if it has one, and else the same.
+	// Source is that value. Name is how to call it: by its ref or version, if it has one.
 	Source, Name string
 	API          *api.API
 	// root is the folder that holds a checkout's files, and prefix is what stands for it in a position.
@@ -59,6 +59,9 @@ func (f *projectFlags) loadReleases(env Env, sources, current []string, diags *d
 	var folders []string
 	for _, source := range sources {
 		l := &releaseLoader{flags: f, env: env, release: release{Source: source, Name: source}}
+		if source == "-" {
+			l.Name = "standard input"
+		}
 		if err := l.load(current); err != nil {
 			d := diag.Errorf(diag.Range{}, nameAgainst, "cannot read %s: %v", source, err)
 			if errors.Is(err, checkout.ErrNoCommit) {

@@ -22,8 +22,8 @@ func TestReleasesFromGit(t *testing.T) {
   versions: [{name: v1, schema: {openAPIV3Schema: {properties: {spec: {properties: {shipped: {}}}}}}}]}}`,
 	})
 	git := func(args ...string) string {
-		cmd := exec.Command("git", append([]string{"-c", "user.name=a", "-c", "user.email=a@example.com", "-c", "commit.gpgSign=false", "-c", "tag.gpgSign=false"}, args...)...)
-		cmd.Dir = dir
+		cmd := exec.Command("git", args...)
+		cmd.Dir, cmd.Env = dir, append(cmd.Environ(), testmod.GitEnv...)
 		out, err := cmd.CombinedOutput()
 		if err != nil {
 			t.Fatalf("git %v: %v\n%s", args, err, out)

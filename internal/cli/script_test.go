@@ -116,9 +116,9 @@ func (s *shell) run(line string) {
 			s.t.Fatal(line, err)
 		}
 		s.write(args[0]+".gz", packed.String())
-	case "go":
-		cmd := exec.Command("go", args...)
-		cmd.Dir = s.dir
+	case "go", "git":
+		cmd := exec.Command(words[0], args...)
+		cmd.Dir, cmd.Env = s.dir, append(os.Environ(), testmod.GitEnv...)
 		if out, err := cmd.CombinedOutput(); err != nil {
 			s.t.Fatalf("%s: %v\n%s", line, err, out)
 		}

@@ -1,0 +1,58 @@
+package bench
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/crdwright/crdwright/e2e/harness"
+)
+
+var diffModule = flag.String("diff-module", "", "a Go module whose API, listed in its packages.txt, BenchmarkDiff also compares with itself")
+
+const patternCRD = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.example.com},
+spec: {group: example.com, scope: Cluster, names: {kind: Widget, plural: widgets}, versions: [{name: v1, served: true, storage: true,
+schema: {openAPIV3Schema: {type: object, properties: {code: {type: string, pattern: %q}}}}}]}}`
+
+// BenchmarkDiff times diff from each real release to the next, and on a pattern whose automaton has 2^40 states. It has no peer.
+func BenchmarkDiff(b *testing.B) {
+	releases := harness.Releases()
+	for i, updated := range releases[1:] {
+		if old := releases[i]; old.Module == updated.Module {
+			b.Run(old.Name()+"-"+updated.Version, func(b *testing.B) { timeDiff(b, b.TempDir(), "", "--against", old.CRDs(b), updated.CRDs(b)) })
+		}
+	}
+	b.Run("automaton", func(b *testing.B) {
+		dir := b.TempDir()
+		harness.Files{"old.yaml": "---\n" + fmt.Sprintf(patternCRD, "^[ab]*a[ab]{40}$"), "new.yaml": "---\n" + fmt.Sprintf(patternCRD, "^[ab]*a[ab]{40}c?$")}.Write(b, dir)
+		timeDiff(b, dir, "1 undecided", "--against", "old.yaml", "new.yaml")
+	})
+	if *diffModule == "" {
+		return
+	}
+	list, err := os.ReadFile(filepath.Join(*diffModule, "packages.txt"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	const unchanged = "0 breaking, 0 undecided, 0 safe, 0 additions"
+	crds, packages := b.TempDir(), strings.Fields(string(list))
+	harness.Crdwright(b).In(*diffModule, "crd:allowDangerousTypes=true", "paths={"+strings.Join(packages, ",")+"}", "output:dir="+crds).MustRun(b)
+	b.Run("module/crds", func(b *testing.B) { timeDiff(b, crds, unchanged, "--against", ".", ".") })
+	b.Run("module/go", func(b *testing.B) {
+		timeDiff(b, *diffModule, unchanged, append(packages, "--crd-args=allowDangerousTypes=true", "--against", crds)...)
+	})
+}
+
+// timeDiff is the body of a benchmark of a run whose summary holds some text.
+func timeDiff(b *testing.B, dir, summary string, args ...string) {
+	command := harness.Crdwright(b).In(dir, "diff").With(args...)
+	if r := command.Run(b); r.ExitCode > 1 || !strings.Contains(r.Stdout, summary) {
+		b.Fatalf("want %q in\n%s%s", summary, r.Stdout, r.Stderr)
+	}
+	for b.Loop() {
+		command.Run(b)
+	}
+}

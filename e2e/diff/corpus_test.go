@@ -1,0 +1,26 @@
+package diff
+
+import (
+	"testing"
+
+	"github.com/crdwright/crdwright/e2e/harness"
+)
+
+// An API's default CRDs refuse nothing that its Go types decoded under controller-gen's, and do not differ from the API itself.
+func TestGuardsAreSafe(t *testing.T) {
+	for _, api := range harness.Corpus() {
+		t.Run(api.Name, func(t *testing.T) {
+			against := func(dialect string) report {
+				crds := t.TempDir()
+				api.Command(t, harness.Crdwright(t), dialect, api.CRD(), "output:dir="+crds).MustRun(t)
+				return compare(t, api.Dir(t), append(api.Packages(t), "--crd-args=allowDangerousTypes=true", "--against="+crds)...)
+			}
+			if r := against("--compat"); r.Summary.Breaking > 0 || r.tally("safe")["undecodablerefused"].Paths == 0 {
+				t.Errorf("want guards, all of them safe; got %+v", r.Findings)
+			}
+			if r := against("--compat=false"); len(r.Findings)+len(r.Summary.Additions) > 0 {
+				t.Errorf("the API differs from its own CRDs: %+v", r)
+			}
+		})
+	}
+}
