@@ -108,12 +108,14 @@ func TestKeywords(t *testing.T) {
 // The server's checks are not those of arithmetic or of JSON Schema.
 func TestHabitsOfTheServer(t *testing.T) {
 	const date, bare, wrapped = text + ", format: date", ", minItems: 1, maxItems: 0", ", not: {not: {minItems: 1, maxItems: 0}}"
+	const nullItems = "type: array, maxItems: 1, items: {type: object, nullable: true}"
 	checkSchemas(t, []schemaCase{
 		{number + ", minimum: 0.5", number + ", minimum: 0.5" + rules("self > 0.0"), "breaking ruletightened 0"},
 		{number + ", enum: [1, 2]", number + ", enum: [1, 2]" + rules("self <= 2.0"), "breaking ruletightened 2.5"},
 		{integer + ", format: int32", integer + ", format: int32, maximum: 4294967295", "breaking valuesnarrowed"},
 		{text + ", nullable: true, allOf: [{enum: [a]}]", text + ", nullable: true, enum: [a]", "breaking valuesnarrowed null"},
 		{integer + ", format: int32", integer + ", format: int32, maximum: 2147483647", "safe constraintimplied"},
+		{nullItems, nullItems + rules("self == oldSelf ? true : true"), "breaking ruletightened"},
 		{date, date + bare, "safe undecodablerefused"},
 		{date, date + wrapped, "safe undecodablerefused"},
 		{date + bare, date + wrapped, ""},

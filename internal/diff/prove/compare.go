@@ -117,7 +117,7 @@ func apply(operator string, a, b span) span {
 	return span{slices.Min(ends), slices.Max(ends)}
 }
 
-// An order says how two terms compare. Equality never fails, but the order of some values does.
+// An order says how two terms compare. Not all values are ordered.
 type order struct{ less, equal, isOrdered *logic.Formula }
 
 func (o order) reversed() order {
@@ -135,6 +135,8 @@ func (p *problem) compare(operator string, a, b result) (result, bool) {
 			when, holds := logic.And(x.when, y.when), o.equal
 			if operator != "_==_" && operator != "_!=_" {
 				when, holds = logic.And(when, o.isOrdered), o.less
+			} else {
+				when = logic.And(when, logic.Or(o.equal, p.isComparable(x.term, y.term)))
 			}
 			isTrue, isFalse = logic.Or(isTrue, logic.And(when, holds)), logic.Or(isFalse, logic.And(when, logic.Not(holds)))
 		}
@@ -193,6 +195,37 @@ func (p *problem) orderToConstant(a term, c jsonval.Value) order {
 	}
 	equal := p.equals(a.at, c)
 	return order{logic.And(logic.Not(equal), p.flag("%s is before %s", a.key(), c)), equal, a.at.is(c.Kind)}
+}
+
+// isComparable states that the test whether two terms are equal is no error.
+// It is one where a list or an object meets another kind of value, at any depth, as it may a null.
+func (p *problem) isComparable(a, b term) *logic.Formula {
+	isScalar := func(t term) *logic.Formula {
+		if t.constant != nil || t.size != nil {
+			return logic.True
+		}
+		return logic.Not(logic.Or(t.at.is(jsonval.Array), t.at.is(jsonval.Object)))
+	}
+	switch {
+	case a.constant != nil || b.constant != nil || a.size != nil || b.size != nil:
+		return logic.And(isScalar(a), isScalar(b))
+	case a.isInt && b.isInt || hasOneShape(a.at.old) && hasOneShape(b.at.old):
+		return logic.True
+	}
+	return p.flag("%s and %s can be compared", min(a.key(), b.key()), max(a.key(), b.key()))
+}
+
+// hasOneShape reports whether all values of a schema have their lists and objects in the same places.
+func hasOneShape(n *schema.Node) bool {
+	if n == nil || n.Type == "" && !n.IntOrString {
+		return false
+	}
+	for _, child := range n.Children() {
+		if child.Nullable || !hasOneShape(child) {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *problem) isOrdered(a, b term) *logic.Formula {
