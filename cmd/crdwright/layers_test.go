@@ -34,7 +34,7 @@ var layers = [][]string{
 	{"api/fromgo", "diff/automaton", "valuesearch"},
 	{"diff/logic", "project"},
 	{"diff/prove", "gen"},
-	{"diff", "gen/applyconfig", "gen/crd", "gen/deepcopy", "gen/rbac", "gen/rust", "gen/schemapatch", "gen/webhook", "openapi", "validate", "verify"},
+	{"diff", "gen/applyconfig", "gen/crd", "gen/deepcopy", "gen/docs", "gen/helm", "gen/rbac", "gen/rust", "gen/schemapatch", "gen/webhook", "openapi", "validate", "verify"},
 	{"lint"},
 	{"cli"},
 	{"golangci"},
