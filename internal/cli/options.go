@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/gen/schemapatch"
 	"github.com/crdwright/crdwright/internal/marker"
 )
 
@@ -24,6 +27,9 @@ var pathsOption = &marker.Def{
 	Help: `The packages to read: folders, Go files or import paths, with "..." for all below. By default, the working folder.`,
 }
 
+// The output rules that only gen.ManifestGenerators take.
+const ruleFile, ruleHelm = "file", "helm"
+
 // outputRules are the forms of "output:RULE" and "output:GENERATOR:RULE".
 var outputRules = []marker.Def{
 	{Name: "artifacts", Help: "Writes manifests to one folder, and Go code beside its package.", Args: []marker.Arg{
@@ -31,6 +37,8 @@ var outputRules = []marker.Def{
 		{Name: "code", Optional: true, Help: "A folder for Go code, in place of its package's."},
 	}},
 	{Name: "dir", Value: &marker.Arg{}, Help: "Writes everything to one folder."},
+	{Name: ruleFile, Value: &marker.Arg{}, Help: "Writes the manifests of crd, rbac and webhook to one file."},
+	{Name: ruleHelm, Value: &marker.Arg{}, Help: "Writes the manifests of crd, rbac and webhook to one folder, as templates for a Helm chart."},
 	{Name: "none", Help: "Writes nothing."},
 	{Name: "stdout", Help: "Writes everything to standard output, one file after another."},
 }
@@ -49,11 +57,20 @@ func optionRegistry() *marker.Registry {
 	for _, rule := range outputRules {
 		add(rule, "output:", catOutput)
 		for _, g := range generators {
-			add(rule, "output:"+g.Option.Name+":", "")
+			if takes(g.Option.Name, rule.Name) {
+				add(rule, "output:"+g.Option.Name+":", "")
+			}
 		}
 	}
 	return marker.NewRegistry(defs...)
 }
+
+func takes(generator, rule string) bool {
+	return rule != ruleFile && rule != ruleHelm || slices.Contains(gen.ManifestGenerators, generator)
+}
+
+// ruleName returns the last word of an output rule's name.
+func ruleName(rule *marker.Marker) string { return rule.Name[strings.LastIndexByte(rule.Name, ':')+1:] }
 
 // A plan is what the options of a command line ask for.
 type plan struct {
@@ -62,6 +79,9 @@ type plan struct {
 	// rules holds the output rule of each generator's name, and under "" that for all others.
 	rules map[string]*marker.Marker
 }
+
+// rule returns the output rule of a generator, or nil.
+func (p plan) rule(generator string) *marker.Marker { return cmp.Or(p.rules[generator], p.rules[""]) }
 
 type job struct {
 	gen.Generator
@@ -88,6 +108,10 @@ func parseOptions(args []string, commands []*cobra.Command) (plan, []diag.Diagno
 		case m.Def.Category == catGenerators:
 			i := slices.IndexFunc(generators, func(g gen.Generator) bool { return g.Option.Name == m.Name })
 			p.jobs = append(p.jobs, job{generators[i], m})
+		case (ruleName(m) == ruleFile || ruleName(m) == ruleHelm) && m.Value.Text == "":
+			problems = append(problems, usageError("%s names no path", arg).WithHint("its form is %s", m.Def.Syntax()))
+		case ruleName(m) == ruleFile && os.IsPathSeparator(m.Value.Text[len(m.Value.Text)-1]):
+			problems = append(problems, usageError("%s names a folder", arg).WithHint("add the name of the file, as in %scrds.yaml", arg))
 		case len(words) == 3:
 			p.rules[words[1]] = m
 		default:
@@ -98,6 +122,11 @@ func parseOptions(args []string, commands []*cobra.Command) (plan, []diag.Diagno
 		if name := g.Option.Name; p.rules[name] != nil && len(problems) == 0 && !slices.ContainsFunc(p.jobs, func(j job) bool { return j.Option == g.Option }) {
 			problems = append(problems, usageError("%s is a rule for %s, which is not run", p.rules[name].Name, name).WithHint("add %s, or remove the rule", name))
 		}
+	}
+	// Under a rule for all generators, Go code stays beside its package. Patched files have no such place.
+	patches := slices.ContainsFunc(p.jobs, func(j job) bool { return j.Option == schemapatch.Generator.Option })
+	if name := schemapatch.Generator.Option.Name; patches && p.rule(name) != nil && !takes(name, ruleName(p.rule(name))) {
+		problems = append(problems, usageError("%s cannot take %s", name, p.rule(name).Name).WithHint("add output:%s:dir=DIR", name))
 	}
 	return p, problems
 }
@@ -121,6 +150,9 @@ func splitPaths(values []string) []string {
 
 func unknownOption(m *marker.Marker, registry *marker.Registry, commands []*cobra.Command) diag.Diagnostic {
 	d := usageError("%q is no command, generator or option", m.Text)
+	if words := strings.Split(m.Name, ":"); len(words) == 3 && registry.Lookup(words[1]) != nil && !takes(words[1], words[2]) {
+		return d.WithHint("the rule %s is only for %s", words[2], strings.Join(gen.ManifestGenerators, ", "))
+	}
 	var names []string
 	for _, def := range registry.Defs() {
 		names = append(names, def.Name)

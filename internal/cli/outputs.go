@@ -3,14 +3,15 @@ package cli
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/gen/helm"
 	"github.com/crdwright/crdwright/internal/locate"
 	"github.com/crdwright/crdwright/internal/output"
 	"github.com/crdwright/crdwright/internal/parallel"
@@ -37,6 +38,9 @@ func (p plan) generate(r gen.Request) (out outputs) {
 		diags.Add(own.Diags.Sorted()...)
 		return result
 	})
+	if !diags.HasErrors() {
+		p.makeTemplates(r, results)
+	}
 	dirs := make([][]string, len(results))
 	for i, result := range results {
 		if result.Note != "" && !slices.Contains(out.notes, result.Note) {
@@ -52,6 +56,9 @@ func (p plan) generate(r gen.Request) (out outputs) {
 			}
 		}
 	}
+	if !diags.HasErrors() {
+		out.addBundles(p, r, results)
+	}
 	for i, result := range results {
 		if result.Stale != nil && !diags.HasErrors() {
 			// The folder for manifests counts even if the last kind has gone, and nothing is written to it.
@@ -64,6 +71,48 @@ func (p plan) generate(r gen.Request) (out outputs) {
 		}
 	}
 	return out
+}
+
+// makeTemplates replaces the results that the rule helm applies to.
+func (p plan) makeTemplates(r gen.Request, results []gen.Result) {
+	var chart *helm.Chart
+	for i, j := range p.jobs {
+		if rule := p.rule(j.Option.Name); rule != nil && ruleName(rule) == ruleHelm && takes(j.Option.Name, ruleHelm) {
+			if chart == nil {
+				chart = helm.NewChart(r.Config.Helm, r.Diags)
+			}
+			if r.Diags.HasErrors() {
+				return
+			}
+			results[i] = chart.Templates(j.Option.Name, results[i])
+		}
+	}
+	if chart != nil {
+		chart.ReportUnmatched()
+	}
+}
+
+// addBundles adds a file for each path that a rule file names. One that nothing is left for is stale.
+func (o *outputs) addBundles(p plan, r gen.Request, results []gen.Result) {
+	parts := map[string][][]byte{}
+	for i, result := range results {
+		if path := p.destination(r.Dir, p.jobs[i].Option.Name, gen.File{}).bundle; path != "" {
+			files := parts[path]
+			for _, f := range result.Files {
+				files = append(files, f.Data)
+			}
+			parts[path] = files
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(parts)) {
+		if slices.ContainsFunc(o.files, func(f output.File) bool { return f.Path == path }) {
+			r.Diags.Add(usageError("two rules write %s", path).WithHint("give the bundle another name, or send both generators to it"))
+		} else if len(parts[path]) > 0 {
+			o.files = append(o.files, output.File{Path: path, Data: gen.Bundle(parts[path])})
+		} else if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			o.stale = append(o.stale, staleOutput{path: path})
+		}
+	}
 }
 
 func (o *outputs) findStale(dirs []string, result gen.Result) {
@@ -85,15 +134,20 @@ func (o *outputs) findStale(dirs []string, result gen.Result) {
 
 // A destination is where a file goes.
 type destination struct {
-	// dir is "" for standard output, and for nowhere.
+	// dir is "" for a bundle, for standard output, and for nowhere.
 	dir    string
+	bundle string
 	stdout bool
 }
 
 func (p plan) destination(dir string, generator string, f gen.File) destination {
 	config, code := filepath.Join("config", generator), ""
-	if rule := cmp.Or(p.rules[generator], p.rules[""]); rule != nil {
-		switch rule.Name[strings.LastIndexByte(rule.Name, ':')+1:] {
+	if rule := p.rule(generator); rule != nil && takes(generator, ruleName(rule)) {
+		switch ruleName(rule) {
+		case ruleFile:
+			return destination{bundle: locate.Abs(dir, rule.Value.Text)}
+		case ruleHelm:
+			config = rule.Value.Text
 		case "none":
 			return destination{}
 		case "stdout":
