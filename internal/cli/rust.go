@@ -77,11 +77,7 @@ func (f *rustFlags) generate(env Env, args []string) []diag.Diagnostic {
 		}
 		return append(diags.Sorted(), env.check(env.Stdout, files, obsolete)...)
 	}
-	err := output.Write(files)
-	if err == nil {
-		err = rust.Remove(dir, stale)
-	}
-	if err != nil {
+	if err := output.Replace(dir, files, stale); err != nil {
 		diags.Add(diag.Errorf(diag.Range{}, "write", "%v", err))
 	}
 	return diags.Sorted()

@@ -45,16 +45,3 @@ func Plan(dir string, crate []gen.File, diags *diag.List) (files []output.File, 
 	}
 	return files, stale
 }
-
-// Remove deletes the stale files of the crate in a folder, and the folders that this leaves empty.
-func Remove(dir string, stale []string) error {
-	for _, path := range stale {
-		if err := os.Remove(path); err != nil {
-			return err
-		}
-		for parent := filepath.Dir(path); parent != dir && os.Remove(parent) == nil; {
-			parent = filepath.Dir(parent)
-		}
-	}
-	return nil
-}
