@@ -1,0 +1,85 @@
+package kube
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/schema"
+)
+
+// Narrow returns the part of a root schema that bears on some objects, and the number of its CEL rules. It compiles
+// far sooner than the whole, and gives the same verdict on any object that adds no rule to it and has no unknown field.
+//
+// It keeps what is required or defaulted, what the objects hold, and, without their own rules, the fields that a rule may mention.
+func Narrow(root *schema.Node, objects ...jsonval.Value) (narrowed *schema.Node, rules int) {
+	var w narrower
+	return w.narrow(root, true, objects, ""), w.rules
+}
+
+type narrower struct{ rules int }
+
+// narrow takes the values that a schema has in the objects, and the text of the rules above it. reached is set if it may have a value.
+func (w *narrower) narrow(n *schema.Node, reached bool, values []jsonval.Value, above string) *schema.Node {
+	c := *n
+	c.Docs, c.Properties = schema.Docs{Example: n.Example}, nil
+	if !reached {
+		c.Rules = nil
+	} else if n.Default != nil {
+		values = append(slices.Clip(values), *n.Default)
+	}
+	w.rules += len(c.Rules)
+	for _, r := range c.Rules {
+		above += r.Rule + " " + r.MessageExpression + " " + r.FieldPath + " "
+	}
+	isPositive := func(count *int64) bool { return count != nil && *count > 0 }
+	keepsAll := reached && isPositive(n.MinProperties) || n.PreserveUnknownFields || n.EmbeddedResource
+	for _, p := range n.Properties {
+		var held []jsonval.Value
+		for _, v := range values {
+			if member, ok := v.Get(p.Name); ok {
+				held = append(held, member)
+			}
+		}
+		always := n.Requires(p.Name) || p.Schema.Default != nil
+		switch {
+		case len(n.Junctors()) > 0:
+			// A junctor may name fields at any depth, which must then be known.
+			p.Schema.Walk(func(_ schema.Path, below *schema.Node) bool {
+				w.rules += len(below.Rules)
+				return true
+			})
+		// CEL escapes a name that is no identifier.
+		case always || keepsAll || held != nil || strings.Contains(above, p.Name) || strings.Contains(above, "__"):
+			p.Schema = w.narrow(p.Schema, reached && (always || held != nil), held, above)
+		default:
+			continue
+		}
+		c.Properties = append(c.Properties, p)
+	}
+	var elements []jsonval.Value
+	for _, v := range values {
+		elements = append(elements, v.Items...)
+		for _, m := range v.Members {
+			elements = append(elements, m.Value)
+		}
+	}
+	if n.Items != nil {
+		c.Items = w.narrow(n.Items, reached && (elements != nil || isPositive(n.MinItems)), elements, above)
+	}
+	if n.AdditionalProperties != nil {
+		c.AdditionalProperties = w.narrow(n.AdditionalProperties, reached && (elements != nil || isPositive(n.MinProperties)), elements, above)
+	}
+	return &c
+}
+
+// For returns a validator of the same compiled schema for another version or kind.
+func (v *Validator) For(k *api.Kind, version *api.Version) *Validator {
+	other := &Validator{compiled: v.compiled, apiVersion: k.GVK(version).GroupVersion.String(), kind: k.Names.Kind}
+	other.namespaced, other.status = k.Scope != api.Cluster, version.HasStatus()
+	if version.Subresources != nil {
+		other.scale = version.Subresources.Scale
+	}
+	return other
+}
