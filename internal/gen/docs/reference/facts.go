@@ -1,0 +1,240 @@
+package reference
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/gen/docs/prose"
+	"github.com/crdwright/crdwright/internal/gotype"
+	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/schema"
+)
+
+// The labels of the facts that describe a value without constraining it.
+const (
+	labelFormat   = "Format"
+	labelExample  = "Example"
+	labelTitle    = "Title"
+	labelMoreInfo = "See also"
+)
+
+type factList []Fact
+
+func (l *factList) add(label string, parts ...prose.Line) {
+	f := Fact{label, prose.Join(parts...)}
+	if !slices.ContainsFunc(*l, func(other Fact) bool { return other.Label == label && slices.Equal(other.Text, f.Text) }) {
+		*l = append(*l, f)
+	}
+}
+
+func (l *factList) addIf(condition bool, label, text string) {
+	if condition {
+		l.add(label, prose.Plain(text))
+	}
+}
+
+// facts returns what one schema says, but for its type, enum, rules and children. quoted is set for a field with the option ",string".
+func facts(n *schema.Node, quoted bool) []Fact {
+	var l factList
+	if n.Default != nil {
+		l.add("Default", prose.Code(literal(*n.Default)))
+	}
+	form := formOf(n)
+	switch {
+	case form != nil && slices.ContainsFunc(conjuncts(n), hasOwnPattern):
+		// The example may not match the user's pattern.
+		l.add(labelFormat, prose.Plain(form.description))
+	case form != nil:
+		l.add(labelFormat, prose.Plain(form.description+", such as "), prose.Code(form.example))
+	case quoted:
+		l.add(labelFormat, prose.Plain("the JSON of a Go "), prose.Code(cmp.Or(n.Origin.Decoder, "value")), prose.Plain(", in a string"))
+	case n.Format != "" && n.Format != jsonType(n):
+		l.add(labelFormat, prose.Code(n.Format))
+	}
+	// The pattern of a quoted number also holds the bounds that markers state.
+	hidesPattern := quoted && !slices.ContainsFunc([]string{"pattern", "minimum", "maximum"}, n.Origin.Stated)
+	for _, part := range conjuncts(n) {
+		l.addBounds(n, part)
+		if hasOwnPattern(part) && !hidesPattern {
+			l.add("Pattern", prose.Code(strings.NewReplacer("\n", `\n`, "\t", `\t`, "\r", `\r`).Replace(part.Pattern)))
+		}
+		if part != n {
+			l.addConjunct(n, part)
+		}
+		l.addAlternatives(n, "At least one of", part.AnyOf)
+		l.addAlternatives(n, "Exactly one of", part.OneOf)
+		if part.Not != nil {
+			l.addAlternatives(n, "Not", []*schema.Node{part.Not})
+		}
+	}
+	l.addMerging(n)
+	l.addIf(n.Nullable, "Null", "allowed")
+	l.addIf(n.PreserveUnknownFields, "Unknown fields", "kept")
+	l.addIf(n.EmbeddedResource, "Content", "a Kubernetes object, with apiVersion and kind")
+	l.addIf(n.Title != "", labelTitle, n.Title)
+	if n.Example != nil {
+		l.add(labelExample, prose.Code(literal(*n.Example)))
+	}
+	if d := n.ExternalDocs; d != nil && prose.IsURL(d.URL) {
+		l.add(labelMoreInfo, prose.Line{{Text: cmp.Or(d.Description, d.URL), URL: d.URL}})
+	}
+	return l
+}
+
+func hasOwnPattern(n *schema.Node) bool { return n.Pattern != "" && gotype.OfPattern(n.Pattern) == "" }
+
+// addBounds adds those bounds of part, one of the conjuncts of n, that apply to the type of n. Any other is a guard.
+func (l *factList) addBounds(n, part *schema.Node) {
+	if takes(n, schema.Integer) || takes(n, schema.Number) {
+		l.addRange(n, part)
+	}
+	if takes(n, schema.String) {
+		most := part.MaxLength
+		if formOf(n) != nil && most != nil && *most == gotype.MaxNumeralLength && !n.Origin.Stated("maxLength") {
+			most = nil
+		}
+		l.addCount("Length", part.MinLength, most, "character", "characters")
+	}
+	if takes(n, schema.Array) {
+		l.addCount("Size", part.MinItems, part.MaxItems, "item", "items")
+	}
+	if takes(n, schema.Object) && len(n.Properties) > 0 {
+		l.addCount("Size", part.MinProperties, part.MaxProperties, "field", "fields")
+	} else if takes(n, schema.Object) {
+		l.addCount("Size", part.MinProperties, part.MaxProperties, "entry", "entries")
+	}
+}
+
+// takes reports whether a schema is for values of a type.
+func takes(n *schema.Node, schemaType string) bool {
+	if n.IntOrString {
+		return schemaType == schema.Integer || schemaType == schema.String
+	}
+	return n.Type == "" || n.Type == schemaType
+}
+
+func (l *factList) addRange(n, part *schema.Node) {
+	least, most := part.Minimum, part.Maximum
+	// The type says as much.
+	if n.Format == "int32" || n.IntOrString {
+		if least != nil && *least == math.MinInt32 {
+			least = nil
+		}
+		if most != nil && *most == math.MaxInt32 {
+			most = nil
+		}
+	}
+	var terms []string
+	if least != nil && most != nil && !part.ExclusiveMinimum && !part.ExclusiveMaximum {
+		terms, least, most = append(terms, number(*least)+" to "+number(*most)), nil, nil
+	}
+	if least != nil {
+		terms = append(terms, choose(part.ExclusiveMinimum, "more than ", "at least ")+number(*least))
+	}
+	if most != nil {
+		terms = append(terms, choose(part.ExclusiveMaximum, "less than ", "at most ")+number(*most))
+	}
+	if part.MultipleOf != nil {
+		terms = append(terms, "a multiple of "+number(*part.MultipleOf))
+	}
+	l.addIf(terms != nil, "Range", strings.Join(terms, ", "))
+}
+
+func (l *factList) addCount(label string, least, most *int64, one, many string) {
+	count := func(n int64) string { return strconv.FormatInt(n, 10) + " " + choose(n == 1, one, many) }
+	switch hasLeast := least != nil && *least > 0; {
+	case hasLeast && most != nil && *least == *most:
+		l.add(label, prose.Plain("exactly "+count(*most)))
+	case hasLeast && most != nil:
+		l.add(label, prose.Plain(strconv.FormatInt(*least, 10)+" to "+count(*most)))
+	case hasLeast:
+		l.add(label, prose.Plain("at least "+count(*least)))
+	case most != nil:
+		l.add(label, prose.Plain("at most "+count(*most)))
+	}
+}
+
+// addMerging says how the items of a list are told apart, and how server-side apply merges the value.
+func (l *factList) addMerging(n *schema.Node) {
+	if n.ListType == "map" {
+		l.add("List keys", prose.Codes(n.ListMapKeys...))
+	}
+	l.addIf(n.ListType == "set" || n.UniqueItems, "List type", "set: no item twice")
+	l.addIf(n.ListType == "atomic", "List type", "atomic: replaced as a whole")
+	l.addIf(n.MapType == "atomic", "Map type", "atomic: replaced as a whole")
+}
+
+// addConjunct adds what a part of an allOf says beyond bounds and patterns.
+func (l *factList) addConjunct(n, part *schema.Node) {
+	if len(part.Properties) > 0 || part.Items != nil {
+		l.add("Must match", prose.Code(string(part.JSON())))
+		return
+	}
+	if len(part.Required) > 0 {
+		l.add("Requires", prose.Codes(part.Required...))
+	}
+	if len(part.Enum) > 0 {
+		l.add("Only", prose.Code(jsonval.List(part.Enum...).String()))
+	}
+	if part.Format != "" && formOf(n) == nil {
+		l.add(labelFormat, prose.Code(part.Format))
+	}
+}
+
+// addAlternatives words those that only require fields, and shows others as JSON.
+func (l *factList) addAlternatives(n *schema.Node, label string, alternatives []*schema.Node) {
+	if !slices.ContainsFunc(alternatives, func(a *schema.Node) bool { return !isImplied(n, a) }) {
+		return
+	}
+	var texts []string
+	for _, a := range alternatives {
+		if text := string(a.JSON()); text == `{"required":`+jsonval.Strs(a.Required).String()+`}` {
+			texts = append(texts, strings.Join(a.Required, " and "))
+		} else {
+			texts = append(texts, text)
+		}
+	}
+	l.add(label, prose.Codes(texts...))
+}
+
+// isImplied reports whether an alternative only spells out the type of n, as those of an int-or-string and of guards do.
+func isImplied(n, alternative *schema.Node) bool {
+	// No marker makes an alternative.
+	if n.Origin.File == nil {
+		return true
+	}
+	rest := *alternative
+	rest.Type = ""
+	if !takes(n, schema.Array) {
+		rest.MinItems, rest.MaxItems = nil, nil
+	}
+	if !takes(n, schema.String) {
+		rest.MinLength, rest.MaxLength = nil, nil
+	}
+	if rest.Minimum != nil && rest.Maximum != nil && *rest.Minimum == -*rest.Maximum && *rest.Maximum > 1<<62 {
+		rest.Minimum, rest.Maximum = nil, nil
+	}
+	return string(rest.JSON()) == "{}"
+}
+
+// literal returns a value as it can be written in YAML: a string without quotes unless it needs them.
+func literal(v jsonval.Value) string {
+	if v.Kind == jsonval.String && !strings.ContainsAny(v.Text, ",[]{}") {
+		if text := strings.TrimSuffix(yamlOf(v), "\n"); text == v.Text {
+			return text
+		}
+	}
+	return strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&").Replace(v.String())
+}
+
+func number(f float64) string { return jsonval.Float(f).Text }
+
+func choose(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}

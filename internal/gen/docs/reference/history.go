@@ -1,0 +1,152 @@
+package reference
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/model"
+)
+
+// A Release is an earlier state of the API.
+type Release struct {
+	Name string
+	API  *api.API
+}
+
+// addHistory compares each release with the one before it, and notes the changes on the present fields.
+func addHistory(kinds []*Kind, options Options) {
+	if len(options.Earlier) == 0 {
+		return
+	}
+	// Releases are compared by their schemas alone, so that one from Go and one from files can be equal.
+	b := &builder{settings: &settings{}, values: map[valueKey]*Value{}, members: map[string][]model.Member{}}
+	tree := func(crd *api.Kind, version string) *Field {
+		if crd == nil || crd.Version(version) == nil || crd.Version(version).Schema == nil {
+			return nil
+		}
+		v := *crd.Version(version)
+		v.Decl = nil
+		return b.root(crd, &v)
+	}
+	for _, k := range kinds {
+		newer, when := tree(k.CRD, k.Version.Name), "in "+options.Release
+		if options.Release == "" {
+			when = "since " + options.Earlier[0].Name
+		}
+		for step, release := range options.Earlier {
+			older := tree(release.API.Kind(k.CRD.Group, k.Name), k.Version.Name)
+			comparison{step, when}.note(k.Field, newer, older)
+			newer, when = older, "in "+release.Name
+		}
+	}
+}
+
+// A comparison is that of two releases in a row.
+type comparison struct {
+	step int
+	when string
+}
+
+// note records on f how it differs between the releases. The fields of a new field get no note of their own.
+func (c comparison) note(f, newer, older *Field) {
+	switch {
+	case newer == nil:
+		return
+	case older == nil:
+		f.Changes = append(f.Changes, Change{c.step, true, "Added " + c.when})
+		return
+	}
+	change := Change{Step: c.step}
+	if what := differences(newer, older); len(what) > 0 {
+		change.Text = "Changed " + c.when + ": " + strings.Join(what, "; ")
+	}
+	f.Changes = append(f.Changes, change)
+	for _, child := range f.Fields {
+		c.note(child, newer.child(child.Name), older.child(child.Name))
+	}
+}
+
+func (f *Field) child(name string) *Field {
+	if i := slices.IndexFunc(f.Fields, func(c *Field) bool { return c.Name == name }); i >= 0 {
+		return f.Fields[i]
+	}
+	return nil
+}
+
+// differences says what the server does otherwise with a field. Descriptions and messages do not count.
+func differences(newer, older *Field) (what []string) {
+	addIf := func(condition bool, text string) {
+		if condition {
+			what = append(what, text)
+		}
+	}
+	// A guard may reveal the form of what was always a duration or a quantity.
+	wireType := func(f *Field) string {
+		switch f.JSONType {
+		case "duration", "time", "bytes":
+			return f.Prefix() + "string"
+		case "quantity":
+			return f.Prefix() + "integer or string"
+		}
+		return f.Prefix() + f.JSONType
+	}
+	addIf(wireType(newer) != wireType(older), "the type was "+older.Prefix()+older.JSONType)
+	addIf(newer.Required != older.Required, choose(newer.Required, "now required", "now optional"))
+	addIf(newer.Deprecated && !older.Deprecated, "now deprecated")
+	what = append(what, factDifferences(newer.Facts, older.Facts)...)
+
+	value := func(m Member) string { return m.Value }
+	added, removed := missing(newer.Members, older.Members, value), missing(older.Members, newer.Members, value)
+	addIf(len(added) > 0, choose(len(older.Members) == 0, "now allows only ", "now allows ")+strings.Join(added, ", "))
+	addIf(len(removed) > 0, choose(len(newer.Members) == 0, "no longer limited to ", "no longer allows ")+strings.Join(removed, ", "))
+
+	expression := func(r Rule) string {
+		return strings.Repeat(">", r.Depth) + strings.Join(strings.Fields(r.Expression), "")
+	}
+	gained, lost := len(missing(newer.Rules, older.Rules, expression)), len(missing(older.Rules, newer.Rules, expression))
+	addIf(gained > 0 && lost > 0, "other rules")
+	addIf(gained > 0 && lost == 0, choose(gained == 1, "a new rule", "new rules"))
+	addIf(gained == 0 && lost > 0, "fewer rules")
+	return what
+}
+
+func factDifferences(newer, older []Fact) (what []string) {
+	textOf := func(facts []Fact, label string) string {
+		var texts []string
+		for _, f := range facts {
+			if f.Label == label {
+				texts = append(texts, f.Text.String())
+			}
+		}
+		return strings.Join(texts, " and ")
+	}
+	seen := map[string]bool{}
+	for _, f := range slices.Concat(newer, older) {
+		label, now, was := strings.ToLower(strings.ReplaceAll(f.Label, ": ", "'s ")), textOf(newer, f.Label), textOf(older, f.Label)
+		describes := slices.ContainsFunc([]string{labelExample, labelTitle, labelMoreInfo}, func(l string) bool { return strings.HasSuffix(label, strings.ToLower(l)) })
+		// A form starts with words, and a format of the schema's own is code.
+		isForm := strings.HasSuffix(label, strings.ToLower(labelFormat)) && !f.Text[0].Code && (now == "" || was == "")
+		switch {
+		case seen[label] || now == was || describes || isForm:
+		case was == "":
+			what = append(what, label+" added")
+		case len(was) > 60:
+			what = append(what, label+choose(now == "", " removed", " changed"))
+		default:
+			what = append(what, label+" was "+was)
+		}
+		seen[label] = true
+	}
+	return what
+}
+
+// missing returns the keys of those of some things that are not among others.
+func missing[T any](things, others []T, key func(T) string) (keys []string) {
+	for _, t := range things {
+		if !slices.ContainsFunc(others, func(o T) bool { return key(o) == key(t) }) {
+			keys = append(keys, key(t))
+		}
+	}
+	return keys
+}

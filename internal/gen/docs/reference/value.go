@@ -1,0 +1,131 @@
+package reference
+
+import (
+	"cmp"
+	"go/constant"
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/gen/docs/prose"
+	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/schema"
+)
+
+// value describes a schema. Its Go type and field are nil if they are not known.
+func (b *builder) value(n *schema.Node, t *model.Type, field *model.Field) *Value {
+	key := valueKey{n, field}
+	if v, ok := b.values[key]; ok {
+		return v
+	}
+	levels, innerType := unwrap(n, t)
+	inner := levels[len(levels)-1]
+	description := n.Description
+	if description == "" && field != nil {
+		// A marker may drop descriptions to keep the CRD small.
+		description = field.Doc
+	}
+	v := &Value{JSONType: jsonType(inner), Doc: prose.Parse(description), Deprecated: isDeprecated(description)}
+	for depth, level := range levels {
+		for _, f := range facts(level, depth == 0 && field != nil && field.Quoted()) {
+			if depth > 0 {
+				f.Label = each(v.Containers) + ": " + strings.ToLower(f.Label)
+			}
+			v.Facts = append(v.Facts, f)
+		}
+		v.Overridden = v.Overridden || slices.ContainsFunc(level.Origin.Marks, func(m schema.Mark) bool { return m.At.IsValid() })
+		for _, part := range conjuncts(level) {
+			for _, r := range part.Rules {
+				v.Rules = append(v.Rules, Rule{Expression: r.Rule, Message: strings.TrimSpace(r.Message), OnUpdate: strings.Contains(r.Rule, "oldSelf"), Depth: depth})
+			}
+		}
+		if level != inner && level.Items != nil {
+			v.Containers = append(v.Containers, List)
+		} else if level != inner {
+			v.Containers = append(v.Containers, Map)
+		}
+	}
+	if inner != n && inner.Description != description {
+		v.ItemDoc = prose.Parse(inner.Description)
+	}
+	if innerType != nil && innerType.Deref().Kind == model.Named && formOf(inner) == nil {
+		v.Named = b.namedType(innerType.Deref())
+	}
+	v.Members = members(inner.Enum, innerType)
+	b.values[key] = v
+	return v
+}
+
+func (b *builder) namedType(t *model.Type) *Named {
+	id := t.ID()
+	if b.named[id] == nil {
+		name := t.Decl.Name
+		for _, arg := range t.Args {
+			if arg = arg.Deref(); arg.Kind == model.Named {
+				name += arg.Decl.Name
+			} else {
+				name += exported(arg.String())
+			}
+		}
+		b.named[id] = &Named{ID: id, Name: name, Package: t.Decl.Pkg.Path, Doc: prose.Parse(t.Decl.Doc), URL: b.link(t)}
+	}
+	return b.named[id]
+}
+
+// isDeprecated looks for Go's notice, at the start of a line or a sentence.
+func isDeprecated(description string) bool {
+	for _, word := range []string{"Deprecated", "DEPRECATED"} {
+		for rest := description; ; {
+			before, after, found := strings.Cut(rest, word)
+			if !found {
+				break
+			}
+			before = strings.TrimRight(before, " *")
+			starts := before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, ".")
+			if rest = after; starts && (after == "" || strings.ContainsRune(":.,\n", rune(after[0])) || strings.HasPrefix(after, " -")) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// members returns the values of an enum, each with the comment of the constant that has it.
+func members(enum []jsonval.Value, t *model.Type) (list []Member) {
+	var constants []*model.Const
+	for seen := 0; len(enum) > 0 && t != nil && t.Deref().Kind == model.Named && seen < 8; seen++ {
+		// A type that is declared as another may rely on that one's constants.
+		t = t.Deref()
+		constants, t = append(constants, t.Decl.Constants()...), t.RHS()
+	}
+	for _, v := range enum {
+		m := Member{Value: literal(v)}
+		if i := slices.IndexFunc(constants, func(c *model.Const) bool { return c.Doc != "" && hasValue(c, v) }); i >= 0 {
+			m.Doc = prose.Parse(constants[i].Doc)
+		}
+		list = append(list, m)
+	}
+	return list
+}
+
+func hasValue(c *model.Const, v jsonval.Value) bool {
+	if value := c.Value(); value.Kind() == constant.String {
+		return v.Kind == jsonval.String && constant.StringVal(value) == v.Text
+	}
+	return c.Value().Kind() != constant.Unknown && c.Value().ExactString() == v.Text
+}
+
+// jsonType names the type of a value that is no list or map of others.
+func jsonType(n *schema.Node) string {
+	switch form := formOf(n); {
+	case form != nil:
+		return form.name
+	case n.IntOrString:
+		return "integer or string"
+	case n.Type == schema.Array:
+		return "list"
+	case n.Type == schema.Integer && (n.Format == "int32" || n.Format == "int64"):
+		return n.Format
+	}
+	return cmp.Or(n.Type, "any")
+}

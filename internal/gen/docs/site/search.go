@@ -1,0 +1,45 @@
+package site
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/gen/docs/reference"
+)
+
+// searchIndex returns the script that lists all fields. It is no JSON file, since a page on disk cannot fetch one.
+//
+// An object is a list of [name, type, object], in which the last is the position of the field's own object, or -1.
+// Equal objects stand once. A kind is [name, apiVersion, page, object, is preferred].
+func searchIndex(kinds []*reference.Kind) string {
+	var objects, entries []string
+	positions := map[string]int{}
+	var add func(fields []*reference.Field) string
+	add = func(fields []*reference.Field) string {
+		if len(fields) == 0 {
+			return "-1"
+		}
+		var rows []string
+		for _, f := range fields {
+			rows = append(rows, list(quote(f.Name), quote(f.Prefix()+f.JSONType), add(f.Fields)))
+		}
+		text := list(rows...)
+		if _, known := positions[text]; !known {
+			positions[text], objects = len(objects), append(objects, text)
+		}
+		return strconv.Itoa(positions[text])
+	}
+	for _, k := range kinds {
+		entries = append(entries, list(quote(k.Name), quote(k.Page.String()), quote(fileName(k)), add(k.Fields), strconv.FormatBool(k == preferred(k))))
+	}
+	return "const apiFields = {kinds: [\n" + strings.Join(entries, ",\n") + "\n], objects: [\n" + strings.Join(objects, ",\n") + "\n]};\n"
+}
+
+func list(items ...string) string { return "[" + strings.Join(items, ",") + "]" }
+
+func quote(text string) string {
+	// A string always marshals.
+	data, _ := json.Marshal(text)
+	return string(data)
+}
