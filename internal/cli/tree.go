@@ -44,6 +44,7 @@ func newTree(env Env) *tree {
 	for _, c := range []command{
 		completionCommand(env),
 		diffCommand(env),
+		docsCommand(env),
 		explainCommand(env),
 		lintCommand(env),
 		openAPICommand(env),
