@@ -10,14 +10,19 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/mod/semver"
 
+	"github.com/crdwright/crdwright/internal/accept"
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen/docs"
 	"github.com/crdwright/crdwright/internal/gen/docs/reference"
+	"github.com/crdwright/crdwright/internal/gen/helm"
 	"github.com/crdwright/crdwright/internal/locate"
 	"github.com/crdwright/crdwright/internal/output"
 )
+
+// publishingWarnings names the warnings of docs and of the output rule helm.
+var publishingWarnings = []string{reference.NameNoExample, reference.NameUnmatched, helm.NameUnmatched}
 
 type docsFlags struct {
 	*projectFlags
@@ -54,7 +59,11 @@ Exits with 1 on an error, or a difference under --check.`,
 			return 0, errors.New("--release names the changes since an earlier release, and so needs --against")
 		case slices.Contains(sources, "-") && slices.Contains(f.against, "-"):
 			return 0, errors.New("standard input can give only one of the present and an earlier release")
-		case env.print(f.generate(env, sources)...):
+		}
+		diags := &diag.List{}
+		a, file := f.read(env, sources, diags)
+		checkAccept(file, diags)
+		if env.print(accept.New(file).Warnings(f.generate(env, a, file, sources, diags))...) {
 			return exitFindings, nil
 		}
 		return 0, nil
@@ -62,9 +71,7 @@ Exits with 1 on an error, or a difference under --check.`,
 }
 
 // generate writes or checks the pages, unless there is an error, and returns all diagnostics.
-func (f *docsFlags) generate(env Env, sources []string) []diag.Diagnostic {
-	diags := &diag.List{}
-	a, file := f.read(env, sources, diags)
+func (f *docsFlags) generate(env Env, a *api.API, file *config.File, sources []string, diags *diag.List) []diag.Diagnostic {
 	releases, cleanup := f.loadReleases(env, f.against, sources, diags)
 	defer cleanup()
 	if diags.HasErrors() {

@@ -35,7 +35,9 @@ func (w *narrower) narrow(n *schema.Node, reached bool, values []jsonval.Value, 
 	}
 	isPositive := func(count *int64) bool { return count != nil && *count > 0 }
 	keepsAll := reached && isPositive(n.MinProperties) || n.PreserveUnknownFields || n.EmbeddedResource
-	for _, p := range n.Properties {
+	for i, p := range n.Properties {
+		// An object that is not reached must still be able to have its least size.
+		fills := n.MinProperties != nil && int64(i) < *n.MinProperties
 		var held []jsonval.Value
 		for _, v := range values {
 			if member, ok := v.Get(p.Name); ok {
@@ -51,7 +53,7 @@ func (w *narrower) narrow(n *schema.Node, reached bool, values []jsonval.Value, 
 				return true
 			})
 		// CEL escapes a name that is no identifier.
-		case always || keepsAll || held != nil || strings.Contains(above, p.Name) || strings.Contains(above, "__"):
+		case always || keepsAll || fills || held != nil || strings.Contains(above, p.Name) || strings.Contains(above, "__"):
 			p.Schema = w.narrow(p.Schema, reached && (always || held != nil), held, above)
 		default:
 			continue

@@ -16,6 +16,9 @@ import (
 
 const diagName = "helm"
 
+// NameUnmatched names the warning about a name in the configuration that matches nothing.
+const NameUnmatched = "unmatchedhelm"
+
 // A Chart makes templates under one configuration.
 type Chart struct {
 	config config.Helm
@@ -70,7 +73,7 @@ func (c *Chart) template(generator string, f gen.File) []byte {
 		// Helm would take a header that precedes "---" for a manifest of its own.
 		opening := "---\n"
 		if len(objects) == 0 {
-			opening = string(header)
+			opening = strings.TrimPrefix(string(header), "\uFEFF")
 		}
 		out, objects = o.appendTemplate(out, opening), append(objects, o)
 	}
@@ -107,7 +110,7 @@ func (c *Chart) ReportUnmatched() {
 		}
 		for _, p := range patterns {
 			if _, ok := c.matched.Load(p); !ok {
-				c.diags.Add(diag.Warnf(p.At, diagName, "%s matches no %s of %s", p.Value, what, strings.Join(generators, " or ")).
+				c.diags.Add(diag.Warnf(p.At, NameUnmatched, "%s matches no %s of %s", p.Value, what, strings.Join(generators, " or ")).
 					WithHint("correct the name, or remove it"))
 			}
 		}

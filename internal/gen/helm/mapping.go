@@ -64,8 +64,11 @@ func (m *mapping) store(s *slots, metadata *jsonval.Value, name string) {
 	var conditions []part
 	always := len(m.templates) > 0
 	for _, key := range m.keys {
+		// The condition of a sole entry stands around the whole mapping.
+		isSole := len(m.templates) == 0 && len(m.keys) == 1 && len(m.values[key]) == 1
 		for i, c := range m.values[key] {
 			switch {
+			case isSole:
 			case c.condition != nil && i == 0:
 				body.WriteString("    {{- if " + c.condition[0].pipeline + " }}\n")
 			case c.condition != nil:
@@ -79,7 +82,7 @@ func (m *mapping) store(s *slots, metadata *jsonval.Value, name string) {
 				body.WriteString("    " + line)
 			}
 		}
-		if m.values[key][0].condition != nil {
+		if m.values[key][0].condition != nil && !isSole {
 			body.WriteString("    {{- end }}\n")
 		}
 	}

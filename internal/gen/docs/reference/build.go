@@ -15,8 +15,10 @@ import (
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
-// The names of the diagnostics: errors, an entry of the configuration that matches nothing, and a kind without an example.
-const diagName, nameUnmatched, nameNoExample = "docs", "unmatcheddocs", "noexample"
+const diagName = "docs"
+
+// The names of the warnings: of an entry of the configuration that matches nothing, and of a kind without an example.
+const NameUnmatched, NameNoExample = "unmatcheddocs", "noexample"
 
 // Options are all that a reference depends on, besides the API.
 type Options struct {
@@ -52,10 +54,8 @@ func Build(a *api.API, options Options, diags *diag.List) *Reference {
 			WithHint("name the API's packages, as in ./api/..., and see that docs.hideTypes leaves a kind"))
 		return nil
 	}
-	examples := make(chan []string)
-	go func() {
-		examples <- parallel.Map(kinds, func(k *Kind) string { return example(k.CRD, k.Version, diags) })
-	}()
+	found := make(chan []string)
+	go func() { found <- examples(kinds, diags) }()
 	for _, k := range kinds {
 		k.Field = b.root(k.CRD, k.Version)
 	}

@@ -25,8 +25,10 @@ func examples(kinds []*Kind, diags *diag.List) []string {
 		}
 		object, err := f.find(k.CRD, k.Version)
 		if err != nil {
-			diags.Add(diag.Warnf(k.Version.At, nameNoExample, "%s gets no example: %v", k.CRD.GVK(k.Version), err).
-				WithHint("give the fields that are hard to guess, or their object, a valid example, as with +kubebuilder:example"))
+			d := diag.Warnf(k.Version.At, NameNoExample, "%s gets no example: %v", k.CRD.GVK(k.Version), err).
+				WithHint("give the fields that are hard to guess, or their object, a valid example, as with +kubebuilder:example")
+			d.About = diag.About{Group: k.CRD.Group, Version: k.Version.Name, Kind: k.CRD.Names.Kind}
+			diags.Add(d)
 			return ""
 		}
 		return yamlOf(object)

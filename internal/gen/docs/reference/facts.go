@@ -48,7 +48,7 @@ func facts(n *schema.Node, quoted bool) []Fact {
 		// The example may not match the user's pattern.
 		l.add(labelFormat, prose.Plain(form.description))
 	case form != nil:
-		l.add(labelFormat, prose.Plain(form.description+", such as "), prose.Code(form.example))
+		l.add(labelFormat, prose.Plain(form.description+", such as "+form.example))
 	case quoted:
 		l.add(labelFormat, prose.Plain("the JSON of a Go "), prose.Code(cmp.Or(n.Origin.Decoder, "value")), prose.Plain(", in a string"))
 	case n.Format != "" && n.Format != jsonType(n):

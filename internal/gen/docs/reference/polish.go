@@ -11,7 +11,8 @@ import (
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
-// polish gives each scalar of an example the first of some likelier values with which the object is still admitted.
+// polish drops the fields of an example that it can do without, and gives each scalar the first of some
+// likelier values with which the object is still admitted.
 func polish(object *jsonval.Value, v *api.Version, admits func(jsonval.Value) bool) {
 	var visit func(value *jsonval.Value, name string, n *schema.Node, t *model.Type)
 	visit = func(value *jsonval.Value, name string, n *schema.Node, t *model.Type) {
@@ -20,6 +21,14 @@ func polish(object *jsonval.Value, v *api.Version, admits func(jsonval.Value) bo
 		}
 		for i := range value.Items {
 			visit(&value.Items[i], strings.TrimSuffix(name, "s"), n.Items, typeAt(t, ""))
+		}
+		for i := len(value.Members) - 1; i >= 0 && value != object; i-- {
+			// The search may have added a field to no purpose.
+			if all := value.Members; !n.Requires(all[i].Key) {
+				if value.Members = slices.Concat(all[:i], all[i+1:]); !admits(*object) {
+					value.Members = all
+				}
+			}
 		}
 		for i, m := range value.Members {
 			if value != object || !slices.Contains(objectKeys, m.Key) {

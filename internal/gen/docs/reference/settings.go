@@ -90,7 +90,7 @@ func (s *settings) reportUnused(fromGo bool, diags *diag.List) {
 			hint = "CRDs name no Go types: hide a kind by its name, and a field by its path, as in Widget.spec.debug"
 		}
 		if !s.used[p] {
-			diags.Add(diag.Warnf(p.At, nameUnmatched, "%s matches no %s that is documented", p.Value, what).WithHint("%s", hint))
+			diags.Add(diag.Warnf(p.At, NameUnmatched, "%s matches no %s that is documented", p.Value, what).WithHint("%s", hint))
 		}
 	}
 	for _, p := range s.HideTypes {
