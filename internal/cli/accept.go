@@ -22,6 +22,7 @@ func checkAccept(file *config.File, diags *diag.List) {
 		return
 	}
 	names := slices.Concat(lint.Names(lint.Rules()), ruleNames(verify.Rules()), ruleNames(diff.Rules()), []string{"stalefile"})
+	names = append(names, publishingWarnings...)
 	for _, name := range ownWarnings {
 		names = append(names, name)
 	}
