@@ -1,0 +1,39 @@
+version: 1
+crd:
+  toolVersion: example
+
+docs:
+  title: Backup API
+  hideFields: [BackupSpec.trace]
+
+helm:
+  service:
+    name: '{{ include "backup.fullname" . }}-webhook'
+    namespace: '{{ .Release.Namespace }}'
+  objects:
+  - labelsFrom: backup.labels
+  - for: [crd]
+    if: .Values.crds.enabled
+    annotations:
+    - {key: helm.sh/resource-policy, value: keep, if: .Values.crds.keep}
+  - for: [crd]
+    names: [Restore]
+    if: .Values.crds.alpha
+  - for: [crd]
+    names: [Backup]
+    conversion: {path: /convert}
+    annotations:
+    - &injectCA
+      key: cert-manager.io/inject-ca-from
+      value: '{{ .Release.Namespace }}/{{ include "backup.fullname" . }}-cert'
+      if: .Values.certManager.enabled
+  - for: [webhook]
+    annotations: [*injectCA]
+  - for: [rbac, webhook]
+    namePrefix: '{{ include "backup.fullname" . }}-'
+    prefixResourceNames: [validating-webhook-configuration]
+    namespace: '{{ .Release.Namespace }}'
+  webhooks:
+  - names: [mpod.*]
+    failurePolicy: '{{ .Values.podWebhook.failurePolicy | default "Ignore" }}'
+    namespaceSelectorFrom: backup.otherNamespaces
