@@ -1,0 +1,123 @@
+package docs
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/net/html"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/crdwright/crdwright/e2e/harness"
+)
+
+// Descriptions give no meaning to the pieces of inert, and do to those of active.
+var (
+	inert = []string{
+		"a", "b", " ", " ", "é", "<b>", "</td>", "</pre>", "<script>", "<img src=x onerror=f()>", "<!--", "-->", "&amp;", "&", "&#60;", "|", `\`, `\|`, "**", "_", "__",
+		"~~", "#", "$", "!", "[", "]", "(", ")", "[a](javascript:f())", "[a]: b", "{{", "}}", "{%", "{: onclick=f() }", `"`, "'", "===", "---", ">", "+", "www.a.org/_", "ftp://a.org",
+	}
+	active = []string{"`", "``", "\n", "\n\n", "\n  ", "\n- ", "\n1. ", "\n```\n", "https://example.com/a_b?c&d", "[a](https://example.com)", "\t", "\r", "\x00", "\u2028"}
+)
+
+func draw(r *rand.Rand, pieces []string) string {
+	text := ""
+	for range 1 + r.IntN(8) {
+		text += pieces[r.IntN(len(pieces))]
+	}
+	return text + "z"
+}
+
+// hostileCRD returns a folder with a CRD in which each text is a field's name, description, default and message, and the description of a type.
+func hostileCRD(t *testing.T, texts []string) string {
+	fields := map[string]props{}
+	for i, text := range texts {
+		value, _ := json.Marshal(text)
+		inner := props{Type: "string", Description: text, Default: &apiextensionsv1.JSON{Raw: value}}
+		inner.XValidations = apiextensionsv1.ValidationRules{{Rule: "true", Message: text}}
+		item := props{Type: "object", Description: text, Properties: map[string]props{text: inner}}
+		fields[fmt.Sprint("f", i)] = props{Type: "array", Items: &apiextensionsv1.JSONSchemaPropsOrArray{Schema: &item}}
+	}
+	root, err := json.Marshal(props{Type: "object", Description: texts[0], Properties: fields})
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	harness.Files{"crd.json": fmt.Sprintf(`{"apiVersion":"apiextensions.k8s.io/v1","kind":"CustomResourceDefinition","metadata":{"name":"texts.example.com"},
+"spec":{"group":"example.com","scope":"Cluster","names":{"kind":"Text","plural":"texts"},
+"versions":[{"name":"v1","served":true,"storage":true,"schema":{"openAPIV3Schema":%s}}]}}`, root)}.Write(t, dir)
+	return dir
+}
+
+func TestTextStaysText(t *testing.T) {
+	t.Parallel()
+	const each = 400
+	r := rand.New(rand.NewPCG(1, 2))
+	var texts []string
+	for len(texts) < 2*each {
+		pieces := inert
+		if len(texts) >= each {
+			pieces = slices.Concat(inert, active, active)
+		}
+		if text := draw(r, pieces); !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
+	}
+	dir := hostileCRD(t, texts)
+	for format, tags := range map[string]string{
+		"markdown": "html head body h1 h2 h3 p a ul li pre code em strong br table thead tbody tr th td",
+		"html":     "div nav section h1 h2 p a b span ul li pre code button dl dt dd details summary",
+	} {
+		t.Run(format, func(t *testing.T) {
+			files := harness.ReadFiles(t, generate(t, dir, format, "--from", "."))
+			pages := parsePages(t, files)
+			for _, address := range checkLinks(t, files, pages) {
+				if !strings.HasPrefix(address, "https://example.com") {
+					t.Errorf("there is a link to %s", address)
+				}
+			}
+			p, content := pages["example.com/v1.md"], (*html.Node)(nil)
+			if p == nil {
+				p = pages["example.com/v1/text.html"]
+				content = elements("main", p.root)[0]
+			} else {
+				content = elements("body", p.root)[0]
+			}
+			for n := range content.Descendants() {
+				if n.Type == html.CommentNode || n.Type == html.ElementNode && !slices.Contains(strings.Fields(tags), n.Data) {
+					t.Errorf("the page has the markup %s", n.Data)
+				}
+				if slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return strings.HasPrefix(a.Key, "on") }) {
+					t.Errorf("<%s> has the attributes %v", n.Data, n.Attr)
+				}
+			}
+			for i, text := range texts {
+				// These are the type's description, and the name, description and message of its field.
+				var shown []string
+				if format == "html" {
+					li := p.anchors[fmt.Sprint("f", i)]
+					inner := elements("li", slices.DeleteFunc(elements("ul", li), func(n *html.Node) bool { return attribute(n, "class") != "fields" })...)[0]
+					shown = []string{textOf(li), textOf(inner.FirstChild), textOf(inner.FirstChild.NextSibling), textOf(elements("dd", inner)[1])}
+				} else {
+					link := elements("a", row(section(p.anchors["text"]), fmt.Sprint("f", i))[0])[0]
+					nodes := section(p.anchors[attribute(link, "href")[1:]])
+					cells := elements("td", nodes...)
+					if len(cells) != 2 {
+						t.Fatalf("%q breaks the table", text)
+					}
+					description, rest, _ := strings.Cut(textOf(cells[1]), "Default:")
+					_, message, _ := strings.Cut(rest, "Rule:")
+					shown = []string{textOf(nodes[1]), textOf(cells[0]), description, message}
+				}
+				for place, got := range shown {
+					if i < each && !strings.Contains(squeeze(got), squeeze(text)) {
+						t.Errorf("%q is shown as %q in place %d", text, got, place)
+					}
+				}
+			}
+		})
+	}
+}
