@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // Narrow returns the part of a root schema that bears on some objects, and the number of its CEL rules. It compiles
-// far sooner than the whole, and gives the same verdict on any object that adds no rule to it and has no unknown field.
+// far sooner than the whole. If the server takes the CRD, both give the same verdict on any object that
+// adds no rule to the part and has no field that is unknown to it.
 //
 // It keeps what is required or defaulted, what the objects hold, and, without their own rules, the fields that a rule may mention.
 func Narrow(root *schema.Node, objects ...jsonval.Value) (narrowed *schema.Node, rules int) {
@@ -24,10 +24,13 @@ type narrower struct{ rules int }
 func (w *narrower) narrow(n *schema.Node, reached bool, values []jsonval.Value, above string) *schema.Node {
 	c := *n
 	c.Docs, c.Properties = schema.Docs{Example: n.Example}, nil
+	if n.Default != nil {
+		// The server holds a default against the rules when it takes the CRD, but not the defaults within it.
+		reached = reached && (values != nil || !isComplete(*n.Default, n))
+		values = append(slices.Clip(values), *n.Default)
+	}
 	if !reached {
 		c.Rules = nil
-	} else if n.Default != nil {
-		values = append(slices.Clip(values), *n.Default)
 	}
 	w.rules += len(c.Rules)
 	for _, r := range c.Rules {
@@ -76,12 +79,16 @@ func (w *narrower) narrow(n *schema.Node, reached bool, values []jsonval.Value, 
 	return &c
 }
 
-// For returns a validator of the same compiled schema for another version or kind.
-func (v *Validator) For(k *api.Kind, version *api.Version) *Validator {
-	other := &Validator{compiled: v.compiled, apiVersion: k.GVK(version).GroupVersion.String(), kind: k.Names.Kind}
-	other.namespaced, other.status = k.Scope != api.Cluster, version.HasStatus()
-	if version.Subresources != nil {
-		other.scale = version.Subresources.Scale
+// isComplete reports whether defaulting leaves a value as it is.
+func isComplete(v jsonval.Value, n *schema.Node) bool {
+	if n == nil || v.Kind == jsonval.Null {
+		return n == nil
 	}
-	return other
+	for _, p := range n.Properties {
+		if _, has := v.Get(p.Name); !has && p.Schema.Default != nil {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(v.Items, func(item jsonval.Value) bool { return !isComplete(item, n.Items) }) &&
+		!slices.ContainsFunc(v.Members, func(m jsonval.Member) bool { return !isComplete(m.Value, n.Lookup(schema.Path{schema.Key(m.Key)})) })
 }

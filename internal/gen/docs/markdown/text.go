@@ -12,7 +12,15 @@ import (
 func escape(text string) string {
 	text = prose.Printable(text)
 	var b strings.Builder
-	for i := range len(text) {
+	b.Grow(len(text))
+	for i := 0; i < len(text); i++ {
+		start := i
+		for i < len(text) && (text[i] == ' ' || isAlphanumeric(text[i])) {
+			i++
+		}
+		if b.WriteString(text[start:i]); i == len(text) {
+			break
+		}
 		switch c := text[i]; {
 		case c == '_' && i > 0 && i+1 < len(text) && isAlphanumeric(text[i-1]) && isAlphanumeric(text[i+1]):
 			b.WriteByte(c)

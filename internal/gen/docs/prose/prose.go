@@ -88,6 +88,13 @@ func (t Text) Summary() Line {
 
 // Printable replaces each control character but the newline, and each invalid byte, so that none reaches a page.
 func Printable(text string) string {
+	i := 0
+	for i < len(text) && (text[i] >= ' ' && text[i] <= '~' || text[i] == '\n') {
+		i++
+	}
+	if i == len(text) {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\n':

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/config"
@@ -30,10 +31,7 @@ type Options struct {
 
 // Build returns the reference of an API's kinds. After an error in diags, it returns nil.
 func Build(a *api.API, options Options, diags *diag.List) *Reference {
-	b := &builder{
-		settings: newSettings(options.Config, diags),
-		values:   map[valueKey]*Value{}, members: map[string][]model.Member{}, named: map[string]*Named{},
-	}
+	b := newBuilder(newSettings(options.Config, diags))
 	for _, k := range a.Kinds {
 		diags.Add(check(k)...)
 	}
@@ -54,16 +52,14 @@ func Build(a *api.API, options Options, diags *diag.List) *Reference {
 			WithHint("name the API's packages, as in ./api/..., and see that docs.hideTypes leaves a kind"))
 		return nil
 	}
-	found := make(chan []string)
-	go func() { found <- examples(kinds, diags) }()
+	var examples sync.WaitGroup
+	examples.Go(func() { addExamples(kinds, diags) })
 	for _, k := range kinds {
 		k.Field = b.root(k.CRD, k.Version)
 	}
 	b.reportUnused(a.Go != nil, diags)
 	addHistory(kinds, options)
-	for i, text := range <-found {
-		kinds[i].Example = text
-	}
+	examples.Wait()
 	r.Pages = paginate(kinds, diags)
 	if diags.HasErrors() {
 		return nil
@@ -116,6 +112,11 @@ type builder struct {
 	values  map[valueKey]*Value
 	members map[string][]model.Member
 	named   map[string]*Named
+	texts   map[string]prose.Text
+}
+
+func newBuilder(s *settings) *builder {
+	return &builder{s, map[valueKey]*Value{}, map[string][]model.Member{}, map[string]*Named{}, map[string]prose.Text{}}
 }
 
 type valueKey struct {

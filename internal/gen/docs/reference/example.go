@@ -4,98 +4,122 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/parallel"
 	"github.com/crdwright/crdwright/internal/schema"
 	"github.com/crdwright/crdwright/internal/valuesearch"
 	"github.com/crdwright/crdwright/internal/yamlout"
 )
 
-// examples returns the YAML of a minimal object of each kind that the API server admits. It reports those for which it finds none.
-func examples(kinds []*Kind, diags *diag.List) []string {
-	var f finder
-	return parallel.Map(kinds, func(k *Kind) string {
-		if !k.Version.Served {
-			return ""
+// addExamples gives each served kind a minimal object that the API server admits. It reports those for which it finds none.
+func addExamples(kinds []*Kind, diags *diag.List) {
+	var byCRD [][]*Kind
+	for i, k := range kinds {
+		if i == 0 || kinds[i-1].CRD != k.CRD {
+			byCRD = append(byCRD, nil)
 		}
-		object, err := f.find(k.CRD, k.Version)
-		if err != nil {
-			d := diag.Warnf(k.Version.At, NameNoExample, "%s gets no example: %v", k.CRD.GVK(k.Version), err).
-				WithHint("give the fields that are hard to guess, or their object, a valid example, as with +kubebuilder:example")
-			d.About = diag.About{Group: k.CRD.Group, Version: k.Version.Name, Kind: k.CRD.Names.Kind}
-			diags.Add(d)
-			return ""
+		if k.Version.Served {
+			byCRD[len(byCRD)-1] = append(byCRD[len(byCRD)-1], k)
 		}
-		return yamlOf(object)
+	}
+	parallel.Each(byCRD, func(versions []*Kind) {
+		var earlier []example
+		for _, k := range versions {
+			found, err := findExample(k.CRD, k.Version, earlier)
+			if err != nil {
+				d := diag.Warnf(k.Version.At, NameNoExample, "%s gets no example: %v", k.CRD.GVK(k.Version), err).
+					WithHint("give the fields that are hard to guess, or their object, a valid example, as with +kubebuilder:example")
+				d.About = diag.About{Group: k.CRD.Group, Version: k.Version.Name, Kind: k.CRD.Names.Kind}
+				diags.Add(d)
+				continue
+			}
+			k.Example, earlier = yamlOf(found.object), append(earlier, found)
+		}
 	})
 }
 
-// A finder searches for examples. Versions of a kind often have one schema, which is then compiled once.
-type finder struct{ validators sync.Map }
+// An example is an object that a version admits.
+type example struct {
+	object  jsonval.Value
+	version *api.Version
+}
 
-// find compiles only the part of the schema that its candidates reach, since CEL takes longer than all else.
-func (f *finder) find(k *api.Kind, v *api.Version) (jsonval.Value, error) {
+// findExample compiles only the part of the schema that its candidates reach, since CEL takes longer than all else.
+// It takes over the example of another version if that part is the same in both.
+func findExample(k *api.Kind, v *api.Version, others []example) (example, error) {
+	if i := slices.IndexFunc(others, func(e example) bool { return isSameFor(e.object, v, e.version) }); i >= 0 {
+		object := jsonval.Obj(slices.Clone(others[i].object.Members)...)
+		object.Set("apiVersion", jsonval.Str(k.GVK(v).GroupVersion.String()))
+		return example{object, v}, nil
+	}
 	samples := []jsonval.Value{jsonval.Obj(
 		jsonval.Member{Key: "spec", Value: jsonval.Obj()},
 		jsonval.Member{Key: "metadata", Value: jsonval.Obj(jsonval.Member{Key: "name"})},
 	)}
-	// Each round adds a rule, so the last is at most that of the whole schema.
+	// Each round adds a rule, so the last has at most those of the whole schema.
 	for {
 		narrowed, rules := kube.Narrow(v.Schema, samples...)
-		object, err := f.search(k, v, narrowed)
+		object, err := search(k, v, narrowed)
 		if err != nil {
-			return f.search(k, v, v.Schema)
+			object, err = search(k, v, v.Schema)
+			return example{object, v}, err
 		}
 		samples = append(samples, object)
 		if _, needed := kube.Narrow(v.Schema, samples...); needed == rules {
-			return object, nil
+			return example{object, v}, nil
 		}
 	}
 }
 
-func (f *finder) validator(k *api.Kind, v *api.Version, root *schema.Node) (*kube.Validator, error) {
-	version := *v
-	version.Schema = root
-	once, _ := f.validators.LoadOrStore(string(root.JSON()), sync.OnceValues(func() (*kube.Validator, error) { return kube.NewValidator(k, &version) }))
-	compiled, err := once.(func() (*kube.Validator, error))()
-	if err != nil {
-		return nil, fmt.Errorf("the API server could not use its schema: %w", err)
-	}
-	return compiled.For(k, v), nil
+// isSameFor reports whether two versions give one verdict on an object, whatever its apiVersion.
+func isSameFor(object jsonval.Value, a, b *api.Version) bool {
+	x, _ := kube.Narrow(a.Schema, object)
+	y, _ := kube.Narrow(b.Schema, object)
+	text := string(x.JSON())
+	hasScale := func(v *api.Version) bool { return v.Subresources != nil && v.Subresources.Scale != nil }
+	return text == string(y.JSON()) && a.HasStatus() == b.HasStatus() && !hasScale(a) && !hasScale(b) &&
+		!slices.ContainsFunc(x.Rules, func(r schema.Rule) bool { return strings.Contains(r.Rule, "apiVersion") }) &&
+		(x.Property("apiVersion") == nil || string(x.Property("apiVersion").JSON()) == `{"type":"string"}`)
 }
 
 // search returns an object that a schema admits, with a spec if it can have one.
-func (f *finder) search(k *api.Kind, v *api.Version, root *schema.Node) (jsonval.Value, error) {
-	validator, err := f.validator(k, v, root)
+func search(k *api.Kind, v *api.Version, root *schema.Node) (jsonval.Value, error) {
+	version := *v
+	version.Schema = root
+	validator, err := kube.NewValidator(k, &version)
 	if err != nil {
-		return jsonval.Value{}, err
+		return jsonval.Value{}, fmt.Errorf("the API server could not use its schema: %w", err)
+	}
+	var t *model.Type
+	if v.Decl != nil {
+		t = v.Decl.Named()
 	}
 	source := valuesearch.ForKind(validator.Values(), k.GVK(v))
-	candidates := []any{source.Example(0)}
-	if e := source.Edge(schema.Key("spec")); e != nil && !root.Requires("spec") {
-		withSpec, _ := source.Repair(e.Put(candidates[0], e.Child.Example(0)), nil)
-		candidates = slices.Insert(candidates, 0, withSpec)
-	}
-	var verdict kube.Verdict
-	admits := func(object jsonval.Value) bool {
-		verdict = validator.Create(object)
-		return verdict.Admitted() && len(verdict.Unknown) == 0
-	}
-	for _, candidate := range candidates {
+	var problems []kube.Problem
+	for _, candidate := range []func() any{
+		func() any { return plausible(source, "", t) },
+		func() any { return source.Example(0) },
+	} {
 		// The search makes only JSON.
-		object, _ := jsonval.Parse([]byte(valuesearch.Encode(candidate)))
-		if admits(object) {
-			polish(&object, v, admits)
+		object, _ := jsonval.Parse([]byte(valuesearch.Encode(candidate())))
+		verdict := validator.Create(object)
+		if problems = slices.Concat(verdict.Problems, verdict.Unknown); len(problems) == 0 {
+			slices.SortStableFunc(object.Members, func(a, b jsonval.Member) int { return compareRootKeys(a.Key, b.Key) })
 			return object, nil
 		}
 	}
-	problem := slices.Concat(verdict.Problems, verdict.Unknown)[0]
-	return jsonval.Value{}, fmt.Errorf("no value was found for .%s", strings.Join(problem.Path, "."))
+	return jsonval.Value{}, fmt.Errorf("no value was found for .%s", strings.Join(problems[0].Path, "."))
+}
+
+// compareRootKeys puts first the fields with which an object opens.
+func compareRootKeys(a, b string) int {
+	lastFirst := []string{"metadata", "kind", "apiVersion"}
+	return slices.Index(lastFirst, b) - slices.Index(lastFirst, a)
 }
 
 func yamlOf(v jsonval.Value) string {

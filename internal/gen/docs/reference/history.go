@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/model"
 )
 
 // A Release is an earlier state of the API.
@@ -20,7 +19,7 @@ func addHistory(kinds []*Kind, options Options) {
 		return
 	}
 	// Releases are compared by their schemas alone, so that one from Go and one from files can be equal.
-	b := &builder{settings: &settings{}, values: map[valueKey]*Value{}, members: map[string][]model.Member{}}
+	b := newBuilder(&settings{})
 	tree := func(crd *api.Kind, version string) *Field {
 		if crd == nil || crd.Version(version) == nil || crd.Version(version).Schema == nil {
 			return nil

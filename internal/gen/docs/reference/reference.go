@@ -76,6 +76,9 @@ type Value struct {
 	// Members are the values of an enum.
 	Members []Member
 	Rules   []Rule
+
+	// description is the source of Doc.
+	description string
 }
 
 // A Container is a list or a map.

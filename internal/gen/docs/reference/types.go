@@ -115,16 +115,21 @@ func (c *typeCollector) visit(f *Field) {
 // number returns the same for values that read the same.
 func (c *typeCollector) number(v *Value) int {
 	if c.values[v] == 0 {
-		var key strings.Builder
-		fmt.Fprint(&key, v.Containers, v.JSONType, v.Facts, v.Rules, len(v.Members))
+		parts := []string{v.Prefix(), v.JSONType, v.description}
+		for _, f := range v.Facts {
+			parts = append(parts, f.Label, f.Text.String())
+		}
+		for _, r := range v.Rules {
+			parts = append(parts, strconv.Itoa(r.Depth), r.Expression, r.Message)
+		}
 		for _, m := range v.Members {
-			key.WriteString("|" + m.Value)
+			parts = append(parts, m.Value)
 		}
-		for _, b := range v.Doc {
-			key.WriteString("|" + b.Line.String() + strings.Join(b.Code, "\n"))
+		key := strings.Join(parts, "\x00")
+		if c.texts[key] == 0 {
+			c.texts[key] = len(c.texts) + 1
 		}
-		c.texts[key.String()] = cmp.Or(c.texts[key.String()], len(c.texts)+1)
-		c.values[v] = c.texts[key.String()]
+		c.values[v] = c.texts[key]
 	}
 	return c.values[v]
 }

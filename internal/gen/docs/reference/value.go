@@ -25,7 +25,7 @@ func (b *builder) value(n *schema.Node, t *model.Type, field *model.Field) *Valu
 		// A marker may drop descriptions to keep the CRD small.
 		description = field.Doc
 	}
-	v := &Value{JSONType: jsonType(inner), Doc: prose.Parse(description), Deprecated: isDeprecated(description)}
+	v := &Value{JSONType: jsonType(inner), Doc: b.text(description), description: description, Deprecated: isDeprecated(description)}
 	for depth, level := range levels {
 		for _, f := range facts(level, depth == 0 && field != nil && field.Quoted()) {
 			if depth > 0 {
@@ -46,7 +46,7 @@ func (b *builder) value(n *schema.Node, t *model.Type, field *model.Field) *Valu
 		}
 	}
 	if inner != n && inner.Description != description {
-		v.ItemDoc = prose.Parse(inner.Description)
+		v.ItemDoc = b.text(inner.Description)
 	}
 	if innerType != nil && innerType.Deref().Kind == model.Named && formOf(inner) == nil {
 		v.Named = b.namedType(innerType.Deref())
@@ -54,6 +54,14 @@ func (b *builder) value(n *schema.Node, t *model.Type, field *model.Field) *Valu
 	v.Members = members(inner.Enum, innerType)
 	b.values[key] = v
 	return v
+}
+
+// text parses each description once.
+func (b *builder) text(description string) prose.Text {
+	if _, ok := b.texts[description]; !ok {
+		b.texts[description] = prose.Parse(description)
+	}
+	return b.texts[description]
 }
 
 func (b *builder) namedType(t *model.Type) *Named {
@@ -67,7 +75,7 @@ func (b *builder) namedType(t *model.Type) *Named {
 				name += exported(arg.String())
 			}
 		}
-		b.named[id] = &Named{ID: id, Name: name, Package: t.Decl.Pkg.Path, Doc: prose.Parse(t.Decl.Doc), URL: b.link(t)}
+		b.named[id] = &Named{ID: id, Name: name, Package: t.Decl.Pkg.Path, Doc: b.text(t.Decl.Doc), URL: b.link(t)}
 	}
 	return b.named[id]
 }
