@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -39,12 +41,18 @@ func TestBrowser(t *testing.T) {
 	t.Run("odd names", func(t *testing.T) {
 		tab, name := tab.With(t), `<img src=x onerror="window.ran=1">é/😀`
 		tab.Open(generate(t, hostileCRD(t, []string{name}), "html", "--from", "."), "index.html")
-		tab.Do(chromedp.KeyEvent("/onerror"))
+		tab.Do(slash, chromedp.KeyEvent("onerror"))
 		tab.Await(`document.querySelector(".results a")?.textContent.includes("<img") && !document.querySelector("img")`)
 		tab.Do(chromedp.KeyEvent(kb.Enter))
 		tab.Await(fmt.Sprintf(`document.querySelector(".current .name")?.textContent == %q && !window.ran`, name))
 	})
 }
+
+// slash presses the key that starts a search. chromedp.KeyEvent types a character even if the page cancels its keydown.
+var slash = chromedp.Func(func(ctx context.Context, t *chromedp.Target) error {
+	_, err := cdp.Call(ctx, t, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: kb.KeyDown, Key: "/", Text: "/"})
+	return err
+})
 
 func isVisible(selector string) string {
 	return fmt.Sprintf(`(e => e?.checkVisibility() && e.getBoundingClientRect().top >= 0 && e.getBoundingClientRect().top < innerHeight)(document.querySelector(%q))`, selector)
@@ -69,9 +77,9 @@ func (v visit) onDesktop(t *testing.T, tab browser.Tab, site string) {
 	tab.Open(site, "index.html")
 
 	// The keyboard alone searches, and opens and closes a field.
-	tab.Do(chromedp.KeyEvent("/no such field"))
+	tab.Do(slash, chromedp.KeyEvent("no such field"))
 	tab.Await(`document.querySelector(".results").innerText.includes("No field")`)
-	tab.Do(chromedp.KeyEvent(kb.Escape + kb.Tab + "/" + v.query + kb.ArrowDown + kb.ArrowUp + kb.Enter))
+	tab.Do(chromedp.KeyEvent(kb.Escape+kb.Tab), slash, chromedp.KeyEvent(v.query+kb.ArrowDown+kb.ArrowUp+kb.Enter))
 	tab.Await(isAt(v.page, v.id))
 	child := field(v.id + "." + v.child)
 	tab.Await(fmt.Sprintf(`!document.querySelector(%q).checkVisibility()`, child))
@@ -92,6 +100,9 @@ func (v visit) onDesktop(t *testing.T, tab browser.Tab, site string) {
 	tab.Await(isAt(v.other+"/"+file, v.id+"."+v.child))
 	tab.Do(click(".collapse"))
 	tab.Await(`!document.querySelector(".children[open]")`)
+	outer := strings.Join(strings.Split(v.id, ".")[:2], ".")
+	tab.Do(click(".outline [href='#" + outer + "']"))
+	tab.Await(isAt(v.other+"/"+file, outer) + fmt.Sprintf(` && document.querySelector(".outline [aria-current]")?.hash == %q`, "#"+outer))
 
 	tab.Do(click(".copy"))
 	tab.Await(`document.querySelector(".copy").textContent == "Copied"`)

@@ -69,7 +69,7 @@ func TestCorpus(t *testing.T) {
 }
 
 // newerBuiltins are the anchors of types that Kubernetes gained after the release whose OpenAPI document is at hand.
-var newerBuiltins = []string{}
+var newerBuiltins = []string{"volumehealthcondition-v1-core", "volumehealthstatus-v1-core"}
 
 // builtinAnchors returns the anchors of the Kubernetes reference, which has one for each definition of its OpenAPI document.
 func builtinAnchors(t *testing.T) map[string]bool {
@@ -181,7 +181,7 @@ func (c *coverage) field(where, head, text string, object props, name string) {
 	if _, isRoot := object.Properties["apiVersion"]; isRoot && slices.Contains([]string{"apiVersion", "kind", "metadata"}, name) {
 		return
 	}
-	if required := slices.Contains(object.Required, name); strings.Contains(strings.Replace(head, name, "", 1), "required") != required {
+	if required := slices.Contains(object.Required, name); strings.Contains(strings.TrimPrefix(head, name), "required") != required {
 		c.Errorf("%s: required is %t, but it says %q", where, required, head)
 	}
 	c.value(where, text, object.Properties[name])

@@ -147,6 +147,10 @@ func TestTextSurvives(t *testing.T) {
 	}
 	markers := ""
 	for i := range 60 {
+		if i%2 == 0 {
+			// This puts an action after the marker's own value.
+			fmt.Fprintf(&annotations, "    - {key: own%d, value: other, if: .Values.never}\n", i)
+		}
 		markers += fmt.Sprintf("// +kubebuilder:metadata:annotations=%q\n", fmt.Sprintf("own%d=%s", i, draw()))
 		values[fmt.Sprint("v", i)] = strings.ReplaceAll(draw(), "<no", "")
 		fmt.Fprintf(&annotations, "    - {key: one%d, value: '{{ .Values.v%[1]d }}'}\n    - {key: two%[1]d, value: '\"{{ .Values.v%[1]d }}'''}\n", i)

@@ -59,9 +59,15 @@ func (s *slots) quoted(text string) jsonval.Value {
 	return s.action(escape(strings.ReplaceAll(strconv.Quote(text), noValue, `\x3C`+noValue[1:])))
 }
 
-// protect quotes each string in v that holds noValue.
+// isFragile reports whether a string could change on its way through a template, unless it is in double quotes.
+// An action after a block scalar trims its last line breaks, and YAML has more line breaks than those that we indent.
+func isFragile(text string) bool {
+	return strings.Contains(text, noValue) || strings.HasSuffix(text, "\n") || strings.ContainsAny(text, "\u0085\u2028\u2029")
+}
+
+// protect quotes each fragile string in v.
 func (s *slots) protect(v jsonval.Value) jsonval.Value {
-	if v.Kind == jsonval.String && strings.Contains(v.Text, noValue) {
+	if v.Kind == jsonval.String && isFragile(v.Text) {
 		return s.quoted(v.Text)
 	}
 	for i, item := range v.Items {

@@ -174,7 +174,7 @@ func (b *builder) addFields(parent *Field, path string, n *schema.Node, t *model
 		if b.hidesField(path, p.Name, t, member, innerType) {
 			continue
 		}
-		f.Immutable = isImmutable(p.Schema.Rules, "") || isImmutable(n.Rules, "."+p.Name)
+		f.Immutable = isImmutable(p.Schema.Rules) || isImmutable(n.Rules, p.Name)
 		b.addFields(f, path+"."+p.Name, levels[len(levels)-1], innerType)
 		parent.Fields, positions[f] = append(parent.Fields, f), at
 	}
@@ -210,14 +210,4 @@ func unwrap(n *schema.Node, t *model.Type) (levels []*schema.Node, inner *model.
 		}
 	}
 	return levels, t
-}
-
-func isImmutable(rules []schema.Rule, selector string) bool {
-	return slices.ContainsFunc(rules, func(r schema.Rule) bool {
-		if !strings.Contains(r.Rule, "oldSelf") {
-			return false
-		}
-		rule := strings.Join(strings.Fields(r.Rule), "")
-		return rule == "self"+selector+"==oldSelf"+selector || rule == "oldSelf"+selector+"==self"+selector
-	})
 }

@@ -66,8 +66,8 @@ func facts(n *schema.Node, quoted bool) []Fact {
 		}
 		l.addAlternatives(n, "At least one of", part.AnyOf)
 		l.addAlternatives(n, "Exactly one of", part.OneOf)
-		if part.Not != nil {
-			l.addAlternatives(n, "Not", []*schema.Node{part.Not})
+		if part.Not != nil && !isTypeGuard(n, part.Not) {
+			l.add("Not", alternativesLine(part.Not))
 		}
 	}
 	l.addMerging(n)
@@ -184,11 +184,14 @@ func (l *factList) addConjunct(n, part *schema.Node) {
 	}
 }
 
-// addAlternatives words those that only require fields, and shows others as JSON.
 func (l *factList) addAlternatives(n *schema.Node, label string, alternatives []*schema.Node) {
-	if !slices.ContainsFunc(alternatives, func(a *schema.Node) bool { return !isImplied(n, a) }) {
-		return
+	if slices.ContainsFunc(alternatives, func(a *schema.Node) bool { return !isImplied(n, a) }) {
+		l.add(label, alternativesLine(alternatives...))
 	}
+}
+
+// alternativesLine words the schemas that only require fields, and shows others as JSON.
+func alternativesLine(alternatives ...*schema.Node) prose.Line {
 	var texts []string
 	for _, a := range alternatives {
 		if text := string(a.JSON()); text == `{"required":`+jsonval.Strs(a.Required).String()+`}` {
@@ -197,15 +200,18 @@ func (l *factList) addAlternatives(n *schema.Node, label string, alternatives []
 			texts = append(texts, text)
 		}
 	}
-	l.add(label, prose.Codes(texts...))
+	return prose.Codes(texts...)
 }
 
-// isImplied reports whether an alternative only spells out the type of n, as those of an int-or-string and of guards do.
+// isTypeGuard reports whether the "not" of n is a double one that only refuses values of other types.
+func isTypeGuard(n, not *schema.Node) bool {
+	rest := *not
+	rest.Not = nil
+	return not.Not != nil && isEmpty(&rest) && isImplied(n, not.Not)
+}
+
+// isImplied reports whether a schema only spells out the type of n, as the alternatives of an int-or-string and of guards do.
 func isImplied(n, alternative *schema.Node) bool {
-	// No marker makes an alternative.
-	if n.Origin.File == nil {
-		return true
-	}
 	rest := *alternative
 	rest.Type = ""
 	if !takes(n, schema.Array) {
@@ -214,11 +220,14 @@ func isImplied(n, alternative *schema.Node) bool {
 	if !takes(n, schema.String) {
 		rest.MinLength, rest.MaxLength = nil, nil
 	}
+	// These are the bounds of a float32.
 	if rest.Minimum != nil && rest.Maximum != nil && *rest.Minimum == -*rest.Maximum && *rest.Maximum > 1<<62 {
 		rest.Minimum, rest.Maximum = nil, nil
 	}
-	return string(rest.JSON()) == "{}"
+	return isEmpty(&rest)
 }
+
+func isEmpty(n *schema.Node) bool { return string(n.JSON()) == "{}" }
 
 // literal returns a value as it can be written in YAML: a string without quotes unless it needs them.
 func literal(v jsonval.Value) string {

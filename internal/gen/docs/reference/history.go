@@ -92,7 +92,8 @@ func differences(newer, older *Field) (what []string) {
 	}
 	addIf(wireType(newer) != wireType(older), "the type was "+older.Prefix()+older.JSONType)
 	addIf(newer.Required != older.Required, choose(newer.Required, "now required", "now optional"))
-	addIf(newer.Deprecated && !older.Deprecated, "now deprecated")
+	// A release whose descriptions were dropped does not tell.
+	addIf(newer.Deprecated && !older.Deprecated && older.description != "", "now deprecated")
 	what = append(what, factDifferences(newer.Facts, older.Facts)...)
 
 	value := func(m Member) string { return m.Value }
@@ -104,7 +105,7 @@ func differences(newer, older *Field) (what []string) {
 		return strings.Repeat(">", r.Depth) + strings.Join(strings.Fields(r.Expression), "")
 	}
 	gained, lost := len(missing(newer.Rules, older.Rules, expression)), len(missing(older.Rules, newer.Rules, expression))
-	addIf(gained > 0 && lost > 0, "other rules")
+	addIf(gained > 0 && lost > 0, "different rules")
 	addIf(gained > 0 && lost == 0, choose(gained == 1, "a new rule", "new rules"))
 	addIf(gained == 0 && lost > 0, "fewer rules")
 	return what

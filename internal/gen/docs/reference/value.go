@@ -36,7 +36,7 @@ func (b *builder) value(n *schema.Node, t *model.Type, field *model.Field) *Valu
 		v.Overridden = v.Overridden || slices.ContainsFunc(level.Origin.Marks, func(m schema.Mark) bool { return m.At.IsValid() })
 		for _, part := range conjuncts(level) {
 			for _, r := range part.Rules {
-				v.Rules = append(v.Rules, Rule{Expression: r.Rule, Message: strings.TrimSpace(r.Message), OnUpdate: strings.Contains(r.Rule, "oldSelf"), Depth: depth})
+				v.Rules = append(v.Rules, Rule{Expression: r.Rule, Message: strings.TrimSpace(r.Message), OnUpdate: transition(r) != nil, Depth: depth})
 			}
 		}
 		if level != inner && level.Items != nil {

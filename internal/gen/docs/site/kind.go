@@ -14,7 +14,7 @@ func (w *pageWriter) kind(k *reference.Kind) {
 	w.printf(`<div class="title"><div><p class="group">%s</p><h1>%s</h1></div>`+"\n", k.Page.Group, breakable(k.Name))
 	w.printf(`<nav class="versions" aria-label="Versions">`)
 	for _, v := range k.Versions {
-		w.printf(`<a href="%s"%s%s>%s</a>`, w.root+fileName(v), attributeIf(v == k, `aria-current="page"`), attributeIf(v.Warning != nil, `class="retired"`), v.Page.Version)
+		w.versionLink(v, v == k)
 	}
 	w.printf("</nav></div>\n")
 	if k.Warning != nil {
@@ -35,6 +35,30 @@ func (w *pageWriter) kind(k *reference.Kind) {
 	w.printf(`<nav class="trail" aria-label="Enclosing fields" hidden></nav>`)
 	w.constraints(k.Value)
 	w.fields(k.Fields, "")
+	w.outline(k)
+}
+
+func (w *pageWriter) versionLink(v *reference.Kind, isCurrent bool) {
+	w.printf(`<a href="%s"%s`, w.root+fileName(v), attributeIf(isCurrent, `aria-current="page"`))
+	if v.Warning != nil {
+		w.printf(` class="retired" title="%s"`, v.Warning.String())
+	}
+	w.printf(">%s</a>", v.Page.Version)
+}
+
+// outline lists the first two levels of the tree, for the margin of a wide window.
+func (w *pageWriter) outline(k *reference.Kind) {
+	w.printf(`<nav class="outline" aria-label="On this page"><h2>On this page</h2>`)
+	for _, f := range k.Fields {
+		if f.Constant != "" {
+			continue
+		}
+		w.printf(`<a href="#%s">%s</a>`, idPart(f.Name), breakable(f.Name))
+		for _, child := range f.Fields {
+			w.printf(`<a class="inner" href="#%s.%s">%s</a>`, idPart(f.Name), idPart(child.Name), breakable(child.Name))
+		}
+	}
+	w.printf("</nav>\n")
 }
 
 // highlight marks the keys of YAML.

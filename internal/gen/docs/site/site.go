@@ -186,11 +186,12 @@ func (w *pageWriter) overview(title string, groups []group) {
 	for _, g := range groups {
 		w.printf(`<h2 class="group" id="%[1]s">%[1]s</h2>`+"\n"+`<ul class="cards">`+"\n", g.name)
 		for _, k := range g.kinds {
-			w.printf(`<li><h3><a href="%s">%s</a></h3><p>%s</p><p class="tags">`, fileName(k), breakable(k.Name), k.Doc.Summary().String())
+			w.printf(`<li><h3><a href="%s">%s</a></h3>`, fileName(k), breakable(k.Name))
+			w.printf(`<p class="scope">%s</p><p>%s</p><p class="tags">`, string(k.CRD.Scope), k.Doc.Summary().String())
 			for _, v := range k.Versions {
-				w.printf(`<a href="%s"%s>%s</a>`, fileName(v), attributeIf(v.Warning != nil, `class="retired"`), v.Page.Version)
+				w.versionLink(v, false)
 			}
-			w.printf("<span>%s</span></p></li>\n", string(k.CRD.Scope))
+			w.printf("</p></li>\n")
 		}
 		w.printf("</ul>\n")
 	}

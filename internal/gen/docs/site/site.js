@@ -50,7 +50,19 @@
     $(".expand")?.addEventListener("click", () => setAll(true));
     $(".collapse")?.addEventListener("click", () => setAll(false));
     addEventListener("hashchange", reveal);
+    // No hashchange follows a link to the present address, whose field may have been closed since.
+    addEventListener("click", (event) => event.target.closest("a")?.href === location.href && reveal());
     reveal();
+  }
+
+  // markInOutline marks the entry of a field, or of the nearest around it that has one.
+  function markInOutline(field) {
+    const id = field?.id.split(".", 2).join(".");
+    const marked = $(".outline [aria-current]"), entry = id ? $(`.outline [href="#${id}"]`) : null;
+    if (entry === marked) return;
+    marked?.removeAttribute("aria-current");
+    entry?.setAttribute("aria-current", "location");
+    if (entry) $(".outline").scrollTop = entry.offsetTop - innerHeight / 2;
   }
 
   // The trail names the objects around the field at the top of the window.
@@ -62,6 +74,7 @@
       const tree = $(".fields").getBoundingClientRect();
       const top = $(".top").offsetHeight + parseFloat(getComputedStyle(html).fontSize) * 3.5;
       const field = document.elementsFromPoint(tree.right - 2, top).find((e) => e.matches(".fields > li"));
+      markInOutline(field);
       const parent = field?.parentElement.closest("li");
       if (parent === shown) return;
       const links = [];
@@ -192,11 +205,7 @@
     });
     // Safari does not focus a link, so the panel would close before the click.
     panel.addEventListener("mousedown", (event) => event.preventDefault());
-    list.addEventListener("click", (event) => {
-      show(false);
-      // No hashchange follows a link to the present address.
-      if (event.target.closest("a")?.href === location.href) reveal();
-    });
+    list.addEventListener("click", () => show(false));
     input.addEventListener("blur", () => show(false));
     addEventListener("keydown", (event) => {
       if (event.target === input || !(event.key === "/" || (event.key === "k" && (event.ctrlKey || event.metaKey)))) return;
