@@ -78,6 +78,10 @@ func (p plan) makeTemplates(r gen.Request, results []gen.Result) {
 	var chart *helm.Chart
 	for i, j := range p.jobs {
 		if rule := p.rule(j.Option.Name); rule != nil && ruleName(rule) == ruleHelm && takes(j.Option.Name, ruleHelm) {
+			if dir := locate.Abs(r.Dir, rule.Value.Text); filepath.Base(dir) == "crds" && exists(filepath.Join(filepath.Dir(dir), "Chart.yaml")) {
+				r.Diags.Add(usageError("Helm does not render templates in a chart's folder crds").
+					WithHint("write them below templates, or write plain CRDs there with output:crd:dir=%s", rule.Value.Text))
+			}
 			if chart == nil {
 				chart = helm.NewChart(r.Config.Helm, r.Diags)
 			}

@@ -57,7 +57,7 @@ func (c *Chart) checkScope(entry config.HelmObjects) {
 	require(entry.NamePrefix.Value != "", entry.NamePrefix.At, "namePrefix", rbac, webhook)
 	require(entry.Namespace.Value != "", entry.Namespace.At, "namespace", rbac)
 	if len(entry.Names) > 0 && len(entry.For) == 0 {
-		c.fail(entry.Names[0].At, "add a key such as for: [crd]", "these names are of no generator")
+		c.fail(entry.Names[0].At, "add a key such as for: [crd]", "an entry with names must say whose objects they are")
 	}
 	if names := entry.PrefixResourceNames; len(names) > 0 {
 		require(true, names[0].At, "prefixResourceNames", rbac)

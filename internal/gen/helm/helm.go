@@ -110,13 +110,13 @@ func (c *Chart) ReportUnmatched() {
 		}
 		for _, p := range patterns {
 			if _, ok := c.matched.Load(p); !ok {
-				c.diags.Add(diag.Warnf(p.At, NameUnmatched, "%s matches no %s of %s", p.Value, what, strings.Join(generators, " or ")).
+				c.diags.Add(diag.Warnf(p.At, NameUnmatched, "%s matches no %s", p.Value, what).
 					WithHint("correct the name, or remove it"))
 			}
 		}
 	}
 	for _, entry := range c.config.Objects {
-		report(entry.Names, "object", generatorsOf(entry)...)
+		report(entry.Names, "object of "+strings.Join(generatorsOf(entry), " or "), generatorsOf(entry)...)
 		report(entry.PrefixResourceNames, "resourceName", rbac)
 	}
 	for _, entry := range c.config.Webhooks {
