@@ -5,12 +5,13 @@ import (
 	"context"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/crdwright/crdwright/e2e/harness"
 )
 
 // A Tab is the one tab of a browser that ends with the test.
@@ -22,17 +23,11 @@ type Tab struct {
 // Start starts the browser that CHROMIUM_BIN names, or else one from PATH.
 func Start(t testing.TB) Tab {
 	t.Helper()
-	path := os.Getenv("CHROMIUM_BIN")
-	for _, name := range []string{"chromium", "google-chrome", "chromium-browser"} {
-		if path == "" {
-			path, _ = exec.LookPath(name)
-		}
-	}
-	if path == "" {
-		t.Fatal("put chromium on PATH or in CHROMIUM_BIN, or run scripts/test, which installs it")
-	}
+	path := string(harness.Installed(t, "CHROMIUM_BIN", "chromium", "google-chrome", "chromium-browser"))
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		// A cold start on a loaded machine takes longer than chromedp would wait.
+		chromedp.WSURLReadTimeout(2*time.Minute),
 		// Chromium does not start as root with its sandbox.
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	limited, cancel := context.WithTimeout(context.Background(), 10*time.Minute)

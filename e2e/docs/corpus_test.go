@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,6 +50,11 @@ func TestCorpus(t *testing.T) {
 								t.Errorf("the Kubernetes reference has no %s", anchor)
 							}
 						}
+						for name, text := range files {
+							if guard := guards.FindString(text); guard != "" {
+								t.Errorf("%s shows the guard %s", name, guard)
+							}
+						}
 						for _, crd := range crds {
 							for _, v := range crd.Spec.Versions {
 								c.kind(format, crd, v)
@@ -67,6 +73,9 @@ func TestCorpus(t *testing.T) {
 		})
 	}
 }
+
+// guards matches how a page would show the keywords that only keep out other types.
+var guards = regexp.MustCompile(`1 to 0 (item|character)|(max|min)Items(&#34;|"):`)
 
 // newerBuiltins are the anchors of types that Kubernetes gained after the release whose OpenAPI document is at hand.
 var newerBuiltins = []string{"volumehealthcondition-v1-core", "volumehealthstatus-v1-core"}

@@ -67,27 +67,28 @@ func TestTextStaysText(t *testing.T) {
 		}
 	}
 	dir := hostileCRD(t, texts)
-	for format, tags := range map[string]string{
-		"markdown": "html head body h1 h2 h3 p a ul li pre code em strong br table thead tbody tr th td",
-		"html":     "div nav section h1 h2 p a b span ul li pre code button dl dt dd details summary",
+	const markdownTags = "h1 h2 h3 p a ul li pre code em strong br table thead tbody tr th td"
+	for renderer, c := range map[string]struct{ format, page, content, tags string }{
+		"github": {"markdown", "example.com/v1.md", "body", markdownTags},
+		"mkdocs": {"markdown", "example.com/v1.html", "main", markdownTags},
+		"html":   {"html", "example.com/v1/text.html", "main", "div nav section h1 h2 p a b span ul li wbr pre code button dl dt dd details summary"},
 	} {
-		t.Run(format, func(t *testing.T) {
-			files := harness.ReadFiles(t, generate(t, dir, format, "--from", "."))
+		t.Run(renderer, func(t *testing.T) {
+			out := generate(t, dir, c.format, "--from", ".")
+			if renderer == "mkdocs" {
+				out = mkDocs(t, out)
+			}
+			files := harness.ReadFiles(t, out)
 			pages := parsePages(t, files)
 			for _, address := range checkLinks(t, files, pages) {
 				if !strings.HasPrefix(address, "https://example.com") {
 					t.Errorf("there is a link to %s", address)
 				}
 			}
-			p, content := pages["example.com/v1.md"], (*html.Node)(nil)
-			if p == nil {
-				p = pages["example.com/v1/text.html"]
-				content = elements("main", p.root)[0]
-			} else {
-				content = elements("body", p.root)[0]
-			}
-			for n := range content.Descendants() {
-				if n.Type == html.CommentNode || n.Type == html.ElementNode && !slices.Contains(strings.Fields(tags), n.Data) {
+			p := pages[c.page]
+			for n := range elements(c.content, p.root)[0].Descendants() {
+				isNotice := n.Type == html.CommentNode && strings.Contains(n.Data, "DO NOT EDIT")
+				if n.Type == html.CommentNode && !isNotice || n.Type == html.ElementNode && !slices.Contains(strings.Fields(c.tags), n.Data) {
 					t.Errorf("the page has the markup %s", n.Data)
 				}
 				if slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return strings.HasPrefix(a.Key, "on") }) {
@@ -97,7 +98,7 @@ func TestTextStaysText(t *testing.T) {
 			for i, text := range texts {
 				// These are the type's description, and the name, description and message of its field.
 				var shown []string
-				if format == "html" {
+				if c.format == "html" {
 					li := p.anchors[fmt.Sprint("f", i)]
 					inner := elements("li", slices.DeleteFunc(elements("ul", li), func(n *html.Node) bool { return attribute(n, "class") != "fields" })...)[0]
 					shown = []string{textOf(li), textOf(inner.FirstChild), textOf(inner.FirstChild.NextSibling), textOf(elements("dd", inner)[1])}

@@ -34,6 +34,21 @@ func ControllerGen(t testing.TB) Tool {
 	return Build(t, "CONTROLLER_GEN_BIN", Root(t, "e2e"), "sigs.k8s.io/controller-tools/cmd/controller-gen")
 }
 
+// Installed returns the program that the environment variable override names, or else the first of some names on PATH.
+func Installed(t testing.TB, override string, names ...string) Tool {
+	t.Helper()
+	if path := os.Getenv(override); path != "" {
+		return Tool(path)
+	}
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return Tool(path)
+		}
+	}
+	t.Fatalf("put %s on PATH or in %s, or run scripts/test, which installs it", names[0], override)
+	return ""
+}
+
 // Build builds a main package of the module in dir, unless the environment variable override names a binary.
 // The binary stays in .cache/bin, so that later test packages and runs need not link it again.
 func Build(t testing.TB, override, dir, pkg string) Tool {

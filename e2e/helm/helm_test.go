@@ -3,20 +3,17 @@ package helm
 
 import (
 	"bufio"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
 
-	gocmp "github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
@@ -29,11 +26,7 @@ func TestMain(m *testing.M) { harness.Main(m) }
 // helm returns a command of the Helm that HELM_BIN names, or else of the one on PATH.
 func helm(t *testing.T, dir string, args ...string) harness.Command {
 	t.Helper()
-	path, err := exec.LookPath(cmp.Or(os.Getenv("HELM_BIN"), "helm"))
-	if err != nil {
-		t.Fatalf("%v\nput helm on PATH or in HELM_BIN, or run scripts/test, which installs it", err)
-	}
-	c, home := harness.Tool(path).In(dir, args...), t.TempDir()
+	c, home := harness.Installed(t, "HELM_BIN", "helm").In(dir, args...), t.TempDir()
 	c.Env = []string{"HELM_CACHE_HOME=" + home, "HELM_CONFIG_HOME=" + home, "HELM_DATA_HOME=" + home, "HELM_KUBEAPISERVER=", "HELM_NAMESPACE="}
 	return c
 }
@@ -85,7 +78,7 @@ func both(t *testing.T, c harness.Command, config string, values ...string) (pla
 func compare(t *testing.T, want, got objects) {
 	t.Helper()
 	if !reflect.DeepEqual(want, got) {
-		t.Errorf("-want +got:\n%.4000s", gocmp.Diff(want, got))
+		t.Errorf("-want +got:\n%.4000s", cmp.Diff(want, got))
 	}
 }
 

@@ -1,0 +1,44 @@
+package docs
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"github.com/crdwright/crdwright/e2e/harness"
+)
+
+// mkDocs builds a folder of Markdown with a theme that adds nothing, and returns the site's folder.
+// MkDocs itself fails on a link to a page or an anchor that it does not have.
+func mkDocs(t *testing.T, markdown string) string {
+	t.Helper()
+	dir := t.TempDir()
+	harness.Files{"theme/main.html": "<main>{{ page.content }}</main>", "mkdocs.yml": fmt.Sprintf(`site_name: test
+docs_dir: %q
+use_directory_urls: false
+plugins: []
+theme: {name: null, custom_dir: theme}
+markdown_extensions: [attr_list]
+validation: {anchors: warn, unrecognized_links: warn}
+`, markdown)}.Write(t, dir)
+	harness.Installed(t, "MKDOCS_BIN", "mkdocs").In(dir, "build", "--strict").MustRun(t)
+	return filepath.Join(dir, "site")
+}
+
+// TestMkDocs takes the corpus API that has the most types of one name in several versions.
+func TestMkDocs(t *testing.T) {
+	t.Parallel()
+	api := harness.API{Name: "gateway"}
+	out := generate(t, api.Dir(t), "markdown", api.Packages(t)...)
+	site := harness.ReadFiles(t, mkDocs(t, out))
+	built := parsePages(t, site)
+	checkLinks(t, site, built)
+	for name, p := range parsePages(t, harness.ReadFiles(t, out)) {
+		other := built[name[:len(name)-len("md")]+"html"]
+		for anchor, heading := range p.anchors {
+			if other.anchors[anchor] == nil || squeeze(textOf(section(heading)...)) != squeeze(textOf(section(other.anchors[anchor])...)) {
+				t.Errorf("%s#%s reads otherwise in MkDocs than on GitHub", name, anchor)
+			}
+		}
+	}
+}
