@@ -88,7 +88,7 @@ func (w *pageWriter) kind(t *reference.Type) {
 		w.block("> **Note:** " + inline(k.Warning))
 	}
 	w.block(blocks(t.Doc))
-	lines := factLines(slices.Concat(k.About, k.Facts))
+	lines := factLines(slices.Concat(k.About, k.Facts)...)
 	var versions []string
 	for _, other := range k.Versions {
 		if other != k {
@@ -188,10 +188,9 @@ func details(row *reference.Row) (lines []string) {
 		}
 		lines = append(lines, "**One of:** "+strings.Join(values, ", "))
 	}
-	lines = append(lines, factLines(row.Facts)...)
+	lines = append(lines, factLines(row.Facts...)...)
 	for _, r := range row.Rules {
-		scope := strings.ToLower(row.Scope(r))
-		lines = append(lines, "**Rule"+choose(scope == "", "", " ("+scope+")")+":** "+inline(r.Line()))
+		lines = append(lines, factLines(reference.Fact{Name: "Rule", Scope: row.Scope(r), Text: r.Line()})...)
 	}
 	for _, text := range row.Notes {
 		lines = append(lines, note(text))
@@ -199,9 +198,9 @@ func details(row *reference.Row) (lines []string) {
 	return lines
 }
 
-func factLines(facts []reference.Fact) (lines []string) {
+func factLines(facts ...reference.Fact) (lines []string) {
 	for _, f := range facts {
-		lines = append(lines, "**"+f.Label+":** "+inline(f.Text))
+		lines = append(lines, "**"+f.Label()+":** "+inline(f.Text))
 	}
 	return lines
 }

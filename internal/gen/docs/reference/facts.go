@@ -13,26 +13,29 @@ import (
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
-// The labels of the facts that describe a value without constraining it.
+// The names of the facts that get special treatment when releases are compared.
 const (
-	labelFormat   = "Format"
-	labelExample  = "Example"
-	labelTitle    = "Title"
-	labelMoreInfo = "See also"
+	factFormat   = "Format"
+	factExample  = "Example"
+	factTitle    = "Title"
+	factMoreInfo = "See also"
+	factListType = "List type"
 )
+
+const atomic = "atomic (replaced as a whole)"
 
 type factList []Fact
 
-func (l *factList) add(label string, parts ...prose.Line) {
-	f := Fact{label, prose.Join(parts...)}
-	if !slices.ContainsFunc(*l, func(other Fact) bool { return other.Label == label && slices.Equal(other.Text, f.Text) }) {
+func (l *factList) add(name string, parts ...prose.Line) {
+	f := Fact{Name: name, Text: prose.Join(parts...)}
+	if !slices.ContainsFunc(*l, func(other Fact) bool { return other.Name == name && slices.Equal(other.Text, f.Text) }) {
 		*l = append(*l, f)
 	}
 }
 
-func (l *factList) addIf(condition bool, label, text string) {
+func (l *factList) addIf(condition bool, name, text string) {
 	if condition {
-		l.add(label, prose.Plain(text))
+		l.add(name, prose.Plain(text))
 	}
 }
 
@@ -46,13 +49,13 @@ func facts(n *schema.Node, quoted bool) []Fact {
 	switch {
 	case form != nil && slices.ContainsFunc(conjuncts(n), hasOwnPattern):
 		// The example may not match the user's pattern.
-		l.add(labelFormat, prose.Plain(form.description))
+		l.add(factFormat, prose.Plain(form.description))
 	case form != nil:
-		l.add(labelFormat, prose.Plain(form.description+", such as "+form.example))
+		l.add(factFormat, prose.Plain(form.description+", such as "+form.example))
 	case quoted:
-		l.add(labelFormat, prose.Plain("the JSON of a Go "), prose.Code(cmp.Or(n.Origin.Decoder, "value")), prose.Plain(", in a string"))
+		l.add(factFormat, prose.Plain("the JSON of a Go "), prose.Code(cmp.Or(n.Origin.Decoder, "value")), prose.Plain(", in a string"))
 	case n.Format != "" && n.Format != jsonType(n):
-		l.add(labelFormat, prose.Code(n.Format))
+		l.add(factFormat, prose.Code(n.Format))
 	}
 	// The pattern of a quoted number also holds the bounds that markers state.
 	hidesPattern := quoted && !slices.ContainsFunc([]string{"pattern", "minimum", "maximum"}, n.Origin.Stated)
@@ -74,12 +77,12 @@ func facts(n *schema.Node, quoted bool) []Fact {
 	l.addIf(n.Nullable, "Null", "allowed")
 	l.addIf(n.PreserveUnknownFields, "Unknown fields", "kept")
 	l.addIf(n.EmbeddedResource, "Content", "a Kubernetes object, with apiVersion and kind")
-	l.addIf(n.Title != "", labelTitle, n.Title)
+	l.addIf(n.Title != "", factTitle, n.Title)
 	if n.Example != nil {
-		l.add(labelExample, prose.Code(literal(*n.Example)))
+		l.add(factExample, prose.Code(literal(*n.Example)))
 	}
 	if d := n.ExternalDocs; d != nil && prose.IsURL(d.URL) {
-		l.add(labelMoreInfo, prose.Line{{Text: cmp.Or(d.Description, d.URL), URL: d.URL}})
+		l.add(factMoreInfo, prose.Line{{Text: cmp.Or(d.Description, d.URL), URL: d.URL}})
 	}
 	return l
 }
@@ -143,17 +146,17 @@ func (l *factList) addRange(n, part *schema.Node) {
 	l.addIf(terms != nil, "Range", strings.Join(terms, ", "))
 }
 
-func (l *factList) addCount(label string, least, most *int64, one, many string) {
+func (l *factList) addCount(name string, least, most *int64, one, many string) {
 	count := func(n int64) string { return strconv.FormatInt(n, 10) + " " + choose(n == 1, one, many) }
 	switch hasLeast := least != nil && *least > 0; {
 	case hasLeast && most != nil && *least == *most:
-		l.add(label, prose.Plain("exactly "+count(*most)))
+		l.add(name, prose.Plain("exactly "+count(*most)))
 	case hasLeast && most != nil:
-		l.add(label, prose.Plain(strconv.FormatInt(*least, 10)+" to "+count(*most)))
+		l.add(name, prose.Plain(strconv.FormatInt(*least, 10)+" to "+count(*most)))
 	case hasLeast:
-		l.add(label, prose.Plain("at least "+count(*least)))
+		l.add(name, prose.Plain("at least "+count(*least)))
 	case most != nil:
-		l.add(label, prose.Plain("at most "+count(*most)))
+		l.add(name, prose.Plain("at most "+count(*most)))
 	}
 }
 
@@ -162,9 +165,9 @@ func (l *factList) addMerging(n *schema.Node) {
 	if n.ListType == "map" {
 		l.add("List keys", prose.Codes(n.ListMapKeys...))
 	}
-	l.addIf(n.ListType == "set" || n.UniqueItems, "List type", "set: no item twice")
-	l.addIf(n.ListType == "atomic", "List type", "atomic: replaced as a whole")
-	l.addIf(n.MapType == "atomic", "Map type", "atomic: replaced as a whole")
+	l.addIf(n.ListType == "set" || n.UniqueItems, factListType, "set (no item twice)")
+	l.addIf(n.ListType == "atomic", factListType, atomic)
+	l.addIf(n.MapType == "atomic", "Map type", atomic)
 }
 
 // addConjunct adds what a part of an allOf says beyond bounds and patterns.
@@ -180,13 +183,13 @@ func (l *factList) addConjunct(n, part *schema.Node) {
 		l.add("Only", prose.Code(jsonval.List(part.Enum...).String()))
 	}
 	if part.Format != "" && formOf(n) == nil {
-		l.add(labelFormat, prose.Code(part.Format))
+		l.add(factFormat, prose.Code(part.Format))
 	}
 }
 
-func (l *factList) addAlternatives(n *schema.Node, label string, alternatives []*schema.Node) {
+func (l *factList) addAlternatives(n *schema.Node, name string, alternatives []*schema.Node) {
 	if slices.ContainsFunc(alternatives, func(a *schema.Node) bool { return !isImplied(n, a) }) {
-		l.add(label, alternativesLine(alternatives...))
+		l.add(name, alternativesLine(alternatives...))
 	}
 }
 
@@ -236,7 +239,9 @@ func literal(v jsonval.Value) string {
 			return text
 		}
 	}
-	return strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&").Replace(v.String())
+	var e jsonval.Encoder
+	v.WriteSorted(&e)
+	return strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&").Replace(string(e.Bytes()))
 }
 
 func number(f float64) string { return jsonval.Float(f).Text }

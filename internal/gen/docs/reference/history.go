@@ -31,7 +31,7 @@ func addHistory(kinds []*Kind, options Options) {
 	for _, k := range kinds {
 		newer, when := tree(k.CRD, k.Version.Name), "in "+options.Release
 		if options.Release == "" {
-			when = "since " + options.Earlier[0].Name
+			when = "after " + options.Earlier[0].Name
 		}
 		for step, release := range options.Earlier {
 			older := tree(release.API.Kind(k.CRD.Group, k.Name), k.Version.Name)
@@ -115,7 +115,7 @@ func factDifferences(newer, older []Fact) (what []string) {
 	textOf := func(facts []Fact, label string) string {
 		var texts []string
 		for _, f := range facts {
-			if f.Label == label {
+			if f.Label() == label && constrains(f) {
 				texts = append(texts, f.Text.String())
 			}
 		}
@@ -123,22 +123,33 @@ func factDifferences(newer, older []Fact) (what []string) {
 	}
 	seen := map[string]bool{}
 	for _, f := range slices.Concat(newer, older) {
-		label, now, was := strings.ToLower(strings.ReplaceAll(f.Label, ": ", "'s ")), textOf(newer, f.Label), textOf(older, f.Label)
-		describes := slices.ContainsFunc([]string{labelExample, labelTitle, labelMoreInfo}, func(l string) bool { return strings.HasSuffix(label, strings.ToLower(l)) })
-		// A form starts with words, and a format of the schema's own is code.
-		isForm := strings.HasSuffix(label, strings.ToLower(labelFormat)) && !f.Text[0].Code && (now == "" || was == "")
-		switch {
-		case seen[label] || now == was || describes || isForm:
-		case was == "":
-			what = append(what, label+" added")
-		case len(was) > 60:
-			what = append(what, label+choose(now == "", " removed", " changed"))
-		default:
-			what = append(what, label+" was "+was)
+		now, was := textOf(newer, f.Label()), textOf(older, f.Label())
+		// A form that only one release names is a guard's doing. It starts with words, whereas a schema's own format is code.
+		isForm := f.Name == factFormat && !f.Text[0].Code && (now == "" || was == "")
+		subject := strings.ToLower(f.Label())
+		if strings.HasSuffix(f.Name, " of") || f.Name == "Not" {
+			subject = `"` + subject + `"`
 		}
-		seen[label] = true
+		switch {
+		case seen[subject] || now == was || isForm:
+		case was == "":
+			what = append(what, subject+" added")
+		case len(was) > maxQuoted:
+			what = append(what, subject+choose(now == "", " removed", " changed"))
+		default:
+			what = append(what, subject+" was "+was)
+		}
+		seen[subject] = true
 	}
 	return what
+}
+
+// maxQuoted is the length of the longest earlier value that a note repeats.
+const maxQuoted = 60
+
+// constrains reports whether the server would act otherwise without a fact. A list is atomic by default.
+func constrains(f Fact) bool {
+	return !slices.Contains([]string{factExample, factTitle, factMoreInfo}, f.Name) && (f.Name != factListType || f.Text.String() != atomic)
 }
 
 // missing returns the keys of those of some things that are not among others.

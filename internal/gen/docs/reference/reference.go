@@ -101,8 +101,18 @@ type Named struct {
 
 // A Fact is one thing that the server enforces or does, such as "Length: at most 63 characters".
 type Fact struct {
-	Label string
+	Name string
+	// Scope is such as "each item", or "" for the field's own value.
+	Scope string
 	Text  prose.Line
+}
+
+// Label returns the name with the scope.
+func (f Fact) Label() string {
+	if f.Scope == "" {
+		return f.Name
+	}
+	return f.Name + " (" + f.Scope + ")"
 }
 
 // A Member is one value of an enum, with the comment of its Go constant.
@@ -176,13 +186,13 @@ func (v *Value) Prefix() (text string) {
 	return text
 }
 
-// Scope says when and on what a rule of a value holds, as "Each item, on update", or returns "".
+// Scope says when and on what a rule of a value holds, as "each item, on update", or returns "".
 func (v *Value) Scope(r Rule) string {
 	switch each := each(v.Containers[:r.Depth]); {
 	case r.OnUpdate && each != "":
 		return each + ", on update"
 	case r.OnUpdate:
-		return "On update"
+		return "on update"
 	default:
 		return each
 	}
@@ -193,7 +203,7 @@ func each(containers []Container) string {
 	if len(containers) == 0 {
 		return ""
 	}
-	text := "Each "
+	text := "each "
 	for range containers[1:] {
 		text += "inner "
 	}

@@ -117,7 +117,7 @@ func (c *typeCollector) number(v *Value) int {
 	if c.values[v] == 0 {
 		parts := []string{v.Prefix(), v.JSONType, v.description}
 		for _, f := range v.Facts {
-			parts = append(parts, f.Label, f.Text.String())
+			parts = append(parts, f.Label(), f.Text.String())
 		}
 		for _, r := range v.Rules {
 			parts = append(parts, strconv.Itoa(r.Depth), r.Expression, r.Message)

@@ -29,7 +29,7 @@ func (b *builder) value(n *schema.Node, t *model.Type, field *model.Field) *Valu
 	for depth, level := range levels {
 		for _, f := range facts(level, depth == 0 && field != nil && field.Quoted()) {
 			if depth > 0 {
-				f.Label = each(v.Containers) + ": " + strings.ToLower(f.Label)
+				f.Scope = each(v.Containers)
 			}
 			v.Facts = append(v.Facts, f)
 		}

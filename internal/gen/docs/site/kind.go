@@ -202,7 +202,7 @@ func inline(l prose.Line) markup {
 
 func (w *pageWriter) facts(facts []reference.Fact) {
 	for _, f := range facts {
-		w.printf("<dt>%s</dt><dd>%s</dd>", f.Label, inline(f.Text))
+		w.printf("<dt>%s</dt><dd>%s</dd>", f.Label(), inline(f.Text))
 	}
 }
 
@@ -214,10 +214,8 @@ func (w *pageWriter) constraints(v *reference.Value) {
 	w.members(v.Members)
 	w.facts(v.Facts)
 	for i, r := range v.Rules {
-		if scope := strings.ToLower(v.Scope(r)); i == 0 && scope == "" {
-			w.printf("<dt>Rules</dt>")
-		} else if i == 0 || v.Scope(r) != v.Scope(v.Rules[i-1]) {
-			w.printf("<dt>%s</dt>", strings.TrimSuffix("Rules, "+scope, ", "))
+		if i == 0 || v.Scope(r) != v.Scope(v.Rules[i-1]) {
+			w.printf("<dt>%s</dt>", reference.Fact{Name: "Rules", Scope: v.Scope(r)}.Label())
 		}
 		if r.Message == "" {
 			w.printf(`<dd class="rule">%s</dd>`, inline(r.Line()))
