@@ -135,7 +135,7 @@ func TestTextSurvives(t *testing.T) {
 	values := map[string]string{}
 	for i := range 300 {
 		comment := "x" + strings.ReplaceAll(draw(), "\n", "\n// x")
-		fmt.Fprintf(&fields, "// %s\n// +kubebuilder:default={%q: %q}\nF%d map[string]string `json:\"f%[4]d\"`\n", comment, "k"+draw(), draw(), i)
+		fmt.Fprintf(&fields, "// %s\n// +kubebuilder:default={%q: %q, \"<<\": \"a\"}\nF%d map[string]string `json:\"f%[4]d\"`\n", comment, "k"+draw(), draw(), i)
 		fmt.Fprintf(&header, "# %s\n", strings.NewReplacer("\n", "", "\u2028", "").Replace(draw()))
 	}
 	markers := ""

@@ -89,7 +89,11 @@ func (f *docsFlags) generate(env Env, a *api.API, file *config.File, sources []s
 	if diags.HasErrors() {
 		return diags.Sorted()
 	} else if f.check {
-		return append(diags.Sorted(), env.check(env.Stdout, files, stale)...)
+		var outputs []staleOutput
+		for _, path := range stale {
+			outputs = append(outputs, staleOutput{path: path})
+		}
+		return append(diags.Sorted(), env.check(env.Stdout, files, outputs)...)
 	}
 	if err := output.Replace(dir, files, stale); err != nil {
 		diags.Add(diag.Errorf(diag.Range{}, "write", "%v", err))

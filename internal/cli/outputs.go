@@ -13,6 +13,7 @@ import (
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/helm"
 	"github.com/crdwright/crdwright/internal/locate"
+	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/output"
 	"github.com/crdwright/crdwright/internal/parallel"
 )
@@ -98,14 +99,14 @@ func (p plan) makeTemplates(r gen.Request, results []gen.Result) {
 
 // addBundles adds a file for each path that a rule file names. One that nothing is left for is stale.
 func (o *outputs) addBundles(p plan, r gen.Request, results []gen.Result) {
-	parts := map[string][][]byte{}
+	parts, unmarked := map[string][][]byte{}, map[string]*marker.Def{}
 	for i, result := range results {
 		if path := p.destination(r.Dir, p.jobs[i].Option.Name, gen.File{}).bundle; path != "" {
 			files := parts[path]
 			for _, f := range result.Files {
 				files = append(files, f.Data)
 			}
-			parts[path] = files
+			parts[path], unmarked[path] = files, result.Unmarked
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(parts)) {
@@ -114,7 +115,9 @@ func (o *outputs) addBundles(p plan, r gen.Request, results []gen.Result) {
 		} else if len(parts[path]) > 0 {
 			o.files = append(o.files, output.File{Path: path, Data: gen.Bundle(parts[path])})
 		} else if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			o.stale = append(o.stale, staleOutput{path: path})
+			if old, _ := os.ReadFile(path); !bytes.Contains(old, []byte(keepComment)) {
+				o.stale = append(o.stale, staleOutput{path, unmarked[path]})
+			}
 		}
 	}
 }

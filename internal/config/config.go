@@ -34,10 +34,10 @@ type File struct {
 	Lint       *Lint            `json:"lint" help:"The rules of crdwright lint."`
 	Rust       Rust             `json:"rust" help:"The Rust bindings."`
 	Diff       Diff             `json:"diff" help:"The settings of crdwright diff."`
+	Docs       Docs             `json:"docs" help:"The reference that crdwright docs writes."`
+	Helm       Helm             `json:"helm" help:"The templates that the output rule helm writes."`
 
 	Kubernetes Text `json:"kubernetes" help:"The oldest version of Kubernetes to support, in quotes, such as \"1.30\". --kubernetes-version overrides it."`
-	Docs       Docs `json:"docs" help:"The reference that crdwright docs writes."`
-	Helm       Helm `json:"helm" help:"The templates that the output rule helm writes."`
 }
 
 // Find returns the path of the configuration for a folder, or "". It looks no higher than the module's root.

@@ -61,8 +61,9 @@ func (s *slots) quoted(text string) jsonval.Value {
 
 // isFragile reports whether a string could change on its way through a template, unless it is in double quotes.
 // An action after a block scalar trims its last line breaks, and YAML has more line breaks than those that we indent.
+// As a key, a bare "<<" is a merge.
 func isFragile(text string) bool {
-	return strings.Contains(text, noValue) || strings.HasSuffix(text, "\n") || strings.ContainsAny(text, "\u0085\u2028\u2029")
+	return text == "<<" || strings.Contains(text, noValue) || strings.HasSuffix(text, "\n") || strings.ContainsAny(text, "\u0085\u2028\u2029")
 }
 
 // protect quotes each fragile string in v.

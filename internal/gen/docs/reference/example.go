@@ -124,6 +124,7 @@ func compareRootKeys(a, b string) int {
 
 func yamlOf(v jsonval.Value) string {
 	w := yamlout.NewWriter(nil)
+	w.QuotesMergeKey = true
 	v.Write(w)
 	return string(w.Bytes())
 }

@@ -12,11 +12,9 @@ import (
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen/docs/prose"
 	"github.com/crdwright/crdwright/internal/gotype"
+	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/model"
 )
-
-// defaultKubernetes is the release of the Kubernetes libraries in go.mod. The reference of an old release goes offline.
-const defaultKubernetes = "1.37"
 
 // settings apply the configuration: what is hidden, and what is documented elsewhere.
 type settings struct {
@@ -26,7 +24,7 @@ type settings struct {
 
 func newSettings(c config.Docs, diags *diag.List) *settings {
 	if v := c.KubernetesVersion; v.Value != "" && !regexp.MustCompile(`^v?1\.\d+$`).MatchString(v.Value) {
-		diags.Add(diag.Errorf(v.At, diagName, "%s is no minor release of Kubernetes", v.Value).WithHint("write it as in %s", defaultKubernetes))
+		diags.Add(diag.Errorf(v.At, diagName, "%s is no minor release of Kubernetes", v.Value).WithHint("write it as in \"%s\"", kube.Newest))
 	}
 	for _, l := range c.Links {
 		if l.URL.At.IsValid() && !prose.IsURL(expandURL(l.URL.Value, "example.com/v1", "Name")) {
@@ -143,7 +141,8 @@ var (
 )
 
 func (s *settings) builtinURL(name, version, group string) string {
-	release := strings.TrimPrefix(cmp.Or(s.KubernetesVersion.Value, defaultKubernetes), "v")
+	// The default is not the oldest supported release, since the reference of an old one goes offline.
+	release := strings.TrimPrefix(cmp.Or(s.KubernetesVersion.Value, kube.Newest.String()), "v")
 	anchor := strings.ToLower(name) + "-" + version + "-" + strings.ReplaceAll(group, ".", "-")
 	return "https://kubernetes.io/docs/reference/generated/kubernetes-api/v" + release + "/#" + anchor
 }
