@@ -28,3 +28,5 @@ jobs:
           key: tools-${{ runner.os }}-${{ hashFiles('.ci/run', 'scripts/test', 'e2e/rust/**') }}
       # The runner has conda and rustup, with which the script installs the rest.
       - run: bash .ci/run
+        env:
+          CHROMIUM_BIN: google-chrome
