@@ -2,6 +2,9 @@ version: 1
 crd:
   toolVersion: example
 
+conversion:
+- {kinds: [Backup], service: webhook-service, namespace: system}
+
 docs:
   title: Backup API
   hideFields: [BackupSpec.trace]
@@ -21,7 +24,6 @@ helm:
     if: .Values.crds.alpha
   - for: [crd]
     names: [Backup]
-    conversion: {path: /convert}
     annotations:
     - &injectCA
       key: cert-manager.io/inject-ca-from

@@ -16,17 +16,16 @@ type HelmService struct {
 // HelmObjects selects objects, and says what their templates add.
 type HelmObjects struct {
 	Position
-	For                 []Text          `json:"for" enum:"crd,rbac,webhook" help:"The generators whose objects match; by default, all."`
-	Names               []Text          `json:"names" help:"Of those, only the objects with these names. A CRD also goes by its kind, and a Role by NAMESPACE/NAME. * stands for any text."`
-	If                  Text            `json:"if" help:"The condition under which the object is rendered, such as .Values.crds.enabled."`
-	LabelsFrom          Text            `json:"labelsFrom" help:"A named template that gives labels."`
-	AnnotationsFrom     Text            `json:"annotationsFrom" help:"A named template that gives annotations."`
-	Labels              []HelmEntry     `json:"labels" help:"Labels to add."`
-	Annotations         []HelmEntry     `json:"annotations" help:"Annotations to add."`
-	NamePrefix          Text            `json:"namePrefix" help:"What precedes the name of a role or a webhook configuration. It may hold {{ actions }}."`
-	PrefixResourceNames []Text          `json:"prefixResourceNames" help:"The resourceNames in a role's rules that get its namePrefix too."`
-	Namespace           Text            `json:"namespace" help:"The namespace of a Role. It may hold {{ actions }}."`
-	Conversion          *HelmConversion `json:"conversion" help:"Gives a CRD a conversion webhook behind the service."`
+	For                 []Text      `json:"for" enum:"crd,rbac,webhook" help:"The generators whose objects match; by default, all."`
+	Names               []Text      `json:"names" help:"Of those, only the objects with these names. A CRD also goes by its kind, and a Role by NAMESPACE/NAME. * stands for any text."`
+	If                  Text        `json:"if" help:"The condition under which the object is rendered, such as .Values.crds.enabled."`
+	LabelsFrom          Text        `json:"labelsFrom" help:"A named template that gives labels."`
+	AnnotationsFrom     Text        `json:"annotationsFrom" help:"A named template that gives annotations."`
+	Labels              []HelmEntry `json:"labels" help:"Labels to add."`
+	Annotations         []HelmEntry `json:"annotations" help:"Annotations to add."`
+	NamePrefix          Text        `json:"namePrefix" help:"What precedes the name of a role or a webhook configuration. It may hold {{ actions }}."`
+	PrefixResourceNames []Text      `json:"prefixResourceNames" help:"The resourceNames in a role's rules that get its namePrefix too."`
+	Namespace           Text        `json:"namespace" help:"The namespace of a Role. It may hold {{ actions }}."`
 }
 
 // A HelmEntry is a label or an annotation.
@@ -34,13 +33,6 @@ type HelmEntry struct {
 	Key   Text `json:"key" required:"true" help:"The key."`
 	Value Text `json:"value" required:"true" help:"The value, which may hold {{ actions }}."`
 	If    Text `json:"if" help:"The condition under which it is set."`
-}
-
-// A HelmConversion is a conversion webhook.
-type HelmConversion struct {
-	Position
-	Path string `json:"path" help:"The path of its URL; by default, /convert."`
-	Port int64  `json:"port" help:"The port of the service; by default, 443."`
 }
 
 // A HelmWebhook selects admission webhooks, and sets their fields.

@@ -65,15 +65,6 @@ func (c *Chart) checkScope(entry config.HelmObjects) {
 			c.fail(names[0].At, "put both in one entry", "prefixResourceNames needs a namePrefix")
 		}
 	}
-	if conversion := entry.Conversion; conversion != nil {
-		require(true, conversion.At, "conversion", crd)
-		if s := c.config.Service; s.Name.Value == "" || s.Namespace.Value == "" {
-			c.fail(conversion.At, "give helm.service a name and a namespace", "a conversion webhook needs a service")
-		}
-		if conversion.Port < 0 || conversion.Port > 65535 || conversion.Path != "" && conversion.Path[0] != '/' {
-			c.fail(conversion.At, "write it as in {path: /convert, port: 443}", "the API server would refuse this path or port")
-		}
-	}
 }
 
 func (c *Chart) checkTemplateNames(names ...config.Text) {

@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/config"
@@ -57,9 +56,6 @@ func (c *Chart) edit(generator string, o *object) {
 		if entry.Namespace.Value != "" && namespace != "" {
 			o.namespace = entry.Namespace
 			c.set(o, metadata, "namespace", entry.Namespace)
-		}
-		if entry.Conversion != nil && generator == crd {
-			member(&o.value, "spec").Set("conversion", conversion(*entry.Conversion))
 		}
 	}
 	labels.store(o.slots, metadata, "labels")
@@ -118,19 +114,4 @@ func (c *Chart) editWebhook(o *object, hook *jsonval.Value) {
 		include("namespaceSelector", entry.NamespaceSelectorFrom)
 		include("objectSelector", entry.ObjectSelectorFrom)
 	}
-}
-
-// conversion returns a CRD's spec.conversion, without the name and the namespace of the service.
-func conversion(c config.HelmConversion) jsonval.Value {
-	service, client, hook, v := jsonval.Obj(), jsonval.Obj(), jsonval.Obj(), jsonval.Obj()
-	service.Set("path", jsonval.Str(cmp.Or(c.Path, "/convert")))
-	if c.Port != 0 {
-		service.Set("port", jsonval.Int(c.Port))
-	}
-	client.Set("service", service)
-	hook.Set("clientConfig", client)
-	hook.Set("conversionReviewVersions", jsonval.Strs([]string{"v1"}))
-	v.Set("strategy", jsonval.Str("Webhook"))
-	v.Set("webhook", hook)
-	return v
 }
