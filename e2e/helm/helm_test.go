@@ -58,7 +58,9 @@ func parse(t *testing.T, stream string) objects {
 
 const helpers = `{{- define "test.labels" -}}
 release: {{ .Release.Name }}
-{{- end }}`
+{{- end }}
+{{- define "test.more" }}more: "1"{{ end }}
+{{- define "test.selector" }}matchLabels: { {{- include "test.labels" . -}} }{{ end }}`
 
 // both returns a command's plain manifests, from a bundle, and what Helm renders of its templates.
 func both(t *testing.T, c harness.Command, config string, values ...string) (plain, rendered objects) {
@@ -112,8 +114,7 @@ helm:
 
 func TestWithoutConfiguration(t *testing.T) {
 	t.Parallel()
-	dir := harness.Module(t, harness.Root(t, "examples/publish"))
-	plain, rendered := both(t, harness.Crdwright(t).In(dir, "crd", "rbac:roleName=manager", "webhook", "paths=./..."), "version: 1\n")
+	plain, rendered := both(t, harness.Crdwright(t).In(example(t), "crd", "rbac:roleName=manager", "webhook", "paths=./..."), "version: 1\n")
 	compare(t, plain, rendered)
 }
 
@@ -187,4 +188,28 @@ helm:
 			t.Errorf("with %s the labels are %v, want release=%s", set, got, want)
 		}
 	}
+}
+
+// TestNamedTemplates merges two templates into one mapping, and gives webhooks the fields that the example does not.
+func TestNamedTemplates(t *testing.T) {
+	t.Parallel()
+	const config = `version: 1
+helm:
+  objects:
+  - annotationsFrom: test.labels
+  - annotationsFrom: test.more
+  webhooks:
+  - {objectSelectorFrom: test.selector, reinvocationPolicy: '{{ .Values.policy }}'}
+`
+	plain, rendered := both(t, harness.Crdwright(t).In(example(t), "webhook", "paths=./..."), config, "--set", "policy=IfNeeded")
+	for _, o := range plain {
+		annotate(o, "release", "demo")
+		annotate(o, "more", "1")
+		hook := o.Object["webhooks"].([]any)[0].(map[string]any)
+		hook["objectSelector"] = map[string]any{"matchLabels": map[string]any{"release": "demo"}}
+		if o.GetKind() == "MutatingWebhookConfiguration" {
+			hook["reinvocationPolicy"] = "IfNeeded"
+		}
+	}
+	compare(t, plain, rendered)
 }
