@@ -165,6 +165,9 @@ func (g generator) condition(x string, n object, depth int) string {
 	case "array":
 		item, v, w := n["items"].(object), fmt.Sprint("v", len(x)), fmt.Sprint("w", len(x))
 		test := g.condition(v, item, depth-1)
+		if item["type"] == "integer" && g.IntN(4) == 0 {
+			return pick(g, "1", "2") + " in " + x
+		}
 		return pick(g, "size("+x+")"+compare, x+".all("+v+", "+test+")", x+".all("+v+", "+test+")", x+".exists("+v+", "+test+")", x+".exists_one("+v+", "+test+")",
 			x+".filter("+v+", "+test+").size()"+compare, g.condition(x+"[0]", item, 0), x+".all("+v+", "+x+".exists_one("+w+", "+v+" == "+w+"))")
 	case "object":

@@ -219,7 +219,10 @@ func (p *problem) read(l *location, when *logic.Formula) result {
 	if p.isGoal && l.new != nil && !sameCELType(n, l.new) {
 		return p.opaque("the new type's " + l.key).only(when)
 	}
-	if celFormat(n) != "" {
+	if format := celFormat(n); (format == "duration" || format == "date") && !n.Nullable {
+		// CEL parses these as the format's check does, and the other two in its own way.
+		return result{{when, term{at: p.unknown("the parsed %s", l.key)}}}
+	} else if format != "" {
 		return p.opaque("the parsed " + l.key).only(when)
 	}
 	null := l.is(jsonval.Null)
@@ -344,6 +347,11 @@ func (p *problem) contains(container, member *celrule.Expr, s scope) (result, bo
 		return boolean(found, logic.And(succeeds, logic.Not(found))), true
 	}
 	object := p.eval(container, s)
+	if len(object) == 1 && object[0].hasType(schema.Array) && member.Kind <= celrule.String && isScalar(object[0].at.old.Items) {
+		item := &celrule.Expr{Kind: celrule.Ident, Text: "#item"}
+		equals := &celrule.Expr{Kind: celrule.Call, Text: "_==_", Args: []*celrule.Expr{item, member}}
+		return p.macro(&celrule.Expr{Kind: celrule.Call, Text: "exists", Args: []*celrule.Expr{container, item, equals}}, s)
+	}
 	if member.Kind != celrule.String || len(object) != 1 || !object[0].hasType(schema.Object) {
 		return nil, false
 	}

@@ -200,7 +200,7 @@ func (p *problem) orderToConstant(a term, c jsonval.Value) order {
 // isComparable states that the test whether two terms are equal is no error.
 // It is one where a list or an object meets another kind of value, at any depth, as it may a null.
 func (p *problem) isComparable(a, b term) *logic.Formula {
-	isScalar := func(t term) *logic.Formula {
+	isPlain := func(t term) *logic.Formula {
 		if t.constant != nil || t.size != nil {
 			return logic.True
 		}
@@ -208,7 +208,7 @@ func (p *problem) isComparable(a, b term) *logic.Formula {
 	}
 	switch {
 	case a.constant != nil || b.constant != nil || a.size != nil || b.size != nil:
-		return logic.And(isScalar(a), isScalar(b))
+		return logic.And(isPlain(a), isPlain(b))
 	case a.isInt && b.isInt || hasOneShape(a.at.old) && hasOneShape(b.at.old):
 		return logic.True
 	}

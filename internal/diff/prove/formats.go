@@ -45,6 +45,8 @@ func (p *problem) format(name string, l *location) *logic.Formula {
 		p.assume(logic.Implies(f, p.format("isbn", l)))
 	case "uuid":
 		p.assume(logic.Implies(f, p.matches(l, `^[[:xdigit:]]{8}(-?[[:xdigit:]]{4}){3}-?[[:xdigit:]]{12}$`)))
+	case "duration":
+		p.assume(logic.Implies(p.matches(l, `^(\d{1,5}(h|m|s|ms)){1,9}$`), f))
 	case "date":
 		p.assume(logic.Implies(f, p.matches(l, `^\d{4}-\d\d-\d\d$`)))
 	}

@@ -120,6 +120,11 @@ func Holds(n, other *schema.Node) bool {
 	return kindsOf(other)&^kindsOf(n) == 0 && (!isWhole(n) || isWhole(other) || !MayBe(other, jsonval.Number))
 }
 
+// isScalar reports whether each value of a schema is a boolean, a number or a string in CEL.
+func isScalar(n *schema.Node) bool {
+	return n != nil && !n.Nullable && celFormat(n) == "" && !MayBe(n, jsonval.Array) && !MayBe(n, jsonval.Object)
+}
+
 func isWhole(n *schema.Node) bool { return n.Type == schema.Integer || n.IntOrString }
 
 // celFormat returns a string's format if that gives it another type in CEL.
@@ -143,11 +148,26 @@ func Retypes(old, updated *schema.Node, rule string) bool {
 		return kindsOf(old)&^kindsOf(updated) == 0
 	}
 	for step, child := range old.Children() {
-		if (step.Kind != schema.KeyStep || slices.Contains(celrule.MentionsOf(rule).Fields, step.Name)) && Retypes(child, Child(updated, step), rule) {
+		if (step.Kind != schema.KeyStep || mayRead(rule, step.Name)) && Retypes(child, Child(updated, step), rule) {
 			return true
 		}
 	}
 	return false
+}
+
+// mayRead reports whether a rule selects a field of some name, for more than to ask whether it is there.
+func mayRead(rule, name string) bool {
+	if !slices.Contains(celrule.MentionsOf(rule).Fields, name) {
+		return false
+	}
+	var reads func(e *celrule.Expr) bool
+	reads = func(e *celrule.Expr) bool {
+		if e.Kind == celrule.Call && e.Text == "has" && len(e.Args) == 1 && e.Args[0].Kind == celrule.Select {
+			return reads(e.Args[0].Args[0])
+		}
+		return e.Kind == celrule.Select && e.Text == name || e.Kind == celrule.String && celrule.FieldName(e.Text) == name || slices.ContainsFunc(e.Args, reads)
+	}
+	return reads(celrule.Parse(rule))
 }
 
 // NewDefaults counts the fields that the server may now add to an object, and did not before.
