@@ -26,15 +26,6 @@ func (c *comparison) hasWebhook(k *api.Kind) bool {
 	})
 }
 
-// needsWebhook reports whether a release served a version that it could not have without a webhook,
-// because that and the stored one each had fields that the other cannot hold.
-func needsWebhook(k *api.Kind) bool {
-	storage := storageOf(k)
-	return k.Conversion == nil && slices.ContainsFunc(k.Versions, func(v *api.Version) bool {
-		return v.Served && len(misfits(v, storage)) > 0 && len(misfits(storage, v)) > 0
-	})
-}
-
 func (p *kindPair) compareConversion() {
 	old, updated := p.old.Conversion, p.new.Conversion
 	switch {
@@ -62,7 +53,6 @@ func (p *kindPair) findUnstoredFields() {
 	if p.hasWebhook(p.new) || declaresWebhook(p.old) && len(p.new.Versions) == len(p.old.Versions) {
 		return
 	}
-	var found []*occurrence
 	for _, v := range p.new.Versions {
 		if !v.Served && !p.wasStored(v.Name) {
 			continue
@@ -75,13 +65,8 @@ func (p *kindPair) findUnstoredFields() {
 		}
 		for _, r := range lost {
 			if !before[r.path.String()] {
-				found = append(found, (&versionPair{kind: p, new: v}).add(r, notStored(r, storage.Name)))
+				(&versionPair{kind: p, new: v}).add(r, notStored(r, storage.Name))
 			}
-		}
-	}
-	if len(found) > 0 && p.new.Conversion == nil && needsWebhook(p.old) {
-		for _, o := range found {
-			o.change = safe(nameFieldNotStored, nil, "does not fit the stored version %s; the old versions already differed both ways, so a conversion webhook is taken to be patched in", storage.Name)
 		}
 	}
 }

@@ -36,7 +36,6 @@ func (p *kindPair) compareForOLM() {
 
 // compareServedForOLM holds each served version against each later one, and reports what the old release did not have already.
 func (p *kindPair) compareServedForOLM() {
-	var found []*occurrence
 	for _, earlier := range p.new.Versions {
 		for _, later := range p.new.Versions {
 			if !earlier.Served || !later.Served || compareVersionNames(earlier.Name, later.Name) >= 0 {
@@ -49,14 +48,10 @@ func (p *kindPair) compareServedForOLM() {
 			walkForOLM(earlier, later, func(r route, c *change) {
 				if !known[r.path.String()+c.field+c.message] {
 					c.message = "from the served version " + earlier.Name + " to this one, " + c.message
-					found = append(found, (&versionPair{kind: p, new: later}).add(r, c.withHint(hintPatchedWebhook)))
+					(&versionPair{kind: p, new: later}).add(r, c.withHint(hintPatchedWebhook))
 				}
 			})
 		}
-	}
-	if len(found) > 0 && p.new.Conversion == nil && needsWebhook(p.old) {
-		p.found = p.found[:len(p.found)-len(found)]
-		p.add("", p.new.At, safe(nameConversion, nil, "the served versions are not held against each other; they already differed both ways, so a conversion webhook is taken to be patched in"))
 	}
 }
 
