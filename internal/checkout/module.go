@@ -71,8 +71,8 @@ func isOwner(modulePath string) bool {
 	return !strings.Contains(strings.TrimPrefix(modulePath, "github.com/"), "/")
 }
 
-// CopySource writes the module's Go source, and the files with the given paths, to a folder in which it builds on its own.
-func (m Module) CopySource(to string, also ...string) error {
+// CopySource writes the module's Go source, and the files whose slash-separated paths also accepts, to a folder in which it builds on its own.
+func (m Module) CopySource(to string, also func(file string) bool) error {
 	err := fs.WalkDir(os.DirFS(m.Dir), ".", func(file string, e fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -80,7 +80,7 @@ func (m Module) CopySource(to string, also ...string) error {
 		case e.IsDir() && file == "vendor":
 			// A module's archive has the list of its vendored packages, but not those.
 			return fs.SkipDir
-		case e.IsDir() || strings.HasPrefix(file, "go.work") || !IsGoSource(file) && !slices.Contains(also, file):
+		case e.IsDir() || strings.HasPrefix(file, "go.work") || !IsGoSource(file) && !also(file):
 			return nil
 		}
 		data, err := os.ReadFile(filepath.Join(m.Dir, file))

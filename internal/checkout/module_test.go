@@ -74,7 +74,7 @@ func TestModules(t *testing.T) {
 	m, err := Download("example.com/m", "v1.0.0", t.TempDir())
 	to := t.TempDir()
 	if err == nil {
-		err = m.CopySource(to, "crdwright.yaml")
+		err = m.CopySource(to, func(file string) bool { return file == "crdwright.yaml" })
 	}
 	if err != nil {
 		t.Fatal(err)

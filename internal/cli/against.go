@@ -205,7 +205,9 @@ func (l *releaseLoader) loadModule(pattern, version string) error {
 	name := "." + strings.TrimPrefix(pattern, m.Path)
 	if namesPackages(m.Dir, name) {
 		l.root = filepath.Join(l.temp, "module")
-		if err := m.CopySource(l.root, config.Name); err != nil {
+		// The configuration may name released CRDs.
+		isConfigured := exists(filepath.Join(m.Dir, config.Name))
+		if err := m.CopySource(l.root, func(file string) bool { return isConfigured && isManifestName(file) }); err != nil {
 			return err
 		}
 	}

@@ -94,7 +94,9 @@ func (f *diffFlags) run(env Env, names []string) int {
 		return exitTrouble
 	}
 	accepted := accept.New(file)
-	found, problems := diff.Compare(releases, updated, diff.Options{Diff: file.Diff, OLM: f.policy == "olm", Kubernetes: server, Accepts: accepted.Accepts})
+	found, problems := diff.Compare(releases, updated, diff.Options{
+		Diff: file.Diff, Conversions: file.Conversion, OLM: f.policy == "olm", Kubernetes: server, Accepts: accepted.Accepts,
+	})
 	if env.print(problems...) {
 		return exitTrouble
 	}

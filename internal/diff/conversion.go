@@ -2,7 +2,6 @@ package diff
 
 import (
 	"reflect"
-	"slices"
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diff/prove"
@@ -10,32 +9,24 @@ import (
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
-const hintPatchedWebhook = "if a conversion webhook is patched in later, set diff.conversionWebhook: true in crdwright.yaml"
+const hintPatchedWebhook = "if a conversion webhook is patched in later, set conversion: [{patched: true}] in crdwright.yaml"
 
-func declaresWebhook(k *api.Kind) bool {
-	return k.Conversion != nil && k.Conversion.Strategy == "Webhook"
-}
-
-// hasWebhook reports whether a kind is converted by a webhook, by its CRD, the configuration or its Go methods.
+// hasWebhook reports whether a kind is converted by a webhook, by its CRD, its Go methods or the configuration.
 func (c *comparison) hasWebhook(k *api.Kind) bool {
-	if k.Conversion != nil {
-		return declaresWebhook(k)
-	}
-	return c.ConversionWebhook || slices.ContainsFunc(k.Versions, func(v *api.Version) bool {
-		return v.Decl != nil && (v.Decl.Method("Hub") != nil || v.Decl.Method("ConvertTo") != nil)
-	})
+	entry := c.Conversions.For(k.Group, k.Names.Kind, len(k.Versions))
+	return k.HasConversion() || k.Conversion == nil && entry != nil && entry.Patched
 }
 
 func (p *kindPair) compareConversion() {
 	old, updated := p.old.Conversion, p.new.Conversion
 	switch {
-	case declaresWebhook(p.old) && !p.hasWebhook(p.new) && len(p.new.Versions) > 1:
+	case p.hasWebhook(p.old) && !p.hasWebhook(p.new) && len(p.new.Versions) > 1:
 		p.add("", p.new.At, breaking(nameConversion, []Party{Stored, Writers, Readers}, "the conversion webhook is gone, so between versions only apiVersion is changed").
 			withHint(hintPatchedWebhook))
-	case declaresWebhook(p.old) && !p.hasWebhook(p.new):
+	case p.hasWebhook(p.old) && !p.hasWebhook(p.new):
 		p.add("", p.new.At, safe(nameConversion, nil, "the conversion webhook is gone, but one version needs none"))
-	case !declaresWebhook(p.new):
-	case !declaresWebhook(p.old):
+	case !p.new.HasWebhook():
+	case !p.old.HasWebhook():
 		p.add("", p.new.At, safe(nameConversion, nil, "a webhook now converts the versions; that changes no schema, but it must run before the CRD is applied"))
 	case old.Webhook != nil && updated.Webhook != nil && !reflect.DeepEqual(withoutCertificate(*old.Webhook), withoutCertificate(*updated.Webhook)):
 		p.add("", p.new.At, safe(nameConversion, nil, "the conversion webhook has another address or review version; clients do not see that, but it must run before the CRD is applied"))
@@ -49,8 +40,8 @@ func withoutCertificate(w api.Webhook) api.Webhook {
 
 // findUnstoredFields reports the fields that an object now loses on its way into storage.
 func (p *kindPair) findUnstoredFields() {
-	storage := storageOf(p.new)
-	if p.hasWebhook(p.new) || declaresWebhook(p.old) && len(p.new.Versions) == len(p.old.Versions) {
+	storage := p.new.StorageVersion()
+	if p.hasWebhook(p.new) || p.hasWebhook(p.old) && len(p.new.Versions) == len(p.old.Versions) {
 		return
 	}
 	for _, v := range p.new.Versions {
@@ -58,8 +49,8 @@ func (p *kindPair) findUnstoredFields() {
 			continue
 		}
 		lost, before := misfits(v, storage), map[string]bool{}
-		if old := p.old.Version(v.Name); len(lost) > 0 && old != nil && (old.Served || !v.Served) && !declaresWebhook(p.old) {
-			for _, r := range misfits(old, storageOf(p.old)) {
+		if old := p.old.Version(v.Name); len(lost) > 0 && old != nil && (old.Served || !v.Served) && !p.hasWebhook(p.old) {
+			for _, r := range misfits(old, p.old.StorageVersion()) {
 				before[r.path.String()] = true
 			}
 		}

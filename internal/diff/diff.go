@@ -33,6 +33,8 @@ type Release struct {
 // Options are the input of a comparison, besides the APIs.
 type Options struct {
 	config.Diff
+	// Conversions are those of the configuration, which a kind from a file does not know of.
+	Conversions config.Conversions
 	// OLM asks for what OLM v1 would block, in place of what breaks users.
 	OLM bool
 	// Kubernetes is the oldest server that must take the new CRDs. Objects are validated as the newest does.

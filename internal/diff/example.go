@@ -39,6 +39,8 @@ const (
 	maxPartners = 40
 	// maxEmbeddings bounds the values for which a whole object is sought.
 	maxEmbeddings = 6
+	// maxShrunkBytes bounds the sum of the smaller objects that are tried.
+	maxShrunkBytes = 100_000
 )
 
 // A searcher looks for examples in one version of a kind.
@@ -115,6 +117,23 @@ func (s *searcher) find(r route, t *trial, whole *prove.Sketch) *example {
 		a.shrink(e)
 	}
 	return e
+}
+
+// shrink drops members and items from an example for as long as it shows the change.
+func (a *attempt) shrink(e *example) {
+	// An example may have ten thousand items, so the budget is in bytes.
+	tries := maxShrunkBytes / len(valuesearch.Encode(e.object))
+	shows := func(smaller example) bool {
+		tries--
+		return tries >= 0 && a.shows(&smaller)
+	}
+	shrinkObject := func() {
+		e.object = valuesearch.Shrink(e.object, func(o object) bool { return shows(example{o, e.stored}) })
+	}
+	if shrinkObject(); e.stored != nil {
+		e.stored = valuesearch.Shrink(e.stored, func(o object) bool { return shows(example{e.object, o}) })
+		shrinkObject()
+	}
 }
 
 // unusedKey returns a key that is no property of the schemas.

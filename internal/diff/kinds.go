@@ -84,7 +84,7 @@ func counterpart(k *api.Kind, in *api.API) *api.Kind {
 }
 
 func storedVersions(k *api.Kind) []string {
-	if v := storageOf(k); v != nil {
+	if v := k.StorageVersion(); v != nil {
 		return append(slices.Clip(k.StoredVersions), v.Name)
 	}
 	return k.StoredVersions
@@ -93,13 +93,6 @@ func storedVersions(k *api.Kind) []string {
 func (p *kindPair) wasStored(version string) bool {
 	_, ok := p.storedBy[version]
 	return ok
-}
-
-func storageOf(k *api.Kind) *api.Version {
-	if i := slices.IndexFunc(k.Versions, func(v *api.Version) bool { return v.Storage }); i >= 0 {
-		return k.Versions[i]
-	}
-	return nil
 }
 
 // add notes a change to the kind, or to a version of it.

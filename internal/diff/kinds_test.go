@@ -141,6 +141,16 @@ func TestKindsAndVersions(t *testing.T) {
 	}
 }
 
+func TestPatchedWebhook(t *testing.T) {
+	v1, v2 := version("v1", stored, pair), version("v2", served, textMap)
+	o := Options{Conversions: config.Conversions{{Patched: true}}}
+	for _, old := range []string{crd(names, v1), crd(names+webhook, v1, v2)} {
+		if got := summarise(t, o, old, crd(names, v1, v2)); got != "" {
+			t.Errorf("got %q from %s", got, old)
+		}
+	}
+}
+
 func TestAlphaVersionsMayBreak(t *testing.T) {
 	o := Options{Diff: config.Diff{AlphaMayBreak: true}}
 	both := func(spec string) string {

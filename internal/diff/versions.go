@@ -38,7 +38,7 @@ func (p *kindPair) compareVersions() {
 			p.add(v.Name, v.At, safe(nameVersionAdded, nil, "is a new version"))
 		}
 	}
-	if old, updated := storageOf(p.old), storageOf(p.new); old != nil && updated != nil && old.Name != updated.Name && p.new.Version(old.Name) != nil {
+	if old, updated := p.old.StorageVersion(), p.new.StorageVersion(); old != nil && updated != nil && old.Name != updated.Name && p.new.Version(old.Name) != nil {
 		p.add(updated.Name, updated.At, safe(nameStorage, nil, "is now the stored version; objects stay in %s until they are written, and are converted on reading", old.Name))
 	}
 }
