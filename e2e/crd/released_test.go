@@ -1,8 +1,11 @@
 package crd
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/crdwright/crdwright/e2e/harness"
 )
@@ -34,12 +37,13 @@ func TestReleasedOnTheCorpus(t *testing.T) {
 			guarded, _ := api.Command(t, tool, api.CRD()).Generate(t)
 			changed := 0
 			for name := range guarded {
-				if status := schemaOf(t, after[name], "status"); status != schemaOf(t, guarded[name], "status") {
+				got, all, none := harness.ParseCRD(t, after[name]), harness.ParseCRD(t, guarded[name]), harness.ParseCRD(t, before[name])
+				if status := schemaOf(t, got, "status"); status != schemaOf(t, all, "status") {
 					t.Errorf("%s: a new status is not guarded", name)
-				} else if status != schemaOf(t, before[name], "status") {
+				} else if status != schemaOf(t, none, "status") {
 					changed++
 				}
-				if schemaOf(t, after[name], "spec") != schemaOf(t, before[name], "spec") {
+				if schemaOf(t, got, "spec") != schemaOf(t, none, "spec") {
 					t.Errorf("%s: the released spec has changed", name)
 				}
 			}
@@ -51,10 +55,14 @@ func TestReleasedOnTheCorpus(t *testing.T) {
 }
 
 // schemaOf returns the schemas of a top-level field in all versions of a CRD, as text.
-func schemaOf(t *testing.T, crd, field string) (text string) {
+func schemaOf(t *testing.T, crd *apiextensionsv1.CustomResourceDefinition, field string) (text string) {
 	t.Helper()
-	for _, v := range harness.ParseCRD(t, crd).Spec.Versions {
-		text += new(v.Schema.OpenAPIV3Schema.Properties[field]).String()
+	for _, v := range crd.Spec.Versions {
+		data, err := json.Marshal(v.Schema.OpenAPIV3Schema.Properties[field])
+		if err != nil {
+			t.Fatal(err)
+		}
+		text += string(data)
 	}
 	return text
 }
