@@ -19,7 +19,7 @@ var (
 )
 
 const (
-	generatedKinds = 1900
+	generatedKinds = 2200
 	leastSilent    = 500
 )
 

@@ -63,6 +63,12 @@ var (
 		"items:Type=string", "items:Type=integer", "items:XIntOrString", "items:XPreserveUnknownFields", "items:Pattern=`^[a-c]+$`", "items:Format=date",
 		`XValidation:rule="size(self)<9"`, `XValidation:rule="self.all(k,k.matches('^[0-9]{1,2}$'))"`,
 	}
+	// wideMarkers state more than some types read, and so stand only on those whose decoders crdwright knows.
+	wideMarkers = []string{
+		"Minimum=-300", "Maximum=5000000000", "Minimum=-1 Maximum=300", "Minimum=-129 ExclusiveMinimum=true", "Maximum=257 ExclusiveMaximum=true",
+		"Enum=1;300", "Enum=-1;1", "Enum=1.5;2", "Enum=1d;1h", "Pattern=.", "MaxLength=9999", "MultipleOf=1000",
+		"Format=date", "Format=duration", "Format=int32", "Format=uuid", "Format=cidr", "Format=double",
+	}
 	fieldMarkers = []string{
 		"+nullable", "+nullable", "+nullable", "+required", "+crdwright:omit", "+kubebuilder:pruning:PreserveUnknownFields", "EmbeddedResource XPreserveUnknownFields",
 		"Schemaless XPreserveUnknownFields", "Schemaless Type=string", "Schemaless Type=integer", "Schemaless XIntOrString", "Schemaless Type=object",
@@ -76,12 +82,15 @@ var (
 	unmarshalJSON = "func (*T) UnmarshalJSON(b []byte) error { return readJSON(b) }\n"
 	methodSets    = []string{
 		marshalText, marshalJSON, unmarshalText, unmarshalJSON, marshalText + unmarshalText, marshalJSON + unmarshalJSON, marshalJSON + unmarshalText,
-		marshalJSON + "func (*T) UnmarshalJSON(b string) error { return nil }\n",
+		marshalJSON + "func (*T) UnmarshalJSON(b string) error { return nil }\n", marshalText + "func (*T) UnmarshalText([]byte) {}\n",
 		"func (v *T) UnmarshalJSON(b []byte) error { type plain T; return json.Unmarshal(b, (*plain)(v)) }\n",
 		"func (v *T) UnmarshalJSON(b []byte) error {\ntype plain T\nvar p plain\nif err := json.Unmarshal(b, &p); err != nil { return err }\n*v = T(p)\nreturn nil }\n",
 		"func (*T) UnmarshalJSON(b []byte) error { var n int8; return json.Unmarshal(b, &n) }\n",
 		"func (*T) UnmarshalJSON(b []byte) error { var m map[string]string; return json.Unmarshal(b, &m) }\n",
 		"func (*T) UnmarshalJSON(b []byte) error { var d metav1.Duration; return json.Unmarshal(b, &d) }\n",
+		"func (*T) UnmarshalJSON(b []byte) error { var m map[string]int8; return json.Unmarshal(b, &m) }\n",
+		"func (*T) UnmarshalJSON(b []byte) error { var l []int8; return json.Unmarshal(b, &l) }\n",
+		"func (*T) UnmarshalJSON(b []byte) error { var l []metav1.Duration; return json.Unmarshal(b, &l) }\n",
 		"func (*T) UnmarshalJSON([]byte) error { return nil }\n",
 	}
 )
@@ -140,8 +149,12 @@ func (g *generator) markers(oneIn int, entries []string) (lines string) {
 }
 
 func (g *generator) field(name string, depth int) string {
-	option := g.pick(",omitempty", ",omitempty", ",omitempty", ",omitempty", "", ",omitempty,string")
-	return fmt.Sprintf("%s%s%s %s `json:\"%s%s\"`\n", g.markers(4, valueMarkers), g.markers(5, fieldMarkers), name, g.expr(depth), strings.ToLower(name), option)
+	option := g.pick(",omitempty", ",omitempty", ",omitempty", ",omitzero", "", ",omitempty,string")
+	goType, markers := g.expr(depth), g.markers(4, valueMarkers)
+	if base := strings.TrimPrefix(goType, "*"); markers == "" && base != "regexp.Regexp" && slices.Contains(slices.Concat(basics, known), base) {
+		markers = g.markers(2, wideMarkers)
+	}
+	return fmt.Sprintf("%s%s%s %s `json:\"%s%s\"`\n", markers, g.markers(5, fieldMarkers), name, goType, strings.ToLower(name), option)
 }
 
 // declare adds a type, and returns its name.
@@ -190,7 +203,7 @@ func (g *generator) key() string {
 }
 
 func (g *generator) withMethods(depth int) string {
-	rhs := g.pick("string", "int32", "[]string", "map[string]int8", "struct{ v int }", "struct{ V int `json:\"-\"` }", "", "")
+	rhs := g.pick("string", "int32", "[]string", "[]int32", "[]metav1.Time", "map[string]int8", "map[string]uint8", "struct{ v int }", "struct{ V int `json:\"-\"` }", "", "")
 	if rhs == "" {
 		rhs = "struct {\n" + g.field("A", depth-1) + "}"
 	}
@@ -208,7 +221,7 @@ func (g *generator) structure(depth int) string {
 			t = g.pick(known...)
 		case 1:
 			t = g.withMethods(depth)
-		case 2:
+		case 2, 3:
 			t = g.declare(g.pick("T", "t"), "struct {\n"+g.field(g.pick("A", "C"), depth-1)+"}", "")
 		}
 		if base := t[strings.IndexByte(t, '.')+1:]; t != "" && !embedded[base] {

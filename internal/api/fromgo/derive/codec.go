@@ -28,7 +28,7 @@ func delegate(reader *model.Selection) *model.Type {
 			inner = u.Elem.Deref()
 		}
 	}
-	if inner.Underlying().Kind == model.Struct && (inner.Kind == model.Struct || inner.Codec().Decoder() == nil) {
+	if inner.Underlying().Kind == model.Struct && (!isKnown(inner) || inner.Codec().Decoder() == nil) {
 		return nil
 	}
 	return t

@@ -20,6 +20,8 @@ import (
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
+const withoutUnmarshaler = "use the type that it is read as, without an unmarshaler"
+
 // needsCheck is a finding that is never reported. It rises to the nearest field, and has that checked.
 var needsCheck = finding{Diagnostic: diag.Diagnostic{Name: "needscheck"}}
 
@@ -131,7 +133,7 @@ func (c decodeCheck) known(t *model.Type, k *knownType) []finding {
 		return c.mismatch(t, k.reads)
 	case c.m.Nullable && !c.pointer && k.refusesNull:
 		return c.null(t)
-	case c.m.leaf == nil:
+	case !c.isGuardedFor(t.Decl.ID()):
 		return c.unguarded(t)
 	}
 	return nil
@@ -153,12 +155,22 @@ func (c decodeCheck) builtin(t *model.Type) []finding {
 	case u.Kind == model.Struct:
 		return c.members(t)
 	case u.Kind == model.Basic || t.IsBytes():
-		if name := t.BasicName(); c.m.leaf == nil && !slices.Contains([]string{"string", "bool", "int", "int64", "float64"}, name) {
+		if name := cmp.Or(t.BasicName(), gotype.Bytes); !c.isGuardedFor(name) && !needsNoGuard(name) {
 			return c.unguarded(t)
 		}
 		return nil
 	}
 	return c.elements(u)
+}
+
+// isGuardedFor reports whether the schema's guards are those of a decoder. An unmarshaler may read other elements than its type declares.
+func (c decodeCheck) isGuardedFor(decoder string) bool {
+	return c.m.leaf != nil && c.m.leaf.name == decoder
+}
+
+// needsNoGuard reports whether a predeclared type reads every value of its JSON kind that the API server holds.
+func needsNoGuard(name string) bool {
+	return slices.Contains([]string{"string", "bool", "int", "int64", "float64"}, name)
 }
 
 // builtinKinds returns the JSON kinds that a type without an unmarshaler reads. For one that has no schema, it is all.
@@ -193,6 +205,10 @@ func (c decodeCheck) elements(u *model.Type) []finding {
 		}
 		return c.value(u.Elem, items)
 	}
+	if c.codec != nil && !c.fieldsFit(u) {
+		return c.at(c.codec, diag.Warnf(diag.Range{}, nameCodec, "the schema of %s has its fields, but its unmarshaler reads a %s", c.codec, u).
+			WithHint(withoutUnmarshaler))
+	}
 	if c.m.values == nil && !c.keeps {
 		return nil
 	}
@@ -201,6 +217,14 @@ func (c decodeCheck) elements(u *model.Type) []finding {
 		c.keeps, c.codec = false, nil
 	}
 	return append(keys, c.value(u.Elem, c.m.values)...)
+}
+
+// fieldsFit reports whether a map can hold the properties of the schema, as it must if a struct's unmarshaler reads one.
+func (c decodeCheck) fieldsFit(m *model.Type) bool {
+	c.keeps, c.codec = false, nil
+	return !slices.ContainsFunc(c.m.properties, func(p property) bool {
+		return m.Key.BasicName() != "string" || m.Key.Codec().Decoder() != nil || len(c.value(m.Elem, p.draft)) > 0
+	})
 }
 
 // members reports a field of a struct whose key is kept without a schema.
@@ -252,12 +276,12 @@ func (c decodeCheck) mismatch(t *model.Type, reads marker.Kinds) []finding {
 		} else if c.codec != nil || t.Codec().Any() != nil {
 			hint = "write +" + marker.Type.Name + "=" + schemaTypeOf(reads)
 		}
-		d := diag.Warnf(at, nameValue, "the marker lets %s be %s, but Go reads only %s as %s", c.subject, admits, only, t).WithHint("%s", hint)
+		d := diag.Warnf(at, nameValue, "the marker lets %s be %s, but the Go type %s reads only %s", c.subject, admits, t, only).WithHint("%s", hint)
 		return []finding{{Diagnostic: d, hasPosition: true}}
 	}
 	hint := "state that with " + c.markerText(marker.Type) + "=" + schemaTypeOf(reads)
 	if reads&(marker.List|marker.Objects) != 0 && t.Underlying().Kind != model.Struct || c.subject != c.name && c.codec != nil {
-		hint = "use the type that it is read as, without an unmarshaler"
+		hint = withoutUnmarshaler
 	}
 	return c.at(cmp.Or(c.codec, t), diag.Warnf(diag.Range{}, nameCodec, "the schema of %s admits %s, but Go reads only %s", cmp.Or(c.codec, t), admits, only).WithHint("%s", hint))
 }
@@ -271,7 +295,11 @@ func (c decodeCheck) markerText(def *marker.Def) string {
 }
 
 func (c decodeCheck) unguarded(t *model.Type) []finding {
-	return c.hole(nameUndecodable, "remove the markers that replace the schema of the Go type", "the schema admits values that Go cannot decode as %s", t)
+	hint := "remove the markers that replace the schema of the Go type"
+	if c.depth > 0 && !c.markers.Has(marker.Schemaless) {
+		hint = withoutUnmarshaler
+	}
+	return c.hole(nameUndecodable, hint, "the schema admits values that Go cannot decode as %s", t)
 }
 
 func (c decodeCheck) null(t *model.Type) []finding {

@@ -132,6 +132,8 @@ func (d *draft) guardQuoted() {
 	case l.name == "bool":
 		if len(d.Enum) == 0 {
 			d.Enum = []jsonval.Value{jsonval.Boolean(true), jsonval.Boolean(false)}
+		} else if slices.ContainsFunc(d.Enum, func(v jsonval.Value) bool { return v.Kind != jsonval.Bool && v.Text != "true" && v.Text != "false" }) {
+			d.addPattern("^(true|false)$")
 		}
 	case l.name == "string":
 		d.addPattern(jsonStringPattern)
