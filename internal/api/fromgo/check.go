@@ -69,6 +69,10 @@ func checkNames(kinds []*api.Kind) (ds []diag.Diagnostic) {
 			if !clashes {
 				taken[key] = use{k, role}
 			}
+			if clashes && first.kind == k && argument == "shortName" && first.role != role {
+				ds = append(ds, diag.Warnf(k.NamesAt, nameKind, "the short name %q is already the %s of %s", text, first.role, k.Names.Kind).
+					WithHint("remove it: it adds nothing, and the API server reports a conflict if an update adds it"))
+			}
 			// checkFileNames reports an equal plural.
 			if !clashes || first.kind == k || first.kind.Name == k.Name {
 				return
