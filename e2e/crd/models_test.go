@@ -33,7 +33,8 @@ type Spec struct {
 `
 
 const useModel = `
-import pydantic, models
+import importlib, sys, pydantic
+models = importlib.import_module(sys.argv[1])
 spec = {"ca": "aGk+Lw==", "start": "2024-02-29T12:00:00Z", "net": "10.0.0.0/8", "host": "a.example.com"}
 models.Spec.model_validate(spec)
 try:
@@ -54,11 +55,11 @@ func TestPythonModelsTakeValidObjects(t *testing.T) {
 		t.Fatal(err)
 	}
 	harness.Files{"jsonschema.json": string(schema), "openapi.json": harness.Crdwright(t).In(dir, "openapi", "./v1").MustRun(t).Stdout}.Write(t, dir)
-	for _, input := range []string{"jsonschema", "openapi"} {
+	for input, to := range map[string]struct{ output, module string }{"jsonschema": {"crd.py", "crd"}, "openapi": {"api", "api.test.example.m.v1"}} {
 		for _, style := range []string{"--no-use-annotated", "--use-annotated"} {
 			python.In(dir, "-m", "datamodel_code_generator", "--input", input+".json", "--input-file-type", input,
-				"--output-model-type", "pydantic_v2.BaseModel", "--output", "models.py", style).MustRun(t)
-			if r := python.In(dir, "-B", "-c", useModel).Run(t); r.ExitCode != 0 {
+				"--output-model-type", "pydantic_v2.BaseModel", "--output", to.output, style).MustRun(t)
+			if r := python.In(dir, "-B", "-c", useModel, to.module).Run(t); r.ExitCode != 0 {
 				t.Errorf("%s %s:\n%s", input, style, r.Stderr)
 			}
 		}
