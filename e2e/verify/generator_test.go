@@ -216,7 +216,7 @@ func (g *generator) structure(depth int) string {
 	embedded := map[string]bool{}
 	for _, name := range []string{"A", "B"}[:1+g.IntN(2)] {
 		var t string
-		switch g.IntN(8) {
+		switch g.IntN(7) {
 		case 0:
 			t = g.pick(known...)
 		case 1:

@@ -101,6 +101,24 @@ func (c decodeCheck) unread(t *model.Type, reader *model.Selection) []finding {
 	return nil
 }
 
+// lostDecoder returns a type that a struct inlines, at any depth, and whose schema is that of its unmarshaler.
+// The struct itself must have none, as happens when two embedded types each bring one.
+func lostDecoder(t *model.Type, depth int) *model.Type {
+	for _, f := range t.Underlying().Fields {
+		if f.Role() != model.Promoted || depth == maxDelegates {
+			continue
+		}
+		inner := f.Type().Deref()
+		if !readsByFields(inner) {
+			return inner
+		}
+		if lost := lostDecoder(inner, depth+1); lost != nil {
+			return lost
+		}
+	}
+	return nil
+}
+
 // pruned reports an object with a marshaler of which the API server keeps nothing.
 func (c decodeCheck) pruned(t *model.Type) []finding {
 	isEmpty := t.Underlying().Kind == model.Struct && len(t.Underlying().Fields) == 0
