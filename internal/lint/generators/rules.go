@@ -62,7 +62,7 @@ var table = []struct {
 			"not write admits only objects that Go cannot read."},
 	{"rbac", fromKinds, "Each rbac marker grants what it seems to.",
 		"A rule that the API server refuses, or that matches no request, shows only when the controller is denied."},
-	{"recursion", fromKinds, "A recursive type is cut off on purpose.",
+	{"recursion", fromKinds, "No type of a kind is recursive.",
 		"A CRD's schema cannot refer to itself, so it ends where the type recurs, and checks nothing below."},
 	{"serverrefusal", fromServer, "The API server accepts each CRD.",
 		"The server's own validation runs on the CRDs, so that a broken CEL rule, pattern, default, list key or name is found at " +

@@ -238,8 +238,10 @@ spec:
                       description: TimeAdded represents the time at which the taint
                         was added.
                       format: date-time
-                      maxItems: 0
-                      minItems: 1
+                      not:
+                        not:
+                          maxItems: 0
+                          minItems: 1
                       pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
                     value:
