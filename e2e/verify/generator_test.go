@@ -91,6 +91,7 @@ var (
 		"func (*T) UnmarshalJSON(b []byte) error { var m map[string]int8; return json.Unmarshal(b, &m) }\n",
 		"func (*T) UnmarshalJSON(b []byte) error { var l []int8; return json.Unmarshal(b, &l) }\n",
 		"func (*T) UnmarshalJSON(b []byte) error { var l []metav1.Duration; return json.Unmarshal(b, &l) }\n",
+		"func (*T) UnmarshalJSON(b []byte) error { var u unstructured.Unstructured; return json.Unmarshal(b, &u) }\n",
 		"func (*T) UnmarshalJSON([]byte) error { return nil }\n",
 	}
 )

@@ -89,12 +89,12 @@ func (c decodeCheck) unmarshaler(t *model.Type, reader *model.Selection) []findi
 	return c.opaque(t, reader)
 }
 
-// unread reports a field of a struct that an embedded type's unmarshaler leaves empty.
+// unread reports a key of a struct that an embedded type's unmarshaler knows nothing of: that of another field, or its own.
 func (c decodeCheck) unread(t *model.Type, reader *model.Selection) []finding {
 	for _, m := range t.Members() {
-		inOwner := slices.ContainsFunc(append(slices.Clip(m.Via), m.Field), func(f *model.Field) bool { return f.Embedded && f.Type().Deref().ID() == reader.Owner.ID() })
+		inOwner := slices.ContainsFunc(m.Via, func(f *model.Field) bool { return f.Type().Deref().ID() == reader.Owner.ID() })
 		if !inOwner && c.m.propertyIndex(m.Key) >= 0 {
-			return c.at(t, diag.Warnf(diag.Range{}, nameCodec, "%s has the %s of the embedded %s, which does not read %s", t, reader.Name, reader.Owner, m.Field).
+			return c.at(t, diag.Warnf(diag.Range{}, nameCodec, "%s has the %s of the embedded %s, which does not read the key %q", t, reader.Name, reader.Owner, m.Key).
 				WithHint("give the embedded field a name, or give %s the method itself", t))
 		}
 	}

@@ -20,7 +20,11 @@ import (
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
-const withoutUnmarshaler = "use the type that it is read as, without an unmarshaler"
+// Ways out that several hints share.
+const (
+	withoutUnmarshaler = "use the type that it is read as, without an unmarshaler"
+	useRawJSON         = "use apiextensionsv1.JSON, which holds any value, and decode that yourself"
+)
 
 // needsCheck is a finding that is never reported. It rises to the nearest field, and has that checked.
 var needsCheck = finding{Diagnostic: diag.Diagnostic{Name: "needscheck"}}
@@ -133,7 +137,8 @@ func (c decodeCheck) known(t *model.Type, k *knownType) []finding {
 		return c.mismatch(t, k.reads)
 	case c.m.Nullable && !c.pointer && k.refusesNull:
 		return c.null(t)
-	case !c.isGuardedFor(t.Decl.ID()):
+	// The guard of an Unstructured gives way to properties.
+	case !c.isGuardedFor(t.Decl.ID()), t.Decl.ID() == gotype.Unstructured && c.depth > 0 && len(c.m.properties) > 0 && !c.m.EmbeddedResource:
 		return c.unguarded(t)
 	}
 	return nil
@@ -144,7 +149,7 @@ func (c decodeCheck) builtin(t *model.Type) []finding {
 	u, reads := t.Underlying(), builtinKinds(t)
 	if lost := lostDecoder(t, 0); lost != nil {
 		return c.at(t, diag.Warnf(diag.Range{}, nameCodec, "%s does not get the %s of the embedded %s, because another field has one too, so Go reads it by its fields",
-			t, lost.Codec().Decoder().Name, lost).WithHint("give the embedded field a key, with a json tag"))
+			t, lost.Codec().Decoder().Name, lost).WithHint("give the embedded fields names"))
 	}
 	switch {
 	case reads == marker.AnyKind:
@@ -269,7 +274,7 @@ func (c decodeCheck) mismatch(t *model.Type, reads marker.Kinds) []finding {
 		return c.at(c.codec, diag.Warnf(diag.Range{}, nameCodec, "%s writes %s with %s, but has no unmarshaler to read that, so Go still reads it as %s",
 			c.codec, admits, writer.Name, only).WithHint("give *%s the method Unm%s([]byte) error", c.codec, writer.Name[1:]))
 	case c.markers.Has(marker.Schemaless):
-		return c.hole(nameUndecodable, "remove Schemaless; or use apiextensionsv1.JSON, which holds any value, and decode that yourself",
+		return c.hole(nameUndecodable, "remove Schemaless; or "+useRawJSON,
 			"Schemaless admits values that Go cannot decode as %s", t)
 	case c.admitted()&^reads == 0:
 		return c.unguarded(t)
