@@ -89,7 +89,7 @@ func explain(k *api.Kind, r kube.Refusal) diag.Diagnostic {
 		at, hint = k.Conversion.At, "correct the address of the webhook"
 	case r.Field == "spec.versions", r.Field == "status.storedVersions":
 		hint = "give each package its own +versionName, and one version +kubebuilder:storageversion"
-	case strings.HasSuffix(r.Field, "].name") && r.Version != nil && !strings.Contains(r.Field, "Columns"):
+	case r.Field == "spec.version", strings.HasSuffix(r.Field, "].name") && r.Version != nil && !strings.Contains(r.Field, "Columns"):
 		hint = "name the version with +versionName=v1"
 	}
 	return diag.Warnf(at, nameRefused, refuses+"%s: %s", r.Field, r.Detail).WithHint("%s", hint)

@@ -115,7 +115,7 @@ func (b *Builder) reportFindings(findings []finding, s declaration) {
 			continue
 		case f.inside != "" && d.Severity == diag.Error:
 			d.Message, d.Range = fmt.Sprintf("%s cannot have a schema: in %s (%s), %s", s.name, f.inside, d.Range, d.Message), s.at
-			d.Hint = "use a type of your own, or mark the field +kubebuilder:validation:Schemaless and +kubebuilder:pruning:PreserveUnknownFields"
+			d.Hint = "use a type of your own; or " + useRawJSON
 		case f.inside != "" || !f.hasPosition:
 			d.Message, d.Range = s.name+": "+d.Message, s.at
 		}

@@ -14,7 +14,7 @@ const (
 	maxInstances = 10000
 )
 
-const smallerHint = "use fewer nested types, or end the schema at a field with +kubebuilder:validation:Schemaless and +kubebuilder:pruning:PreserveUnknownFields"
+const smallerHint = "nest fewer types; or at some field " + useRawJSON
 
 // overBudget returns a draft with an error if a type must not be entered.
 func (b *Builder) overBudget(t *model.Type) *draft {

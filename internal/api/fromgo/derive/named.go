@@ -51,7 +51,7 @@ func (b *Builder) named(t *model.Type) *draft {
 	return d
 }
 
-const recursionHint = "spell out as many levels as you need; or use apiextensionsv1.JSON, which holds any value, and decode that yourself"
+const recursionHint = "spell out as many levels as you need; or " + useRawJSON
 
 // cut ends a recursive type, which a CRD's schema cannot express.
 func (b *Builder) cut(cycle []openType) *draft {
