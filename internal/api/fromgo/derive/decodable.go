@@ -232,6 +232,9 @@ func (c decodeCheck) elements(u *model.Type) []finding {
 func (c decodeCheck) fieldsFit(m *model.Type) bool {
 	c.keeps, c.codec = false, nil
 	return !slices.ContainsFunc(c.m.properties, func(p property) bool {
+		if p.draft.leaf != nil && p.draft.leaf.quoted {
+			p.draft = typed(schema.String, "")
+		}
 		return m.Key.BasicName() != "string" || m.Key.Codec().Decoder() != nil || len(c.value(m.Elem, p.draft)) > 0
 	})
 }
