@@ -27,6 +27,7 @@ const (
 func TestSilenceMeansSafety(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+uint64(*seeds); seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
 			files := generateKinds(seed, generatedKinds)
 			dir := harness.TempModule(t, files)
 			crd := harness.Crdwright(t).In(dir, "--strict", "--format=json", "crd:allowDangerousTypes=true", "paths=./v1", "output:none")
