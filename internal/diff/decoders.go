@@ -8,20 +8,10 @@ import (
 	"github.com/crdwright/crdwright/internal/diff/prove"
 	"github.com/crdwright/crdwright/internal/gotype"
 	"github.com/crdwright/crdwright/internal/kube"
-	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // byFormat stands in for a Go type where a proof needs the format of a number, which older servers do not check.
 const byFormat = "format"
-
-func withoutNumberFormat(n *schema.Node) *schema.Node {
-	if n.Format != "int32" && n.Format != "float" {
-		return n
-	}
-	bare := *n
-	bare.Format = ""
-	return &bare
-}
 
 // decoderOf returns the Go type that read the old values, or "" if that is not known or reads all of them.
 func (p *kindPair) decoderOf(n nodePair, c prove.Constraint) string {
@@ -72,11 +62,4 @@ func guardChange(n nodePair, decoder string) *change {
 		c.hint = "the old release has no Go types, so the field is taken to have had this one"
 	}
 	return c
-}
-
-// decodes reports whether a Go type, if there is one, reads a value of a schema.
-func decodes(goType string, n *schema.Node, value any) bool {
-	_, isInteger := gotype.RangeOf(goType)
-	quoted := (isInteger || strings.HasPrefix(goType, "float")) && n.Type == schema.String
-	return goType == "" || kube.DecodeAs(goType, quoted, toJSON(value)) == nil
 }

@@ -200,7 +200,7 @@ func limited(values iter.Seq[any], most int) iter.Seq[any] {
 }
 
 func (a *attempt) decodes(value any) bool {
-	return decodes(a.decoder, a.route.old(), value)
+	return a.decoder == "" || prove.Decodes(a.decoder, a.route.old(), toJSON(value))
 }
 
 // try puts a value into a whole object, and returns that if it shows the change. stored is nil for a new object.

@@ -61,7 +61,7 @@ func (g generator) constraint(n object) (keyword string, value any) {
 	case "string":
 		options = append(stringOptions, option{"format", pick(g, "ipv4", "hostname")})
 	case "integer":
-		options = numberOptions
+		options = append(numberOptions, option{"maximum", pick(g, 2.5, 1<<40)})
 	case "number":
 		options = append(numberOptions, option{"minimum", 0.5}, option{"maximum", 2.5}, option{"multipleOf", 0.5})
 	case "boolean":
@@ -75,7 +75,7 @@ func (g generator) constraint(n object) (keyword string, value any) {
 			options = append(options, required, required, required)
 		}
 	default:
-		options = append(stringOptions[:3], numberOptions[:2]...)
+		options = append(stringOptions[:3], numberOptions[0], numberOptions[1], option{"format", "ipv4"})
 	}
 	o := pick(g, options...)
 	return o.keyword, o.value
@@ -109,7 +109,9 @@ func (g generator) edit(n object) {
 		case "string":
 			n["format"] = pick(g, "date", "ipv4", "duration", "hostname", "unknown")
 		case "integer", "number":
-			n[pick(g, "exclusiveMinimum", "exclusiveMaximum", "nullable")] = true
+			if n[pick(g, "exclusiveMinimum", "exclusiveMaximum", "nullable")] = true; g.IntN(3) == 0 {
+				n["format"] = pick(g, "int32", "int64", "float")
+			}
 		case "array":
 			if t := n["items"].(object)["type"]; t == "string" || t == "integer" {
 				n["x-kubernetes-list-type"] = pick(g, "set", "atomic")

@@ -63,6 +63,13 @@ const (
 func with(properties string) string { return "type: object, properties: {" + properties + "}" }
 
 func TestKeywords(t *testing.T) {
+	enumOf := func(n int) string {
+		members := make([]string, n)
+		for i := range members {
+			members[i] = "v" + strconv.Itoa(i)
+		}
+		return text + ", enum: [" + strings.Join(members, ", ") + "]"
+	}
 	checkSchemas(t, []schemaCase{
 		{text + ", description: a", text + ", description: b, title: c, example: d", ""},
 		{text + ", enum: [a, b]", text + ", enum: [b, a]", ""},
@@ -77,6 +84,9 @@ func TestKeywords(t *testing.T) {
 		{text + ", pattern: 'b'", text + ", pattern: '^b'", `breaking valuesnarrowed "ab"`},
 		{text + ", pattern: '^[ab]*a[ab]{40}$'", text + ", pattern: '^[ab]*a[ab]{40}c?$'", "undecided valuesnarrowed"},
 		{text, text + ", minLength: 1", `breaking valuesnarrowed ""`},
+		{text, text + ", maxLength: 2147483647", "safe constraintimplied"},
+		{enumOf(3000), enumOf(2999), `breaking valuesnarrowed "v2999"`},
+		{enumOf(2999), enumOf(3000), "safe valueswidened"},
 		{text, text + ", minLength: 0", "safe constraintimplied"},
 		{text, text + ", format: date", "breaking valuesnarrowed"},
 		{text, text + ", format: unchecked", "safe constraintimplied"},
@@ -117,6 +127,10 @@ func TestHabitsOfTheServer(t *testing.T) {
 		{text + ", nullable: true, allOf: [{enum: [a]}]", text + ", nullable: true, enum: [a]", "breaking valuesnarrowed null"},
 		{integer + ", format: int32", integer + ", format: int32, maximum: 2147483647", "safe constraintimplied"},
 		{nullItems, nullItems + rules("self == oldSelf ? true : true"), "breaking ruletightened"},
+		{integer + rules("self == 77"), integer + ", maximum: 9223372036854775807" + rules("self == 77"), "breaking valuesnarrowed 77"},
+		{integer, integer + ", minimum: -9223372036854775808", "breaking valuesnarrowed"},
+		{"INTSTR, pattern: '^1$'", "INTSTR, pattern: '^1$', anyOf: [{format: hostname}, {format: byte}]", "breaking valuesnarrowed"},
+		{integer + ", format: int32, maximum: 4294967295", integer + ", format: int32, maximum: 4000000000", "undecided valuesnarrowed"},
 		{date, date + bare, "safe undecodablerefused"},
 		{date, date + wrapped, "safe undecodablerefused"},
 		{date + bare, date + wrapped, ""},
@@ -166,6 +180,8 @@ func TestDefaultsAndNulls(t *testing.T) {
 		{a("") + ", required: [a]", a(", default: x") + ", required: [a]", "safe defaultchanged"},
 		{a(", default: x"), a(", default: x") + ", required: [a]", "safe constraintimplied"},
 		{a("") + ", maxProperties: 1", with("a: {type: string}, b: {type: string, default: x}") + ", maxProperties: 1", `breaking valuesnarrowed {"a":"a"}`},
+		{a("") + ", not: {minProperties: 2}", with("a: {type: string}, b: {type: string, default: x}") + ", not: {minProperties: 2}", `breaking valuesnarrowed {"a":"a"}`},
+		{a(""), with("a: {type: string}, b: {type: string, default: x}") + ", minProperties: 1", "safe constraintimplied"},
 		{a(""), with("a: {type: string}, b: {type: object, default: {}, maxProperties: 0, properties: {c: {type: string, default: x}}}"), "breaking defaultchanged {}"},
 		{a(", nullable: true"), a(""), "breaking nullablechanged"},
 		{a(", nullable: true") + ", required: [a]", a("") + ", required: [a]", `breaking nullablechanged {"a":null}`},
@@ -195,7 +211,10 @@ func TestRules(t *testing.T) {
 		{text + rules("isURL(self)"), text + rules("self == '' || isURL(self)"), "safe valueswidened"},
 		{text, text + rules("isURL(self)"), "breaking ruletightened"},
 		{text, text + rules("self.lowerAscii() == self"), "breaking ruletightened"},
-		{integer, integer + rules("self % 1 == 0"), "undecided ruletightened"},
+		{integer + ", multipleOf: 4", integer + rules("self % 2 == 0"), "safe valueswidened; safe constraintimplied"},
+		{integer + rules("self % 2 == 0"), integer + rules("self % 4 == 0"), "breaking ruletightened 2"},
+		{text + ", enum: [a, b]", text + ", enum: [a, b]" + rules("self.lowerAscii() == self"), "safe constraintimplied"},
+		{text + ", maxLength: 8", text + ", maxLength: 8" + rules("self.trim().size() <= self.size()"), "undecided ruletightened"},
 		{pair + rules("self.a <= self.b"), pair + rules("!has(self.a) || !has(self.b) || self.b >= self.a"), "safe valueswidened"},
 		{pair + rules("!has(self.a) || self.a > 0"), pair + rules("self.a > 0"), "breaking ruletightened {}"},
 		{pair, pair + rules("has(self.a) != has(self.b)"), "breaking ruletightened"},

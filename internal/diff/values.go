@@ -2,13 +2,11 @@ package diff
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diff/prove"
 	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
@@ -34,6 +32,10 @@ func (p *kindPair) compareValues(n nodePair) (changes []*change) {
 		values := []any{object{}, object{"apiVersion": "v1", "kind": "-"}}
 		return append(changes, c.at("x-kubernetes-embedded-resource", 0).with(&trial{values: values}))
 	}
+	if keyword := prove.UnfitBound(n.new); keyword != "" && prove.UnfitBound(n.old) == "" {
+		c := breaking(nameNarrowed, narrowing, "its %s does not fit its type or format, so the API server refuses every value", keyword)
+		return append(changes, c.at(keyword, 0).with(&trial{}).unproven())
+	}
 	narrowed, harmless := p.compareConstraints(n)
 	if changes = append(changes, narrowed...); slices.ContainsFunc(narrowed, func(c *change) bool { return c.name != nameFieldRequired }) {
 		return changes
@@ -49,13 +51,14 @@ func (p *kindPair) compareValues(n nodePair) (changes []*change) {
 // question asks whether the old schema implies a constraint. If not it returns a trial.
 // Else decoder is the Go type that the proof needed, or byFormat, or "".
 func (p *kindPair) question(n nodePair, c prove.Constraint) (t *trial, decoder string) {
-	q := prove.Question{Old: withoutNumberFormat(n.old), New: n.new, Constraint: c}
+	q := prove.Question{Old: n.old, New: n.new, Constraint: c}
 	answer := p.prover.Prove(q)
 	if q.Decoder = p.decoderOf(n, c); !answer.Proved && q.Decoder != "" {
 		answer, decoder = p.prover.Prove(q), q.Decoder
 	}
-	if !answer.Proved && q.Old != n.old {
-		q.Old = n.old
+	// A Go type says better than the format which numbers are in use.
+	if !answer.Proved && q.Decoder == "" && prove.HasNumberFormat(n.old) {
+		q.TrustsFormat = true
 		answer, decoder = p.prover.Prove(q), byFormat
 	}
 	if answer.Proved {
@@ -73,7 +76,7 @@ func needsProof(c prove.Constraint, old []prove.Constraint, n nodePair) bool {
 	case prove.KeywordRules:
 		return prove.Retypes(n.old, n.new, c.Value)
 	case "maxProperties":
-		return prove.NewDefaults(n.old, n.new) > 0
+		return len(prove.NewDefaults(n.old, n.new)) > 0
 	case "allOf", "anyOf", "oneOf", "not", prove.KeywordEnum:
 		return prove.GainsDefaults(n.old, n.new)
 	}
@@ -111,11 +114,6 @@ func (p *kindPair) compareConstraints(n nodePair) (narrowed, harmless []*change)
 			keywords, trials = append(keywords, c), append(trials, t)
 		}
 	}
-	if keywords == nil && narrowed == nil && len(implied)+len(guards) > 0 {
-		if t := probeNumbers(n, guarded); t != nil {
-			keywords, trials, implied, guards = slices.Concat(implied, guards), []*trial{t}, nil, nil
-		}
-	}
 	if keywords != nil {
 		narrowed = append(narrowed, breaking(nameNarrowed, narrowing, "%s", describeAll(keywords, old)).at(keywords[0].Keyword, 0).with(trials...).unproven())
 	}
@@ -135,36 +133,6 @@ func (p *kindPair) compareConstraints(n nodePair) (narrowed, harmless []*change)
 func atField(c *change, required prove.Constraint) *change {
 	c.field = required.Value
 	return c
-}
-
-// probeNumbers runs the server's code on the numbers about each bound, because it refuses all under a bound that the type or the format cannot hold.
-func probeNumbers(n nodePair, decoder string) *trial {
-	if !n.both(jsonval.Number) || n.old.Type == "" && !n.old.IntOrString {
-		return nil
-	}
-	old, err1 := kube.NewValueValidator(n.old)
-	updated, err2 := kube.NewValueValidator(n.new)
-	if err1 != nil || err2 != nil {
-		return nil
-	}
-	near := []float64{0}
-	for _, c := range slices.Concat(prove.Constraints(n.old), prove.Constraints(n.new)) {
-		if bound := cmp.Or(c.Schema.Minimum, c.Schema.Maximum, c.Schema.MultipleOf); bound != nil {
-			near = append(near, *bound)
-		}
-		for _, member := range c.Schema.Enum {
-			near = append(near, member.Float64())
-		}
-	}
-	for _, x := range near {
-		for _, x := range []float64{x, math.Trunc(x), math.Trunc(x) + 1, math.Trunc(x) - 1, x + 0.5, x - 0.5} {
-			value := kube.Unstructured(jsonval.Float(x))
-			if math.Abs(x) < 1<<53 && old.Validate(value).Admitted() && !updated.Validate(value).Admitted() && decodes(decoder, n.old, value) {
-				return &trial{values: []any{value}}
-			}
-		}
-	}
-	return nil
 }
 
 // findWidenings asks the same questions the other way round.

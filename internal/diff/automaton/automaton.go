@@ -22,8 +22,8 @@ const (
 	MaxStates = 50_000
 	// maxSteps bounds the instructions that are followed and the edges that are walked, which is the time that a search takes.
 	maxSteps = 12_000_000
-	// MaxLength is the longest string that is written out. etcd stores no object that is much larger.
-	MaxLength = 1<<20 + 1
+	// MaxLength is the longest string that is written out. No request to the API server holds a longer one.
+	MaxLength = 3 << 20
 )
 
 // The errors of Find, besides those of a malformed pattern.

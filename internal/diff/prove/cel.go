@@ -198,6 +198,8 @@ func (p *problem) call(e *celrule.Expr, s scope) (r result, ok bool) {
 		return p.compare(e.Text, p.eval(args[0], s), p.eval(args[1], s))
 	case "_+_/2", "_-_/2", "_*_/2":
 		return p.arithmetic(e.Text, p.eval(args[0], s), p.eval(args[1], s), s.key(e))
+	case "_%_/2":
+		return p.remainder(p.eval(args[0], s), args[1])
 	case "@in/2":
 		return p.contains(args[1], args[0], s)
 	case "matches/2", "startsWith/2", "endsWith/2", "contains/2":
@@ -226,7 +228,7 @@ func (p *problem) read(l *location, when *logic.Formula) result {
 		return p.opaque("the parsed " + l.key).only(when)
 	}
 	null := l.is(jsonval.Null)
-	value := result{{logic.Not(null), term{at: l, isInt: n.Type == schema.Integer, span: spanOf(n)}}}
+	value := result{{logic.Not(null), term{at: l, isInt: n.Type == schema.Integer, span: spanOf(p.known(l))}}}
 	return append(value, p.opaque("the null at "+l.key).only(null)...).only(when)
 }
 

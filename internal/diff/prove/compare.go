@@ -3,6 +3,7 @@ package prove
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -33,7 +34,7 @@ func spanOf(n *schema.Node) span {
 }
 
 // maxSize is more than any size in a request, which has 3 MiB at most.
-const maxSize = 1 << 22
+const maxSize = 3 << 20
 
 func (p *problem) sizeOf(e *celrule.Expr, s scope) (r result, ok bool) {
 	if e.Text == "filter" && len(e.Variables()) == 1 && len(e.Args) == 3 {
@@ -95,6 +96,29 @@ func (p *problem) arithmetic(operator string, a, b result, key string) (r result
 	sum := p.unknown("the sum %s", key)
 	sum.kinds = 1 << jsonval.Number
 	return result{{logic.And(a.succeeds(), b.succeeds()), term{at: sum, isInt: true, span: total}}}, true
+}
+
+// remainder translates x % n, for a constant n above 0. It knows only the span of the result, and when that is 0.
+func (p *problem) remainder(x result, divisor *celrule.Expr) (r result, ok bool) {
+	n, err := strconv.ParseInt(divisor.Text, 10, 32)
+	if divisor.Kind != celrule.Int || err != nil || n < 1 {
+		return nil, false
+	}
+	for _, o := range x {
+		if !o.isInt || o.constant != nil {
+			return nil, false
+		}
+		rest := p.unknown("%s modulo %d", o.key(), n)
+		rest.kinds = 1 << jsonval.Number
+		dividend := o.size
+		if dividend == nil {
+			dividend = o.at.number()
+		}
+		divides, isZero := dividend.MultipleOf(whole(n)), rest.number().Equals(whole(0))
+		p.assume(logic.And(logic.Implies(divides, isZero), logic.Implies(isZero, divides)))
+		r = append(r, outcome{o.when, term{at: rest, isInt: true, span: span{float64(1 - n), float64(n - 1)}}})
+	}
+	return r, true
 }
 
 // add returns the result with one more case in which it is an integer.

@@ -61,7 +61,7 @@ func constraints(n *schema.Node, kinds kindSet) (all []Constraint) {
 		add(KeywordEnum, jsonval.List(n.Enum...).String(), schema.Keywords{Enum: n.Enum})
 	}
 	if n.Format != "" {
-		add("format", n.Format, schema.Keywords{Type: n.Type, Format: n.Format})
+		add("format", n.Format, schema.Keywords{Type: n.Type, IntOrString: n.IntOrString, Format: n.Format})
 	}
 	bound("minimum", n.Minimum, n.ExclusiveMinimum, schema.Keywords{Minimum: n.Minimum, ExclusiveMinimum: n.ExclusiveMinimum})
 	bound("maximum", n.Maximum, n.ExclusiveMaximum, schema.Keywords{Maximum: n.Maximum, ExclusiveMaximum: n.ExclusiveMaximum})

@@ -12,6 +12,27 @@ import (
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
+// HasNumberFormat reports whether a schema's format bounds a number.
+func HasNumberFormat(n *schema.Node) bool {
+	return n.Type == schema.Integer && n.Format == "int32" || n.Type == schema.Number && n.Format == "float"
+}
+
+// trusted returns an old schema without its format of a number, unless values are taken to be within that.
+// A bound beyond the format shows that they are not.
+func trusted(old *schema.Node, trustsFormat bool) *schema.Node {
+	if !HasNumberFormat(old) || trustsFormat && UnfitBound(old) == "" {
+		return old
+	}
+	bare := *old
+	bare.Format = ""
+	return &bare
+}
+
+// known returns what the old schema says of a location. The format counts for the fields that a rule reads, whose sums it keeps exact.
+func (p *problem) known(l *location) *schema.Node {
+	return trusted(l.old, l != p.subject || p.TrustsFormat)
+}
+
 // formatTest returns the server's test for a format of strings, or nil if it has none.
 func formatTest(format string) func(string) bool {
 	v, err := kube.NewValueValidator(&schema.Node{Keywords: schema.Keywords{Type: schema.String, Format: format}})
@@ -51,6 +72,13 @@ func (p *problem) format(name string, l *location) *logic.Formula {
 		p.assume(logic.Implies(f, p.matches(l, `^\d{4}-\d\d-\d\d$`)))
 	}
 	return f
+}
+
+// Decodes reports whether a Go type reads a value of a schema. An empty one reads all.
+func Decodes(goType string, n *schema.Node, value jsonval.Value) bool {
+	_, isInteger := gotype.RangeOf(goType)
+	quoted := (isInteger || strings.HasPrefix(goType, "float")) && n.Type == schema.String
+	return kube.DecodeAs(goType, quoted, value) == nil
 }
 
 // decodes states that a Go type reads a value, within the limits of the guarantee.

@@ -21,6 +21,10 @@ func (p *problem) admits(n *schema.Node, l *location) *logic.Formula {
 	if n.Format == "" && (n.Type != "" || n.IntOrString) {
 		checks = append(checks, p.hasType(n, l))
 	}
+	// Without a type, as below a junctor, a format that the server checks refuses all but strings and lists.
+	if n.Format != "" && n.Type == "" && !n.IntOrString && formatTest(n.Format) != nil {
+		checks = append(checks, logic.Or(l.is(jsonval.String), l.is(jsonval.Array)))
+	}
 	for _, r := range n.Rules {
 		checks = append(checks, p.rule(r, l))
 	}
@@ -138,7 +142,7 @@ func GainsDefaults(old, updated *schema.Node) bool {
 			return true
 		}
 	}
-	return NewDefaults(old, updated) > 0
+	return len(NewDefaults(old, updated)) > 0
 }
 
 // rational returns a number as the server holds it: as an int64 if it can, and else as a float64.
@@ -155,6 +159,26 @@ func exact(f float64) *big.Rat {
 
 func between(x *logic.Number, low, high *big.Rat) *logic.Formula {
 	return logic.And(logic.Not(x.Less(low)), x.AtMost(high))
+}
+
+// UnfitBound returns the keyword of a bound that a number's type or format cannot hold, or "". The server then refuses every value.
+func UnfitBound(n *schema.Node) string {
+	fits := func(x float64) bool {
+		switch {
+		case n.Type == schema.Integer && n.Format == "int32":
+			return x == math.Trunc(x) && x >= math.MinInt32 && x <= math.MaxInt32
+		case n.Type == schema.Integer:
+			// The bound is printed in its shortest digits and parsed again, which takes -2^63 out of range.
+			return x == math.Trunc(x) && math.Abs(x) < 1<<63
+		}
+		return n.Type != schema.Number || n.Format != "float" || !math.IsInf(float64(float32(x)), 0)
+	}
+	for i, bound := range []*float64{n.Minimum, n.Maximum, n.MultipleOf} {
+		if bound != nil && !fits(*bound) {
+			return []string{"minimum", "maximum", "multipleOf"}[i]
+		}
+	}
+	return ""
 }
 
 // isBelow compares a number with a bound as the server does, which drops the bound's fraction if the number has none.
@@ -208,13 +232,13 @@ func (p *problem) matches(l *location, pattern string) *logic.Formula {
 	return l.text().Matches(re)
 }
 
-// within bounds a size, to which the server may add some more.
+// within bounds a size, to which the server adds some more.
 func within(size func() *logic.Number, least, most *int64, more int64) *logic.Formula {
 	f := logic.True
 	if least != nil {
-		f = logic.Not(size().Less(whole(*least)))
+		f = logic.Not(size().Less(whole(*least - more)))
 	}
-	if most != nil {
+	if most != nil && *most < maxSize {
 		f = logic.And(f, size().AtMost(whole(*most-more)))
 	}
 	return f
@@ -228,15 +252,35 @@ func (p *problem) listChecks(n *schema.Node, l *location) *logic.Formula {
 	return f
 }
 
-func (p *problem) objectChecks(n *schema.Node, l *location) *logic.Formula {
-	var added int64
+// hasMembers bounds the size of an object, with the new defaults that it gets.
+func (p *problem) hasMembers(l *location, least, most *int64) *logic.Formula {
+	if least == nil && most == nil {
+		return logic.True
+	}
+	added := result{{logic.True, integer(0)}}
 	if p.isGoal && l.old != nil && l.new != nil {
-		added = NewDefaults(l.old, l.new)
+		names := NewDefaults(l.old, l.new)
+		for _, name := range names {
+			var next result
+			for _, o := range added {
+				has := p.field(l, name).own
+				next = next.add(logic.And(o.when, has), o.constant.Int64()).add(logic.And(o.when, logic.Not(has)), o.constant.Int64()+1)
+			}
+			added = next
+		}
+		if least != nil && *least <= int64(len(names)) {
+			least = nil
+		}
 	}
-	checks := []*logic.Formula{within(func() *logic.Number { return p.count(l) }, n.MinProperties, n.MaxProperties, added)}
-	if added > 0 && n.MinProperties != nil && *n.MinProperties <= added {
-		checks[0] = within(func() *logic.Number { return p.count(l) }, nil, n.MaxProperties, added)
+	var cases []*logic.Formula
+	for _, o := range added {
+		cases = append(cases, logic.And(o.when, within(func() *logic.Number { return p.count(l) }, least, most, o.constant.Int64())))
 	}
+	return logic.Or(cases...)
+}
+
+func (p *problem) objectChecks(n *schema.Node, l *location) *logic.Formula {
+	checks := []*logic.Formula{p.hasMembers(l, n.MinProperties, n.MaxProperties)}
 	for _, name := range n.Required {
 		if p.newDefault(l, name) == nil {
 			checks = append(checks, p.field(l, name).own)

@@ -53,7 +53,7 @@ func (p *problem) newLocation(key string, old, updated *schema.Node, present *lo
 	p.pending = append(p.pending, func() {
 		// Each stands alone, so that the solver can take up the one that matters.
 		p.assume(logic.Implies(present, p.hasType(old, l)))
-		for _, c := range Constraints(old) {
+		for _, c := range Constraints(p.known(l)) {
 			if p.mayAssume(c, l) {
 				p.assume(logic.Implies(present, p.admits(c.Schema, l)))
 			}

@@ -27,6 +27,8 @@ type Question struct {
 	Constraint Constraint
 	// Decoder, if set, leaves out the values that this Go type does not decode. It is named as in schema.Origin.
 	Decoder string
+	// TrustsFormat leaves out the numbers that the old format cannot hold. Older servers admit those.
+	TrustsFormat bool
 }
 
 // An Answer is a proof, or else a guess at a value that breaks the constraint.
@@ -60,6 +62,9 @@ type problem struct {
 
 // Prove answers a question.
 func (pr *Prover) Prove(q Question) Answer {
+	if a, ok := byEnum(q); ok {
+		return a
+	}
 	p := &problem{Question: q, unknowns: map[string]*location{}, quantifiers: map[string]*quantifier{}}
 	trail := p.follow("self")
 	p.subject = trail[len(q.Path)]

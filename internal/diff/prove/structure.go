@@ -170,12 +170,12 @@ func mayRead(rule, name string) bool {
 	return reads(celrule.Parse(rule))
 }
 
-// NewDefaults counts the fields that the server may now add to an object, and did not before.
-func NewDefaults(old, updated *schema.Node) (n int64) {
+// NewDefaults returns the fields that the server may now add to an object, and did not before.
+func NewDefaults(old, updated *schema.Node) (names []string) {
 	for _, p := range updated.Properties {
 		if before := old.Property(p.Name); p.Schema.Default != nil && (before == nil || before.Default == nil && !old.Requires(p.Name)) {
-			n++
+			names = append(names, p.Name)
 		}
 	}
-	return n
+	return names
 }
