@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,81 +17,122 @@ import (
 // StdinName is the file name in the positions of what "-" gave.
 const StdinName = "<stdin>"
 
-// ReadPaths returns the documents of files, of the .yaml, .yml and .json files in and below folders, and
-// of stdin for "-". Relative paths start at dir, and positions name a file as the path does.
+// ReadPaths returns the documents of the files that Files finds at each path, and of stdin for "-".
+// Relative paths start at dir, and positions name a file as the path does.
 func ReadPaths(dir string, paths []string, stdin io.Reader, o Options) Stream {
 	return func(yield func(*Document, *diag.Diagnostic) bool) {
-		w := walker{dir: dir, options: o, yield: yield}
+		all := func(documents Stream) bool {
+			for d, problem := range documents {
+				if !yield(d, problem) {
+					return false
+				}
+			}
+			return true
+		}
 		for _, path := range paths {
 			if path == "-" && stdin != nil {
-				w.stream(StdinName, stdin)
-			} else {
-				w.visit(path, true)
+				if !all(Read(StdinName, stdin, o)) {
+					return
+				}
+				continue
 			}
+			for file, problem := range Files(dir, path, o, nil) {
+				if problem != nil && !yield(nil, problem) || problem == nil && !all(ReadFile(dir, file, o)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// ReadFile returns the documents of one file.
+func ReadFile(dir, path string, o Options) Stream {
+	return func(yield func(*Document, *diag.Diagnostic) bool) {
+		file, err := os.Open(locate.Abs(dir, path))
+		if err != nil {
+			yield(nil, Unreadable(path, err))
+			return
+		}
+		defer file.Close()
+		Read(path, file, o)(yield)
+	}
+}
+
+// Unreadable returns the diagnostic for a file or a folder that cannot be read.
+func Unreadable(path string, err error) *diag.Diagnostic {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	d := diag.Errorf(diag.Range{}, NameRead, "cannot read %s: %v", path, err)
+	if strings.Contains(path, "://") {
+		d = d.WithHint("crdwright fetches nothing; pipe the text in, and name - in place of the file")
+	}
+	return &d
+}
+
+// Files yields a path that is a file, or else the .yaml, .yml and .json files in and below it, except hidden ones.
+// It follows links, and enters each folder once. If enter is not nil, it may refuse a folder.
+func Files(dir, path string, o Options, enter func(folder string) bool) iter.Seq2[string, *diag.Diagnostic] {
+	return func(yield func(string, *diag.Diagnostic) bool) {
+		w := walker{dir: dir, compressed: o.Compressed, enter: enter, yield: yield, entered: map[string]bool{}}
+		// A pipe is read only if it is named, as in <(helm template .).
+		switch info, err := os.Stat(locate.Abs(dir, path)); {
+		case err != nil:
+			yield(path, Unreadable(path, err))
+		case info.IsDir():
+			w.folder(path)
+		default:
+			yield(path, nil)
 		}
 	}
 }
 
 type walker struct {
-	dir     string
-	options Options
-	yield   func(*Document, *diag.Diagnostic) bool
-	stopped bool
+	dir        string
+	compressed bool
+	enter      func(string) bool
+	yield      func(string, *diag.Diagnostic) bool
+	// entered holds folders by their paths without links.
+	entered map[string]bool
 }
 
-func (w *walker) stream(name string, from io.Reader) {
-	if w.stopped {
-		return
-	}
-	for d, problem := range Read(name, from, w.options) {
-		if w.stopped = !w.yield(d, problem); w.stopped {
-			return
-		}
-	}
-}
-
-func (w *walker) visit(path string, named bool) {
-	err := w.open(path, named)
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	}
-	if err != nil && !w.stopped {
-		d := diag.Errorf(diag.Range{}, NameRead, "cannot read %s: %v", path, err)
-		if strings.Contains(path, "://") {
-			d = d.WithHint("crdwright fetches nothing; pipe the text in, and name - in place of the file")
-		}
-		w.stopped = !w.yield(nil, &d)
-	}
-}
-
-func (w *walker) open(path string, named bool) error {
-	full := locate.Abs(w.dir, path)
-	info, err := os.Stat(full)
-	if err != nil || w.stopped {
-		return err
-	}
-	if info.IsDir() {
-		entries, err := os.ReadDir(full)
-		for _, e := range entries {
-			name := strings.ToLower(e.Name())
-			if w.options.Compressed {
-				name = strings.TrimSuffix(name, ".gz")
-			}
-			isManifest := slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name))
-			if e.Name()[0] != '.' && (e.IsDir() || isManifest) {
-				w.visit(filepath.Join(path, e.Name()), false)
-			}
-		}
-		return err
-	}
-	// A pipe is read only if it is named, as in <(helm template .).
-	if !named && !info.Mode().IsRegular() {
-		return nil
-	}
-	file, err := os.Open(full)
+// folder reports whether to go on.
+func (w *walker) folder(path string) bool {
+	resolved, err := filepath.EvalSymlinks(locate.Abs(w.dir, path))
 	if err != nil {
-		return err
+		return w.yield(path, Unreadable(path, err))
 	}
-	w.stream(path, file)
-	return file.Close()
+	if w.entered[resolved] || w.enter != nil && !w.enter(path) {
+		return true
+	}
+	w.entered[resolved] = true
+	entries, err := os.ReadDir(resolved)
+	for _, e := range entries {
+		if e.Name()[0] != '.' && !w.entry(filepath.Join(path, e.Name()), filepath.Join(resolved, e.Name()), e.Type()) {
+			return false
+		}
+	}
+	return err == nil || w.yield(path, Unreadable(path, err))
+}
+
+func (w *walker) entry(path, full string, mode fs.FileMode) bool {
+	if mode&fs.ModeSymlink != 0 {
+		info, err := os.Stat(full)
+		if err != nil {
+			return !w.isManifest(path) || w.yield(path, Unreadable(path, err))
+		}
+		mode = info.Mode()
+	}
+	if mode.IsDir() {
+		return w.folder(path)
+	}
+	return !mode.IsRegular() || !w.isManifest(path) || w.yield(path, nil)
+}
+
+func (w *walker) isManifest(path string) bool {
+	name := strings.ToLower(path)
+	if w.compressed {
+		name = strings.TrimSuffix(name, ".gz")
+	}
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name))
 }

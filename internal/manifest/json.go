@@ -140,7 +140,7 @@ func (p *jsonParser) object(depth int) (jsonval.Value, layout) {
 			return
 		}
 		if p.pos++; depth == 0 && key == "items" && p.token() == '[' {
-			p.each(']', p.listItem)
+			p.each(']', func() { p.listItem(o.value) })
 			p.streamed = true
 			return
 		}
@@ -152,7 +152,7 @@ func (p *jsonParser) object(depth int) (jsonval.Value, layout) {
 	return o.value, o.layout
 }
 
-func (p *jsonParser) listItem() {
+func (p *jsonParser) listItem(head jsonval.Value) {
 	if p.token(); !p.ok() {
 		return
 	}
@@ -160,7 +160,7 @@ func (p *jsonParser) listItem() {
 	p.line, p.lineStart, p.duplicates = 0, 0, nil
 	p.streamed = true
 	if v, at := p.value(1); p.ok() {
-		p.emit(p.excerpt(false).document(v, at, p.duplicates))
+		p.emitItem(head, p.excerpt(false).document(v, at, p.duplicates))
 	}
 }
 

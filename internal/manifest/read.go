@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -36,6 +37,8 @@ type Options struct {
 	Compressed bool
 	// AsSent respells numbers as kubectl sends them, 1.0 as 1.
 	AsSent bool
+	// Containing lets the reader pass over the YAML documents that lack this text, without parsing them.
+	Containing string
 }
 
 // A Stream yields either a document or an error. It goes on after an error where it can.
@@ -134,18 +137,32 @@ func (r *reader) excerpt(inRunes bool) excerpt {
 // emit yields a document, or the items of a List.
 func (r *reader) emit(d *Document) {
 	if items, ok := d.Root().Find("items"); ok && (items.Kind == jsonval.Array || items.Kind == jsonval.Null) {
-		r.emitItems(&Document{Value: *items.Value, Warnings: d.Warnings, text: d.text, layout: *items.layout})
+		r.emitItems(d.Value, &Document{Value: *items.Value, Warnings: d.Warnings, text: d.text, layout: *items.layout})
 	} else if d.Value.Kind != jsonval.Null && !r.stopped {
 		r.stopped = !r.yield(d, nil)
 	}
 }
 
-func (r *reader) emitItems(list *Document) {
+func (r *reader) emitItems(head jsonval.Value, list *Document) {
 	warnings := list.Warnings
 	for i, item := range list.Value.Items {
-		r.emit(&Document{Value: item, Warnings: warnings, text: list.text, layout: list.layout.children[i]})
+		r.emitItem(head, &Document{Value: item, Warnings: warnings, text: list.text, layout: list.layout.children[i]})
 		warnings = nil
 	}
+}
+
+// emitItem yields an item of a List, whose members so far are in head. The API server leaves the type
+// out of the items of a list such as a PodList, and kubectl puts it back.
+func (r *reader) emitItem(head jsonval.Value, d *Document) {
+	kind, _ := strings.CutSuffix(head.Lookup("kind").Text, "List")
+	untyped := d.Value.Kind == jsonval.Object && d.Value.Lookup("kind").Kind == jsonval.Null && d.Value.Lookup("apiVersion").Kind == jsonval.Null
+	if untyped && kind != "" {
+		o, at := object{value: d.Value, layout: d.layout}, layout{key: d.layout.key}
+		o.set("apiVersion", head.Lookup("apiVersion"), at)
+		o.set("kind", jsonval.Str(kind), at)
+		d.Value, d.layout = o.value, o.layout
+	}
+	r.emit(d)
 }
 
 func (r *reader) fail(d diag.Diagnostic) {

@@ -101,7 +101,7 @@ func TestValuesAreReadAsByKubectl(t *testing.T) {
 	values = append(values, "", "!!str 1", "!!float 1", `!!int "1"`, "!!bool yes", "!!binary aGk=", "!x 1", "{1: a, yes: b, 1.50: c, 0x10: d}",
 		"{a: 1, <<: [{a: 2, b: 2}, {b: 3, c: 3}], c: 4}", ">-\n  a\n  b")
 	for _, value := range values {
-		data, err := sigsyaml.YAMLToJSON([]byte("a: " + value))
+		data, err := sigsyaml.YAMLToJSON([]byte("a: " + value + "\n"))
 		ours := outline("a: "+value, Options{AsSent: true})
 		var want, got any
 		if err != nil || json.Unmarshal(data, &want) != nil || json.Unmarshal([]byte(ours[0]), &got) != nil || !cmp.Equal(want, got) {

@@ -3,7 +3,10 @@ package manifest
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strings"
+
+	"github.com/crdwright/crdwright/internal/jsonval"
 )
 
 // yaml reads a document up to the next separator. If it is not valid, and was
@@ -13,14 +16,14 @@ func (r *reader) yaml(asJSON *parseError) {
 	for line := r.peekLine(r.MaxBytes); r.takes(line) && (head || !isSeparator(line)); line = r.peekLine(r.MaxBytes) {
 		if rest, ok := bytes.CutPrefix(line, []byte("items:")); ok && head && isBlank(rest) {
 			// An anchor in the head may be used by any item.
-			if _, anchors, f := r.parse(); f == nil && !anchors && r.yamlItems(len(line)) {
+			if list, anchors, f := r.parse(); f == nil && !anchors && r.yamlItems(list.Value, len(line)) {
 				head = false
 				continue
 			}
 		}
 		r.pos += len(line)
 	}
-	if r.stopped {
+	if r.stopped || !head && r.pos == r.start {
 		return
 	}
 	switch d, _, f := r.parse(); {
@@ -46,7 +49,7 @@ func (r *reader) takes(line []byte) bool {
 
 // yamlItems yields the items of a block sequence one by one, and ends at the line after it.
 // If none follows the key, whose line has the given length, it reads nothing and reports false.
-func (r *reader) yamlItems(keyLength int) bool {
+func (r *reader) yamlItems(head jsonval.Value, keyLength int) bool {
 	key := r.pos
 	r.pos += keyLength
 	line := r.peekLine(r.MaxBytes)
@@ -66,25 +69,25 @@ func (r *reader) yamlItems(keyLength int) bool {
 			if n == 0 && (indent > 0 || !startsItem(line)) {
 				break
 			}
-			together = together || n == indent && startsItem(line[n:]) && !r.flushItems(false)
+			together = together || n == indent && startsItem(line[n:]) && !r.flushItems(head, false)
 		}
 		r.pos += len(line)
 	}
 	if !r.stopped {
-		r.flushItems(true)
+		r.flushItems(head, true)
 	}
 	return true
 }
 
 // flushItems yields the items read so far, unless later ones may refer to them.
-func (r *reader) flushItems(last bool) bool {
+func (r *reader) flushItems(head jsonval.Value, last bool) bool {
 	switch d, anchors, f := r.parse(); {
 	case f != nil:
 		r.fail(f.in(r.excerpt(true)))
 	case anchors && !last:
 		return false
 	default:
-		r.emitItems(d)
+		r.emitItems(head, d)
 	}
 	r.begin()
 	return true
@@ -102,7 +105,15 @@ func (r *reader) parse() (d *Document, anchors bool, f *parseError) {
 	if r.start > 0 {
 		return nil, false, &parseError{at: span{column: int32(r.start)}, name: NameSyntax, message: "this is not valid JSON: text follows the end of the document"}
 	}
-	roots, err := decodeNodes(e.text)
+	if !bytes.Contains(e.text, []byte(r.Containing)) {
+		return &Document{}, false, nil
+	}
+	text := e.text
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		// kubectl ends the last line, which a block scalar then holds.
+		text = append(slices.Clip(text), '\n')
+	}
+	roots, err := decodeNodes(text)
 	// The library stops at a line that is indented less than the first.
 	if err == nil && len(roots) > 1 {
 		err = errors.New("a second document follows a line break that is not LF or CRLF")
