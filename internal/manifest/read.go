@@ -64,11 +64,11 @@ func Read(file string, from io.Reader, o Options) Stream {
 }
 
 func decompressed(from io.Reader) (io.Reader, error) {
-	buffered := bufio.NewReader(from)
+	buffered := bufio.NewReaderSize(from, 16)
 	magic, err := buffered.Peek(2)
 	switch {
 	case string(magic) == "\x1f\x8b":
-		return gzip.NewReader(buffered)
+		return gzip.NewReader(bufio.NewReader(buffered))
 	case errors.Is(err, io.EOF):
 		return bytes.NewReader(magic), nil
 	}

@@ -113,19 +113,25 @@ func (r *reader) parse() (d *Document, anchors bool, f *parseError) {
 		// kubectl ends the last line, which a block scalar then holds.
 		text = append(slices.Clip(text), '\n')
 	}
-	roots, err := decodeNodes(text)
-	// The library stops at a line that is indented less than the first.
-	if err == nil && len(roots) > 1 {
-		err = errors.New("a second document follows a line break that is not LF or CRLF")
-	}
-	if err != nil {
-		return nil, false, r.syntaxError(e, err)
-	}
-	if len(roots) == 0 {
-		return &Document{}, false, nil
+	fast := blockParsers.Get().(*blockParser)
+	defer blockParsers.Put(fast)
+	root := fast.parse(text)
+	if root == nil {
+		roots, err := decodeNodes(text)
+		// The library stops at a line that is indented less than the first.
+		if err == nil && len(roots) > 1 {
+			err = errors.New("a second document follows a line break that is not LF or CRLF")
+		}
+		if err != nil {
+			return nil, false, r.syntaxError(e, err)
+		}
+		if len(roots) == 0 {
+			return &Document{}, false, nil
+		}
+		root = roots[0].Content[0]
 	}
 	c := converter{Options: r.Options}
-	v, at := c.value(roots[0].Content[0], 0)
+	v, at := c.value(root, 0)
 	if c.err != nil {
 		return nil, false, c.err
 	}

@@ -20,6 +20,7 @@ type window struct {
 	firstLine int
 	// pos is the next byte to read, and start the first of the current document.
 	start, pos int
+	growth     int
 	err        error
 }
 
@@ -27,7 +28,9 @@ type window struct {
 func (w *window) more() bool {
 	for w.err == nil {
 		if len(w.buf) == cap(w.buf) {
-			w.buf = append(make([]byte, 0, 2*len(w.buf)+blockSize), w.buf...)
+			// Most files are small.
+			w.growth = min(4*w.growth+2048, blockSize)
+			w.buf = append(make([]byte, 0, 2*len(w.buf)+w.growth), w.buf...)
 		}
 		var n int
 		n, w.err = w.reader.Read(w.buf[len(w.buf):cap(w.buf)])
