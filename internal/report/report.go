@@ -1,4 +1,4 @@
-// Package report writes the findings of every command as text, JSON, SARIF or GitHub annotations.
+// Package report writes the findings of every command as text, JSON, SARIF, GitHub annotations or JUnit XML.
 package report
 
 import (
@@ -20,6 +20,8 @@ const (
 	JSON   Format = "json"
 	SARIF  Format = "sarif"
 	GitHub Format = "github"
+	// JUnit is only for a command that ends each Case.
+	JUnit Format = "junit"
 )
 
 // Formats returns the names of the formats, the default first.
@@ -108,6 +110,8 @@ func New(w io.Writer, o Options) *Reporter {
 		r.encoder = newSARIF(o)
 	case GitHub:
 		r.encoder = githubEncoder{newRepository(o.Printer.Dir)}
+	case JUnit:
+		r.encoder = newJUnit(o)
 	default:
 		r.encoder = textEncoder{o.Printer}
 	}
