@@ -22,7 +22,7 @@ import (
 // DecodeAs runs a client's decoder on one value. The type is named as in schema.Origin.Decoder; one that is
 // not known takes any value. If quoted is set, the field has the ",string" option.
 func DecodeAs(goType string, quoted bool, v jsonval.Value) error {
-	if goType == "string" && v.Kind == jsonval.String && !quoted {
+	if !quoted && plainlyDecodes(goType, v) {
 		return nil
 	}
 	if goType == gotype.Quantity && stalls(v.Text) {
@@ -32,6 +32,20 @@ func DecodeAs(goType string, quoted bool, v jsonval.Value) error {
 		return decode(v.String(), quoted)
 	}
 	return nil
+}
+
+// plainlyDecodes spares the commonest values the way through JSON.
+func plainlyDecodes(goType string, v jsonval.Value) bool {
+	switch v.Kind {
+	case jsonval.String:
+		return goType == "string" || goType == gotype.IntOrString
+	case jsonval.Bool:
+		return goType == "bool"
+	case jsonval.Number:
+		_, err := strconv.ParseInt(v.Text, 10, 32)
+		return err == nil && (goType == "int32" || goType == "int64" || goType == gotype.IntOrString)
+	}
+	return false
 }
 
 // stalls reports whether a quantity has so many digits, once written out, that parsing or comparing it takes seconds.

@@ -1,9 +1,24 @@
 package kube
 
 import (
+	"slices"
+	"strings"
+
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 )
+
+// twiceInteger is the type of an integer on a server that lets a near-integer such as 1.0000000001 pass.
+// The linked library refuses those only under a schema that has exactly one type.
+const twiceInteger = "integer,integer"
+
+// dropNewerChecks removes from a schema what makes the linked library stricter than the server.
+func (v Version) dropNewerChecks(s *spec.Schema) error {
+	if v.Before(numberFormatsSince) && slices.Equal(s.Type, []string{"integer"}) {
+		s.Type = strings.Split(twiceInteger, ",")
+	}
+	return v.stripFormat(s)
+}
 
 // stripFormat removes a format that the server does not check.
 func (v Version) stripFormat(s *spec.Schema) error {

@@ -97,6 +97,7 @@ func problemOf(err *field.Error, content any) Problem {
 	case p.Reason == Required:
 		p.Detail = err.Detail
 	case p.Reason == WrongType:
+		p.Detail = strings.Replace(p.Detail, twiceInteger, "integer", 1)
 		_, wanted, _ := strings.Cut(p.Detail, " must be of type ")
 		p.Limit, _, _ = strings.Cut(wanted, ":")
 	case p.Reason == TooLong, p.Reason == TooMany:

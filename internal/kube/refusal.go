@@ -3,6 +3,7 @@ package kube
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
@@ -123,4 +124,29 @@ func follow(n *schema.Node, field string) (path schema.Path, rest string) {
 		}
 	}
 	return nil, strings.TrimPrefix(field, ".")
+}
+
+// Keys returns the keys and indices that lead to a refusal's cause in the manifest of its kind.
+func (r Refusal) Keys(k *api.Kind) []string {
+	if r.Field != "" {
+		return resolve(r.Field, Unstructured(k.Manifest))
+	}
+	keys := []string{"spec", "versions", strconv.Itoa(slices.Index(k.Versions, r.Version)), "schema", "openAPIV3Schema"}
+	for _, step := range r.Path {
+		switch step.Kind {
+		case schema.ItemsStep:
+			keys = append(keys, "items")
+		case schema.ValuesStep:
+			keys = append(keys, "additionalProperties")
+		default:
+			keys = append(keys, "properties", step.Name)
+		}
+	}
+	switch r.Keyword {
+	case "":
+		return keys
+	case KeywordRules:
+		return append(keys, r.Keyword, strconv.Itoa(r.Index))
+	}
+	return append(keys, r.Keyword)
 }

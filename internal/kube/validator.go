@@ -80,7 +80,7 @@ func (server Version) compile(n *schema.Node, isRoot bool) (c compiled, err erro
 		}
 	}
 	c.openAPI = &spec.Schema{}
-	if err := validation.ConvertJSONSchemaPropsWithPostProcess(p, c.openAPI, server.stripFormat); err != nil {
+	if err := validation.ConvertJSONSchemaPropsWithPostProcess(p, c.openAPI, server.dropNewerChecks); err != nil {
 		return c, err
 	}
 	c.schema = validation.NewSchemaValidatorFromOpenAPI(c.openAPI)
@@ -89,24 +89,35 @@ func (server Version) compile(n *schema.Node, isRoot bool) (c compiled, err erro
 }
 
 // Create validates a request to create an object.
-func (v *Validator) Create(object jsonval.Value) Verdict { return v.admit(object, nil, !v.status) }
+func (v *Validator) Create(object jsonval.Value) Verdict {
+	return v.admit(object, sent, nil, !v.status)
+}
 
 // Update validates a request to replace a stored object, with transition rules and ratcheting.
 func (v *Validator) Update(object, old jsonval.Value) Verdict {
-	return v.admit(object, &old, !v.status)
+	return v.admit(object, sent, &old, !v.status)
 }
 
 // Whole validates an object together with its status, as if one request could create both.
-func (v *Validator) Whole(object jsonval.Value) Verdict { return v.admit(object, nil, true) }
+func (v *Validator) Whole(object jsonval.Value) Verdict { return v.admit(object, sent, nil, true) }
 
-func (v *Validator) admit(object jsonval.Value, old *jsonval.Value, withStatus bool) Verdict {
-	r, unknown, err := v.decode(object, false)
+// A source is where the server has an object from, which decides how strictly it is decoded.
+type source uint8
+
+const (
+	sent source = iota
+	stored
+	merged
+)
+
+func (v *Validator) admit(object jsonval.Value, from source, old *jsonval.Value, withStatus bool) Verdict {
+	r, unknown, err := v.decode(object, from)
 	if err != nil {
 		return Verdict{Problems: []Problem{malformed(object, err)}}
 	}
 	var before *request
 	if old != nil {
-		if before, _, err = v.decode(*old, true); err != nil {
+		if before, _, err = v.decode(*old, stored); err != nil {
 			return Verdict{Problems: []Problem{{Reason: Invalid, Detail: "the old object cannot have been stored: " + err.Error()}}}
 		}
 	}
@@ -121,10 +132,10 @@ func (v *Validator) admit(object jsonval.Value, old *jsonval.Value, withStatus b
 	for _, err := range errs {
 		verdict.Problems = append(verdict.Problems, problemOf(err, r.content))
 	}
-	if len(unknown) > 0 {
-		sent := Unstructured(object)
+	if len(unknown) > 0 && from != merged {
+		whole := Unstructured(object)
 		for _, name := range unknown {
-			verdict.Unknown = append(verdict.Unknown, Problem{field: name, Path: resolve(name, sent), Reason: UnknownField})
+			verdict.Unknown = append(verdict.Unknown, Problem{field: name, Path: resolve(name, whole), Reason: UnknownField})
 		}
 	}
 	verdict.Problems, verdict.Unknown = inOrder(verdict.Problems), inOrder(verdict.Unknown)
@@ -138,12 +149,12 @@ type request struct {
 }
 
 // decode prunes and defaults an object, and returns the fields that it dropped.
-func (v *Validator) decode(object jsonval.Value, stored bool) (*request, []string, error) {
+func (v *Validator) decode(object jsonval.Value, from source) (*request, []string, error) {
 	content, ok := Unstructured(object).(map[string]any)
 	if !ok {
 		return nil, nil, errors.New("it is not an object")
 	}
-	meta, found, unknown, err := objectmeta.GetObjectMetaWithOptions(content, objectmeta.ObjectMetaOptions{DropMalformedFields: stored, ReturnUnknownFieldPaths: true})
+	meta, found, unknown, err := objectmeta.GetObjectMetaWithOptions(content, objectmeta.ObjectMetaOptions{DropMalformedFields: from == stored, ReturnUnknownFieldPaths: true})
 	if err != nil {
 		return nil, nil, field.Invalid(field.NewPath("metadata"), content["metadata"], err.Error())
 	}
@@ -151,12 +162,14 @@ func (v *Validator) decode(object jsonval.Value, stored bool) (*request, []strin
 		meta = &metav1.ObjectMeta{}
 	}
 	unknown = append(unknown, pruning.PruneWithOptions(content, v.structure, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})...)
-	defaulting.PruneNonNullableNullsWithoutDefaults(content, v.structure)
-	refusal, embedded := objectmeta.CoerceWithOptions(nil, content, v.structure, false, objectmeta.CoerceOptions{DropInvalidFields: stored, ReturnUnknownFieldPaths: true})
+	if from != merged {
+		defaulting.PruneNonNullableNullsWithoutDefaults(content, v.structure)
+	}
+	refusal, embedded := objectmeta.CoerceWithOptions(nil, content, v.structure, false, objectmeta.CoerceOptions{DropInvalidFields: from == stored, ReturnUnknownFieldPaths: true})
 	if refusal != nil {
 		return nil, nil, refusal
 	}
-	v.fillMetadata(meta)
+	fillMetadata(meta, v.namespaced)
 	if err := objectmeta.SetObjectMeta(content, meta); err != nil {
 		return nil, nil, err
 	}
@@ -165,12 +178,12 @@ func (v *Validator) decode(object jsonval.Value, stored bool) (*request, []strin
 }
 
 // fillMetadata does what kubectl and the server do to metadata before it is validated.
-func (v *Validator) fillMetadata(meta *metav1.ObjectMeta) {
+func fillMetadata(meta *metav1.ObjectMeta, namespaced bool) {
 	const suffix, longestName = "x7k2p", 63
 	if meta.Name == "" && meta.GenerateName != "" {
 		meta.Name = meta.GenerateName[:min(len(meta.GenerateName), longestName-len(suffix))] + suffix
 	}
-	if !v.namespaced {
+	if !namespaced {
 		meta.Namespace = ""
 	} else if meta.Namespace == "" {
 		meta.Namespace = metav1.NamespaceDefault
