@@ -89,6 +89,20 @@ func (v Value) Lookup(keys ...string) Value {
 	return v
 }
 
+// Find returns the value at a path of keys and decimal indices.
+func (v Value) Find(path ...string) (Value, bool) {
+	for _, step := range path {
+		if member, ok := v.Get(step); ok {
+			v = member
+		} else if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(v.Items) {
+			v = v.Items[i]
+		} else {
+			return Value{}, false
+		}
+	}
+	return v, true
+}
+
 // Set replaces or appends a member of an object.
 func (v *Value) Set(key string, value Value) {
 	if i := slices.IndexFunc(v.Members, func(m Member) bool { return m.Key == key }); i >= 0 {
