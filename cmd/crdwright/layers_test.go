@@ -51,6 +51,7 @@ var reserved = map[string][]string{
 	"go.yaml.in":           {"manifest", "config", "gen/schemapatch", "yamlout"},
 	"sigs.k8s.io/yaml":     nil,
 	"github.com/pelletier": {"config"},
+	"github.com/fluxcd":    {"validate"},
 	"compress/gzip":        {"manifest"},
 }
 

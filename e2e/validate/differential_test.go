@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -117,16 +116,14 @@ func compare(t *testing.T, files harness.Files, trials []trial, args ...string) 
 		input.WriteString(trial.manifest + "---\n")
 		trialAt = append(trialAt, slices.Repeat([]int{i}, strings.Count(trial.manifest, "\n")+1)...)
 	}
-	got := validate(t, dir, input.String(), append(args, "--crds=crd.yaml")...)
+	got := validate(t, dir, input.String(), append(args, "--crds=crd.yaml", versionFlag(t))...)
 	errors := make([][]finding, len(trials))
 	for _, f := range got.Findings {
 		if f.Severity == "error" {
 			errors[trialAt[f.Line-1]] = append(errors[trialAt[f.Line-1]], f)
 		}
 	}
-	lenient := !serverVersion(t).AtLeast(version.MajorMinor(1, 36))
-	onlyNewer := regexp.MustCompile(`^(1\.0000000001 is not a whole number|\S+ is out of the range of (int32|float))$`)
-	admitted, excused := 0, 0
+	admitted := 0
 	for i, trial := range trials {
 		switch {
 		case trial.refusal != nil && !apierrors.IsInvalid(trial.refusal) && !apierrors.IsBadRequest(trial.refusal):
@@ -139,13 +136,11 @@ func compare(t *testing.T, files harness.Files, trials []trial, args ...string) 
 			}
 		case errors[i] == nil:
 			admitted++
-		case lenient && !slices.ContainsFunc(errors[i], func(f finding) bool { return !onlyNewer.MatchString(f.Message) }):
-			excused++
 		default:
 			t.Errorf("only validate refuses: %+v\n%s", errors[i], trial.manifest)
 		}
 	}
-	t.Logf("%d manifests: both admit %d, and %d differ as documented for servers before 1.36", len(trials), admitted, excused)
+	t.Logf("%d manifests: both admit %d", len(trials), admitted)
 	if n := len(trials); admitted < n/10 || admitted > n*9/10 || got.Summary.Valid != admitted || got.Summary.Invalid != n-admitted {
 		t.Errorf("want a mix of verdicts, but the server admits %d of %d, and the summary is %+v", admitted, n, got.Summary)
 	}

@@ -11,6 +11,7 @@ import (
 func TestMain(m *testing.M) { harness.Main(m) }
 
 type finding struct {
+	File           string
 	Line           int
 	Severity, Name string
 	Object         struct{ Namespace, Name string }
@@ -19,7 +20,10 @@ type finding struct {
 
 type report struct {
 	Findings []finding
-	Summary  struct{ Valid, Invalid, Updates int }
+	Summary  struct {
+		Valid, Invalid, Updates int
+		Unchecked               []struct{ Reason, What string }
+	}
 }
 
 // validate runs the command on standard input.

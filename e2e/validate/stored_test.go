@@ -49,5 +49,36 @@ func TestStoredPoisonIsNamed(t *testing.T) {
 		if t.Logf("%s: %d stored, %d of them poison", format, len(stored), poisons); poisons < 50 {
 			t.Error("too few poison objects were stored")
 		}
+		checkCRDAlone(t, files["poison.corpus.test_poisons.yaml"], list, stored)
+	}
+}
+
+// The CRD alone names much of the same, and never calls a decodable value undecodable or suspect.
+func checkCRDAlone(t *testing.T, crd, list string, stored map[string]harness.PoisonValue) {
+	dir := t.TempDir()
+	harness.Files{"crd.yaml": crd}.Write(t, dir)
+	found := map[string]int{}
+	for _, f := range validate(t, dir, list, "--crds=crd.yaml", versionFlag(t)).Findings {
+		v, ok := stored[f.Object.Name]
+		switch {
+		case !ok || f.Name != "undecodable" && f.Name != "suspect" && f.Severity != "error":
+		case !v.Decodes:
+			found[f.Name]++
+		case v.Field != "quantity" || v.Want != harness.Either:
+			t.Errorf("%s %s decodes, but is reported: %+v", v.Field, v.JSON, f)
+		default:
+			found["stalls"]++
+		}
+	}
+	if t.Logf("from the CRD alone: %v", found); found["undecodable"] < 40 || found["suspect"] < 4 {
+		t.Error("the CRD shows too little")
+	}
+}
+
+func TestGoTypesOfRelease(t *testing.T) {
+	const route = `{"apiVersion":"gateway.networking.k8s.io/v1","kind":"HTTPRoute","metadata":{"name":"a","uid":"1"},"spec":{"parentRefs":[{"name":"a","port":1.5}]}}`
+	got := validate(t, t.TempDir(), route, "--api=sigs.k8s.io/gateway-api/apis/v1@v1.6.3")
+	if len(got.Findings) != 1 || got.Findings[0].Name != "undecodable" || got.Findings[0].Field != "spec.parentRefs[0].port" {
+		t.Errorf("got %+v", got.Findings)
 	}
 }

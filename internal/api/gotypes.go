@@ -17,6 +17,8 @@ type GoTypes interface {
 	Field(*model.Field) *Declared
 	// KindsOf returns the JSON kinds of a type expression in a package.
 	KindsOf(t *model.Type, in *model.Package) marker.Kinds
+	// DecoderOf returns schema.Origin.Decoder for a type, whatever its markers say.
+	DecoderOf(*model.Type) string
 }
 
 // Declared is a Go type or field as the API has it, apart from any one use.

@@ -34,6 +34,7 @@ type File struct {
 	Lint       *Lint            `json:"lint" help:"The rules of crdwright lint."`
 	Rust       Rust             `json:"rust" help:"The Rust bindings."`
 	Diff       Diff             `json:"diff" help:"The settings of crdwright diff."`
+	Validate   Validate         `json:"validate" help:"The settings of crdwright validate."`
 	Docs       Docs             `json:"docs" help:"The reference that crdwright docs writes."`
 	Helm       Helm             `json:"helm" help:"The templates that the output rule helm writes."`
 

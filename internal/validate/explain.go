@@ -57,14 +57,14 @@ func (r *objectCheck) isChoice(p kube.Problem) bool {
 
 func (r *objectCheck) remarkOn(p kube.Problem) remark {
 	m := remark{path: p.Path, severity: diag.Error, name: nameInvalid}
-	v, found := r.document.Lookup(p.Path...)
+	v, found := r.value.Find(p.Path...)
 	s := r.schemaAt(p.Path)
 	if !found {
 		v = defaultOf(s)
 	}
 	switch p.Reason {
 	case kube.UnknownField:
-		m.name, m.message, m.hint = nameUnknown, "there is no such field", r.suggestField(p.Path)
+		return unknownField(p.Path, r.fieldsAt(p.Path[:max(len(p.Path)-1, 0)]))
 	case kube.BrokenRule:
 		m.name, m.message = nameRule, p.Detail
 	case kube.Required:
@@ -87,19 +87,23 @@ func (r *objectCheck) remarkOn(p kube.Problem) remark {
 	return m
 }
 
-func (r *objectCheck) suggestField(path []string) string {
-	if len(path) == 0 {
-		return ""
+// fieldsAt returns the names of the fields that the object at a path may have.
+func (r *objectCheck) fieldsAt(path []string) []string {
+	if slices.Equal(path, []string{"metadata"}) {
+		return []string{"annotations", "finalizers", "generateName", "labels", "name", "namespace", "ownerReferences"}
 	}
-	parent, key := path[:len(path)-1], path[len(path)-1]
-	names := r.schemaAt(parent).PropertyNames()
-	if slices.Equal(parent, []string{"metadata"}) {
-		names = []string{"annotations", "finalizers", "generateName", "labels", "name", "namespace", "ownerReferences"}
+	return r.schemaAt(path).PropertyNames()
+}
+
+func unknownField(path, known []string) remark {
+	m := remark{path: path, atKey: true, severity: diag.Error, name: nameUnknown, message: "there is no such field"}
+	m.hint = "kubectl refuses it, and for other clients the API server drops it"
+	for _, key := range path[max(len(path)-1, 0):] {
+		if name, _ := diag.Nearest(key, known, min(2, len(key)/3)); name != "" {
+			m.hint = "did you mean " + name + "?"
+		}
 	}
-	if name, _ := diag.Nearest(key, names, min(2, len(key)/3)); name != "" {
-		return "did you mean " + name + "?"
-	}
-	return "kubectl refuses it, and for other clients the API server drops it"
+	return m
 }
 
 // malformedMetadata finds the value that the server's decoder of metadata stumbled on, which it does not name.
@@ -168,17 +172,15 @@ func wrongType(p kube.Problem, v jsonval.Value, s *schema.Node) (message, hint s
 	}
 	switch {
 	case v.Kind == jsonval.String && (schemaType == "string" || kindOfType(wanted) == ""):
-		return cmp.Or(notOfPatterns(v, s), notOfFormat(wanted, v)), ""
+		return cmp.Or(notOfType(decoderOfPatterns(s), v), notOfFormat(wanted, v)), ""
 	case v.Kind == jsonval.Number && schemaType == "integer":
 		return badNumber(cmp.Or(s.Format, "int64"), v), ""
 	case s.IntOrString:
 		return wrongKind(kindOfType(""), v), quoteHint(v)
 	case schemaType == "string":
 		hint = quoteHint(v)
-	case v.Kind == jsonval.String && (schemaType == "boolean" || schemaType == "integer" || schemaType == "number"):
-		if inner, err := jsonval.Parse([]byte(v.Text)); err == nil && (inner.Kind == jsonval.Bool || inner.Kind == jsonval.Number) {
-			hint = "remove the quotes"
-		}
+	case schemaType == "boolean" || schemaType == "integer" || schemaType == "number":
+		hint = unquoteHint(v)
 	}
 	return wrongKind(cmp.Or(kindOfType(cmp.Or(schemaType, wanted)), wanted), v), hint
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/crdwright/crdwright/internal/gotype"
 	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // notOfType says what the strings of a known Go type look like, or returns "".
@@ -37,16 +36,6 @@ func notOfType(goType string, v jsonval.Value) string {
 		return ""
 	}
 	return show(v) + " is not " + what
-}
-
-// notOfPatterns is notOfType for the type that a schema's patterns point to.
-func notOfPatterns(v jsonval.Value, s *schema.Node) string {
-	for _, part := range append([]*schema.Node{s}, s.AllOf...) {
-		if message := notOfType(gotype.OfPattern(part.Pattern), v); message != "" {
-			return message
-		}
-	}
-	return ""
 }
 
 func notOfFormat(format string, v jsonval.Value) string {

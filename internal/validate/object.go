@@ -9,10 +9,10 @@ import (
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/manifest"
 	"github.com/crdwright/crdwright/internal/report"
 	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/validate/kustomize"
 )
 
 const (
@@ -22,126 +22,105 @@ const (
 	maxFindings = 100
 )
 
-func identify(d *manifest.Document) report.Object {
-	return report.Object{APIVersion: d.Text("apiVersion"), Kind: d.Text("kind"), Namespace: d.Text("metadata", "namespace"), Name: d.Text("metadata", "name")}
+func identify(v jsonval.Value) report.Object {
+	text := func(keys ...string) string {
+		if v := v.Lookup(keys...); v.Kind == jsonval.String {
+			return v.Text
+		}
+		return ""
+	}
+	return report.Object{APIVersion: text("apiVersion"), Kind: text("kind"), Namespace: text("metadata", "namespace"), Name: text("metadata", "name")}
 }
 
-func groupKindOf(id report.Object) groupKind {
-	group, _, _ := strings.Cut(id.APIVersion, "/")
-	return groupKind{group, id.Kind}
+func gvkOf(id report.Object) api.GroupVersionKind {
+	group, version, hasGroup := strings.Cut(id.APIVersion, "/")
+	if !hasGroup && !strings.Contains(group, ".") {
+		group, version = "", group
+	}
+	return api.GroupVersionKind{GroupVersion: api.GroupVersion{Group: group, Version: version}, Kind: id.Kind}
 }
 
-// A objectCheck is the check of one object.
+// An objectCheck is the check of one object.
 type objectCheck struct {
+	*Validator
 	result
-	document *manifest.Document
-	version  *api.Version
-	remarks  []remark
+	item item
+	gvk  api.GroupVersionKind
+	// value is what the server judges: the document with its variables substituted, and merged into the old object under Apply.
+	value jsonval.Value
+	// schema is nil for a kind from OpenAPI.
+	schema  *schema.Node
+	remarks []remark
 	// rulesSkipped is set if the errors kept the CEL rules from running.
 	rulesSkipped bool
 }
 
 // A remark is a finding that has no position yet.
 type remark struct {
-	path          []string
+	path []string
+	// atKey is set if the key is at fault, and not its value.
+	atKey         bool
 	severity      diag.Severity
 	name          string
 	message, hint string
 }
 
-func (v Validator) check(d *manifest.Document) result {
-	r := objectCheck{document: d, result: result{object: identify(d)}}
-	for _, w := range d.Warnings {
+func (v *Validator) check(it item) result {
+	r := objectCheck{Validator: v, item: it, value: v.substitute(it.document.Value)}
+	r.source, r.object = it.source, identify(r.value)
+	r.gvk = gvkOf(r.object)
+	for _, w := range it.document.Warnings {
 		r.findings = append(r.findings, report.Finding{Diagnostic: w, Object: r.object})
 	}
-	kind := v.Catalog.kinds[groupKindOf(r.object)]
-	switch id := r.object; {
-	case id.APIVersion == "" && id.Kind == "":
-		r.outcome = notObject
-	case id.APIVersion == "":
-		r.refuse(nameKind, "this field is required", "", "apiVersion")
-	case id.Kind == "":
-		r.refuse(nameKind, "this field is required", "", "kind")
-	case kind == nil:
-		r.outcome = noSchema
-		r.suggestKind(v.Catalog)
-	case r.findVersion(kind):
-		r.validate(v.Catalog, v.Old.find(id, kind))
-	}
+	r.judge()
+	r.excuse()
 	r.locate()
 	return r.result
 }
 
-func (r *objectCheck) refuse(name, message, hint string, path ...string) {
-	r.remarks = append(r.remarks, remark{path, diag.Error, name, message, hint})
-}
-
-// suggestKind warns of a misspelt kind, which would otherwise only be counted.
-func (r *objectCheck) suggestKind(c Catalog) {
-	var kinds []string
-	for key := range c.kinds {
-		if key.group == groupKindOf(r.object).group {
-			kinds = append(kinds, key.kind)
-		}
-	}
-	slices.Sort(kinds)
-	if kind, _ := diag.Nearest(r.object.Kind, kinds, 1); kind != "" {
-		r.remarks = append(r.remarks, remark{[]string{"kind"}, diag.Warning, nameKind, "there is no schema for this kind", "did you mean " + kind + "?"})
-	}
-}
-
-func (r *objectCheck) findVersion(kind *api.Kind) bool {
-	group, name, _ := strings.Cut(r.object.APIVersion, "/")
-	var served []string
-	for _, v := range kind.Versions {
-		if v.Served && v.Name == name {
-			r.version = v
-			return true
-		} else if v.Served {
-			served = append(served, group+"/"+v.Name)
-		}
-	}
-	r.refuse(nameKind, fmt.Sprintf("%q is not served", r.object.APIVersion), "the CRD serves "+cmp.Or(enumerate(served, "and"), "no version"), "apiVersion")
-	return false
-}
-
-func (r *objectCheck) validate(c Catalog, old *manifest.Document) {
-	validator, problem := c.validators[r.version]()
-	if problem != nil {
-		r.outcome, r.findings = failed, append(r.findings, report.Finding{Diagnostic: *problem})
-		return
-	}
-	if r.version.Deprecated {
-		warning := cmp.Or(*cmp.Or(r.version.DeprecationWarning, new("")), r.object.APIVersion+" "+r.object.Kind+" is deprecated")
-		r.remarks = append(r.remarks, remark{[]string{"apiVersion"}, diag.Warning, nameDeprecated, warning, ""})
-	}
-	object := r.document.Value
-	var size jsonval.Counter
-	if object.Write(&size); size.Bytes > maxRequest {
-		r.refuse(nameInvalid, fmt.Sprintf("its JSON has %d bytes, and the API server takes at most 3 MiB", size.Bytes), "")
-		return
-	}
-	// Only the server gives out uids.
-	stored := old == nil && r.document.Text("metadata", "uid") != ""
-	var verdict kube.Verdict
+func (r *objectCheck) judge() {
+	c := r.Catalog
 	switch {
-	case stored:
-		verdict = validator.Whole(object)
-	case old == nil:
-		verdict = validator.Create(object)
-	case old.Text("apiVersion") != r.object.APIVersion:
-		r.outcome = failed
-		r.refuse(nameOld, fmt.Sprintf("the old object at %s is of %s, and cannot be converted here", old.At(), old.Text("apiVersion")),
-			"get it in this version, with kubectl get RESOURCE.VERSION.GROUP", "apiVersion")
+	case r.object.APIVersion == "" || r.object.Kind == "":
+		r.checkTypeKeys()
 		return
-	default:
-		verdict, r.update = validator.Update(object, old.Value), true
+	case r.Skip.match(r.gvk):
+		r.outcome = skipped
+		return
+	case c.builtin && r.gvk.Group == kustomize.Group:
+		r.outcome = skipped
+		r.omit(reasonBuild, "kustomizations that are not built", "name the folder of each")
+		return
 	}
-	r.explain(verdict)
-	if r.version.Decl != nil {
-		r.checkDecoding(stored, stored || !r.version.HasStatus())
+	if k := c.custom(groupKind{r.gvk.Group, r.gvk.Kind}, r.item.source); k != nil {
+		r.checkCustom(k)
+	} else if t, schemas := c.published(r.gvk); t != nil {
+		r.checkPublished(t, schemas)
+	} else {
+		r.checkUnknownKind()
 	}
 }
+
+func (r *objectCheck) refuse(name, message, hint string, path ...string) {
+	r.remarks = append(r.remarks, remark{path: path, severity: diag.Error, name: name, message: message, hint: hint})
+}
+
+// omit notes that the object, or its part at a path, goes unchecked.
+func (r *objectCheck) omit(why reason, what, hint string, path ...string) {
+	r.omissions = append(r.omissions, omission{why, what, hint, func() diag.Range { return r.position(remark{path: path}) }})
+}
+
+// fitsRequest refuses an object that is too large for the server to read.
+func (r *objectCheck) fitsRequest() bool {
+	var size jsonval.Counter
+	if r.value.Write(&size); size.Bytes > maxRequest {
+		r.refuse(nameInvalid, fmt.Sprintf("its JSON has %d bytes, and the API server takes at most 3 MiB", size.Bytes), "")
+	}
+	return size.Bytes <= maxRequest
+}
+
+// isStored reports whether the object was read from a server, which alone gives out uids.
+func (r *objectCheck) isStored() bool { return r.item.document.Text("metadata", "uid") != "" }
 
 // locate turns the remarks into findings, in the order of the text.
 func (r *objectCheck) locate() {
@@ -154,29 +133,47 @@ func (r *objectCheck) locate() {
 		r.remarks = append(r.remarks[:maxFindings], remark{severity: worst.severity, name: worst.name, message: fmt.Sprintf("%d more problems are not shown", len(rest))})
 	}
 	for _, m := range r.remarks {
-		var at diag.Range
-		if m.name == nameUnknown {
-			at = r.document.KeyAt(m.path...)
-		} else {
-			at = r.document.At(m.path...)
+		d := diag.Diagnostic{Range: r.position(m), Severity: m.severity, Name: m.name, Message: m.message, Hint: m.hint}
+		if r.item.origin != nil {
+			d.Hint = addLine(d.Hint, "as built from "+r.item.source)
 		}
-		d := diag.Diagnostic{Range: at, Severity: m.severity, Name: m.name, Message: m.message, Hint: m.hint}
-		r.findings = append(r.findings, report.Finding{Diagnostic: d, Object: r.object, Field: strings.TrimPrefix(r.pathTo(m.path).String(), ".")})
+		r.findings = append(r.findings, report.Finding{Diagnostic: d, Object: r.object, Field: r.fieldName(m.path)})
 	}
 	slices.SortStableFunc(r.findings, func(a, b report.Finding) int {
 		lineA, columnA := a.Range.Position()
 		lineB, columnB := b.Range.Position()
-		return cmp.Or(lineA-lineB, columnA-columnB)
+		return cmp.Or(strings.Compare(a.Range.Path(), b.Range.Path()), lineA-lineB, columnA-columnB)
 	})
 	if last := len(r.findings) - 1; r.rulesSkipped && last >= 0 {
-		r.findings[last].Hint = strings.TrimSpace(r.findings[last].Hint + "\nthe CEL rules run only once this object's other errors are corrected")
+		r.findings[last].Hint = addLine(r.findings[last].Hint, "the CEL rules run only once this object's other errors are corrected")
 	}
 }
 
-// pathTo returns the path that keys and indices take through the object.
-func (r *objectCheck) pathTo(keys []string) schema.Path { return schema.PathIn(r.document.Value, keys) }
+func addLine(text, line string) string { return strings.TrimSpace(text + "\n" + line) }
+
+// position returns where the user wrote what a remark is about.
+func (r *objectCheck) position(m remark) diag.Range {
+	d, keys := r.item.document, m.path
+	if r.update && r.Apply != "" {
+		keys, _, _ = manifest.Follow(r.value, d.Value, keys)
+	}
+	if r.item.origin != nil {
+		if source, path := r.item.origin.Find(keys); source != nil {
+			d, keys = source, path
+		}
+	}
+	if m.atKey {
+		return d.KeyAt(keys...)
+	}
+	return d.At(keys...)
+}
+
+// fieldName returns a path as findings show it.
+func (r *objectCheck) fieldName(keys []string) string {
+	return strings.TrimPrefix(schema.PathIn(r.value, keys).String(), ".")
+}
 
 // schemaAt returns the schema of the value at a path, or an empty one.
 func (r *objectCheck) schemaAt(keys []string) *schema.Node {
-	return cmp.Or(r.version.Schema.Lookup(r.pathTo(keys)), &schema.Node{})
+	return cmp.Or(r.schema.Lookup(schema.PathIn(r.value, keys)), &schema.Node{})
 }

@@ -21,28 +21,28 @@ type oldKey struct {
 	namespace, name string
 }
 
-func keyOf(id report.Object, kind *api.Kind) oldKey {
-	key := oldKey{groupKind: groupKindOf(id), name: id.Name}
-	if kind.Scope != api.Cluster {
+func keyOf(id report.Object, scope api.Scope) oldKey {
+	key := oldKey{groupKind: groupKind{gvkOf(id).Group, id.Kind}, name: id.Name}
+	if scope != api.Cluster {
 		key.namespace = cmp.Or(id.Namespace, "default")
 	}
 	return key
 }
 
 // ReadOld keeps those documents whose kinds are in the catalog.
-func ReadOld(documents manifest.Stream, c Catalog, diags *diag.List) *Old {
+func ReadOld(documents manifest.Stream, c *Catalog, diags *diag.List) *Old {
 	o := &Old{objects: map[oldKey]*manifest.Document{}, only: map[oldKey]*manifest.Document{}}
 	for d, problem := range documents {
 		if problem != nil {
 			diags.Add(*problem)
 			continue
 		}
-		id := identify(d)
-		kind := c.kinds[groupKindOf(id)]
-		if kind == nil || id.Name == "" {
+		id := identify(d.Value)
+		scope, known := c.scopeOf(gvkOf(id))
+		if !known || id.Name == "" {
 			continue
 		}
-		key := keyOf(id, kind)
+		key := keyOf(id, scope)
 		if first := o.objects[key]; first != nil {
 			diags.Add(diag.Errorf(d.At("metadata", "name"), nameOld, "the old %s is also at %s", id, first.At("metadata", "name")).WithHint("keep one of them"))
 			continue
@@ -58,15 +58,25 @@ func ReadOld(documents manifest.Stream, c Catalog, diags *diag.List) *Old {
 }
 
 // find returns the object that one replaces, or nil.
-func (o *Old) find(id report.Object, kind *api.Kind) *manifest.Document {
+func (o *Old) find(id report.Object, scope api.Scope) *manifest.Document {
 	if o == nil {
 		return nil
 	}
-	key := keyOf(id, kind)
+	key := keyOf(id, scope)
 	if found := o.objects[key]; found != nil || id.Namespace != "" {
 		return found
 	}
 	// A manifest without a namespace gets one from kubectl's command line.
 	key.namespace = ""
 	return o.only[key]
+}
+
+func (c *Catalog) scopeOf(gvk api.GroupVersionKind) (api.Scope, bool) {
+	if k := c.custom(groupKind{gvk.Group, gvk.Kind}, ""); k != nil {
+		return k.Scope, true
+	}
+	if t, _ := c.published(gvk); t != nil {
+		return t.Resource.Scope, true
+	}
+	return "", false
 }

@@ -25,10 +25,22 @@ type Summary struct {
 	Malformed int `json:"malformed"`
 	// Incomplete is set if a file could not be read, or an object could not be checked.
 	Incomplete bool `json:"incomplete"`
+	// Skipped counts the objects that were left out on purpose.
+	Skipped   int          `json:"skipped"`
+	Unchecked []*Unchecked `json:"unchecked"`
+	HasErrors bool         `json:"-"`
 }
 
 func (s *Summary) count(r result) {
+	has := func(match func(report.Finding) bool) bool { return slices.ContainsFunc(r.findings, match) }
+	invalid := has(func(f report.Finding) bool { return f.Severity == diag.Error })
+	s.HasErrors = s.HasErrors || invalid
+	for _, o := range r.omissions {
+		s.omit(o)
+	}
 	switch r.outcome {
+	case skipped:
+		s.Skipped++
 	case noSchema:
 		s.NoSchema[r.object.APIVersion+" "+r.object.Kind]++
 	case notObject:
@@ -38,16 +50,12 @@ func (s *Summary) count(r result) {
 	case failed:
 		s.Incomplete = true
 	case checked:
-		var invalid, undecodable bool
-		for _, f := range r.findings {
-			invalid, undecodable = invalid || f.Severity == diag.Error, undecodable || f.Name == nameUndecodable
-		}
 		if invalid {
 			s.Invalid++
 		} else {
 			s.Valid++
 		}
-		if undecodable {
+		if has(func(f report.Finding) bool { return f.Name == nameUndecodable }) {
 			s.Undecodable++
 		}
 		if r.update {
@@ -69,6 +77,9 @@ func (s Summary) String() string {
 	if s.Malformed > 0 {
 		text += "; " + diag.Count(s.Malformed, "malformed document")
 	}
+	if s.Skipped > 0 {
+		text += fmt.Sprintf("; %d skipped", s.Skipped)
+	}
 	var kinds []string
 	total := 0
 	for _, kind := range slices.Sorted(maps.Keys(s.NoSchema)) {
@@ -85,5 +96,11 @@ func (s Summary) String() string {
 
 // Report returns the summary for a reporter.
 func (s Summary) Report() report.Summary {
-	return report.Summary{Lines: []string{s.String()}, JSON: s, Incomplete: s.Incomplete}
+	r := report.Summary{JSON: s, Incomplete: s.Incomplete}
+	for _, u := range s.Unchecked {
+		remark := u.remark()
+		r.Remarks, r.Lines = append(r.Remarks, remark), append(r.Lines, report.OneLine(remark))
+	}
+	r.Lines = append(r.Lines, s.String())
+	return r
 }

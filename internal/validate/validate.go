@@ -1,4 +1,4 @@
-// Package validate gives the API server's verdict on a stream of objects, in plain words.
+// Package validate gives the API server's verdict on the objects of files, folders and kustomizations, in plain words.
 package validate
 
 import (
@@ -12,15 +12,18 @@ import (
 	"github.com/crdwright/crdwright/internal/report"
 )
 
-// The names of findings, besides those of package manifest.
+// The names of findings, besides those of packages manifest and kustomize.
 const (
 	nameInvalid     = "invalid"
 	nameRule        = "rule"
 	nameUnknown     = "unknown-field"
 	nameUndecodable = "undecodable"
+	nameSuspect     = "suspect"
 	nameKind        = "kind"
+	nameRemoved     = "removed"
 	nameDeprecated  = "deprecated"
 	nameOld         = "old"
+	nameUnchecked   = "unchecked"
 )
 
 // Rules describes the names of the findings about objects.
@@ -30,14 +33,26 @@ func Rules() []report.Rule {
 		{Name: nameRule, Summary: "A CEL rule of the schema fails."},
 		{Name: nameUnknown, Summary: "The schema has no such field."},
 		{Name: nameUndecodable, Summary: "The Go type cannot decode the value."},
+		{Name: nameSuspect, Summary: "The Go type that the field is likely to have cannot decode the value."},
+		{Name: nameRemoved, Summary: "Kubernetes has removed this version of the kind."},
+		{Name: nameUnchecked, Summary: "A part of the input was not checked."},
 	}
 }
 
 // A Validator checks objects.
 type Validator struct {
-	Catalog Catalog
+	Catalog *Catalog
 	// Old may be nil.
 	Old *Old
+	// Apply is the field manager as which objects are merged into the old ones. If it is "", they replace them.
+	Apply string
+	// Strict makes errors of an object without a schema, and of input that is empty or out of reach.
+	Strict bool
+	Skip   Kinds
+	Ignore Fields
+	As     TypedFields
+	// Variables are Flux's, by name.
+	Variables map[string]string
 	// Timeout is how long one object may take. The default is the API server's limit for a request.
 	Timeout time.Duration
 }
@@ -46,55 +61,37 @@ type outcome uint8
 
 const (
 	checked outcome = iota
+	skipped
 	noSchema
 	notObject
 	malformed
 	failed
+	// absent stands for objects that could not be had.
+	absent
 )
 
-// A result is what became of one document.
+// A result is what became of one item.
 type result struct {
-	outcome  outcome
-	object   report.Object
-	update   bool
-	findings []report.Finding
+	outcome   outcome
+	source    string
+	object    report.Object
+	update    bool
+	findings  []report.Finding
+	omissions []omission
+}
+
+// A Reporter takes the findings of each item, and then the item.
+type Reporter interface {
+	Add(report.Finding)
+	EndCase(report.Case)
 }
 
 // Run checks the documents on every core, and reports the findings in the order of the input.
 // It holds only a few documents at a time.
-func (v Validator) Run(documents manifest.Stream, found func(report.Finding)) Summary {
-	type job struct {
-		document *manifest.Document
-		done     chan result
-	}
-	workers := runtime.GOMAXPROCS(0)
-	jobs, pending := make(chan job, 4*workers), make(chan chan result, 4*workers)
-	for range workers {
-		go func() {
-			for j := range jobs {
-				j.done <- v.checkInTime(j.document)
-			}
-		}()
-	}
-	go func() {
-		defer close(pending)
-		defer close(jobs)
-		for d, problem := range documents {
-			done := make(chan result, 1)
-			pending <- done
-			switch {
-			case problem == nil:
-				jobs <- job{d, done}
-			case problem.Name == manifest.NameRead:
-				done <- result{outcome: failed, findings: []report.Finding{{Diagnostic: *problem}}}
-			default:
-				done <- result{outcome: malformed, findings: []report.Finding{{Diagnostic: *problem}}}
-			}
-		}
-	}()
-	summary := Summary{NoSchema: map[string]int{}}
+func (v *Validator) Run(t *Tree, to Reporter) Summary {
+	summary := Summary{NoSchema: map[string]int{}, Unchecked: []*Unchecked{}}
 	brokenCRDs := map[string]bool{}
-	for done := range pending {
+	for done := range v.start(t) {
 		r := <-done
 		summary.count(r)
 		for _, f := range r.findings {
@@ -104,26 +101,91 @@ func (v Validator) Run(documents manifest.Stream, found func(report.Finding)) Su
 				}
 				brokenCRDs[f.Message] = true
 			}
-			found(f)
+			to.Add(f)
 		}
+		to.EndCase(r.testCase())
 	}
 	if summary.Valid+summary.Invalid+summary.Malformed == 0 && !summary.Incomplete {
-		found(report.Finding{Diagnostic: diag.Warnf(diag.Range{}, nameKind, "nothing was checked: the input has no object of a kind that has a schema")})
+		nothing := diag.Warnf(diag.Range{}, nameKind, "nothing was checked: the input has no object of a kind that has a schema")
+		if v.Strict && !summary.HasErrors && summary.Skipped == 0 {
+			nothing.Severity, summary.Incomplete = diag.Error, true
+		}
+		to.Add(report.Finding{Diagnostic: nothing})
 	} else if v.Old != nil && summary.Updates == 0 {
-		found(report.Finding{Diagnostic: diag.Warnf(diag.Range{}, nameOld, "no object has an old one of the same kind, namespace and name, so none was validated as an update")})
+		to.Add(report.Finding{Diagnostic: diag.Warnf(diag.Range{}, nameOld, "no object has an old one of the same kind, namespace and name, so none was validated as an update")})
 	}
 	return summary
 }
 
-// checkInTime gives up on an object that stalls. CEL's cost limit does not stop quantity("1e-2147483647").
-func (v Validator) checkInTime(d *manifest.Document) result {
-	limit, done := cmp.Or(v.Timeout, time.Minute), make(chan result, 1)
-	go func() { done <- v.check(d) }()
-	select {
-	case r := <-done:
-		return r
-	case <-time.After(limit):
-		late := diag.Errorf(d.At(), manifest.NameLimit, "there is no verdict after %v", limit).WithHint("look for a quantity with a huge exponent")
-		return result{outcome: failed, findings: []report.Finding{{Diagnostic: late, Object: identify(d)}}}
+// A job is an item, and the channel for its result.
+type job struct {
+	item item
+	done chan result
+}
+
+// start returns a channel for each item, in order, on which its result will come.
+func (v *Validator) start(t *Tree) <-chan chan result {
+	workers := runtime.GOMAXPROCS(0)
+	jobs, pending := make(chan job, 16*workers), make(chan chan result, 16*workers)
+	for range workers {
+		go v.work(jobs)
 	}
+	go func() {
+		defer close(pending)
+		defer close(jobs)
+		for it := range t.items(manifest.Options{AsSent: true}) {
+			done := make(chan result, 1)
+			pending <- done
+			jobs <- job{it, done}
+		}
+	}()
+	return pending
+}
+
+// work checks items. If one stalls, another worker takes over: CEL's cost limit does not stop quantity("1e-2147483647").
+func (v *Validator) work(jobs <-chan job) {
+	limit := cmp.Or(v.Timeout, time.Minute)
+	for j := range jobs {
+		if j.item.document == nil {
+			j.done <- v.obstacle(j.item)
+			continue
+		}
+		timer := time.AfterFunc(limit, func() {
+			d := j.item.document
+			late := diag.Errorf(d.At(), manifest.NameLimit, "there is no verdict after %v", limit).WithHint("look for a quantity with a huge exponent")
+			j.done <- result{outcome: failed, source: j.item.source, findings: []report.Finding{{Diagnostic: late, Object: identify(d.Value)}}}
+			v.work(jobs)
+		})
+		r := v.check(j.item)
+		if !timer.Stop() {
+			return
+		}
+		j.done <- r
+	}
+}
+
+// obstacle returns the result for an item that is no document.
+func (v *Validator) obstacle(it item) result {
+	only := func(o outcome, d diag.Diagnostic) result {
+		return result{outcome: o, source: it.source, findings: []report.Finding{{Diagnostic: d}}}
+	}
+	switch o := it.omission; {
+	case o != nil && it.incomplete && v.Strict:
+		return only(failed, diag.Errorf(o.at(), nameUnchecked, "not checked: %s", o.what).WithHint("%s", o.hint))
+	case o != nil:
+		return result{outcome: absent, source: it.source, omissions: []omission{*o}}
+	case it.problem.Name == manifest.NameRead:
+		return only(failed, *it.problem)
+	}
+	return only(malformed, *it.problem)
+}
+
+func (r result) testCase() report.Case {
+	c := report.Case{File: r.source, Object: r.object}
+	if r.outcome != checked && len(r.omissions) > 0 {
+		c.Skipped = "not checked: " + r.omissions[0].what
+	} else if r.outcome != checked {
+		c.Skipped = "not checked"
+	}
+	return c
 }

@@ -12,23 +12,37 @@ import (
 	"github.com/crdwright/crdwright/internal/api/fromfile"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/kube"
-	"github.com/crdwright/crdwright/internal/manifest"
 	"github.com/crdwright/crdwright/internal/report"
 )
 
-func catalog(t *testing.T) Catalog {
+func catalog(t *testing.T) *Catalog {
 	t.Helper()
 	kinds := fromfile.CRDsIn([]byte(`{"apiVersion":"apiextensions.k8s.io/v1","kind":"CustomResourceDefinition","spec":{"group":"example.com","names":{"kind":"Thing"},"versions":[{"name":"v1","served":true,"schema":{"openAPIV3Schema":
 		{"type":"object","properties":{"description":{"type":"string"},"sizes":{"type":"array","items":{"type":"integer","maximum":5}}}}}}]}}`))
-	return NewCatalog(&api.API{Kinds: kinds})
+	c := NewCatalog(0)
+	c.Add(&api.API{Kinds: kinds})
+	return c
 }
 
 func thing(name int, description, sizes string) string {
 	return fmt.Sprintf(`{"apiVersion":"example.com/v1","kind":"Thing","metadata":{"name":"n%d"},"description":%q,"sizes":[%s]}`, name, description, sizes)
 }
 
+type reporterFunc func(report.Finding)
+
+func (add reporterFunc) Add(f report.Finding) { add(f) }
+func (reporterFunc) EndCase(report.Case)      {}
+
+// runOn checks a pipe as --builtin does, which reads it twice.
+func runOn(v Validator, pipe io.Reader, add reporterFunc) Summary {
+	tree := Gather(Inputs{Paths: []string{"-"}, Stdin: pipe, Builtin: true})
+	defer tree.Close()
+	v.Catalog.AddBuiltin(nil, tree)
+	return v.Run(tree, add)
+}
+
 func run(v Validator, text string) (findings []report.Finding, s Summary) {
-	s = v.Run(manifest.Read("f", strings.NewReader(text), manifest.Options{}), func(f report.Finding) { findings = append(findings, f) })
+	s = runOn(v, strings.NewReader(text), func(f report.Finding) { findings = append(findings, f) })
 	return findings, s
 }
 
@@ -58,7 +72,7 @@ func TestRunKeepsOrderInFlatMemory(t *testing.T) {
 		}()
 		var seen int
 		var growth int64
-		summary := Validator{Catalog: catalog(t)}.Run(manifest.Read("f", from, manifest.Options{}), func(f report.Finding) {
+		summary := runOn(Validator{Catalog: catalog(t)}, from, func(f report.Finding) {
 			if f.Object.Name != fmt.Sprint("n", seen) {
 				t.Fatalf("%s: finding %d is %v", form.name, seen, f)
 			}
@@ -84,7 +98,7 @@ func TestLimitsOfOneObject(t *testing.T) {
 	release := make(chan struct{})
 	defer close(release)
 	v.Timeout = time.Millisecond
-	v.Catalog.validators[v.Catalog.kinds[groupKind{"example.com", "Thing"}].Versions[0]] = func() (*kube.Validator, *diag.Diagnostic) {
+	v.Catalog.custom(groupKind{"example.com", "Thing"}, "").versions["v1"].validators[kube.Newest] = func() (*kube.Validator, *diag.Diagnostic) {
 		<-release
 		return nil, &diag.Diagnostic{}
 	}

@@ -71,6 +71,14 @@ func quoteHint(v jsonval.Value) string {
 	return ""
 }
 
+// unquoteHint says what to do about a string where a number or a boolean is wanted.
+func unquoteHint(v jsonval.Value) string {
+	if inner, err := jsonval.Parse([]byte(v.Text)); v.Kind == jsonval.String && err == nil && (inner.Kind == jsonval.Bool || inner.Kind == jsonval.Number) {
+		return "remove the quotes"
+	}
+	return ""
+}
+
 // badNumber says why a number is not one of a Go type or a format.
 func badNumber(numberType string, v jsonval.Value) string {
 	if f := v.Float64(); f != math.Trunc(f) && strings.Contains(numberType, "int") {

@@ -49,10 +49,11 @@ func (r *reader) addCRDs() {
 				WithHint("name a folder or a file that holds only one of them"))
 		}
 	}
-	r.api.Kinds = parallel.Map(distinct, readKind)
+	r.api.Kinds = parallel.Map(distinct, Kind)
 }
 
-func readKind(document *manifest.Document) *api.Kind {
+// Kind reads a document that is a CRD.
+func Kind(document *manifest.Document) *api.Kind {
 	d := &decoder{name: NameCRD}
 	root := document.Root()
 	spec := d.object(root, "spec")

@@ -150,3 +150,10 @@ func (b *builder) KindsOf(t *model.Type, in *model.Package) marker.Kinds {
 	defer b.mu.Unlock()
 	return b.schemas.KindsOf(t, in)
 }
+
+// DecoderOf implements api.GoTypes.
+func (b *builder) DecoderOf(t *model.Type) string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.schemas.DecoderOf(t)
+}

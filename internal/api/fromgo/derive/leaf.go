@@ -24,6 +24,14 @@ type leaf struct {
 	quoted bool
 }
 
+// DecoderOf returns the name of the decoder that reads a type, or "".
+func (b *Builder) DecoderOf(t *model.Type) string {
+	if l := b.leafOf(t); l != nil {
+		return l.name
+	}
+	return ""
+}
+
 // leafOf returns the decoder that reads a type, or nil for a container or a decoder that is not known.
 func (b *Builder) leafOf(t *model.Type) *leaf {
 	t = t.Deref()

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"errors"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crdwright/crdwright/internal/config"
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/validate"
+)
+
+// selectorFlags are the flags of validate that add to the keys of its section in the configuration.
+type selectorFlags struct{ skip, exclude, ignore, as, variables []string }
+
+func (f *selectorFlags) add(cmd *cobra.Command) {
+	set := cmd.Flags()
+	set.StringSliceVar(&f.skip, "skip", nil, "do not check objects of these `KINDS`")
+	set.StringArrayVar(&f.exclude, "exclude", nil, "do not check the files, folders and remote bases that match `GLOB`; may be repeated")
+	set.StringArrayVar(&f.ignore, "ignore", nil, "drop the findings at and below a field's `PATH`, or KIND:PATH; may be repeated")
+	set.StringArrayVar(&f.as, "as", nil, "decode a field as a Go type, by `PATH=TYPE`, as in spec.interval=duration; may be repeated")
+	set.StringArrayVar(&f.variables, "var", nil, "substitute one of Flux's variables, by `NAME=VALUE`; may be repeated")
+}
+
+// apply puts the configuration's settings, and then the flags, into a validator and its inputs.
+func (f *selectorFlags) apply(env Env, file *config.File, v *validate.Validator, in *validate.Inputs, diags *diag.List) {
+	fromFile := func(texts []config.Text, add func(string) error) {
+		for _, text := range texts {
+			if err := add(text.Value); err != nil {
+				diags.Add(diag.Errorf(text.At, "config", "cannot read %q", text.Value).WithHint("%v", err))
+			}
+		}
+	}
+	fromFlag := func(name string, values []string, add func(string) error) {
+		for _, value := range values {
+			if err := add(value); err != nil {
+				diags.Add(usageError("cannot read --%s %q", name, value).WithHint("%v", err))
+			}
+		}
+	}
+	settings := file.Validate
+	fromFile(settings.Skip, v.Skip.Add)
+	fromFlag("skip", f.skip, v.Skip.Add)
+	fromFile(settings.Ignore, v.Ignore.Add)
+	fromFlag("ignore", f.ignore, v.Ignore.Add)
+	fromFile(settings.As, v.As.Add)
+	fromFlag("as", f.as, v.As.Add)
+	if file.At.IsValid() {
+		// The configuration is no manifest.
+		_ = in.Exclude.Add(filepath.Dir(file.At.Path()), "./"+filepath.Base(file.At.Path()))
+	}
+	fromFile(settings.Exclude, func(glob string) error { return in.Exclude.Add(filepath.Dir(file.At.Path()), glob) })
+	fromFlag("exclude", f.exclude, func(glob string) error { return in.Exclude.Add(env.Dir, glob) })
+
+	v.Variables = map[string]string{}
+	maps.Copy(v.Variables, settings.Variables)
+	fromFlag("var", f.variables, func(text string) error {
+		name, value, ok := strings.Cut(text, "=")
+		if !ok || !regexp.MustCompile(`^[_a-zA-Z]\w*$`).MatchString(name) {
+			return errors.New("write NAME=VALUE, with letters, digits and _ in the name")
+		}
+		v.Variables[name] = value
+		return nil
+	})
+}
