@@ -143,10 +143,13 @@ func (k *Kind) FileName(suffix string) string {
 	return k.Group + "_" + k.Names.Plural + suffix + ".yaml"
 }
 
-// IsWhole reports whether no error has left a hole in the kind. A marker that was passed over leaves none.
-func (k *Kind) IsWhole() bool {
-	return !slices.ContainsFunc(Blocking(k.Problems), func(d diag.Diagnostic) bool {
-		return !slices.Contains([]string{"markerscope", "malformedmarker", "markervalue"}, d.Name)
+// IsWhole reports whether no error has left a hole in the kind.
+func (k *Kind) IsWhole() bool { return len(Holes(k.Problems)) == 0 }
+
+// Holes returns the errors that have left a hole in a schema. A marker that was passed over leaves none.
+func Holes(problems *diag.Group) []diag.Diagnostic {
+	return slices.DeleteFunc(Blocking(problems), func(d diag.Diagnostic) bool {
+		return slices.Contains([]string{"markerscope", "malformedmarker", "markervalue"}, d.Name)
 	})
 }
 

@@ -124,7 +124,9 @@ func (l *releaseLoader) read(dir string, names []string, configPath string) {
 	env.Dir, flags.config = dir, configPath
 	switch {
 	case namesPackages(dir, names[0]):
-		l.API = usable(flags.load(env, names, &l.diags).API(), &l.diags)
+		// Nobody can correct a marker in a release, and it had no effect then either.
+		l.API = flags.load(env, names, &l.diags).API()
+		l.diags.Add(api.Holes(l.API.Problems)...)
 	case l.root != "":
 		// Positions name a file as its path does, and relocate needs the whole of it.
 		names = slices.Clone(names)
