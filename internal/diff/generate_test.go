@@ -56,7 +56,7 @@ func (g generator) constraint(n object) (keyword string, value any) {
 	}
 	stringOptions := []option{{"pattern", pick(g, patterns...)}, {"minLength", g.IntN(3)}, {"maxLength", g.IntN(4)}, {"enum", some(texts...)}}
 	numberOptions := []option{{"minimum", g.IntN(5) - 2}, {"maximum", g.IntN(6)}, {"multipleOf", 1 + g.IntN(3)}, {"enum", some(0, 1, 2, 3, 4)}}
-	options := []option{{"minLength", 1}}
+	var options []option
 	switch n["type"] {
 	case "string":
 		options = append(stringOptions, option{"format", pick(g, "ipv4", "hostname")})

@@ -99,7 +99,8 @@ func (v *versionPair) walk(r route) {
 
 // isEqual reports whether two schemas differ in nothing but their documentation.
 func (p *kindPair) isEqual(n nodePair) bool {
-	if n.old == n.new || n.old == nil || n.new == nil {
+	// A value that no schema describes keeps its null, unlike one whose schema only looks the same.
+	if n.old == n.new || n.old == nil || n.new == nil || prove.IsImplied(n.old) || prove.IsImplied(n.new) {
 		return n.old == n.new
 	}
 	equal, known := p.equal[n]

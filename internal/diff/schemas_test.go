@@ -185,6 +185,8 @@ func TestDefaultsAndNulls(t *testing.T) {
 		{a(""), with("a: {type: string}, b: {type: object, default: {}, maxProperties: 0, properties: {c: {type: string, default: x}}}"), "breaking defaultchanged {}"},
 		{a(", nullable: true"), a(""), "breaking nullablechanged"},
 		{a(", nullable: true") + ", required: [a]", a("") + ", required: [a]", `breaking nullablechanged {"a":null}`},
+		{"type: object, OPEN", with("a: {OPEN}") + ", OPEN", "breaking nullablechanged"},
+		{"type: object, OPEN", with("a: {OPEN, nullable: true}") + ", OPEN", ""},
 		{a(""), a(", nullable: true"), "safe valueswidened"},
 		{a(", enum: [x]"), a(", enum: [x], nullable: true"), `breaking nullablechanged {"a":null}`},
 		{a(", default: x"), a(", default: x, nullable: true"), "breaking nullablechanged"},
