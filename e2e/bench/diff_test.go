@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/crdwright/crdwright/e2e/harness"
 )
@@ -52,7 +53,9 @@ func timeDiff(b *testing.B, dir, summary string, args ...string) {
 	if r := command.Run(b); r.ExitCode > 1 || !strings.Contains(r.Stdout, summary) {
 		b.Fatalf("want %q in\n%s%s", summary, r.Stdout, r.Stderr)
 	}
+	var cpu time.Duration
 	for b.Loop() {
-		command.Run(b)
+		cpu += command.Run(b).CPU
 	}
+	b.ReportMetric(float64(cpu.Milliseconds())/float64(b.N), "cpu-ms")
 }

@@ -107,7 +107,8 @@ func (c Command) String() string {
 type Result struct {
 	Stdout, Stderr string
 	ExitCode       int
-	Wall           time.Duration
+	// CPU is the user and system time of the process and its children, which other load changes little.
+	Wall, CPU time.Duration
 	// PeakRSS is the peak resident size in bytes of the process or of its largest child.
 	// On Linux it is never below that of the test itself.
 	PeakRSS int64
@@ -165,5 +166,6 @@ func (c Command) run() (Result, error) {
 	if runtime.GOOS != "darwin" {
 		peak *= 1024
 	}
-	return Result{Stdout: stdout.String(), Stderr: stderr.String(), ExitCode: cmd.ProcessState.ExitCode(), Wall: wall, PeakRSS: peak}, nil
+	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	return Result{Stdout: stdout.String(), Stderr: stderr.String(), ExitCode: cmd.ProcessState.ExitCode(), Wall: wall, CPU: cpu, PeakRSS: peak}, nil
 }
