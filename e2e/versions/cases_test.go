@@ -40,6 +40,7 @@ var cases = []crdCase{
 	{"1.34", "string", short + rule("isSemver(self)"), ""},
 	{"1.35", "[]int32", few + rule("self.sort() == self"), ""},
 	{"1.35", "[]int32", few + rule("size(self.distinct()) == size(self)"), ""},
+	{"1.30", "string", short + rule("!oldSelf.hasValue() || self == oldSelf.value()") + ",optionalOldSelf=true", ""},
 
 	// Names in CEL.
 	{"1.30", "Pair", rule("has(self.__namespace__)"), ""},

@@ -97,7 +97,7 @@ func (raw rawRefusal) in(k *api.Kind) Refusal {
 		}
 		// The lines after the first draw the rule with a caret.
 		r.Detail, _, _ = strings.Cut(r.Detail, "\n")
-		r.Detail = strings.ReplaceAll(r.Detail, "ERROR: <input>:", "at ")
+		r.Detail = strings.NewReplacer("ERROR: <input>:", "at ", " (in container '')", "").Replace(r.Detail)
 	case strings.Contains(r.Detail, "must be map if x-kubernetes-list-map-keys"):
 		r.Cause = KeysWithoutMap
 	case r.Keyword == "default" && r.Detail == "(required value)":

@@ -29,7 +29,7 @@ func check(p *project.Project, own config.CRD, kinds []*api.Kind, sizes schema.S
 		}
 		return nil
 	})
-	nodes := nodeChecker{server: p.Kubernetes, seen: map[*schema.Node]bool{}, bytes: map[*schema.Node]bool{}, said: map[diag.Range]bool{}}
+	nodes := nodeChecker{server: p.Kubernetes, seen: map[*schema.Node]bool{}, bytes: map[*schema.Node]bool{}, strings: map[string]bool{}, said: map[diag.Range]bool{}}
 	for _, k := range slices.DeleteFunc(slices.Clone(kinds), func(k *api.Kind) bool { return !k.IsWhole() }) {
 		ds = append(ds, checkVersions(k)...)
 		for _, v := range k.Versions {
@@ -49,10 +49,11 @@ type nodeChecker struct {
 	server kube.Version
 	about  diag.About
 	seen   map[*schema.Node]bool
-	// bytes memoizes holdsBytes.
-	bytes map[*schema.Node]bool
-	found []diag.Diagnostic
-	said  map[diag.Range]bool
+	// bytes memoizes holdsBytes, and strings hasString.
+	bytes   map[*schema.Node]bool
+	strings map[string]bool
+	found   []diag.Diagnostic
+	said    map[diag.Range]bool
 }
 
 func (c *nodeChecker) visit(l location) {
@@ -63,7 +64,7 @@ func (c *nodeChecker) visit(l location) {
 	c.seen[n] = true
 	if slices.ContainsFunc(n.Origin.Marks, func(m schema.Mark) bool { return m.At.IsValid() }) {
 		c.report(checkFormat(n, c.server))
-		c.report(checkSatisfiable(l))
+		c.report(c.checkSatisfiable(l))
 		c.report(c.checkBytes(l))
 	}
 	for step, child := range n.Children() {

@@ -1,25 +1,27 @@
 package crd
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math"
-	"regexp/syntax"
 	"slices"
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/diff/automaton"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // checkSatisfiable warns about keywords that together admit no value. A least that is above its most is found when the schema is derived.
-func checkSatisfiable(l location) []diag.Diagnostic {
+func (c *nodeChecker) checkSatisfiable(l location) []diag.Diagnostic {
 	n := l.node
 	if ds := checkEnum(l); ds != nil {
 		return ds
 	}
-	why, defs := contradiction(n)
+	why, defs := c.contradiction(n)
 	for _, def := range defs {
 		if at, marked := n.Origin.Marked(def.Keyword); marked {
 			return []diag.Diagnostic{diag.Warnf(at, "bounds", "no value of %s can pass: %s", l.name(), why).WithHint("correct or remove %s", def.Short())}
@@ -66,7 +68,7 @@ func checkEnum(l location) []diag.Diagnostic {
 }
 
 // contradiction says why no value meets a schema, and which markers may be to blame. It returns none if one may.
-func contradiction(n *schema.Node) (why string, blamed []*marker.Def) {
+func (c *nodeChecker) contradiction(n *schema.Node) (why string, blamed []*marker.Def) {
 	isClosed := n.Type == schema.Object && n.AdditionalProperties == nil && !n.PreserveUnknownFields && !n.EmbeddedResource
 	switch {
 	case n.MultipleOf != nil && *n.MultipleOf <= 0:
@@ -79,20 +81,48 @@ func contradiction(n *schema.Node) (why string, blamed []*marker.Def) {
 		return fmt.Sprintf("it has %s, and needs %d", diag.Count(len(n.Properties), "field"), *n.MinProperties), []*marker.Def{marker.MinProperties}
 	case n.ListType == "set" && n.MinItems != nil && n.Items != nil && len(n.Items.Enum) > 0 && int(*n.MinItems) > len(n.Items.Enum):
 		return fmt.Sprintf("it needs %d different items, and their enum has %d", *n.MinItems, len(n.Items.Enum)), []*marker.Def{marker.MinItems}
-	case n.Type != schema.String || n.MinLength == nil && n.MaxLength == nil:
-		return "", nil
-	case n.MinLength != nil && n.MaxLength != nil && *n.MinLength > *n.MaxLength && !n.Origin.Stated(marker.MaxLength.Keyword):
-		return fmt.Sprintf("its Go type takes at most %d characters", *n.MaxLength), []*marker.Def{marker.MinLength}
-	}
-	for _, part := range append([]*schema.Node{n}, n.AllOf...) {
-		least, most := matchLengths(part.Pattern)
-		if n.MaxLength != nil && least > float64(*n.MaxLength) {
-			return fmt.Sprintf("its pattern needs %v characters, and it may have %d", least, *n.MaxLength), []*marker.Def{marker.MaxLength, marker.Pattern}
-		} else if n.MinLength != nil && most < float64(*n.MinLength) {
-			return fmt.Sprintf("its pattern allows %v characters, and it needs %d", most, *n.MinLength), []*marker.Def{marker.MinLength, marker.Pattern}
+	case n.Type != schema.String:
+	case n.MinLength != nil && n.MaxLength != nil && *n.MinLength > *n.MaxLength:
+		if !n.Origin.Stated(marker.MaxLength.Keyword) {
+			return fmt.Sprintf("its Go type takes at most %d characters", *n.MaxLength), []*marker.Def{marker.MinLength}
 		}
+	default:
+		return c.patternContradiction(n)
 	}
 	return "", nil
+}
+
+// patternContradiction is contradiction for the patterns and the lengths of a string.
+func (c *nodeChecker) patternContradiction(n *schema.Node) (why string, blamed []*marker.Def) {
+	blamed = []*marker.Def{marker.MaxLength, marker.MinLength, marker.Pattern}
+	q := automaton.Query{MinLength: *cmp.Or(n.MinLength, new(int64(0))), MaxLength: *cmp.Or(n.MaxLength, new(int64(-1)))}
+	for _, part := range append([]*schema.Node{n}, n.AllOf...) {
+		if part.Pattern != "" {
+			q.Match = append(q.Match, part.Pattern)
+		}
+	}
+	if len(q.Match) == 0 || !slices.ContainsFunc(blamed, func(def *marker.Def) bool { return n.Origin.Stated(def.Keyword) }) || c.hasString(q) {
+		return "", nil
+	}
+	switch unbounded := (automaton.Query{Match: q.Match, MaxLength: -1}); {
+	case c.hasString(unbounded):
+		return "no string of a length that it admits matches its pattern", blamed
+	case len(q.Match) > 1:
+		return "no string matches both its Pattern and that of its type", []*marker.Def{marker.Pattern}
+	}
+	return "no string matches its pattern", []*marker.Def{marker.Pattern}
+}
+
+// hasString reports false only if it is sure that no string fits a query.
+func (c *nodeChecker) hasString(q automaton.Query) bool {
+	key := fmt.Sprintf("%q %d %d", q.Match, q.MinLength, q.MaxLength)
+	has, known := c.strings[key]
+	if !known {
+		_, err := automaton.Find(q)
+		has = !errors.Is(err, automaton.ErrNone)
+		c.strings[key] = has
+	}
+	return has
 }
 
 // hasInteger reports false if the bounds leave room for a number, but not for a whole multiple.
@@ -111,45 +141,4 @@ func hasInteger(n *schema.Node) bool {
 		step = *n.MultipleOf
 	}
 	return math.Ceil(least/step)*step <= most
-}
-
-// matchLengths returns bounds on the length of the strings in which a pattern finds a match.
-func matchLengths(pattern string) (least, most float64) {
-	re, err := syntax.Parse(pattern, syntax.Perl)
-	if pattern == "" || err != nil {
-		return 0, math.Inf(1)
-	}
-	least, most = lengths(re)
-	if re.Op != syntax.OpConcat || re.Sub[0].Op != syntax.OpBeginText || re.Sub[len(re.Sub)-1].Op != syntax.OpEndText {
-		most = math.Inf(1)
-	}
-	return least, most
-}
-
-func lengths(re *syntax.Regexp) (least, most float64) {
-	var leasts, mosts []float64
-	for _, sub := range re.Sub {
-		l, m := lengths(sub)
-		leasts, mosts, least, most = append(leasts, l), append(mosts, m), least+l, most+m
-	}
-	switch re.Op {
-	case syntax.OpLiteral:
-		return float64(len(re.Rune)), float64(len(re.Rune))
-	case syntax.OpCharClass, syntax.OpAnyChar, syntax.OpAnyCharNotNL:
-		return 1, 1
-	case syntax.OpAlternate:
-		return slices.Min(leasts), slices.Max(mosts)
-	case syntax.OpQuest:
-		return 0, most
-	case syntax.OpStar:
-		return 0, math.Inf(1)
-	case syntax.OpPlus:
-		return least, math.Inf(1)
-	case syntax.OpRepeat:
-		if re.Max < 0 || math.IsInf(most, 1) {
-			return least * float64(re.Min), math.Inf(1)
-		}
-		return least * float64(re.Min), most * float64(re.Max)
-	}
-	return least, most
 }

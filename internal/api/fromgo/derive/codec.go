@@ -103,17 +103,20 @@ func (c decodeCheck) unread(t *model.Type, reader *model.Selection) []finding {
 
 // lostDecoder returns a type that a struct inlines, at any depth, and whose schema is that of its unmarshaler.
 // The struct itself must have none, as happens when two embedded types each bring one.
-func lostDecoder(t *model.Type, depth int) *model.Type {
-	for _, f := range t.Underlying().Fields {
-		if f.Role() != model.Promoted || depth == maxDelegates {
-			continue
-		}
-		inner := f.Type().Deref()
-		if !readsByFields(inner) {
-			return inner
-		}
-		if lost := lostDecoder(inner, depth+1); lost != nil {
-			return lost
+func lostDecoder(t *model.Type) *model.Type {
+	seen := map[*model.Decl]bool{}
+	for queue := []*model.Type{t}; len(queue) > 0; queue = queue[1:] {
+		for _, f := range queue[0].Underlying().Fields {
+			if f.Role() != model.Promoted {
+				continue
+			}
+			inner := f.Type().Deref()
+			if !readsByFields(inner) {
+				return inner
+			}
+			if !seen[inner.Decl] {
+				seen[inner.Decl], queue = true, append(queue, inner)
+			}
 		}
 	}
 	return nil

@@ -147,7 +147,7 @@ func (c decodeCheck) known(t *model.Type, k *knownType) []finding {
 // builtin checks a type that encoding/json reads by its own rules.
 func (c decodeCheck) builtin(t *model.Type) []finding {
 	u, reads := t.Underlying(), builtinKinds(t)
-	if lost := lostDecoder(t, 0); lost != nil {
+	if lost := lostDecoder(t); lost != nil {
 		return c.at(t, diag.Warnf(diag.Range{}, nameCodec, "%s does not get the %s of the embedded %s, because another field has one too, so Go reads it by its fields",
 			t, lost.Codec().Decoder().Name, lost).WithHint("give the embedded fields names"))
 	}
