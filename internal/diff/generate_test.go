@@ -87,7 +87,7 @@ func (g generator) edit(n object) {
 		keyword, value := g.constraint(n)
 		return object{keyword: value}
 	}
-	switch keyword := pick(g, "", "", "", "", "remove", "remove", "rule", "rule", "rule", "junctor", "nullable", "other"); keyword {
+	switch keyword := pick(g, "", "", "", "", "remove", "remove", "rule", "rule", "rule", "junctor", "nullable", "default", "other"); keyword {
 	case "":
 		maps.Copy(n, part())
 	case "remove":
@@ -104,6 +104,10 @@ func (g generator) edit(n object) {
 		}
 	case "nullable":
 		n["nullable"] = true
+	case "default":
+		if value := g.value(n); value != nil {
+			n["default"] = value
+		}
 	default:
 		switch n["type"] {
 		case "string":

@@ -132,7 +132,7 @@ func drawPair(t *testing.T, g generator) (before object, old, updated string) {
 	if err := json.Unmarshal([]byte(old), &after); err != nil {
 		t.Fatal(err)
 	}
-	for updated = old; updated == old; updated = valuesearch.Encode(after) {
+	for updated = old; updated == old || g.IntN(4) == 0; updated = valuesearch.Encode(after) {
 		g.mutate(after)
 	}
 	return before, old, updated
