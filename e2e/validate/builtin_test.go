@@ -171,8 +171,8 @@ const removed = "(removed)"
 var (
 	// isRange matches the server's words for an integer that is out of range.
 	isRange = regexp.MustCompile(`Invalid value: -?\d+: must be (between|greater than|less than|a number between|non-negative)`)
-	// dependsOnMore matches the refusals of an integer that depend on another field, or on the server's flags.
-	dependsOnMore = regexp.MustCompile(`than terminationGracePeriodSeconds|when maxSurge is 0|range of valid ports is|named .exempt.`)
+	// dependsOnMore matches the refusals of an integer that depend on another field, on the kind, or on the server's flags.
+	dependsOnMore = regexp.MustCompile(`than terminationGracePeriodSeconds|when maxSurge is 0|range of valid ports is|named .exempt.|metadata.generation`)
 )
 
 func TestBuiltinKindsAgreeWithServer(t *testing.T) {

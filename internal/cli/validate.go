@@ -111,6 +111,7 @@ func (f *validateFlags) run(env Env, files []string) int {
 
 	r := env.reporter(env.Stdout, f.format, report.Standard, validate.Rules())
 	summary := validator.Run(tree, r)
+	r.AddAll(f.unusedTypes(validator.As))
 	// A command line that has lost its --crds must not turn green.
 	if noSource && len(summary.NoSchema) > 0 && !summary.HasErrors {
 		summary.Incomplete = true

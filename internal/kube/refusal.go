@@ -129,7 +129,8 @@ func follow(n *schema.Node, field string) (path schema.Path, rest string) {
 // Keys returns the keys and indices that lead to a refusal's cause in the manifest of its kind.
 func (r Refusal) Keys(k *api.Kind) []string {
 	if r.Field != "" {
-		return resolve(r.Field, Unstructured(k.Manifest))
+		// Only a label or an annotation has dots in its key, and the server does not name those.
+		return strings.FieldsFunc(r.Field, func(c rune) bool { return c == '.' || c == '[' || c == ']' })
 	}
 	keys := []string{"spec", "versions", strconv.Itoa(slices.Index(k.Versions, r.Version)), "schema", "openAPIV3Schema"}
 	for _, step := range r.Path {

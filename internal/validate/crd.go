@@ -3,6 +3,7 @@ package validate
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/fromfile"
@@ -29,10 +30,14 @@ func (r *objectCheck) checkCRD() {
 		return
 	}
 	for _, refusal := range r.Catalog.server.CheckCRDs([]*api.Kind{k})[0] {
+		// The server fills in the status, and these names, from fields that are then refused themselves.
+		if strings.HasPrefix(refusal.Field, "status.") || k.Names.Kind == "" && slices.Contains([]string{"spec.names.singular", "spec.names.listKind"}, refusal.Field) {
+			continue
+		}
 		hint := ""
 		if refusal.Since != 0 {
 			hint = "Kubernetes " + refusal.Since.String() + " admits it"
 		}
-		r.refuse(nameInvalid, refusal.Detail, hint, refusal.Keys(k)...)
+		r.refuse(nameInvalid, strings.Replace(refusal.Detail, "(required value)", "this field is required", 1), hint, refusal.Keys(k)...)
 	}
 }

@@ -145,7 +145,7 @@ func (w *publishedWalk) members(v jsonval.Value, n *schema.Node, typeName string
 	}
 	for _, name := range proven {
 		if v.Lookup(name).Kind == jsonval.Null {
-			w.remark(diag.Error, "this field is required", "", name)
+			w.refuseValue("this field is required", name)
 		}
 	}
 	for _, name := range n.Required {
@@ -162,7 +162,7 @@ func (w *publishedWalk) checkRange(n int64) {
 	}
 	field := w.field
 	field.Object, field.Path = w.value, w.path
-	severity, hint, message := diag.Error, "", ""
+	var message string
 	switch allowed := field.Range(); {
 	case allowed.Min != nil && n < *allowed.Min:
 		message = fmt.Sprintf("%d is too small; the least is %d", n, *allowed.Min)
@@ -172,7 +172,17 @@ func (w *publishedWalk) checkRange(n int64) {
 		return
 	}
 	if field.IsGated() {
-		severity, hint = diag.Warning, "the server refuses it if the field's feature gate is on, and else drops it"
+		w.remark(diag.Warning, message, "the server refuses it if the field's feature gate is on, and else drops it")
+	} else {
+		w.refuseValue(message)
 	}
-	w.remark(severity, message, hint)
+}
+
+// refuseValue reports what the server's validation refuses, after the object has been decoded.
+func (w *publishedWalk) refuseValue(message string, below ...string) {
+	if server := w.Catalog.server; builtin.IsValidatedLate(server, w.gvk.Kind, w.path) {
+		w.remark(diag.Warning, message, "Kubernetes "+server.String()+" stores it, and then fails to create the pods", below...)
+	} else {
+		w.remark(diag.Error, message, "", below...)
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/gotype"
@@ -88,6 +89,7 @@ type TypedFields []typedField
 type typedField struct {
 	field
 	decoder string
+	used    *atomic.Bool
 }
 
 var typeNames = map[string]string{
@@ -108,7 +110,7 @@ func (fs *TypedFields) Add(text string) error {
 	}
 	f, err := parseField(text[:end], "$")
 	if err == nil {
-		*fs = append(*fs, typedField{f, decoder})
+		*fs = append(*fs, typedField{f, decoder, new(atomic.Bool)})
 	}
 	return err
 }
@@ -117,11 +119,15 @@ func (fs *TypedFields) Add(text string) error {
 func (fs TypedFields) decoderOf(gvk api.GroupVersionKind, name string) string {
 	for _, f := range slices.Backward(fs) {
 		if f.match(gvk, name) {
+			f.used.Store(true)
 			return f.decoder
 		}
 	}
 	return ""
 }
+
+// WasUsed reports whether the ith entry has typed a value.
+func (fs TypedFields) WasUsed(i int) bool { return fs[i].used.Load() }
 
 // Globs selects files, with all that is below them, and the addresses of remote bases.
 type Globs []glob

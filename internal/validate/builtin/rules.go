@@ -57,6 +57,14 @@ func IsOptional(typeName, field string) bool {
 	return slices.Contains(optional[typeName], field)
 }
 
+// statefulSetTemplatesSince is the first version that validates the templates of a StatefulSet.
+const statefulSetTemplatesSince kube.Version = 34
+
+// IsValidatedLate reports whether a server validates the value at a path only once it makes another object from it.
+func IsValidatedLate(server kube.Version, kind string, path []string) bool {
+	return kind == "StatefulSet" && server.Before(statefulSetTemplatesSince) && len(path) > 1 && (path[1] == "template" || path[1] == "volumeClaimTemplates")
+}
+
 // NeedsName is false for a request such as a TokenReview, which is not stored, and for a LimitRange, which the server names.
 func NeedsName(kind string) bool {
 	return !strings.HasSuffix(kind, "Review") && kind != "TokenRequest" && kind != "LimitRange"
