@@ -105,6 +105,13 @@ func differences(newer, older *Field) (what []string) {
 		return strings.Repeat(">", r.Depth) + strings.Join(strings.Fields(r.Expression), "")
 	}
 	gained, lost := len(missing(newer.Rules, older.Rules, expression)), len(missing(older.Rules, newer.Rules, expression))
+	if newer.Immutable != older.Immutable {
+		what = append(what, choose(newer.Immutable, "now immutable", "no longer immutable"))
+		// That names the one rule that has come or gone.
+		if gained+lost == 1 {
+			return what
+		}
+	}
 	addIf(gained > 0 && lost > 0, "different rules")
 	addIf(gained > 0 && lost == 0, choose(gained == 1, "a new rule", "new rules"))
 	addIf(gained == 0 && lost > 0, "fewer rules")

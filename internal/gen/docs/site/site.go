@@ -150,10 +150,10 @@ func (w *pageWriter) frame(title string, groups []group, current *reference.Kind
 	for _, g := range groups {
 		// A large API lists the kinds of the page's own group only.
 		if len(groups) > maxOpenGroups && (current == nil || current.Page.Group != g.name) {
-			w.printf(`<h2><a href="%sindex.html#%s">%s</a></h2>`+"\n", w.root, g.name, g.name)
+			w.printf(`<h2><a href="%sindex.html#%s">%s</a></h2>`+"\n", w.root, g.name, breakable(g.name))
 			continue
 		}
-		w.printf("<h2>%s</h2>\n<ul>\n", g.name)
+		w.printf("<h2>%s</h2>\n<ul>\n", breakable(g.name))
 		for _, k := range g.kinds {
 			isCurrent := current != nil && current.CRD == k.CRD
 			if isCurrent {
@@ -170,11 +170,11 @@ func (w *pageWriter) frame(title string, groups []group, current *reference.Kind
 
 const maxOpenGroups = 12
 
-// breakable lets a line break between the words of a long name in camel case.
+// breakable lets a line break between the words of a long name, in camel case or with dots.
 func breakable(name string) (m markup) {
 	start := 0
 	for i := 1; i < len(name) && len(name) > 20; i++ {
-		if name[i] >= 'A' && name[i] <= 'Z' && name[i-1] >= 'a' && name[i-1] <= 'z' {
+		if name[i-1] == '.' || name[i] >= 'A' && name[i] <= 'Z' && name[i-1] >= 'a' && name[i-1] <= 'z' {
 			m, start = m+escape(name[start:i])+"<wbr>", i
 		}
 	}
