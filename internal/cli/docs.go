@@ -17,6 +17,7 @@ import (
 	"github.com/crdwright/crdwright/internal/gen/docs"
 	"github.com/crdwright/crdwright/internal/gen/docs/reference"
 	"github.com/crdwright/crdwright/internal/gen/helm"
+	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/locate"
 	"github.com/crdwright/crdwright/internal/output"
 )
@@ -60,6 +61,8 @@ Exits with 1 on an error, or a difference under --check.`,
 		case slices.Contains(sources, "-") && slices.Contains(f.against, "-"):
 			return 0, errors.New("standard input can give only one of the present and an earlier release")
 		}
+		// A core is idle while the packages are located.
+		go kube.WarmUp()
 		diags := &diag.List{}
 		a, file := f.read(env, sources, diags)
 		checkAccept(file, diags)
@@ -114,9 +117,10 @@ func (f *docsFlags) read(env Env, sources []string, diags *diag.List) (*api.API,
 func newestFirst(releases []release) (sorted []reference.Release) {
 	for _, r := range releases {
 		name := r.Name
-		if name == "-" {
+		switch name {
+		case "-":
 			name = "the previous release"
-		} else if name == r.Source {
+		case r.Source:
 			name = versionIn(name)
 		}
 		sorted = append(sorted, reference.Release{Name: name, API: r.API})

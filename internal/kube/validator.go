@@ -88,6 +88,12 @@ func (server Version) compile(n *schema.Node, isRoot bool) (c compiled, err erro
 	return c, nil
 }
 
+// WarmUp builds what all validators share, CEL's environment and its parser's tables, for which the first few would otherwise wait.
+func WarmUp() {
+	// The schema is valid.
+	_, _ = NewValueValidator(&schema.Node{Keywords: schema.Keywords{Type: schema.String, Rules: []schema.Rule{{Rule: "[self].all(s, s == '' || size(s) > 0)"}}}})
+}
+
 // Create validates a request to create an object.
 func (v *Validator) Create(object jsonval.Value) Verdict {
 	return v.admit(object, sent, nil, !v.status)

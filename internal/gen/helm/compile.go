@@ -26,6 +26,7 @@ func generatorsOf(entry config.HelmObjects) []string {
 
 // compile parses each text of the configuration, and reports what is wrong with it.
 func (c *Chart) compile() {
+	validKey := regexp.MustCompile(`^([a-z0-9]([-.a-z0-9]*[a-z0-9])?/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$`)
 	c.compileValues(c.config.Service.Name, c.config.Service.Namespace)
 	for _, entry := range c.config.Objects {
 		c.compileCondition(entry.If)
@@ -34,7 +35,7 @@ func (c *Chart) compile() {
 		for _, e := range slices.Concat(entry.Labels, entry.Annotations) {
 			c.compileCondition(e.If)
 			c.compileValues(e.Value)
-			if ok, _ := regexp.MatchString(`^([a-z0-9]([-.a-z0-9]*[a-z0-9])?/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$`, e.Key.Value); !ok && e.Key.At.IsValid() {
+			if !validKey.MatchString(e.Key.Value) && e.Key.At.IsValid() {
 				c.fail(e.Key.At, "write a name with an optional prefix, as in example.com/tier", "%q is not the key of a label or an annotation", e.Key.Value)
 			}
 		}

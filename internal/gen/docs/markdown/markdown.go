@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/docs/prose"
@@ -19,8 +20,9 @@ const notice = "<!-- " + reference.Notice + " -->\n\n"
 
 // Render returns an index, and a page for each version of a group.
 func Render(r *reference.Reference) []gen.File {
+	cells := &sync.Map{}
 	return append(parallel.Map(r.Pages, func(p *reference.Page) gen.File {
-		w := &pageWriter{}
+		w := &pageWriter{cells: cells}
 		w.page(p)
 		return gen.File{Name: fileName(p), Data: append(bytes.TrimRight(w.Bytes(), "\n"), '\n')}
 	}), gen.File{Name: "index.md", Data: index(r)})
@@ -43,12 +45,29 @@ func index(r *reference.Reference) []byte {
 	return b.Bytes()
 }
 
-type pageWriter struct{ bytes.Buffer }
+type pageWriter struct {
+	bytes.Buffer
+	// cells holds each description as a cell, under the address of its first block. Versions share most of theirs.
+	cells *sync.Map
+}
+
+func (w *pageWriter) cell(t prose.Text) string {
+	if len(t) == 0 {
+		return ""
+	}
+	text, ok := w.cells.Load(&t[0])
+	if !ok {
+		text = cell(t)
+		w.cells.Store(&t[0], text)
+	}
+	return text.(string)
+}
 
 // block writes text that is followed by a blank line, unless it is empty.
 func (w *pageWriter) block(text string) {
 	if text != "" {
-		w.WriteString(strings.TrimRight(text, "\n") + "\n\n")
+		w.WriteString(strings.TrimRight(text, "\n"))
+		w.WriteString("\n\n")
 	}
 }
 
@@ -128,7 +147,7 @@ func (w *pageWriter) otherType(t *reference.Type) {
 	if len(t.Members) > 0 {
 		w.WriteString("| Value | Description |\n| --- | --- |\n")
 		for _, m := range t.Members {
-			fmt.Fprintf(w, "| %s | %s |\n", code(m.Value), cell(m.Doc))
+			fmt.Fprintf(w, "| %s | %s |\n", code(m.Value), w.cell(m.Doc))
 		}
 		w.WriteString("\n")
 	}
@@ -155,11 +174,16 @@ func (w *pageWriter) rows(t *reference.Type) {
 		for _, flag := range row.Flags() {
 			w.WriteString("<br>**" + flag + "**")
 		}
-		parts := []string{cell(row.Doc), "", strings.Join(details(row), "<br>")}
+		parts := []string{w.cell(row.Doc), "", strings.Join(details(row), "<br>")}
 		if row.Type == nil && row.Named == nil {
-			parts[1] = cell(row.ItemDoc)
+			parts[1] = w.cell(row.ItemDoc)
 		}
-		fmt.Fprintf(w, " | %s |\n", strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "<br><br>"))
+		w.WriteString(" | ")
+		for i, part := range slices.DeleteFunc(parts, func(part string) bool { return part == "" }) {
+			w.WriteString(choose(i > 0, "<br><br>", ""))
+			w.WriteString(part)
+		}
+		w.WriteString(" |\n")
 	}
 	w.WriteString("\n")
 }

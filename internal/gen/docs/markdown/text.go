@@ -11,6 +11,9 @@ import (
 // It also hides the braces of Liquid and Jinja, which many sites run first.
 func escape(text string) string {
 	text = prose.Printable(text)
+	if !strings.ContainsAny(text, "_\\*[]!<>&\n`|~${") && !strings.Contains(text, "www.") && !strings.Contains(text, "://") {
+		return text
+	}
 	var b strings.Builder
 	b.Grow(len(text))
 	for i := 0; i < len(text); i++ {
@@ -66,6 +69,9 @@ func link(label, url string) string {
 }
 
 func inline(l prose.Line) string {
+	if len(l) == 1 && l[0] == (prose.Span{Text: l[0].Text}) {
+		return escape(l[0].Text)
+	}
 	var b strings.Builder
 	for i, s := range l {
 		switch {

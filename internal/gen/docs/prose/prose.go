@@ -109,7 +109,7 @@ func Printable(text string) string {
 
 // Parse reads a description.
 func Parse(description string) Text {
-	var p parser
+	p := parser{words: make([]string, 0, 64), lineWords: make([]string, 0, 16)}
 	lines := strings.Split(Printable(strings.ReplaceAll(description, "\t", "    ")), "\n")
 	for len(lines) > 0 {
 		lines = lines[p.read(lines):]
@@ -128,6 +128,8 @@ type parser struct {
 	// open is the block whose words are being collected.
 	open  Block
 	words []string
+	// lineWords is a buffer for those of one line.
+	lineWords []string
 }
 
 func (p *parser) flush() {
@@ -135,12 +137,13 @@ func (p *parser) flush() {
 		p.open.Line = spans(strings.Join(p.words, " "))
 		p.text = append(p.text, p.open)
 	}
-	p.open, p.words = Block{}, nil
+	p.open, p.words = Block{}, p.words[:0]
 }
 
 // read takes one line, or a whole preformatted block, and returns how many lines that was.
 func (p *parser) read(lines []string) int {
-	words := strings.Fields(lines[0])
+	p.lineWords = slices.AppendSeq(p.lineWords[:0], strings.FieldsSeq(lines[0]))
+	words := p.lineWords
 	switch {
 	case len(words) == 0:
 		p.flush()
@@ -153,10 +156,10 @@ func (p *parser) read(lines []string) int {
 		return min(end+2, len(lines))
 	case len(words) > 1 && slices.Contains([]string{"*", "-", "•"}, words[0]):
 		p.flush()
-		p.open.Kind, p.words = Item, words[1:]
+		p.open.Kind, p.words = Item, append(p.words, words[1:]...)
 	case len(words) > 1 && isNumber(words[0]) && p.mayStartList(words[0]):
 		p.flush()
-		p.open, p.words = Block{Kind: Item, Number: words[0]}, words[1:]
+		p.open, p.words = Block{Kind: Item, Number: words[0]}, append(p.words, words[1:]...)
 	case len(p.words) == 0 && strings.HasPrefix(lines[0], "  ") && !p.followsItem():
 		end := slices.IndexFunc(lines, func(line string) bool { return line != "" && line[0] != ' ' })
 		if end < 0 {

@@ -62,7 +62,7 @@ func facts(n *schema.Node, quoted bool) []Fact {
 	for _, part := range conjuncts(n) {
 		l.addBounds(n, part)
 		if hasOwnPattern(part) && !hidesPattern {
-			l.add("Pattern", prose.Code(strings.NewReplacer("\n", `\n`, "\t", `\t`, "\r", `\r`).Replace(part.Pattern)))
+			l.add("Pattern", prose.Code(patternEscaper.Replace(part.Pattern)))
 		}
 		if part != n {
 			l.addConjunct(n, part)
@@ -241,8 +241,14 @@ func literal(v jsonval.Value) string {
 	}
 	var e jsonval.Encoder
 	v.WriteSorted(&e)
-	return strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&").Replace(string(e.Bytes()))
+	return htmlUnescaper.Replace(string(e.Bytes()))
 }
+
+var (
+	// htmlUnescaper undoes the escapes by which JSON is safe inside HTML.
+	htmlUnescaper  = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
+	patternEscaper = strings.NewReplacer("\n", `\n`, "\t", `\t`, "\r", `\r`)
+)
 
 func number(f float64) string { return jsonval.Float(f).Text }
 
