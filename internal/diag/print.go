@@ -63,8 +63,12 @@ func (p Printer) paint(code, text string) string {
 
 // excerpt returns the range's first line as it is shown, and the columns to underline.
 func excerpt(r Range, line, column int) (text string, indent, width int) {
-	source := string(r.Source.Line(line))
-	start := min(column-1, len(source))
+	// A line of JSON may hold a whole file, so only the bytes that can be shown are looked at.
+	const reach = utf8.UTFMax * (maxExcerpt + 1)
+	whole := r.Source.Line(line)
+	start := min(column-1, len(whole))
+	source := string(whole[max(start-reach, 0):min(start+reach, len(whole))])
+	start = min(start, reach)
 	end := min(start+r.End-r.Start, len(source))
 	before := []rune(Printable(source[:start]))
 	if len(before) > maxExcerpt/2 {

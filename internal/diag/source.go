@@ -32,7 +32,10 @@ func (s *Source) Offset(line, column int) int {
 
 // Line returns a 1-based line without its line end.
 func (s *Source) Line(line int) []byte {
-	text, _, _ := bytes.Cut(s.Text[s.Offset(line, 1):], []byte("\n"))
+	text := s.Text[s.Offset(line, 1):]
+	if line < len(s.lineStarts()) {
+		text, _, _ = bytes.Cut(text, []byte("\n"))
+	}
 	return bytes.TrimSuffix(text, []byte("\r"))
 }
 

@@ -39,9 +39,10 @@ func (r Request) YAMLHeader(generator string, args config.CRD) []byte {
 	if r.dialect().rawHeader {
 		return text
 	}
+	// A line of a Helm template is gone before the YAML is read.
 	source, start := &diag.Source{Path: locate.Abs(r.Dir, config.Value(args.HeaderFile)), Text: text}, 0
 	for line := range bytes.Lines(text) {
-		if word := bytes.TrimSpace(line); len(word) > 0 && word[0] != '#' && !bytes.HasPrefix(line, []byte("---")) {
+		if word := bytes.TrimSpace(line); len(word) > 0 && word[0] != '#' && !bytes.HasPrefix(line, []byte("---")) && !bytes.HasPrefix(word, []byte("{{")) {
 			at := diag.Range{Source: source, Start: start, End: start + len(bytes.TrimRight(line, "\r\n"))}
 			r.Diags.Add(diag.Errorf(at, "usage", "%s:headerFile must hold only YAML comments, and this line is none", generator).
 				WithHint("start each line with #; a Go header needs a copy of its own for YAML"))

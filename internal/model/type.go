@@ -26,6 +26,9 @@ const (
 	Chan
 )
 
+// MaxDepth is how deep the values of a type may nest, for every generator.
+const MaxDepth = 256
+
 // A Type is a type expression at one position in the source.
 type Type struct {
 	Kind Kind

@@ -21,7 +21,8 @@ func FuzzDrawMatches(f *testing.F) {
 		f.Add(pattern, uint64(1))
 	}
 	// Assertions in the middle, empty classes and surrogates can make a drawing miss.
-	mayMiss := regexp.MustCompile(`(?s)[^[]\^|\$.|\\[bBAzx]|\[\^.*\\[SDW]`)
+	mayMiss := regexp.MustCompile(`(?s)([^[]|\\\[)\^|\$.|\\[bBAzx]|\[\^.*\\[SDW]`)
+	f.Add(`^}\[^r`, uint64(0))
 	f.Fuzz(func(t *testing.T, pattern string, seed uint64) {
 		re, err := regexp.Compile(pattern)
 		if err != nil {

@@ -1,6 +1,7 @@
 package deepcopy
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/crdwright/crdwright/internal/diag"
@@ -51,6 +52,10 @@ func (c *copier) typeExpr(t *model.Type) string { return c.dialect.typeExpr(c, t
 // declaration writes the methods that a type lacks.
 func (c *copier) declaration(d *model.Decl) {
 	c.at = d.At
+	if nestsDeeper(d.Type(), model.MaxDepth) {
+		c.diags.Add(diag.Errorf(d.At, "toolarge", "%s nests more than %d levels deep", d.Name, model.MaxDepth).WithHint("give the inner types names of their own"))
+		return
+	}
 	has, ok := c.dialect.methods(c, d)
 	if !ok || !takesMethods(d, has) {
 		return
@@ -79,6 +84,14 @@ func (c *copier) declaration(d *model.Decl) {
 	if d.Markers.IsRoot() && c.dialect.needsObjectMethod(c, d) {
 		c.objectMethod(receiver, byValue)
 	}
+}
+
+// nestsDeeper reports whether a type literal has more than some levels. The code that copies it grows with their square.
+func nestsDeeper(t *model.Type, levels int) bool {
+	if t == nil || t.Kind == model.Named {
+		return false
+	}
+	return levels < 0 || nestsDeeper(t.Elem, levels-1) || slices.ContainsFunc(t.Fields, func(f *model.Field) bool { return nestsDeeper(f.Type(), levels-1) })
 }
 
 // self returns a type as its methods write it, where each parameter needs a name.

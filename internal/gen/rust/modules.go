@@ -210,32 +210,3 @@ func usedByTwoGroups(roots []*decl) map[*decl]bool {
 	return shared
 }
 
-// boxCycles puts a struct that contains itself behind an optional box, so that its size and its default are finite.
-func (c *crate) boxCycles() {
-	// Only definitions can refer to themselves.
-	if len(c.api.Types) == 0 {
-		return
-	}
-	inline := func(f *field) *decl {
-		if f.typ.isCollection() {
-			return nil
-		}
-		return f.typ.leaf().decl
-	}
-	var reaches func(from, to *decl, seen map[*decl]bool) bool
-	reaches = func(from, to *decl, seen map[*decl]bool) bool {
-		if from == nil || seen[from] {
-			return false
-		}
-		seen[from] = true
-		return from == to || slices.ContainsFunc(from.fields, func(f *field) bool { return reaches(inline(f), to, seen) })
-	}
-	for _, d := range c.decls {
-		for _, f := range d.fields {
-			if reaches(inline(f), d, map[*decl]bool{}) {
-				// A default would contain itself too.
-				f.typ, f.fallback = &typ{kind: option, elem: &typ{kind: boxed, elem: f.typ.leaf()}}, ""
-			}
-		}
-	}
-}

@@ -76,5 +76,8 @@ func (f field) hasKey(key string) bool {
 
 // sharesDeclaration reports whether the field is one of several, as in "A, B int".
 func (f field) sharesDeclaration() bool {
-	return slices.ContainsFunc(f.parent.Fields, func(o *model.Field) bool { return o != f.Field && o.Type().At == f.Type().At })
+	all := f.parent.Fields
+	i, _ := slices.BinarySearchFunc(all, f.At.Start, func(o *model.Field, start int) int { return o.At.Start - start })
+	neighbours := all[max(i-1, 0):min(i+2, len(all))]
+	return slices.ContainsFunc(neighbours, func(o *model.Field) bool { return o != f.Field && o.Type().At == f.Type().At })
 }

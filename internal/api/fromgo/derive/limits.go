@@ -8,7 +8,7 @@ import (
 // The limits of one schema. The API server takes no request above 3 MiB, so they cost no real API anything.
 const (
 	maxBytes = 64 << 20
-	maxDepth = 256
+	maxDepth = model.MaxDepth
 	// maxOpen and maxInstances stop the search through types before the other limits can be measured.
 	maxOpen      = 4 * maxDepth
 	maxInstances = 10000
