@@ -25,15 +25,15 @@ const (
 // layers lists the packages from the bottom up. Each imports only those of earlier
 // layers. A package below a listed one, unless it is listed itself, counts as part of it.
 var layers = [][]string{
-	{"celrule", "checkout", "diag", "gctune", "gotype", "jsonval", "locate", "parallel", "testmod"},
+	{"automaton", "celrule", "checkout", "diag", "gctune", "gotype", "jsonval", "locate", "parallel", "testmod"},
 	{"gowrite", "manifest", "outline", "output", "schema", "yamlout"},
 	{"marker", "report"},
 	{"config", "model", "ranges"},
 	{"accept", "api", "load"},
 	{"api/fromfile", "api/fromgo/derive", "api/released", "kube"},
-	{"api/fromgo", "diff/automaton", "valuesearch"},
-	{"diff/logic", "project"},
-	{"diff/prove", "gen"},
+	{"api/fromgo", "valuesearch"},
+	{"prove/logic", "project"},
+	{"prove", "gen"},
 	{"diff", "gen/applyconfig", "gen/crd", "gen/deepcopy", "gen/docs", "gen/helm", "gen/rbac", "gen/rust", "gen/schemapatch", "gen/webhook", "openapi", "validate", "verify"},
 	{"lint"},
 	{"cli"},
@@ -113,7 +113,7 @@ func TestSchemasAreBuiltInOnePlace(t *testing.T) {
 			case *ast.CompositeLit:
 				// An empty node only stands for a missing one. verify tries out the markers that it suggests, and diff takes constraints apart.
 				makes := len(n.Elts) > 0 && slices.Contains([]string{"schema.Node", "api.API"}, types.ExprString(n.Type))
-				if makes && !strings.HasPrefix(pkg, "api/from") && file != "internal/verify/remedy.go" && pkg != "diff/prove" {
+				if makes && !strings.HasPrefix(pkg, "api/from") && file != "internal/verify/remedy.go" && pkg != "prove" {
 					t.Errorf("%s builds a %s, which only api/fromgo and api/fromfile may", file, types.ExprString(n.Type))
 				}
 			case *ast.BasicLit:

@@ -7,9 +7,9 @@ import (
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/diff/prove"
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/prove"
 	"github.com/crdwright/crdwright/internal/schema"
 	"github.com/crdwright/crdwright/internal/valuesearch"
 )

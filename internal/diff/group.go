@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/diff/prove"
+	"github.com/crdwright/crdwright/internal/prove"
 )
 
 // group returns the occurrences of each cause, apart by their excuse. The one with the shortest path comes first.

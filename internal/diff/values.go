@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/diff/prove"
 	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/prove"
 	"github.com/crdwright/crdwright/internal/schema"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/diff/prove"
+	"github.com/crdwright/crdwright/internal/prove"
 	"github.com/crdwright/crdwright/internal/schema"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/automaton"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/diff/automaton"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/schema"

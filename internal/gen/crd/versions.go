@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/automaton"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/diff/automaton"
-	"github.com/crdwright/crdwright/internal/diff/prove"
 	"github.com/crdwright/crdwright/internal/gotype"
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/prove"
 	"github.com/crdwright/crdwright/internal/schema"
 )
 

@@ -209,4 +209,3 @@ func usedByTwoGroups(roots []*decl) map[*decl]bool {
 	}
 	return shared
 }
-

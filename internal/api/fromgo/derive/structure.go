@@ -59,7 +59,9 @@ func (b *Builder) structure(t *model.Type, custom bool) *draft {
 	}
 	b.resolveClashes(t, slots, byTags)
 	b.keepObjectName(slots)
-	if slices.ContainsFunc(t.Fields, func(f *model.Field) bool { return f.Role() == model.Promoted && f.Type().Deref().Codec().Decoder() != nil }) {
+	if slices.ContainsFunc(t.Fields, func(f *model.Field) bool {
+		return f.Role() == model.Promoted && f.Type().Deref().Codec().Decoder() != nil
+	}) {
 		d.note(needsCheck)
 	}
 	for _, s := range slots {

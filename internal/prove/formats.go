@@ -5,10 +5,10 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/diff/logic"
 	"github.com/crdwright/crdwright/internal/gotype"
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/prove/logic"
 	"github.com/crdwright/crdwright/internal/schema"
 )
 

@@ -6,8 +6,8 @@ import (
 	"math/big"
 	"regexp"
 
-	"github.com/crdwright/crdwright/internal/diff/logic"
 	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/prove/logic"
 	"github.com/crdwright/crdwright/internal/schema"
 )
 

@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/crdwright/crdwright/internal/celrule"
-	"github.com/crdwright/crdwright/internal/diff/logic"
 	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/prove/logic"
 	"github.com/crdwright/crdwright/internal/schema"
 )
 

@@ -14,7 +14,7 @@ package prove
 import (
 	"fmt"
 
-	"github.com/crdwright/crdwright/internal/diff/logic"
+	"github.com/crdwright/crdwright/internal/prove/logic"
 	"github.com/crdwright/crdwright/internal/schema"
 )
 

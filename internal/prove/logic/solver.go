@@ -7,7 +7,7 @@ import (
 	"math/big"
 	"sync"
 
-	"github.com/crdwright/crdwright/internal/diff/automaton"
+	"github.com/crdwright/crdwright/internal/automaton"
 )
 
 // maxSteps bounds the parts of formulas that one search evaluates.

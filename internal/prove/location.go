@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math/big"
 
-	"github.com/crdwright/crdwright/internal/diff/logic"
 	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/prove/logic"
 	"github.com/crdwright/crdwright/internal/schema"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/crdwright/crdwright/internal/diff/automaton"
+	"github.com/crdwright/crdwright/internal/automaton"
 )
 
 // A Text is an unknown string.

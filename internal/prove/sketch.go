@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/diff/logic"
 	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/prove/logic"
 )
 
 // A Sketch says some things about a value, and leaves the rest open.
