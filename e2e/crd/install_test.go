@@ -92,7 +92,7 @@ func checkInstall(t *testing.T, files, peer harness.Files, warnings []warning, s
 		}
 		crd := harness.ParseCRD(t, files[name])
 		if strings.Contains(refusal.Error(), "too large") {
-			if !regexp.MustCompile(`warning: .* ` + regexp.QuoteMeta(crd.Name) + ` .*\[crdsize\]`).MatchString(stderr) {
+			if !regexp.MustCompile(`warning: .* ` + regexp.QuoteMeta(crd.Name) + ` .*\[crdstorage\]`).MatchString(stderr) {
 				t.Errorf("%s: no warning foretold %v", name, refusal)
 			}
 			continue

@@ -8,6 +8,7 @@ import (
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/schema"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
@@ -90,8 +91,9 @@ func (server Version) compile(n *schema.Node, isRoot bool) (c compiled, err erro
 
 // WarmUp builds what all validators share, CEL's environment and its parser's tables, for which the first few would otherwise wait.
 func WarmUp() {
-	// The schema is valid.
-	_, _ = NewValueValidator(&schema.Node{Keywords: schema.Keywords{Type: schema.String, Rules: []schema.Rule{{Rule: "[self].all(s, s == '' || size(s) > 0)"}}}})
+	s := &structural.Structural{Generic: structural.Generic{Type: schema.String}}
+	s.XValidations = apiextensionsv1.ValidationRules{{Rule: "[self].all(s, s == '' || size(s) > 0)"}}
+	cel.NewValidator(s, false, celconfig.PerCallLimit)
 }
 
 // Create validates a request to create an object.
