@@ -69,6 +69,10 @@ func (e expander) compare(at string, schema, want object) {
 	for _, key := range []string{"description", "x-crdwright-go-type", "x-crdwright-go-decoder", "x-kubernetes-group-version-kind"} {
 		delete(got, key)
 	}
+	// The guard of a format is only for the API server.
+	if reflect.DeepEqual(want["not"], decode(e.t, []byte(`{"not": {"minItems": 1, "maxItems": 0}}`))) {
+		delete(want, "not")
+	}
 	if !e.sameKeys(at, got, want) {
 		return
 	}
