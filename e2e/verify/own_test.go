@@ -2,6 +2,7 @@ package verify
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -45,8 +46,11 @@ func TestCorpus(t *testing.T) {
 			if r.Fields < 500 {
 				t.Errorf("only %d fields were probed", r.Fields)
 			}
-			// Several have required lists without omitempty.
-			r.Findings = slices.DeleteFunc(r.Findings, func(f finding) bool { return f.Problem == "null" })
+			if lost := "conversionloss OpsGenieConfig.UpdateAlerts"; slices.Contains(causes(r), lost) != (api.Name == "prometheus") {
+				t.Errorf("Prometheus Operator alone should have %q: %v", lost, causes(r))
+			}
+			// Several have required lists without omitempty, and the guarantee does not cover conversions.
+			r.Findings = slices.DeleteFunc(r.Findings, func(f finding) bool { return f.Problem == "null" || strings.HasPrefix(f.Problem, "conversion") })
 			if diff := cmp.Diff(wants[api.Name], causes(r)); diff != "" {
 				t.Errorf("findings (-want +got):\n%s", diff)
 			}
