@@ -78,7 +78,7 @@ func (f *generateFlags) run(env Env, cmd *cobra.Command, args []string) (int, er
 		printMarkers(env.Stdout, p.jobs, f.markerHelp)
 		return 0, nil
 	case len(p.jobs) == 0:
-		return 0, errors.New("no generator is named; try: crdwright crd paths=./api/...")
+		return 0, errors.New("no generator is named; try crdwright crd paths=./api/... in your module")
 	}
 	ds := f.generate(env, p)
 	f.report(env, ds)

@@ -17,7 +17,7 @@ import (
 // selectorFlags are the flags of validate that add to the keys of its section in the configuration.
 type selectorFlags struct{ skip, exclude, ignore, as, variables []string }
 
-func (f *selectorFlags) add(cmd *cobra.Command) {
+func (f *selectorFlags) addSelectors(cmd *cobra.Command) {
 	set := cmd.Flags()
 	set.StringSliceVar(&f.skip, "skip", nil, "do not check objects of these `KINDS`")
 	set.StringArrayVar(&f.exclude, "exclude", nil, "do not check the files, folders and remote bases that match `GLOB`; may be repeated")

@@ -44,7 +44,7 @@ is valid, 1 if an object is invalid or malformed, and 2 if the check is incomple
 	set.BoolVar(&f.builtin, "builtin", false, "also check built-in kinds, and use the CRDs among FILES; the default without --crds and --api")
 	set.StringArrayVar(&f.openapi, "openapi", nil, "like --builtin, with a cluster's own OpenAPI documents at `PATH`; may be repeated")
 	set.BoolVar(&f.strict, "strict", false, "like --builtin, and fail on an object without a schema, a remote base or empty input")
-	f.selectorFlags.add(cmd)
+	f.addSelectors(cmd)
 	set.StringArrayVar(&f.old, "old", nil, "validate each object as an update of the one of its name in `FILE`; may be repeated")
 	set.BoolVar(&f.apply, "apply", false, "merge each object into the old one, as server-side apply does")
 	set.StringVar(&f.manager, "field-manager", "kubectl", "the `name` under which --apply applies")

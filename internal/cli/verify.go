@@ -48,7 +48,7 @@ Exits with 0 if nothing was found, 1 for findings, and 2 if the search could not
 	f.projectFlags = addServerFlags(cmd)
 	return command{cmd, func(patterns []string) (int, error) {
 		if len(patterns) == 0 {
-			return 0, errors.New("no package is named; try: crdwright verify ./api/...")
+			return 0, errors.New("no package is named; try crdwright verify ./api/... in your module")
 		}
 		return f.run(env, patterns), nil
 	}, exitTrouble}

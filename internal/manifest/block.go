@@ -81,7 +81,8 @@ func (p *blockParser) keyLength() int {
 // wordLength counts the first bytes that mean nothing to YAML in any context.
 func wordLength(text string) int {
 	for i := range len(text) {
-		if c := text[i]; !('a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '-' <= c && c <= '9' || c == '_') {
+		c := text[i]
+		if inWord := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '-' <= c && c <= '9' || c == '_'; !inWord {
 			return i
 		}
 	}

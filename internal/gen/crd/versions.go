@@ -178,9 +178,10 @@ func stringBeyond(n *schema.Node, decoder string) string {
 	query := automaton.Query{Avoid: []string{pattern}, MinLength: 1, MaxLength: -1}
 	for _, part := range append(slices.Clip(n.AllOf), n) {
 		query.Match = append(query.Match, part.Pattern)
-		if part.Format == "byte" {
+		switch part.Format {
+		case "byte":
 			query.Match = append(query.Match, gotype.Pattern(gotype.Bytes))
-		} else if part.Format == "date-time" {
+		case "date-time":
 			query.Match = append(query.Match, gotype.Pattern(gotype.Time))
 		}
 	}

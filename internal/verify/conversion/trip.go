@@ -168,7 +168,7 @@ func (r *runner) isZero(o object, field leaf, in *side) bool {
 // metadataDifferences names the members of the metadata that are not the same afterwards. A conversion may add annotations.
 func metadataDifferences(before, after object) (names []string) {
 	for _, d := range differences(object{"m": before["metadata"]}, object{"m": after["metadata"]}, nil, false) {
-		if d.value != nil && !(d.keys[1] == "annotations" && d.after != nil) {
+		if d.value != nil && (d.keys[1] != "annotations" || d.after == nil) {
 			names = append(names, strings.Join(d.keys[1:], "."))
 		}
 	}
