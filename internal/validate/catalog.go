@@ -101,18 +101,19 @@ func (c *Catalog) AddBuiltin(cluster *api.API, manifests *Tree) {
 		// A server publishes version 3 in one document for each group.
 		c.clusterIsAll = slices.ContainsFunc(cluster.Documents, func(d *api.Document) bool { return d.SchemasPath[0] == "definitions" })
 	}
-	for it := range manifests.items(manifest.Options{AsSent: true, Containing: api.CRDKind}) {
-		if it.document != nil {
-			c.addManifest(it.document, it.source)
-		}
+	for _, it := range manifests.crds() {
+		c.addManifest(it.document, it.source)
 	}
 }
 
+// isCRD reports whether a document is a whole CRD, and not a patch of one.
+func isCRD(d *manifest.Document) bool {
+	id, ok := fromfile.Identify(d.Text)
+	return ok && id.APIVersion == api.CRDAPIVersion && len(d.Value.Lookup("spec", "versions").Items) > 0
+}
+
 func (c *Catalog) addManifest(d *manifest.Document, source string) {
-	id, isCRD := fromfile.Identify(d.Text)
-	if !isCRD || id.APIVersion != api.CRDAPIVersion || len(d.Value.Lookup("spec", "versions").Items) == 0 {
-		return
-	}
+	id, _ := fromfile.Identify(d.Text)
 	key := groupKind{id.Group, id.Kind}
 	same := func(k *customKind) bool { return k.Manifest.Lookup("spec").Equal(d.Value.Lookup("spec")) }
 	if i := slices.IndexFunc(c.kinds[key], same); i >= 0 {

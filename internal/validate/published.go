@@ -22,9 +22,9 @@ func (r *objectCheck) checkPublished(t *api.Type, schemas *builtin.Schemas) {
 	if !r.fitsRequest() {
 		return
 	}
-	isCRD, isBuiltin := r.object.APIVersion == api.CRDAPIVersion && r.gvk.Kind == api.CRDKind, builtin.HasType(t.Name)
+	isDefinition, isBuiltin := r.object.APIVersion == api.CRDAPIVersion && r.gvk.Kind == api.CRDKind, builtin.HasType(t.Name)
 	hasOld := r.Old.find(r.object, t.Resource.Scope) != nil
-	w := publishedWalk{objectCheck: r, schemas: schemas, isBuiltin: isBuiltin, partial: isCRD || hasOld && r.Apply != "", path: make([]string, 0, 16)}
+	w := publishedWalk{objectCheck: r, schemas: schemas, isBuiltin: isBuiltin, partial: isDefinition || hasOld && r.Apply != "", path: make([]string, 0, 16)}
 	w.visit(r.value, t.Schema, t.Name)
 	if hasOld {
 		r.update = true
@@ -37,9 +37,9 @@ func (r *objectCheck) checkPublished(t *api.Type, schemas *builtin.Schemas) {
 		r.warnOfLifecycle(schemas != r.Catalog.cluster)
 	}
 	switch {
-	case isCRD && len(w.mistyped) == 0:
+	case isDefinition && len(w.mistyped) == 0:
 		r.checkCRD()
-	case isCRD || slices.Contains(w.mistyped, "metadata"):
+	case isDefinition || slices.Contains(w.mistyped, "metadata"):
 	case r.object.Name != "" || builtin.NeedsName(r.gvk.Kind):
 		r.explain(kube.Verdict{Problems: kube.CheckMetadata(r.value, t.Resource.Scope != api.Cluster, builtin.NameRuleOf(r.gvk.Kind))})
 	}

@@ -7,9 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/locate"
 	"github.com/crdwright/crdwright/internal/manifest"
+	"github.com/crdwright/crdwright/internal/parallel"
 	"github.com/crdwright/crdwright/internal/validate/kustomize"
 )
 
@@ -147,11 +149,27 @@ func (t *Tree) addKustomization(folder string) bool {
 	return k != nil
 }
 
-// items yields the documents in order. A pass that sets Containing may come before the last one.
-func (t *Tree) items(o manifest.Options) iter.Seq[item] {
+// crds returns the CRDs among the documents, in order. It must come before items.
+func (t *Tree) crds() []item {
+	return slices.Concat(parallel.Map(t.parts, func(p part) (found []item) {
+		if p.item != nil {
+			return nil
+		}
+		t.read(p, manifest.Options{AsSent: true, Containing: api.CRDKind}, func(it item) bool {
+			if it.document != nil && isCRD(it.document) {
+				found = append(found, it)
+			}
+			return true
+		})
+		return found
+	})...)
+}
+
+// items yields the documents in order.
+func (t *Tree) items() iter.Seq[item] {
 	return func(yield func(item) bool) {
 		for _, p := range t.parts {
-			if p.item != nil && !yield(*p.item) || p.item == nil && !t.read(p, o, yield) {
+			if p.item != nil && !yield(*p.item) || p.item == nil && !t.read(p, manifest.Options{AsSent: true}, yield) {
 				return
 			}
 		}

@@ -133,7 +133,7 @@ func (v *Validator) start(t *Tree) <-chan chan result {
 	go func() {
 		defer close(pending)
 		defer close(jobs)
-		for it := range t.items(manifest.Options{AsSent: true}) {
+		for it := range t.items() {
 			done := make(chan result, 1)
 			pending <- done
 			jobs <- job{it, done}
