@@ -12,12 +12,17 @@ import (
 	"runtime/metrics"
 )
 
-// floor is the memory that the process may use before it collects at all.
-const floor = 44 << 20
+const (
+	// floor is the memory that the process may use before it collects at all.
+	floor = 56 << 20
+	// firstHeap is about what it allocates until then.
+	firstHeap = 38 << 20
+)
 
 func init() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(-1)
+		useHugePages(firstHeap)
 		setLimit(floor)
 	}
 }
