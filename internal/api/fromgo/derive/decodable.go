@@ -162,7 +162,7 @@ func (c decodeCheck) builtin(t *model.Type) []finding {
 	case c.admitted()&^reads != 0:
 		return c.mismatch(t, reads)
 	case u.Kind == model.Struct:
-		return c.members(t)
+		return append(c.members(t), c.borrowedFields(t)...)
 	case u.Kind == model.Basic || t.IsBytes():
 		if name := cmp.Or(t.BasicName(), gotype.Bytes); !c.isGuardedFor(name) && !needsNoGuard(name) {
 			return c.unguarded(t)
@@ -237,6 +237,22 @@ func (c decodeCheck) fieldsFit(m *model.Type) bool {
 		}
 		return m.Key.BasicName() != "string" || m.Key.Codec().Decoder() != nil || len(c.value(m.Elem, p.draft)) > 0
 	})
+}
+
+// borrowedFields checks the fields of "type V T", if those of T have gone unchecked for the sake of an unmarshaler that V lacks.
+func (c decodeCheck) borrowedFields(t *model.Type) (found []finding) {
+	c.keeps, c.codec = false, nil
+	for _, member := range t.Members() {
+		f := member.Field
+		if !f.Owner.IsStruct || readsByFields(f.Owner.Named()) {
+			continue
+		}
+		if i := c.m.propertyIndex(member.Key); i >= 0 {
+			c.subject, c.markers = f.Name+" of "+t.String(), f.Markers
+			found = append(found, c.value(f.Type(), c.m.properties[i].draft)...)
+		}
+	}
+	return found
 }
 
 // members reports a field of a struct whose key is kept without a schema.
