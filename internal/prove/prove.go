@@ -14,6 +14,7 @@ package prove
 import (
 	"fmt"
 
+	"github.com/crdwright/crdwright/internal/automaton"
 	"github.com/crdwright/crdwright/internal/prove/logic"
 	"github.com/crdwright/crdwright/internal/schema"
 )
@@ -41,7 +42,7 @@ type Answer struct {
 }
 
 // A Prover answers questions. It is safe for concurrent use, and its zero value is ready.
-type Prover struct{ cache logic.Cache }
+type Prover struct{ cache automaton.Cache }
 
 // maxFacts bounds the facts of one question. Leaving one out can only lose a proof.
 const maxFacts = 2000

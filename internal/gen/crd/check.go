@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/automaton"
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
@@ -29,7 +30,7 @@ func check(p *project.Project, own config.CRD, kinds []*api.Kind, sizes schema.S
 		}
 		return nil
 	})
-	nodes := nodeChecker{server: p.Kubernetes, seen: map[*schema.Node]bool{}, bytes: map[*schema.Node]bool{}, strings: map[string]bool{}, said: map[diag.Range]bool{}}
+	nodes := nodeChecker{server: p.Kubernetes, seen: map[*schema.Node]bool{}, bytes: map[*schema.Node]bool{}, said: map[diag.Range]bool{}}
 	for _, k := range slices.DeleteFunc(slices.Clone(kinds), func(k *api.Kind) bool { return !k.IsWhole() }) {
 		ds = append(ds, checkVersions(k)...)
 		for _, v := range k.Versions {
@@ -49,9 +50,9 @@ type nodeChecker struct {
 	server kube.Version
 	about  diag.About
 	seen   map[*schema.Node]bool
-	// bytes memoizes holdsBytes, and strings hasString.
+	// bytes memoizes holdsBytes.
 	bytes   map[*schema.Node]bool
-	strings map[string]bool
+	strings automaton.Cache
 	found   []diag.Diagnostic
 	said    map[diag.Range]bool
 }

@@ -115,14 +115,8 @@ func (c *nodeChecker) patternContradiction(n *schema.Node) (why string, blamed [
 
 // hasString reports false only if it is sure that no string fits a query.
 func (c *nodeChecker) hasString(q automaton.Query) bool {
-	key := fmt.Sprintf("%q %d %d", q.Match, q.MinLength, q.MaxLength)
-	has, known := c.strings[key]
-	if !known {
-		_, err := automaton.Find(q)
-		has = !errors.Is(err, automaton.ErrNone)
-		c.strings[key] = has
-	}
-	return has
+	_, err := c.strings.Find(q)
+	return !errors.Is(err, automaton.ErrNone)
 }
 
 // hasInteger reports false if the bounds leave room for a number, but not for a whole multiple.

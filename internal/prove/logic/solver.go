@@ -3,9 +3,7 @@ package logic
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math/big"
-	"sync"
 
 	"github.com/crdwright/crdwright/internal/automaton"
 )
@@ -16,18 +14,9 @@ const maxSteps = 4_000_000
 // ErrLimit says that a search was given up.
 var ErrLimit = errors.New("there are too many cases")
 
-// A Cache holds the answers of automata. It is safe for concurrent use, and its zero value is empty.
-type Cache struct{ answers sync.Map }
-
-func (c *Cache) find(q automaton.Query) (string, error) {
-	key := fmt.Sprintf("%q %q %d %d", q.Match, q.Avoid, q.MinLength, q.MaxLength)
-	once, _ := c.answers.LoadOrStore(key, sync.OnceValues(func() (string, error) { return automaton.Find(q) }))
-	return once.(func() (string, error))()
-}
-
 // A Solver makes one search.
 type Solver struct {
-	Cache *Cache
+	Cache *automaton.Cache
 	// Trouble says which limit or malformed pattern may have kept the search from refuting the formulas.
 	Trouble error
 

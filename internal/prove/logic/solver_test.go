@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"testing"
+
+	"github.com/crdwright/crdwright/internal/automaton"
 )
 
 // A world gives each unknown a value.
@@ -72,7 +74,7 @@ func (u unknowns) draw(depth int) statement {
 }
 
 func TestSolverAgreesWithExhaustiveSearch(t *testing.T) {
-	all, cache, refuted := worlds(), &Cache{}, 0
+	all, cache, refuted := worlds(), &automaton.Cache{}, 0
 	const rounds = 500
 	for seed := range uint64(rounds) {
 		u := unknowns{rand.New(rand.NewPCG(seed, 0)), [3]*Formula{Bool(), Bool(), Bool()}, NewNumber(true), NewNumber(true), NewText()}

@@ -161,7 +161,7 @@ func (x *Text) find(s *Solver) (string, error) {
 	for range len(x.Length.tests) + 2 {
 		// This stands for the time of an automaton of the usual size.
 		s.steps += maxSteps / 500
-		text, err := s.Cache.find(q)
+		text, err := s.Cache.Find(q)
 		x.tooLarge = errors.Is(err, automaton.ErrLimit)
 		length := int64(utf8.RuneCountInString(text))
 		if err != nil || x.Length.fits(big.NewRat(length, 1)) {
