@@ -70,8 +70,8 @@ func (f *selectorFlags) apply(env Env, file *config.File, v *validate.Validator,
 
 // unusedTypes warns of each --as that met no value, since a misspelt path would look like a clean result.
 func (f *selectorFlags) unusedTypes(types validate.TypedFields) (warnings []diag.Diagnostic) {
-	for i, text := range f.as {
-		if !types.WasUsed(len(types) - len(f.as) + i) {
+	for _, text := range f.as {
+		if !types.WasUsed(text) {
 			warnings = append(warnings, diag.Warnf(diag.Range{}, nameUsage, "no custom resource has a value for --as %s", text))
 		}
 	}

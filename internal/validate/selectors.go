@@ -88,8 +88,9 @@ type TypedFields []typedField
 
 type typedField struct {
 	field
-	decoder string
-	used    *atomic.Bool
+	// text is the entry as the user wrote it.
+	text, decoder string
+	used          *atomic.Bool
 }
 
 var typeNames = map[string]string{
@@ -110,7 +111,7 @@ func (fs *TypedFields) Add(text string) error {
 	}
 	f, err := parseField(text[:end], "$")
 	if err == nil {
-		*fs = append(*fs, typedField{f, decoder, new(atomic.Bool)})
+		*fs = append(*fs, typedField{f, text, decoder, new(atomic.Bool)})
 	}
 	return err
 }
@@ -126,8 +127,10 @@ func (fs TypedFields) decoderOf(gvk api.GroupVersionKind, name string) string {
 	return ""
 }
 
-// WasUsed reports whether the ith entry has typed a value.
-func (fs TypedFields) WasUsed(i int) bool { return fs[i].used.Load() }
+// WasUsed reports whether an entry, as it was added, has typed a value.
+func (fs TypedFields) WasUsed(text string) bool {
+	return slices.ContainsFunc(fs, func(f typedField) bool { return f.text == text && f.used.Load() })
+}
 
 // Globs selects files, with all that is below them, and the addresses of remote bases.
 type Globs []glob

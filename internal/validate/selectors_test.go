@@ -39,6 +39,25 @@ func TestFields(t *testing.T) {
 	}
 }
 
+func TestTypedFieldsKnowWhichWereUsed(t *testing.T) {
+	want := map[string]bool{"spec.every=duration": true, "spec.evry=duration": false, "Service:spec.every=time": false}
+	var fields TypedFields
+	// An entry may stand both in the configuration and in a flag.
+	for range 2 {
+		for text := range want {
+			if err := fields.Add(text); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	fields.decoderOf(gvkOf(report.Object{APIVersion: "example.com/v1", Kind: "Widget"}), "spec.every")
+	for text, used := range want {
+		if fields.WasUsed(text) != used {
+			t.Errorf("%s: want used=%t", text, used)
+		}
+	}
+}
+
 func TestGlobs(t *testing.T) {
 	for _, c := range []struct {
 		pattern, file string
