@@ -109,7 +109,7 @@ func (c *Catalog) AddBuiltin(cluster *api.API, manifests *Tree) {
 // isCRD reports whether a document is a whole CRD, and not a patch of one.
 func isCRD(d *manifest.Document) bool {
 	id, ok := fromfile.Identify(d.Text)
-	return ok && id.APIVersion == api.CRDAPIVersion && len(d.Value.Lookup("spec", "versions").Items) > 0
+	return ok && id.APIVersion == api.CRDAPIVersion && fromfile.HasVersions(d)
 }
 
 func (c *Catalog) addManifest(d *manifest.Document, source string) {

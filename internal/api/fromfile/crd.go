@@ -24,12 +24,16 @@ func Identify(text func(keys ...string) string) (CRDIdentity, bool) {
 	return id, text("kind") == api.CRDKind && strings.HasPrefix(id.APIVersion, "apiextensions.k8s.io/")
 }
 
+// HasVersions tells a whole CRD from most patches of one.
+func HasVersions(crd *manifest.Document) bool {
+	return len(crd.Value.Lookup("spec", "versions").Items) > 0
+}
+
 // addCRDs adds a kind for each distinct CRD that was found.
 func (r *reader) addCRDs() {
-	hasVersions := func(d *manifest.Document) bool { return len(d.Value.Lookup("spec", "versions").Items) > 0 }
 	defined := map[string]bool{}
 	for _, d := range r.crds {
-		if hasVersions(d) && d.Text("spec", "group") != "" {
+		if HasVersions(d) && d.Text("spec", "group") != "" {
 			defined[d.Text("metadata", "name")] = true
 		}
 	}
@@ -38,7 +42,7 @@ func (r *reader) addCRDs() {
 	for _, d := range r.crds {
 		id, _ := Identify(d.Text)
 		switch first := byKind[id]; {
-		case (!hasVersions(d) || id.Group == "") && defined[d.Text("metadata", "name")]:
+		case (!HasVersions(d) || id.Group == "") && defined[d.Text("metadata", "name")]:
 			// This is a patch of another CRD, although it names the kind.
 		case id.APIVersion != api.CRDAPIVersion:
 			r.diags.Add(diag.Errorf(d.At("apiVersion"), NameCRD, "no supported Kubernetes serves CRDs of %s", id.APIVersion).WithHint("convert it to %s", api.CRDAPIVersion))

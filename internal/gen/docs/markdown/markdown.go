@@ -178,12 +178,7 @@ func (w *pageWriter) rows(t *reference.Type) {
 		if row.Type == nil && row.Named == nil {
 			parts[1] = w.cell(row.ItemDoc)
 		}
-		w.WriteString(" | ")
-		for i, part := range slices.DeleteFunc(parts, func(part string) bool { return part == "" }) {
-			w.WriteString(choose(i > 0, "<br><br>", ""))
-			w.WriteString(part)
-		}
-		w.WriteString(" |\n")
+		fmt.Fprintf(w, " | %s |\n", strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "<br><br>"))
 	}
 	w.WriteString("\n")
 }
