@@ -25,16 +25,16 @@ const (
 // layers lists the packages from the bottom up. Each imports only those of earlier
 // layers. A package below a listed one, unless it is listed itself, counts as part of it.
 var layers = [][]string{
-	{"automaton", "celrule", "checkout", "diag", "gctune", "gotype", "jsonval", "locate", "parallel", "testmod"},
+	{"automaton", "casing", "celrule", "checkout", "diag", "gctune", "gotype", "jsonval", "locate", "parallel", "pattern", "testmod"},
 	{"gowrite", "manifest", "outline", "output", "schema", "yamlout"},
 	{"marker", "report"},
 	{"config", "model", "ranges"},
 	{"accept", "api", "load"},
 	{"api/fromfile", "api/fromgo/derive", "api/released", "kube"},
-	{"api/fromgo", "valuesearch"},
+	{"api/fromgo", "builtin", "valuesearch"},
 	{"prove/logic", "project"},
 	{"prove", "gen"},
-	{"diff", "gen/applyconfig", "gen/crd", "gen/deepcopy", "gen/docs", "gen/helm", "gen/rbac", "gen/rust", "gen/schemapatch", "gen/webhook", "openapi", "validate", "verify"},
+	{"diff", "gen/applyconfig", "gen/crd", "gen/deepcopy", "gen/docs", "gen/helm", "gen/jsonschema", "gen/rbac", "gen/rust", "gen/schemapatch", "gen/webhook", "openapi", "validate", "verify"},
 	{"lint"},
 	{"cli"},
 	{"golangci"},

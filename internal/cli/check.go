@@ -7,9 +7,28 @@ import (
 	"path/filepath"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/gen/folder"
 	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/output"
 )
+
+// carryOut writes or checks a folder, unless there is an error, and returns all diagnostics.
+func (e Env) carryOut(plan folder.Plan, check bool, diags *diag.List) []diag.Diagnostic {
+	switch {
+	case diags.HasErrors():
+	case check:
+		var stale []staleOutput
+		for _, path := range plan.Stale {
+			stale = append(stale, staleOutput{path: path})
+		}
+		return append(diags.Sorted(), e.check(e.Stdout, plan.Files, stale)...)
+	default:
+		if err := output.Replace(plan.Dir, plan.Files, plan.Stale); err != nil {
+			diags.Add(diag.Errorf(diag.Range{}, "write", "%v", err))
+		}
+	}
+	return diags.Sorted()
+}
 
 // check is what --check does in place of writing. It prints a diff of the files that are
 // out of date or missing, and returns an error for each of them and for each stale one.

@@ -19,7 +19,6 @@ import (
 	"github.com/crdwright/crdwright/internal/gen/helm"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/locate"
-	"github.com/crdwright/crdwright/internal/output"
 )
 
 // publishingWarnings names the warnings of docs and of the output rule helm.
@@ -88,20 +87,7 @@ func (f *docsFlags) generate(env Env, a *api.API, file *config.File, sources []s
 	if f.format == "html" {
 		format = docs.HTML
 	}
-	files, stale := format.Plan(r, dir, diags)
-	if diags.HasErrors() {
-		return diags.Sorted()
-	} else if f.check {
-		var outputs []staleOutput
-		for _, path := range stale {
-			outputs = append(outputs, staleOutput{path: path})
-		}
-		return append(diags.Sorted(), env.check(env.Stdout, files, outputs)...)
-	}
-	if err := output.Replace(dir, files, stale); err != nil {
-		diags.Add(diag.Errorf(diag.Range{}, "write", "%v", err))
-	}
-	return diags.Sorted()
+	return env.carryOut(format.Plan(r, dir, diags), f.check, diags)
 }
 
 func (f *docsFlags) read(env Env, sources []string, diags *diag.List) (*api.API, *config.File) {
@@ -109,8 +95,7 @@ func (f *docsFlags) read(env Env, sources []string, diags *diag.List) (*api.API,
 		return env.readSchemas(sources, true, diags), f.loadConfig(env, diags)
 	}
 	p := f.load(env, sources, diags)
-	// Descriptions are cut to keep CRDs small, which is no reason here.
-	return usable(p.APIWith(config.CRD{MaxDescLen: new(-1), Descriptions: new("all")}), diags), p.Config
+	return withFullDescriptions(p, diags), p.Config
 }
 
 // newestFirst names the releases, and sorts them if all names are versions. A path goes by the last version in it.

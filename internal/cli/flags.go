@@ -158,6 +158,11 @@ func usable(a *api.API, diags *diag.List) *api.API {
 	return a
 }
 
+// withFullDescriptions returns a usable API. Descriptions are cut to keep CRDs small, which is no reason for other files.
+func withFullDescriptions(p *project.Project, diags *diag.List) *api.API {
+	return usable(p.APIWith(config.CRD{MaxDescLen: new(-1), Descriptions: new("all")}), diags)
+}
+
 // sourcesHelp describes the values of a flag that names schemas.
 const sourcesHelp = "a file, gzipped or not, a folder, or - for standard input; may be repeated"
 

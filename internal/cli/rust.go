@@ -12,7 +12,6 @@ import (
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen/rust"
 	"github.com/crdwright/crdwright/internal/locate"
-	"github.com/crdwright/crdwright/internal/output"
 )
 
 type rustFlags struct {
@@ -65,20 +64,7 @@ func (f *rustFlags) generate(env Env, args []string) []diag.Diagnostic {
 	crate := rust.Generate(a, rust.Options{
 		Crate: cmp.Or(f.crate, rust.CrateName(filepath.Base(dir))), Groups: f.groups,
 		Wire: cmp.Or(f.integers, file.Rust.Integers) == "wire", WireFields: file.Rust.WireFields,
+		Names: file.Rust.Names, NoShortNames: !*cmp.Or(file.Rust.ShortNames, new(true)), BuiltinTypes: file.Rust.BuiltinTypes,
 	}, diags)
-	files, stale := rust.Plan(dir, crate, diags)
-	switch {
-	case diags.HasErrors():
-		return diags.Sorted()
-	case f.check:
-		var obsolete []staleOutput
-		for _, path := range stale {
-			obsolete = append(obsolete, staleOutput{path: path})
-		}
-		return append(diags.Sorted(), env.check(env.Stdout, files, obsolete)...)
-	}
-	if err := output.Replace(dir, files, stale); err != nil {
-		diags.Add(diag.Errorf(diag.Range{}, "write", "%v", err))
-	}
-	return diags.Sorted()
+	return env.carryOut(rust.Plan(dir, crate, diags), f.check, diags)
 }

@@ -46,6 +46,7 @@ func newTree(env Env) *tree {
 		diffCommand(env),
 		docsCommand(env),
 		explainCommand(env),
+		jsonSchemaCommand(env),
 		lintCommand(env),
 		openAPICommand(env),
 		rustCommand(env),

@@ -14,12 +14,17 @@ import (
 // components turns schema nodes into named schemas that refer to each other.
 type components struct {
 	// names has "" for a node that is being written.
-	names   map[*schema.Node]string
+	names map[*schema.Node]string
+	// schemas has null for a name that is claimed, and whose content is not yet known.
 	schemas map[string]jsonval.Value
+	shapes
 }
 
 func newComponents() *components {
-	return &components{names: map[*schema.Node]string{}, schemas: map[string]jsonval.Value{}}
+	return &components{
+		names: map[*schema.Node]string{}, schemas: map[string]jsonval.Value{},
+		shapes: shapes{ids: map[string]int{}, idOf: map[*schema.Node]int{}, first: map[versionedShape]string{}},
+	}
 }
 
 // name returns the name of a declared type's component, and writes that on first use.
@@ -28,7 +33,7 @@ func (c *components) name(declared *schema.Node) string {
 	name, seen := c.names[declared]
 	if !seen {
 		c.names[declared] = ""
-		content := c.inline(declared)
+		content := c.inline(flattened(declared), usePath{})
 		if name = c.names[declared]; name == "" {
 			name = c.claim(componentName(declared.Origin.Type), content)
 		}
@@ -72,15 +77,28 @@ func legalName(name string) string {
 	}, name)
 }
 
-// schema returns a reference to n's named type with what n adds to it, or else n in full.
-func (c *components) schema(n *schema.Node) jsonval.Value {
-	declared, recursive := n.Origin.Declared, n.Origin.Recursive
-	if declared == nil {
-		return c.inline(n)
+// schema returns a reference to n's component with what n adds to it, or else n in full.
+func (c *components) schema(n *schema.Node, at usePath) jsonval.Value {
+	if n = flattened(n); n.EmbeddedResource && at.parent != "" {
+		n = c.withObjectMeta(n)
 	}
-	own, base := keywords(n), keywords(declared)
-	if !recursive && (!sameChildren(n, declared) || !refines(own, base)) {
-		return c.inline(n)
+	switch goType := standardType(n); {
+	case goType != "":
+		return c.standard(n, goType)
+	case n.Origin.Declared != nil:
+		return c.declared(n)
+	case at.parent != "" && len(n.Properties) > 0:
+		return c.use(n, at)
+	}
+	return c.inline(n, at)
+}
+
+// declared returns the schema of a use of a named Go type.
+func (c *components) declared(n *schema.Node) jsonval.Value {
+	declared, recursive := n.Origin.Declared, n.Origin.Recursive
+	own, base := keywords(n), keywords(flattened(declared))
+	if !recursive && (!sameChildren(n, declared) || !refines(own, base) || standardType(declared) != "") {
+		return c.inline(n, usePath{})
 	}
 	added := jsonval.Obj()
 	for _, m := range own.Members {
@@ -92,13 +110,28 @@ func (c *components) schema(n *schema.Node) jsonval.Value {
 			added.Set(m.Key, m.Value)
 		}
 	}
-	ref := reference(c.name(declared))
+	name := c.name(declared)
+	// Generators ignore bounds beside a reference.
+	if !recursive && len(n.Properties) == 0 && slices.ContainsFunc(added.Members, restricts) {
+		return c.inline(n, usePath{})
+	}
+	return beside(added, name)
+}
+
+// restricts reports whether a keyword of a scalar, a list or a map is one that generators check.
+func restricts(keyword jsonval.Member) bool {
+	return strings.HasPrefix(keyword.Key, "min") || strings.HasPrefix(keyword.Key, "max") ||
+		slices.Contains([]string{"allOf", "enum", "format", "multipleOf", "nullable", "pattern"}, keyword.Key)
+}
+
+// beside returns a reference to a component, with some keywords.
+func beside(added jsonval.Value, name string) jsonval.Value {
 	if len(added.Members) == 0 {
-		return ref
+		return reference(name)
 	}
 	// The siblings of a $ref are ignored.
 	parts, _ := added.Get("allOf")
-	added.Set("allOf", jsonval.List(append([]jsonval.Value{ref}, parts.Items...)...))
+	added.Set("allOf", jsonval.List(append([]jsonval.Value{reference(name)}, parts.Items...)...))
 	return added
 }
 
@@ -120,20 +153,26 @@ func refines(use, declared jsonval.Value) bool {
 	})
 }
 
-func (c *components) inline(n *schema.Node) jsonval.Value {
+func (c *components) inline(n *schema.Node, at usePath) jsonval.Value {
+	if n.IntOrString {
+		n = branched(n)
+	}
 	v := keywords(n)
 	if n.Items != nil {
-		v.Set("items", c.schema(n.Items))
+		v.Set("items", c.schema(n.Items, at))
 	} else if n.Type == schema.Array {
 		v.Set("items", jsonval.Obj())
 	}
 	if n.AdditionalProperties != nil {
-		v.Set("additionalProperties", c.schema(n.AdditionalProperties))
+		v.Set("additionalProperties", c.schema(n.AdditionalProperties, at))
+	} else if n.Type == schema.Object && n.PreserveUnknownFields {
+		// Without this, generated types drop the unknown fields.
+		v.Set("additionalProperties", jsonval.Boolean(true))
 	}
 	if len(n.Properties) > 0 {
 		properties := jsonval.Obj()
 		for _, p := range n.Properties {
-			properties.Members = append(properties.Members, member(p.Name, c.schema(p.Schema)))
+			properties.Members = append(properties.Members, member(p.Name, c.schema(p.Schema, usePath{at.parent, p.Name})))
 		}
 		v.Set("properties", properties)
 	}
@@ -155,9 +194,9 @@ func keywords(n *schema.Node) jsonval.Value {
 	return v
 }
 
-func reference(name string) jsonval.Value {
-	return jsonval.Obj(text("$ref", "#/components/schemas/"+name))
-}
+const refPrefix = "#/components/schemas/"
+
+func reference(name string) jsonval.Value { return jsonval.Obj(text("$ref", refPrefix+name)) }
 
 func member(key string, value jsonval.Value) jsonval.Member {
 	return jsonval.Member{Key: key, Value: value}

@@ -11,7 +11,7 @@ import (
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
-// ofKinds returns the OpenAPI v3 document of an API's served kinds. Each named Go type is one component.
+// ofKinds returns the OpenAPI v3 document of an API's served kinds. Each named Go type, and each object of a CRD, is one component.
 func ofKinds(a *api.API) *Document {
 	c := newComponents()
 	paths := jsonval.Obj()
@@ -19,6 +19,9 @@ func ofKinds(a *api.API) *Document {
 	for k, v := range a.Served() {
 		paths.Members = append(paths.Members, c.addKind(k, v).paths()...)
 		groups, versions = append(groups, k.Group), append(versions, v.Name)
+	}
+	for i := 0; i < len(c.pending); i++ {
+		c.pending[i]()
 	}
 	schemas := jsonval.Obj()
 	for _, name := range slices.Sorted(maps.Keys(c.schemas)) {
@@ -36,22 +39,26 @@ func distinct(words []string) string {
 	return strings.Join(slices.Compact(slices.Sorted(slices.Values(words))), ", ")
 }
 
-// addKind writes the components of a kind and of its list.
+// addKind names the components of a kind and of its list. The kind's own is written once all kinds have their names.
 func (c *components) addKind(k *api.Kind, v *api.Version) resource {
-	r := resource{Kind: k, version: v}
+	r, apiVersion := resource{Kind: k, version: v}, k.GVK(v).GroupVersion.String()
+	root, at := v.Schema.WithConstant("apiVersion", apiVersion).WithConstant("kind", k.Names.Kind), usePath{}
 	if v.Decl != nil {
-		r.object = c.name(v.Schema)
+		r.object = c.claim(componentName(root.Origin.Type), jsonval.Value{})
 	} else {
 		// The API server names a custom kind after its reversed group.
 		words := strings.Split(k.Group, ".")
 		slices.Reverse(words)
-		r.object = c.claim(legalName(strings.Join(append(words, v.Name, k.Names.Kind), ".")), c.inline(v.Schema))
+		r.object = c.claim(legalName(strings.Join(append(words, v.Name, k.Names.Kind), ".")), jsonval.Value{})
+		root, at.parent = c.withObjectMeta(root), r.object
 	}
-	listKind := cmp.Or(k.Names.ListKind, k.Names.Kind+"List")
-	content := c.schemas[r.object]
-	content.Set(api.ExtensionGVK, jsonval.List(r.gvk(k.Names.Kind)))
-	c.schemas[r.object] = content
+	c.pending = append(c.pending, func() {
+		content := c.inline(root, at)
+		content.Set(api.ExtensionGVK, jsonval.List(r.gvk(k.Names.Kind)))
+		c.schemas[r.object] = content
+	})
 
+	listKind := cmp.Or(k.Names.ListKind, k.Names.Kind+"List")
 	str, integer := text("type", schema.String), text("type", schema.Integer)
 	meta := c.claim("io.k8s.apimachinery.pkg.apis.meta.v1.ListMeta", jsonval.Obj(
 		text("description", "Describes a list, and where its next page starts."),
@@ -62,10 +69,11 @@ func (c *components) addKind(k *api.Kind, v *api.Version) resource {
 	r.list = c.claim(r.object+"List", jsonval.Obj(
 		text("description", "A list of "+k.Names.Kind+" objects."),
 		text("type", schema.Object),
-		member("required", jsonval.Strs([]string{"items"})),
+		member("required", jsonval.Strs([]string{"apiVersion", "items", "kind"})),
 		object("properties",
-			object("apiVersion", str), object("items", text("type", schema.Array), member("items", reference(r.object))),
-			object("kind", str), member("metadata", reference(meta))),
+			object("apiVersion", str, member("enum", jsonval.Strs([]string{apiVersion}))),
+			object("items", text("type", schema.Array), member("items", reference(r.object))),
+			object("kind", str, member("enum", jsonval.Strs([]string{listKind}))), member("metadata", reference(meta))),
 		member(api.ExtensionGVK, jsonval.List(r.gvk(listKind))),
 	))
 	return r

@@ -10,7 +10,7 @@ import (
 )
 
 // withRanges returns an API's one document with a minimum and a maximum on each built-in integer
-// that has one. It keeps the document's own bounds, and changes nothing else.
+// that has one. It keeps the document's own bounds, drops a default that the new ones exclude, and changes nothing else.
 func withRanges(a *api.API) *Document {
 	source := a.Documents[0]
 	return &Document{Syntax: source.Syntax(), Root: edit(source.Value, source.SchemasPath, func(schemas jsonval.Value) jsonval.Value {
@@ -43,11 +43,17 @@ func withRange(n *schema.Node, written jsonval.Value, r ranges.Range) jsonval.Va
 		return written
 	}
 	written.Members = slices.Clone(written.Members)
+	added := schema.Node{Keywords: schema.Keywords{Default: n.Default}}
 	if r.Min != nil && n.Minimum == nil && !n.ExclusiveMinimum && (n.Maximum == nil || float64(*r.Min) <= *n.Maximum) {
 		written.Set("minimum", jsonval.Int(*r.Min))
+		added.Minimum = new(float64(*r.Min))
 	}
 	if r.Max != nil && n.Maximum == nil && !n.ExclusiveMaximum && (n.Minimum == nil || float64(*r.Max) >= *n.Minimum) {
 		written.Set("maximum", jsonval.Int(*r.Max))
+		added.Maximum = new(float64(*r.Max))
+	}
+	if excludesDefault(&added) {
+		written.Members = slices.DeleteFunc(written.Members, func(m jsonval.Member) bool { return m.Key == "default" })
 	}
 	return written
 }

@@ -92,13 +92,26 @@ func (n *Node) Property(name string) *Node {
 	if n == nil {
 		return nil
 	}
-	for _, p := range n.Properties {
-		if p.Name == name {
-			return p.Schema
-		}
+	if i, found := n.findProperty(name); found {
+		return n.Properties[i].Schema
 	}
 	return nil
 }
+
+// findProperty returns the index of a property. The order of keys
+// with digits is not transitive, so a binary search can only speed up a wide object's hits.
+func (n *Node) findProperty(name string) (int, bool) {
+	const wide = 32
+	if len(n.Properties) > wide {
+		if i, found := slices.BinarySearchFunc(n.Properties, name, compareProperty); found {
+			return i, true
+		}
+	}
+	i := slices.IndexFunc(n.Properties, func(p Property) bool { return p.Name == name })
+	return i, i >= 0
+}
+
+func compareProperty(p Property, name string) int { return jsonval.CompareKeys(p.Name, name) }
 
 // PropertyNames returns the names of the properties.
 func (n *Node) PropertyNames() []string {
@@ -122,6 +135,14 @@ func (n *Node) Junctors() []*Node {
 		all = append(all, n.Not)
 	}
 	return all
+}
+
+// IntOrStringBranches returns the anyOf that spells out an int-or-string: the integer, and then the string. Otherwise it returns nil.
+func (n *Node) IntOrStringBranches() []*Node {
+	if n.IntOrString && len(n.AnyOf) == 2 && n.AnyOf[0].Type == Integer && n.AnyOf[1].Type == String {
+		return n.AnyOf
+	}
+	return nil
 }
 
 // Extension returns a member of Extra, or null.

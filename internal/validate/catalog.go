@@ -7,10 +7,10 @@ import (
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/fromfile"
+	"github.com/crdwright/crdwright/internal/builtin"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/manifest"
-	"github.com/crdwright/crdwright/internal/validate/builtin"
 )
 
 // A Catalog finds the schema of an object, and compiles each on first use. Its methods that add must be called before any run.

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/builtin"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/validate/builtin"
 )
 
 // checkTypeKeys handles a document that lacks its apiVersion, its kind or both.

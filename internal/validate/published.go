@@ -10,12 +10,12 @@ import (
 	"strconv"
 
 	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/builtin"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gotype"
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/schema"
-	"github.com/crdwright/crdwright/internal/validate/builtin"
 )
 
 func (r *objectCheck) checkPublished(t *api.Type, schemas *builtin.Schemas) {

@@ -2,7 +2,10 @@ package rust
 
 import (
 	"fmt"
+	"iter"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -40,6 +43,10 @@ func (t *typ) leaf() *typ {
 		t = t.elem
 	}
 	return t
+}
+
+func (t *typ) isCollection() bool {
+	return t.kind == list || t.kind == dictionary || t.kind == option && t.elem.isCollection()
 }
 
 // appendKey appends a text that is equal for equal types.
@@ -82,7 +89,7 @@ func (s span) within(n *schema.Node) span {
 		}
 		s.max = min(s.max, most)
 	}
-	for _, part := range n.AllOf {
+	for _, part := range slices.Concat(n.AllOf, n.IntOrStringBranches()) {
 		s = s.within(part)
 	}
 	return s
@@ -120,6 +127,8 @@ type decl struct {
 	doc string
 	// origin is the Go type or the definition that it stands for, or "".
 	origin string
+	// nodes are the schemas that have a struct's shape.
+	nodes []*schema.Node
 
 	fields []*field
 	// rest is the type of the values whose keys are not fields, if those are kept.
@@ -129,9 +138,22 @@ type decl struct {
 	values []string
 	// target is that of an alias.
 	target *typ
+	// peers are the types of k8s-openapi that a struct converts to. replaced is set for an alias of one that took a struct's place.
+	peers    []string
+	replaced bool
 
 	module *module
 	name   string
+	// hidden is set for the alias that keeps a short name.
+	hidden bool
+}
+
+// shape returns the struct or the enum that an alias stands for, or else d.
+func (d *decl) shape() *decl {
+	for d.target != nil && d.target.decl != nil {
+		d = d.target.decl
+	}
+	return d
 }
 
 // A field is a member of a struct.
@@ -146,20 +168,43 @@ type field struct {
 	wire bool
 	// otherDocs is set if the uses of a shared shape do not agree on doc.
 	otherDocs bool
+	// use is the name with which the field is declared, or nil for its type's own.
+	use         *decl
+	constraints *constraints
+	// implicit is set for what stands for an alias's target, or for the values whose keys are not fields.
+	implicit bool
 }
 
-// eachUse calls visit with each declaration that d refers to, and the key under which it does.
-func (d *decl) eachUse(visit func(key string, used *decl)) {
-	use := func(key string, t *typ) {
-		if t != nil && t.leaf().decl != nil {
-			visit(key, t.leaf().decl)
+// uses yields the fields whose types hold a declaration.
+func (d *decl) uses() iter.Seq[*field] {
+	return func(yield func(*field) bool) {
+		fields := slices.Clip(d.fields)
+		if d.rest != nil {
+			fields = append(fields, &field{key: restName, typ: d.rest, implicit: true})
+		}
+		if d.target != nil {
+			fields = append(fields, &field{key: "item", typ: d.target, implicit: true})
+		}
+		for _, f := range fields {
+			if f.typ.leaf().decl != nil && !yield(f) {
+				return
+			}
 		}
 	}
-	for _, f := range d.fields {
-		use(f.key, f.typ)
+}
+
+// fieldNames returns the Rust names of the fields, and of the one that keeps unknown keys.
+func (d *decl) fieldNames() (names []string, rest string) {
+	taken, names := nameSet{}, make([]string, len(d.fields))
+	// A key that is its own name in Rust keeps it.
+	for _, exact := range []bool{true, false} {
+		for i, f := range d.fields {
+			if name := snake(f.key); exact == (name == f.key) {
+				names[i] = taken.claim(name)
+			}
+		}
 	}
-	use(restName, d.rest)
-	use("item", d.target)
+	return names, taken.claim(restName)
 }
 
 // restName is the field that keeps unknown keys.
@@ -176,8 +221,11 @@ type module struct {
 	// builtin is set if k8s-openapi has the same module.
 	builtin bool
 
-	decls []*decl
-	names nameSet
+	declared map[string]*decl
+}
+
+func (m *module) sorted() []*decl {
+	return slices.SortedFunc(maps.Values(m.declared), func(a, b *decl) int { return strings.Compare(a.name, b.name) })
 }
 
 func (m *module) rustPath() string { return strings.Join(m.path, "::") }

@@ -59,7 +59,7 @@ func numberEnd(text string) int {
 // escape makes one line of text mean nothing to Markdown, but for its links and code spans.
 func escape(text string) string {
 	var b strings.Builder
-	numbered := numberEnd(text)
+	afterNumber := numberEnd(text)
 	for i := 0; i < len(text); i++ {
 		c := text[i]
 		if n := codeSpan(text, i); n > 0 {
@@ -73,7 +73,7 @@ func escape(text string) string {
 			continue
 		}
 		inWord := i > 0 && i+1 < len(text) && isAlnum(text[i-1]) && isAlnum(text[i+1])
-		if strings.IndexByte("\\`[]<>*~|&", c) >= 0 || c == '_' && !inWord || i == numbered || i == 0 && strings.IndexByte("#+-=", c) >= 0 {
+		if strings.IndexByte("\\`[]<>*~|&", c) >= 0 || c == '_' && !inWord || i == afterNumber || i == 0 && strings.IndexByte("#+-=", c) >= 0 {
 			b.WriteByte('\\')
 		}
 		b.WriteByte(c)

@@ -10,15 +10,17 @@ import (
 
 // The paths of external types. The crate's root exports them.
 const (
-	valuePath       = "crate::Value"
-	intOrStringPath = "crate::IntOrString"
-	dateTimePath    = "crate::DateTime"
-	durationPath    = "crate::Duration"
-	bytesPath       = "crate::ByteString"
-	metaPath        = "crate::meta::"
-	objectMetaPath  = metaPath + "ObjectMeta"
-	conditionPath   = metaPath + "Condition"
-	selectorPath    = metaPath + "LabelSelector"
+	valuePath        = "crate::Value"
+	quantityPath     = "crate::Quantity"
+	rawExtensionPath = "crate::RawExtension"
+	intOrStringPath  = "crate::IntOrString"
+	dateTimePath     = "crate::DateTime"
+	durationPath     = "crate::Duration"
+	bytesPath        = "crate::ByteString"
+	metaPath         = "crate::meta::"
+	objectMetaPath   = metaPath + "ObjectMeta"
+	conditionPath    = metaPath + "Condition"
+	selectorPath     = metaPath + "LabelSelector"
 )
 
 func named(path string) *typ { return &typ{path: path} }
@@ -39,11 +41,11 @@ func knownPath(name string) string {
 	}
 	switch rest = strings.ReplaceAll(rest, "/", "."); rest {
 	case "pkg.api.resource.Quantity":
-		return "crate::Quantity"
+		return quantityPath
 	case "pkg.util.intstr.IntOrString":
 		return intOrStringPath
 	case "pkg.runtime.RawExtension":
-		return "crate::RawExtension"
+		return rawExtensionPath
 	}
 	switch local, _ := strings.CutPrefix(rest, "pkg.apis.meta.v1."); local {
 	case "Duration":
@@ -66,7 +68,7 @@ func knownScalar(n *schema.Node) string {
 		if path := knownPath(typeOfPattern(n.Pattern)); path != "" {
 			return path
 		}
-		for _, part := range n.AllOf {
+		for _, part := range slices.Concat(n.AllOf, n.IntOrStringBranches()) {
 			if path := knownPath(typeOfPattern(part.Pattern)); path != "" {
 				return path
 			}

@@ -29,12 +29,15 @@ type lowering struct {
 	unvalidated map[string]bool
 }
 
-// lower returns the declarations that are asked for, in the order in which they may choose names.
-func (c *crate) lower(wanted func(*module) bool, diags *diag.List) []*decl {
-	l := &lowering{
-		api: c.api, diags: diags, nodes: map[*schema.Node]*typ{}, shapes: map[string]*decl{},
+func newLowering(a *api.API, diags *diag.List) *lowering {
+	return &lowering{
+		api: a, diags: diags, nodes: map[*schema.Node]*typ{}, shapes: map[string]*decl{},
 		definitions: map[*api.Type]*typ{}, unvalidated: map[string]bool{},
 	}
+}
+
+// lower returns the declarations that are asked for, in the order in which they may choose names.
+func (c *crate) lower(l *lowering, wanted func(*module) bool) []*decl {
 	var roots []*decl
 	for _, k := range c.kinds {
 		if m := c.homes[k.GroupVersion]; wanted(m) {
@@ -241,9 +244,10 @@ func integerType(n *schema.Node) *typ {
 
 func enumValues(n *schema.Node) []string {
 	var values []string
+	seen := map[string]bool{}
 	for _, v := range n.Enum {
-		if v.Kind == jsonval.String && !slices.Contains(values, v.Text) {
-			values = append(values, v.Text)
+		if v.Kind == jsonval.String && !seen[v.Text] {
+			values, seen[v.Text] = append(values, v.Text), true
 		}
 	}
 	for i := 0; len(values) == 0 && i < len(n.AllOf); i++ {
@@ -281,6 +285,8 @@ func (l *lowering) share(d *decl, structure []byte) *typ {
 	if first == nil {
 		l.count++
 		d.id, first, l.shapes[key] = l.count, d, d
+	} else {
+		first.nodes = append(first.nodes, d.nodes...)
 	}
 	// A node has the description of the field that uses it, which need not be true of another use.
 	if first.doc != d.doc {
@@ -297,6 +303,7 @@ func (l *lowering) share(d *decl, structure []byte) *typ {
 // fill gives a struct its fields. The name is that of its definition, if it has one.
 func (l *lowering) fill(d *decl, n *schema.Node, name string) {
 	builtin := isBuiltin(name)
+	d.nodes = []*schema.Node{n}
 	// A struct cannot also be a reference; this reports it.
 	l.referenceIn(n)
 	if d.kind != nil && d.kind.resource.Scope != "" {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gobuffalo/flect"
-
 	"github.com/crdwright/crdwright/internal/api"
 )
 
@@ -17,8 +15,8 @@ func newCrate(a *api.API, options Options) *crate {
 		api: a, kinds: customKinds(a), versions: versionedPackages(a), options: options, homes: map[api.GroupVersion]*module{}, packages: map[string]*module{},
 		groupNames: map[string]string{}, rootNames: nameSet{},
 	}
-	for name := range strings.FieldsSeq(`alloc api apiextensions_apiserver apimachinery convert core default k8s_openapi kube
-		kube_aggregator lib macros main meta runtime schemars serde serde_json shared std ws`) {
+	for name := range strings.FieldsSeq(`alloc api apiextensions_apiserver apimachinery base64 convert core default k8s_openapi kube
+		kube_aggregator lib macros main meta patch regex_lite runtime schemars serde serde_json shared std ws`) {
 		c.rootNames[name] = true
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.Types)) {
@@ -44,7 +42,7 @@ func (c *crate) add(m *module) *module {
 			taken[other.path[last]] = true
 		}
 	}
-	m.path[last], m.names = taken.claim(m.path[last]), nameSet{}
+	m.path[last], m.declared = taken.claim(m.path[last]), map[string]*decl{}
 	c.modules = append(c.modules, m)
 	return m
 }
@@ -98,114 +96,4 @@ func sharedName(pkg string) string {
 		name = parts[len(parts)-2] + "_" + name
 	}
 	return snake(name)
-}
-
-// assignModules gives a module and a name to each declaration that the roots reach. It goes breadth
-// first, so that the plainest names go to the types that are nearest to a kind.
-func (c *crate) assignModules(roots []*decl) {
-	crossGroup := usedByTwoGroups(roots)
-	for _, d := range roots {
-		if d.origin == "" {
-			c.declare(d, d.module, typeName(d.kind.Kind))
-		} else {
-			c.declare(d, c.moduleOf(d.origin), originName(d.origin))
-		}
-	}
-	var unnamed []func()
-	queue, seen := slices.Clone(roots), map[*decl]bool{}
-	for ; len(queue) > 0; queue = queue[1:] {
-		parent := queue[0]
-		parent.eachUse(func(key string, d *decl) {
-			if d.name == "" && !seen[d] {
-				seen[d], queue = true, append(queue, d)
-				// A name from Go takes precedence over one that is made up.
-				if d.origin == "" || c.moduleOf(d.origin).names[originName(d.origin)] {
-					unnamed = append(unnamed, func() { c.declareUnnamed(d, parent, key, crossGroup[d]) })
-				} else {
-					c.declare(d, c.moduleOf(d.origin), originName(d.origin))
-				}
-			}
-		})
-	}
-	for _, declare := range unnamed {
-		declare()
-	}
-	for _, d := range roots {
-		c.addAliases(d)
-	}
-}
-
-func originName(origin string) string {
-	_, name := splitName(origin)
-	// An instance of a generic type is named after its arguments, without their packages.
-	var words []string
-	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune("[], *", r) }) {
-		words = append(words, typeName(part[strings.LastIndexByte(part, '.')+1:]))
-	}
-	return typeName(strings.Join(words, ""))
-}
-
-func (c *crate) declare(d *decl, m *module, names ...string) {
-	d.module, d.name = m, m.names.claim(names...)
-	m.decls, c.decls = append(m.decls, d), append(c.decls, d)
-}
-
-// declareUnnamed names a declaration after its first use.
-func (c *crate) declareUnnamed(d, parent *decl, key string, crossGroup bool) {
-	m, own := parent.module, pascal(key)
-	if i := slices.IndexFunc(parent.fields, func(f *field) bool { return f.key == key }); i >= 0 && parent.fields[i].typ.isCollection() {
-		own = pascal(flect.Singularize(own))
-	}
-	switch {
-	case d.origin != "":
-		m = c.moduleOf(d.origin)
-	case crossGroup:
-		m = c.moduleOf("")
-	}
-	// Words such as these say nothing without their owner.
-	vague := slices.Contains([]string{"Spec", "Status", "Metadata", "Template", "Item", "Extra", "Type", "Kind", "Mode", "Name", "Value", "Key"}, own)
-	if parent.kind != nil || d.origin != "" || parent.origin != "" || vague || slices.Contains(standardNames, own) {
-		c.declare(d, m, typeName(parent.name+own))
-	} else {
-		c.declare(d, m, typeName(own), typeName(parent.name+own))
-	}
-}
-
-func (t *typ) isCollection() bool {
-	return t.kind == list || t.kind == dictionary || t.kind == option && t.elem.isCollection()
-}
-
-// addAliases makes sure that a custom kind has WidgetSpec and WidgetStatus beside it, even if it shares their shapes.
-func (c *crate) addAliases(d *decl) {
-	if d.kind == nil || d.kind.crd == nil {
-		return
-	}
-	for _, f := range d.fields {
-		t, name := f.typ.leaf(), d.name+pascal(f.key)
-		if (f.key == "spec" || f.key == "status") && t.decl != nil && !f.typ.isCollection() && !d.module.names[name] {
-			c.declare(&decl{doc: "The " + f.key + " of " + d.name + ".", target: t}, d.module, name)
-		}
-	}
-}
-
-// usedByTwoGroups finds the declarations that would make one group's feature need another's.
-func usedByTwoGroups(roots []*decl) map[*decl]bool {
-	first, shared := map[*decl]string{}, map[*decl]bool{}
-	var visit func(d *decl, group string)
-	visit = func(d *decl, group string) {
-		if owner, seen := first[d]; !seen {
-			first[d] = group
-		} else if owner == group || shared[d] {
-			return
-		} else {
-			shared[d] = true
-		}
-		d.eachUse(func(_ string, used *decl) { visit(used, group) })
-	}
-	for _, d := range roots {
-		if d.kind != nil {
-			visit(d, d.kind.Group)
-		}
-	}
-	return shared
 }

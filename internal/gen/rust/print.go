@@ -14,6 +14,8 @@ type printer struct {
 	c       *crate
 	m       *module
 	usesMap bool
+	// patch is set for the module's patch types.
+	patch bool
 }
 
 func (p *printer) line(format string, args ...any) {
@@ -35,62 +37,83 @@ func (p *printer) doc(prefix string, parts ...[]string) {
 }
 
 func (c *crate) printModule(m *module) []byte {
-	body := &printer{c: c, m: m}
+	p := &printer{c: c, m: m}
+	p.line("\n#[cfg(feature = %q)]\npub mod %[1]s;", patchName)
 	var structs []string
-	for _, d := range slices.SortedFunc(slices.Values(m.decls), func(a, b *decl) int { return cmp.Compare(a.name, b.name) }) {
-		body.line("")
-		body.doc("///", docLines(d.doc))
+	for _, d := range m.sorted() {
+		p.line("")
+		p.doc("///", docLines(d.doc))
 		switch {
 		case d.target != nil:
-			body.alias(d)
+			p.alias(d)
 		case d.values != nil:
-			body.enum(d)
+			p.enum(d)
 		default:
-			body.object(d)
+			p.object(d)
 			if _, name := splitName(d.origin); isBuiltin(d.origin) && name == d.name {
 				structs = append(structs, d.name)
 			}
 		}
 	}
 	if len(structs) > 0 {
-		body.line("\nconversions! {\n    %s {\n        %s\n    }\n}", m.rustPath(), strings.Join(structs, "\n        "))
+		p.line("\nconversions! {\n    %s {\n        %s\n    }\n}", m.rustPath(), strings.Join(structs, "\n        "))
 	}
-	p := &printer{}
-	p.line("// %s\n", mark)
-	p.doc("//!", docLines(m.doc))
-	if body.usesMap {
-		p.line("\nuse std::collections::BTreeMap;")
+	return p.file(m.doc)
+}
+
+// file returns what has been printed, below the head of a module.
+func (p *printer) file(doc string) []byte {
+	head := &printer{}
+	head.line("// %s\n", mark)
+	head.doc("//!", docLines(doc))
+	for name := range p.m.declared {
+		if !p.patch && strings.Contains(strings.TrimSuffix(name, "_"), "_") {
+			head.line(`#![allow(non_camel_case_types, reason = "two paths spell one name")]`)
+			break
+		}
 	}
-	return append(p.Bytes(), body.Bytes()...)
+	if p.usesMap {
+		head.line("\nuse std::collections::BTreeMap;")
+	}
+	return append(head.Bytes(), p.Bytes()...)
 }
 
 // standard formats a type of the standard library.
 func (p *printer) standard(module, name string) string {
-	if p.m.names[name] {
+	if p.m.declared[name] != nil {
 		return "std::" + module + "::" + name
 	}
 	p.usesMap = p.usesMap || name == "BTreeMap"
 	return name
 }
 
-func (p *printer) typeExpr(t *typ, wire bool) expr {
+// path returns how the module refers to a declaration.
+func (p *printer) path(d *decl) string {
+	switch {
+	case d.module == p.m:
+		return d.name
+	case p.patch && d.holdsStruct():
+		return "crate::" + d.module.rustPath() + "::" + patchName + "::" + d.name
+	}
+	return "crate::" + d.module.rustPath() + "::" + d.name
+}
+
+// typeExpr returns a type as a field declares it.
+func (p *printer) typeExpr(t *typ, f *field) expr {
 	switch t.kind {
 	case integer:
-		name, _ := p.integer(t, wire)
+		name, _ := p.integer(t, f.wire)
 		return expr{name: name}
 	case declared:
-		if t.decl.module == p.m {
-			return expr{name: t.decl.name}
-		}
-		return expr{name: "crate::" + t.decl.module.rustPath() + "::" + t.decl.name}
+		return expr{name: p.path(cmp.Or(f.use, t.decl))}
 	case option:
-		return expr{p.standard("option", "Option"), []expr{p.typeExpr(t.elem, wire)}}
+		return expr{p.standard("option", "Option"), []expr{p.typeExpr(t.elem, f)}}
 	case list:
-		return expr{p.standard("vec", "Vec"), []expr{p.typeExpr(t.elem, wire)}}
+		return expr{p.standard("vec", "Vec"), []expr{p.typeExpr(t.elem, f)}}
 	case boxed:
-		return expr{p.standard("boxed", "Box"), []expr{p.typeExpr(t.elem, wire)}}
+		return expr{p.standard("boxed", "Box"), []expr{p.typeExpr(t.elem, f)}}
 	case dictionary:
-		return expr{p.standard("collections", "BTreeMap"), []expr{p.typeExpr(named("String"), wire), p.typeExpr(t.elem, wire)}}
+		return expr{p.standard("collections", "BTreeMap"), []expr{p.typeExpr(named("String"), f), p.typeExpr(t.elem, f)}}
 	}
 	if t.path == "String" {
 		return expr{name: p.standard("string", "String")}
@@ -107,8 +130,22 @@ func (p *printer) integer(t *typ, wire bool) (name string, exact bool) {
 	return t.span.narrowest()
 }
 
+// alias re-exports an enum, since no variant can be imported through a type alias. It does the same for
+// a short name, which may stand in two modules that a program imports whole.
 func (p *printer) alias(d *decl) {
-	p.WriteString(layOut("pub type "+d.name+" =", p.typeExpr(d.target, false), ";", 0))
+	target := d.target.decl
+	if target == nil || !d.hidden && target.values == nil {
+		p.WriteString(layOut("pub type "+d.name+" =", p.typeExpr(d.target, &field{}), ";", 0))
+		return
+	}
+	if d.hidden {
+		p.line("#[doc(hidden)]")
+	}
+	if target.name == d.name {
+		p.line("pub use %s;", p.path(target))
+	} else {
+		p.line("pub use %s as %s;", p.path(target), d.name)
+	}
 }
 
 // otherVariant is the case of an enum for the values that the schema does not list.
@@ -144,40 +181,37 @@ func (p *printer) open(head string) {
 func (p *printer) object(d *decl) {
 	p.line("#[derive(Clone, Debug, PartialEq)]")
 	p.open("pub struct " + d.name)
-	taken := nameSet{}
-	names := make([]string, len(d.fields))
-	// A key that is its own name in Rust keeps it.
-	for _, exact := range []bool{true, false} {
-		for i, f := range d.fields {
-			if name := snake(f.key); exact == (name == f.key) {
-				names[i] = taken.claim(name)
-			}
-		}
-	}
+	names, rest := d.fieldNames()
 	var table strings.Builder
 	for i, f := range d.fields {
 		entry, notes := p.entry(f)
 		p.doc("    ///", docLines(f.doc), notes)
-		p.WriteString(layOut("pub "+names[i]+":", p.typeExpr(f.typ, f.wire), ",", indent))
+		p.WriteString(layOut("pub "+names[i]+":", p.typeExpr(f.typ, f), ",", indent))
 		fmt.Fprintf(&table, "        %s: %s,\n", names[i], entry)
 	}
 	if d.rest != nil {
-		name := taken.claim(restName)
 		p.line("    /// The members that the schema does not name.")
-		p.WriteString(layOut("pub "+name+":", p.typeExpr(&typ{kind: dictionary, elem: d.rest}, false), ",", indent))
-		fmt.Fprintf(&table, "        ..%s\n", name)
+		p.WriteString(layOut("pub "+rest+":", p.typeExpr(&typ{kind: dictionary, elem: d.rest}, &field{}), ",", indent))
+		fmt.Fprintf(&table, "        ..%s\n", rest)
 	}
 	if table.Len() == 0 {
 		p.Truncate(p.Len() - 1)
 	}
-	head := d.name
-	if d.kind != nil {
-		head += " is " + quote(d.kind.GroupVersion.String()) + " " + quote(d.kind.Kind)
+	p.line("}\n\nobject! {\n    %s {\n%s    }\n}", d.head(), table.String())
+	if len(d.peers) > 0 {
+		p.line("\nconversions! { %s is %s }", d.name, strings.Join(d.peers, ", "))
 	}
-	p.line("}\n\nobject! {\n    %s {\n%s    }\n}", head, table.String())
 	if d.kind != nil && d.kind.resource.Scope != "" {
 		p.resource(d)
 	}
+}
+
+// head returns what opens the table of a struct.
+func (d *decl) head() string {
+	if d.kind == nil {
+		return d.name
+	}
+	return d.name + " is " + quote(d.kind.GroupVersion.String()) + " " + quote(d.kind.Kind)
 }
 
 // entry returns a field's entry in the table of its struct, and what its documentation says beside the description.
@@ -202,6 +236,9 @@ func (p *printer) entry(f *field) (entry string, notes []string) {
 	}
 	if f.null {
 		entry += " as null"
+	}
+	if f.constraints != nil {
+		entry += " where " + f.constraints.String()
 	}
 	if f.otherDocs {
 		sentences = append(sentences, "Other uses of this type describe the field differently.")

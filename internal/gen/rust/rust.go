@@ -26,6 +26,11 @@ type Options struct {
 	// Wire turns narrowing off, and WireFields does so for single fields.
 	Wire       bool
 	WireFields []config.Text
+	// Names renames types, and NoShortNames leaves out the short names of a CRD's shapes.
+	Names        map[string]config.Text
+	NoShortNames bool
+	// BuiltinTypes are the types of k8s-openapi to use in place of the structs that have their shapes.
+	BuiltinTypes []config.Text
 }
 
 // Generate returns the files of a crate, with slash-separated names. It returns none if it reports an error.
@@ -43,13 +48,16 @@ func Generate(a *api.API, options Options, diags *diag.List) []gen.File {
 	if diags.HasErrors() {
 		return nil
 	}
-	c := newCrate(a, options)
-	roots := c.lower(c.selectGroups(diags), diags)
+	c, l := newCrate(a, options), newLowering(a, diags)
+	roots := c.lower(l, c.selectGroups(diags))
 	if len(roots) == 0 && !diags.HasErrors() {
 		diags.Add(diag.Errorf(diag.Range{}, diagName, "the input holds no kind and no definition").
 			WithHint("name Go packages with API types, or give --from a CRD or an OpenAPI document"))
 	}
-	c.assignModules(roots)
+	placements := c.place(roots)
+	c.findEmbedded(reachedFrom(roots), diags)
+	c.declareAll(roots, placements, diags)
+	l.constrain(c.decls)
 	c.boxCycles()
 	c.keepWireFields(diags)
 	if diags.HasErrors() {
@@ -89,7 +97,7 @@ func (c *crate) keepWireFields(diags *diag.List) {
 		var known []string
 		found := false
 		for _, d := range c.decls {
-			for _, f := range d.fields {
+			for _, f := range d.shape().fields {
 				if f.typ.leaf().kind != integer {
 					continue
 				}
@@ -102,12 +110,8 @@ func (c *crate) keepWireFields(diags *diag.List) {
 		}
 		// One configuration serves crates of different groups, so this is no error.
 		if !found {
-			d := diag.Warnf(entry.At, diagName, "the crate has no integer field %s", entry.Value)
-			if nearest, _ := diag.Nearest(entry.Value, known, 3); nearest != "" {
-				diags.Add(d.WithHint("did you mean %s?", nearest))
-			} else {
-				diags.Add(d.WithHint("write the Rust type, a dot and the field's name in JSON"))
-			}
+			diags.Add(unknownName(diag.Warnf(entry.At, diagName, "the crate has no integer field %s", entry.Value), entry.Value, known,
+				"write the Rust type, a dot and the field's name in JSON"))
 		}
 	}
 }

@@ -4,17 +4,15 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use k8s_openapi::jiff::Timestamp;
-use serde::Serialize;
 use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 #[cfg(feature = "schemars")]
 use super::schema::{self, Generator, Schema};
 use super::validate::{Checker, Step};
-use super::{Key, Range};
-use crate::{IntOrString, meta};
+use super::{Encode, Key, Range};
+use crate::meta;
 
-pub trait Field: Serialize + DeserializeOwned {
+pub trait Field: Encode + DeserializeOwned {
     /// The value of a field that is missing or null.
     fn blank() -> Self;
 
@@ -195,7 +193,7 @@ impl<T: Field> Field for Vec<T> {
 
     fn check(&self, range: Range, checker: &mut Checker) {
         for (index, item) in self.iter().enumerate() {
-            checker.enter(Step::Index(index), item, range);
+            checker.within(Step::Index(index), |checker| item.check(range, checker));
         }
     }
 
@@ -233,7 +231,7 @@ impl<T: Field> Field for BTreeMap<String, T> {
 
     fn check(&self, range: Range, checker: &mut Checker) {
         for (key, value) in self {
-            checker.enter(Step::Key(key), value, range);
+            checker.within(Step::Key(key), |checker| value.check(range, checker));
         }
     }
 
@@ -245,6 +243,8 @@ impl<T: Field> Field for BTreeMap<String, T> {
 
 macro_rules! integers {
     ($($name:ty)*) => {$(
+        impl Encode for $name {}
+
         impl Field for $name {
             fn blank() -> Self {
                 0
@@ -264,26 +264,11 @@ macro_rules! integers {
 
 integers! { u8 u16 u32 u64 i8 i16 i32 i64 }
 
-impl Field for IntOrString {
-    fn blank() -> Self {
-        Self::default()
-    }
-
-    fn check(&self, range: Range, checker: &mut Checker) {
-        if let Self::Int(value) = self {
-            value.check(range, checker);
-        }
-    }
-
-    #[cfg(feature = "schemars")]
-    fn schema(generator: &mut Generator, _: Range) -> Schema {
-        generator.subschema_for::<Self>()
-    }
-}
-
 /// For a type whose own schema is missing, or is one that the API server refuses.
 macro_rules! described {
     ($name:ty, $schema:tt) => {
+        impl Encode for $name {}
+
         impl Field for $name {
             fn blank() -> Self {
                 Self::default()
@@ -297,7 +282,6 @@ macro_rules! described {
     };
 }
 
-described! { crate::ByteString, { "type": "string", "format": "byte" } }
 described! { crate::DateTime, { "type": "string", "format": "date-time" } }
 described! { crate::Duration, { "type": "string" } }
 described! { crate::Quantity, { "x-kubernetes-int-or-string": true } }
@@ -312,19 +296,6 @@ leaf!(meta::FieldSelectorRequirement);
 leaf!(meta::LabelSelector);
 leaf!(meta::LabelSelectorRequirement);
 leaf!(meta::ListMeta);
-leaf!(meta::MicroTime, Self(Timestamp::UNIX_EPOCH));
 leaf!(meta::ObjectMeta);
 leaf!(meta::OwnerReference);
 leaf!(meta::Status);
-leaf!(meta::Time, Self(Timestamp::UNIX_EPOCH));
-leaf!(
-    meta::Condition,
-    Self {
-        last_transition_time: Field::blank(),
-        message: String::new(),
-        observed_generation: None,
-        reason: String::new(),
-        status: String::new(),
-        type_: String::new(),
-    }
-);

@@ -2,22 +2,22 @@
 //! serde's derives, and one table serves JSON, `validate` and schemars alike.
 #![allow(unused_macros, reason = "which are used depends on the features")]
 
-/// An entry is `field: "key"`, then its range, its default as JSON, and `as null` if `None` is
-/// written out. `..field` takes the keys that no entry names.
+/// An entry is `field: "key"`, then its range, its default as JSON, `as null` if `None` is
+/// written out, and its constraints. `..field` takes the keys that no entry names.
 macro_rules! object {
     ($name:ident $(is $api_version:literal $kind:literal)? {
-        $($field:ident: $key:literal $(in $min:literal..=$max:literal)? $(= $default:literal)? $(as $null:ident)?,)*
+        $($field:ident: $key:literal $(in $min:literal..=$max:literal)? $(= $default:literal)? $(as $null:ident)? $(where $constraints:tt)?,)*
         $(..$rest:ident)?
     }) => {
         const _: () = {
             use $crate::runtime as rt;
 
             impl $name {
-                /// Checks every integer in this value against its range.
+                /// Checks the ranges, lengths, counts, enums and patterns in this value.
                 ///
                 /// # Errors
                 ///
-                /// Returns each integer that is out of range, with its path.
+                /// Returns each violation, with its path.
                 #[inline]
                 pub fn validate(&self) -> rt::Result<(), ::std::vec::Vec<$crate::Violation>> {
                     rt::validate(self)
@@ -43,6 +43,10 @@ macro_rules! object {
                     range: either!([$(rt::Range::Between($min, $max))?] [rt::Range::Any]),
                     default: either!([$($default)?] [""]),
                     nullable: either!([$(!stringify!($null).is_empty())?] [false]),
+                    constraints: either!([$({
+                        use rt::Constraint::*;
+                        &$constraints
+                    })?] [&[]]),
                 },)*];
 
                 #[inline]
@@ -162,7 +166,15 @@ macro_rules! enumeration {
 
         text!($name);
         impl_schema!($name, |_| $crate::runtime::schema::enumeration(&[$($text),*]));
-        leaf!($name);
+        leaf! {
+            $name,
+            #[inline]
+            fn check(&self, _: $crate::runtime::Range, checker: &mut $crate::runtime::Checker) {
+                if let Self::Other(text) = self {
+                    checker.other(text, &[$crate::Constraint::Enum(&[$($text),*])]);
+                }
+            }
+        }
     };
 }
 
@@ -195,14 +207,18 @@ macro_rules! text {
     };
 }
 
-/// For a type that reads itself and holds no integer to check.
+/// For a type that reads and writes itself.
 macro_rules! leaf {
-    ($name:ty $(, $blank:expr)?) => {
+    ($name:ty $(, $check:item)?) => {
+        impl $crate::runtime::Encode for $name {}
+
         impl $crate::runtime::Field for $name {
             #[inline]
             fn blank() -> Self {
-                either!([$($blank)?] [::std::default::Default::default()])
+                ::std::default::Default::default()
             }
+
+            $($check)?
 
             #[cfg(feature = "schemars")]
             fn schema(generator: &mut $crate::runtime::schema::Generator, _: $crate::runtime::Range) -> $crate::runtime::schema::Schema {
@@ -279,8 +295,15 @@ macro_rules! custom_resource {
     };
 }
 
-/// Conversions to and from the type of the same name in a module of k8s-openapi.
+/// Conversions to and from types of k8s-openapi: those that are listed, or those of the same names in a module.
 macro_rules! conversions {
+    ($name:ident is $($peer:path),+) => {
+        #[cfg(feature = "convert")]
+        const _: () = {$(
+            conversions!($name => $peer);
+            conversions!($peer => $name);
+        )+};
+    };
     ($($module:ident)::+ { $($name:ident)* }) => {
         #[cfg(feature = "convert")]
         const _: () = {
@@ -298,6 +321,76 @@ macro_rules! conversions {
             #[inline]
             fn try_from(value: $from) -> ::serde_json::Result<Self> {
                 $crate::convert(&value)
+            }
+        }
+    };
+}
+
+/// A struct whose fields are all optional. An entry is `field setter "key": Type`.
+macro_rules! patch {
+    ($name:ident $(is $api_version:literal $kind:literal)? {
+        $($field:ident $setter:ident $key:literal: $type:ty,)*
+        $(..$rest:ident $set_rest:ident: $rest_type:ty)?
+    }) => {
+        #[doc = concat!("The fields of a [`", stringify!($name), "`](super::", stringify!($name), ") that a patch sets.")]
+        #[derive(Clone, Debug, Default, PartialEq)]
+        pub struct $name {
+            $(pub $field: ::std::option::Option<$type>,)*
+            $(pub $rest: $rest_type,)?
+        }
+
+        impl $name {
+            $(
+                #[must_use]
+                pub fn $setter(mut self, value: impl $crate::runtime::Set<$type>) -> Self {
+                    self.$field = ::std::option::Option::Some(value.into_field());
+                    self
+                }
+            )*
+            $(
+                #[must_use]
+                pub fn $set_rest(mut self, value: impl $crate::runtime::Set<$rest_type>) -> Self {
+                    self.$rest = value.into_field();
+                    self
+                }
+            )?
+        }
+
+        impl $crate::runtime::Encode for $name {}
+        impl $crate::runtime::Encode for ::std::boxed::Box<$name> {}
+
+        impl ::serde::Serialize for $name {
+            fn serialize<__S: ::serde::Serializer>(&self, to: __S) -> ::std::result::Result<__S::Ok, __S::Error> {
+                use ::serde::ser::SerializeMap as _;
+                #[allow(unused_mut, reason = "a struct can be empty")]
+                let mut map = to.serialize_map(::std::option::Option::None)?;
+                $(
+                    map.serialize_entry("apiVersion", $api_version)?;
+                    map.serialize_entry("kind", $kind)?;
+                )?
+                $(if let ::std::option::Option::Some(value) = &self.$field {
+                    map.serialize_entry($key, &$crate::runtime::Encoded(value))?;
+                })*
+                $(for (key, value) in &self.$rest {
+                    map.serialize_entry(key, &$crate::runtime::Encoded(value))?;
+                })?
+                map.end()
+            }
+        }
+    };
+}
+
+macro_rules! named_patch {
+    ($name:ident) => {
+        impl $name {
+            /// Returns a patch that names an object, and sets nothing.
+            pub fn new(name: impl ::std::convert::Into<::std::string::String>) -> Self {
+                <Self as ::std::default::Default>::default().with_metadata(
+                    $crate::meta::ObjectMeta {
+                        name: ::std::option::Option::Some(name.into()),
+                        ..::std::default::Default::default()
+                    },
+                )
             }
         }
     };

@@ -1,17 +1,27 @@
 //! What the generated types share. It is public for the macros' sake, and is not a stable API.
 
+mod constraint;
+mod encode;
 mod field;
+mod instant;
 mod object;
+mod scalars;
 #[cfg(feature = "schemars")]
 pub mod schema;
+#[cfg(feature = "patch")]
+mod set;
 mod time;
 mod validate;
 
+pub use constraint::Constraint;
+pub use encode::{Encode, Encoded};
 pub use field::{Field, read, read_entry};
 pub use object::{Key, Object, Text, Visit, deserialize, serialize, skip};
+#[cfg(feature = "patch")]
+pub use set::Set;
 pub use std::result::Result;
 pub use time::{DateTime, Duration};
-pub use validate::{Range, Violation, validate};
+pub use validate::{Checker, Range, Violation, validate};
 
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 
@@ -23,7 +33,11 @@ pub fn crd(json: &str) -> Crd {
 
 /// Returns a schema's default. The API server refuses a schema whose default does not fit it.
 pub fn default<T: Field>(json: &str) -> T {
-    serde_json::from_str(json).unwrap_or_else(|_| T::blank())
+    let mut value = T::blank();
+    match value.fill(&mut serde_json::Deserializer::from_str(json)) {
+        Ok(()) => value,
+        Err(_) => T::blank(),
+    }
 }
 
 /// Converts between two types that have the same JSON, such as one of this crate and its

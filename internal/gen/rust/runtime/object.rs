@@ -8,7 +8,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, MapAccess
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::validate::Checker;
-use super::{Field, Range};
+use super::{Constraint, Encoded, Field, Range};
 
 /// What the schema says of one field.
 pub struct Key {
@@ -18,6 +18,8 @@ pub struct Key {
     pub default: &'static str,
     /// Whether null differs from leaving the field out.
     pub nullable: bool,
+    /// Those that the field's type does not check itself.
+    pub constraints: &'static [Constraint],
 }
 
 #[cfg(feature = "schemars")]
@@ -191,13 +193,13 @@ impl<M: SerializeMap> Writer<M> {
 impl<M: SerializeMap> Visit for Writer<M> {
     fn value<T: Field>(&mut self, key: &'static Key, value: &T) {
         if key.nullable || !value.is_absent() {
-            self.entry(key.name, value);
+            self.entry(key.name, &Encoded(value));
         }
     }
 
     fn rest<T: Field>(&mut self, rest: &BTreeMap<String, T>) {
         for (key, value) in rest {
-            self.entry(key, value);
+            self.entry(key, &Encoded(value));
         }
     }
 }

@@ -3,6 +3,7 @@
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::instant;
 use crate::meta::{MicroTime, Time};
 
 /// A time that keeps the precision with which it was read.
@@ -11,7 +12,7 @@ use crate::meta::{MicroTime, Time};
 /// refuses all but six fractional digits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct DateTime {
-    /// The instant.
+    /// The instant. The last day of 9999 lies beyond jiff's range, and is held within its last second.
     pub timestamp: Timestamp,
     /// How many fractional digits are written, up to 9.
     pub digits: u8,
@@ -44,18 +45,19 @@ impl From<DateTime> for Time {
 impl Serialize for DateTime {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let digits = usize::from(self.digits.min(9));
-        to.collect_str(&format_args!("{:.digits$}", self.timestamp))
+        match instant::format_late(self.timestamp, digits) {
+            Some(text) => to.serialize_str(&text),
+            None => to.collect_str(&format_args!("{:.digits$}", self.timestamp)),
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for DateTime {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let text = String::deserialize(from)?;
-        let fraction = text.split_once('.').map_or("", |(_, rest)| rest);
-        let digits = fraction.bytes().take_while(u8::is_ascii_digit).take(9);
         Ok(Self {
-            timestamp: text.parse().map_err(serde::de::Error::custom)?,
-            digits: digits.count() as u8,
+            timestamp: instant::parse(&text).map_err(serde::de::Error::custom)?,
+            digits: instant::fraction(&text).0.len().min(9) as u8,
         })
     }
 }

@@ -21,8 +21,12 @@ import (
 //go:embed data/*.json.gz data/lifecycle.tsv
 var data embed.FS
 
+// ObjectMeta is the name of the type of every object's metadata.
+const ObjectMeta = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"
+
 // Schemas are the kinds of some OpenAPI documents.
 type Schemas struct {
+	types map[string]*api.Type
 	kinds map[api.GroupVersionKind]*api.Type
 	// refs holds each type by every $ref that can name it.
 	refs map[string]*api.Type
@@ -30,7 +34,7 @@ type Schemas struct {
 
 // From returns the kinds of an API that was read from OpenAPI documents.
 func From(a *api.API) *Schemas {
-	s := &Schemas{map[api.GroupVersionKind]*api.Type{}, map[string]*api.Type{}}
+	s := &Schemas{a.Types, map[api.GroupVersionKind]*api.Type{}, map[string]*api.Type{}}
 	for name, t := range a.Types {
 		s.refs["#/definitions/"+name], s.refs["#/components/schemas/"+name] = t, t
 		if t.GVK != nil {
@@ -61,6 +65,14 @@ func Of(server kube.Version) *Schemas {
 
 // Kind returns the type of a kind, or nil.
 func (s *Schemas) Kind(gvk api.GroupVersionKind) *api.Type { return s.kinds[gvk] }
+
+// Type returns the type that has a name in an OpenAPI document, or nil.
+func (s *Schemas) Type(name string) *api.Type { return s.types[name] }
+
+// Types returns all types, sorted.
+func (s *Schemas) Types() []*api.Type {
+	return slices.SortedFunc(maps.Values(s.types), func(a, b *api.Type) int { return strings.Compare(a.Name, b.Name) })
+}
 
 // Kinds returns the names of all kinds, sorted.
 func (s *Schemas) Kinds() []api.GroupVersionKind {
