@@ -2,14 +2,10 @@ package crd
 
 import (
 	"encoding/json"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/crdwright/crdwright/e2e/harness"
 )
-
-const modelGenerator = "datamodel-code-generator==0.114.0"
 
 const formatted = `// +groupName=example.com
 package v1
@@ -47,7 +43,7 @@ else:
 
 // The guards must not make a generated client refuse valid objects.
 func TestPythonModelsTakeValidObjects(t *testing.T) {
-	python := pythonWithGenerator(t)
+	python := harness.Python(t)
 	dir := harness.TempModule(t, harness.Files{"v1/types.go": formatted})
 	crd := harness.ParseCRD(t, harness.Crdwright(t).In(dir, "crd", "paths=./v1", "output:stdout").MustRun(t).Stdout)
 	schema, err := json.Marshal(crd.Spec.Versions[0].Schema.OpenAPIV3Schema)
@@ -64,16 +60,4 @@ func TestPythonModelsTakeValidObjects(t *testing.T) {
 			}
 		}
 	}
-}
-
-// pythonWithGenerator installs the generator once, into the repository's cache.
-func pythonWithGenerator(t *testing.T) harness.Tool {
-	dir := harness.Root(t, ".cache", "python")
-	python := harness.Tool(filepath.Join(dir, "bin", "python"))
-	if _, err := os.Stat(filepath.Join(dir, modelGenerator)); err != nil {
-		harness.Tool("python3").In(".", "-m", "venv", "--clear", dir).MustRun(t)
-		python.In(".", "-m", "pip", "install", "--quiet", modelGenerator).MustRun(t)
-		harness.Files{modelGenerator: ""}.Write(t, dir)
-	}
-	return python
 }

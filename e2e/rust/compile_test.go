@@ -23,7 +23,7 @@ func TestClean(t *testing.T) {
 
 func TestEachFeatureAlone(t *testing.T) {
 	w := open(t)
-	for _, features := range []string{"", "certmanager-go/acme_cert_manager_io", "certmanager-crd/cert_manager_io", "wire/networking,wire/kube"} {
+	for _, features := range []string{"", "certmanager-go/acme_cert_manager_io", "certmanager-crd/cert_manager_io,certmanager-crd/patch", "wire/networking,wire/kube"} {
 		w.clippy(strings.Fields("-p anchor -p certmanager-go -p certmanager-crd -p wire --no-default-features --features=" + features)...).MustRun(t)
 	}
 }
@@ -49,9 +49,13 @@ func TestPortMustFit(t *testing.T) {
 	}
 }
 
+func TestReleasedNamesCompile(t *testing.T) {
+	open(t).clippy("--workspace", "--all-features", "--example", "released").MustRun(t)
+}
+
 // TestBehaviour runs the tests in testdata/probe/tests.
 func TestBehaviour(t *testing.T) {
-	r := open(t).cargo("test", "--test", "behaviour").With(programs...).MustRun(t)
+	r := open(t).cargo("test", "--test", "behaviour", "--test", "bindings").With(programs...).MustRun(t)
 	if strings.Contains(r.Stdout, "running 0 tests") {
 		t.Errorf("no test ran:\n%s", r.Stdout)
 	}

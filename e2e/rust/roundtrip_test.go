@@ -9,7 +9,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,7 +41,7 @@ type schema struct {
 	Kinds                       []struct{ Group, Version, Kind string } `json:"x-kubernetes-group-version-kind"`
 }
 
-// suites returns the built-in kinds, and those of the corpus APIs that the probe's Cargo.toml names.
+// suites returns the built-in kinds, and those of two corpus APIs.
 func (w *workspace) suites(t testing.TB) []suite {
 	var suites []suite
 	for _, api := range harness.Corpus() {
@@ -50,7 +49,7 @@ func (w *workspace) suites(t testing.TB) []suite {
 		if api.Name == "kuberay" {
 			suites = append(suites, suite{"builtin", api, builtinKinds(t, swagger(t))})
 		}
-		if strings.Contains(read(t, "testdata/probe/Cargo.toml"), api.Name+"-go") {
+		if api.Name == "certmanager" || api.Name == "gateway" {
 			suites = append(suites, suite{api.Name, api, w.customKinds(t, api)})
 		}
 	}
@@ -120,9 +119,8 @@ func (w *workspace) customKinds(t testing.TB, api harness.API) []kind {
 					k.goPackage = pkg
 				}
 			}
-			module := regexp.MustCompile(`[.-]`).ReplaceAllString(spec.Group, "_")
 			for _, crate := range []string{"_go", "_crd"} {
-				k.rustTypes = append(k.rustTypes, strings.Join([]string{api.Name + crate, module, v.Name, k.name}, "::"))
+				k.rustTypes = append(k.rustTypes, rustPath(api.Name+crate, spec.Group, v.Name, k.name))
 			}
 			data, err := json.Marshal(v.Schema.OpenAPIV3Schema)
 			check(t, err)

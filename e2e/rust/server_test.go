@@ -36,6 +36,8 @@ Widget created: Some(8080)
 Widget listed: Some(8080)
 Widget patched: Some(443)
 Widget watched: Some(443)
+Deployment scaler owns: {"f:spec":{"f:replicas":{}}}
+Widget scaler owns: {"f:spec":{"f:minReplicas":{}}}
 decoded apiextensions.k8s.io/v1/CustomResourceDefinition: 1
 decoded apps/v1/Deployment: 1
 decoded apps/v1/StatefulSet: 1

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/crdwright/crdwright/e2e/harness"
+	"github.com/crdwright/crdwright/e2e/objects"
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }
@@ -104,6 +105,9 @@ func newWorkspace(t testing.TB) *workspace {
 	generate(root, "crates/odd", "--from", "e2e/rust/testdata/odd")
 	generate(root, "crates/wire", "--integers", "wire", "--groups", "networking.k8s.io",
 		"--from", "e2e/testdata/builtin/v3-apis_networking.k8s.io_v1.json.gz", "e2e/testdata/builtin/v3-apis_apps_v1.json.gz")
+	texts, _ := patterns()
+	harness.Files{"crds/texts.json": objects.PatternCRD(t, texts)}.Write(t, w.dir)
+	generate(root, "crates/corners", "--from", cornersDir(t), filepath.Join(w.dir, "crds", "texts.json"))
 	for _, api := range harness.Corpus() {
 		w.crds[api.Name] = filepath.Join(w.dir, "crds", api.Name)
 		check(t, os.RemoveAll(w.crds[api.Name]))
@@ -112,6 +116,7 @@ func newWorkspace(t testing.TB) *workspace {
 		generate(api.Dir(t), "crates/"+api.Name+"-go", api.Packages(t)...)
 		generate(root, "crates/"+api.Name+"-crd", "--from", w.crds[api.Name])
 	}
+	generate(root, "crates/tuned", "--config", "e2e/rust/testdata/tuned.yaml", "--from", w.crds["kuberay"])
 	found, err := filepath.Glob(filepath.Join(w.dir, "crates", "*"))
 	check(t, err)
 	for _, dir := range found {
@@ -121,6 +126,7 @@ func newWorkspace(t testing.TB) *workspace {
 	}
 
 	files := harness.Files{"Cargo.toml": workspaceManifest, "anchor/Cargo.toml": anchorManifest, "anchor/src/lib.rs": "\n", "probe/src/kinds.rs": w.dispatch(t)}
+	files["probe/examples/released.rs"] = usesOfReleasedNames(t)
 	for name, text := range harness.ReadFiles(t, "testdata/probe") {
 		files["probe/"+name] = text
 	}
@@ -169,16 +175,29 @@ func (w *workspace) program(t testing.TB, name string) harness.Tool {
 	return harness.Tool(filepath.Join(w.target, "debug", name))
 }
 
-// dispatch returns the probe's table of the kinds that make the round trip.
+// dispatch returns the probe's table of kinds.
 func (w *workspace) dispatch(t testing.TB) string {
-	var b strings.Builder
-	b.WriteString("kinds! {\n")
-	for _, s := range w.suites(t) {
-		for _, k := range s.kinds {
-			for _, path := range k.rustTypes {
-				fmt.Fprintf(&b, "    %q %s,\n", path, path)
-			}
-		}
+	paths := []string{"corners::example_com::v1::Corner", "corners::example_com::v1::Text"}
+	kinds := builtinKinds(t, swagger(t))
+	for _, api := range harness.Corpus() {
+		kinds = append(kinds, w.customKinds(t, api)...)
 	}
-	return b.String() + "}\n"
+	for _, k := range kinds {
+		paths = append(paths, k.rustTypes...)
+	}
+	var b strings.Builder
+	for _, path := range paths {
+		fmt.Fprintf(&b, "    %q %s,\n", path, path)
+	}
+	return "kinds! {\n" + b.String() + "}\n"
+}
+
+// usesOfReleasedNames returns a program that compiles if each name of testdata/released.tsv still stands for the same type.
+func usesOfReleasedNames(t testing.TB) string {
+	var b strings.Builder
+	for _, line := range strings.Split(strings.TrimSpace(read(t, "testdata/released.tsv")), "\n")[1:] {
+		row := strings.Split(line, "\t")
+		fmt.Fprintf(&b, "    let _ = |v: %s| -> %s { %s };\n", row[0], row[2], strings.TrimSuffix("v."+row[1], "."))
+	}
+	return "#[rustfmt::skip]\nfn main() {\n" + strings.ReplaceAll(b.String(), "BTreeMap", "std::collections::BTreeMap") + "}\n"
 }

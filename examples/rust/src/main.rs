@@ -1,5 +1,6 @@
 //! Uses generated types with kube-rs, on the cluster of a kubeconfig.
 
+mod apply;
 mod survey;
 
 use std::fmt::Debug;
@@ -53,6 +54,7 @@ async fn main() -> Result<()> {
     let patch = json!({ "spec": { "port": 443 } });
     tour(&client, widget, patch, |widget| widget.spec.port).await?;
 
+    apply::scale(&client).await?;
     survey::decode_everything(&client).await
 }
 

@@ -1,0 +1,47 @@
+package harness
+
+import (
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+)
+
+const modelGenerator = "datamodel-code-generator==0.114.0"
+
+// Python returns an interpreter that has pydantic and datamodel-code-generator.
+func Python(t testing.TB) Tool {
+	t.Helper()
+	dir := Root(t, ".cache", "python")
+	python := Tool(filepath.Join(dir, "bin", "python"))
+	installOnce(t, dir, modelGenerator, func() {
+		Tool("python3").In(".", "-m", "venv", "--clear", dir).MustRun(t)
+		python.In(".", "-m", "pip", "install", "--quiet", modelGenerator).MustRun(t)
+	})
+	return python
+}
+
+// NodeTools returns the folder that holds tsc and openapi-typescript.
+func NodeTools(t testing.TB) string {
+	t.Helper()
+	const generator, compiler = "openapi-typescript@7.13.0", "typescript@5.9.3"
+	dir := Root(t, ".cache", "node")
+	installOnce(t, dir, generator+compiler, func() {
+		Tool("npm").In(".", "install", "--silent", "--ignore-scripts", "--prefix", dir, generator, compiler).MustRun(t)
+	})
+	return filepath.Join(dir, "node_modules", ".bin")
+}
+
+// installOnce fills a folder of the repository's cache, unless it holds a stamp. The tests of several packages may ask at once.
+func installOnce(t testing.TB, dir, stamp string, install func()) {
+	t.Helper()
+	must(t, os.MkdirAll(dir, 0o755))
+	lock, err := os.Create(dir + ".lock")
+	must(t, err)
+	defer lock.Close()
+	must(t, syscall.Flock(int(lock.Fd()), syscall.LOCK_EX))
+	if _, err := os.Stat(filepath.Join(dir, stamp)); err != nil {
+		install()
+		Files{stamp: ""}.Write(t, dir)
+	}
+}
