@@ -20,9 +20,9 @@ type dimension struct {
 var (
 	fromGo = []string{
 		"crd paths=./... output:dir=OUT", "object paths=./... output:dir=OUT", "applyconfiguration paths=./... output:none",
-		"lint ./...", "openapi ./...", "rust ./... --out OUT", "docs ./... --out OUT", "docs ./... --format html --out OUT", "diff --against crds ./...",
+		"lint ./...", "openapi ./...", "jsonschema ./... --out OUT", "rust ./... --out OUT", "docs ./... --out OUT", "docs ./... --format html --out OUT", "diff --against crds ./...",
 		"crd:released=crds paths=./... output:dir=OUT", "schemapatch:manifests=crds paths=./... output:dir=OUT", "crd paths=./... output:crd:helm=OUT",
-		"openapi --from crds", "rust --from crds --out OUT", "docs --from crds --out OUT", "diff --against crds crds", "verify ./...",
+		"openapi --from crds", "jsonschema --from crds --out OUT", "rust --from crds --out OUT", "docs --from crds --out OUT", "diff --against crds crds", "verify ./...",
 	}
 	fromOpenAPI = []string{"openapi --from d.json", "rust --from d.json --out OUT"}
 	validate    = []string{"validate --crds crds objects", "validate --crds crds --format sarif objects", "validate --api ./v1 objects"}
@@ -78,12 +78,16 @@ func BenchmarkGrowth(b *testing.B) {
 		b.Run(d.name, func(b *testing.B) {
 			small, large := growthModule(b, d.files(d.size)), growthModule(b, d.files(10*d.size))
 			for _, command := range d.commands {
-				b.Run(strings.NewReplacer("/", "", " ", "_").Replace(command), func(b *testing.B) {
+				b.Run(benchmarkName(command), func(b *testing.B) {
 					harness.Compare(b, growthRun(b, large, command), growthRun(b, small, command))
 				})
 			}
 		})
 	}
+}
+
+func benchmarkName(command string) string {
+	return strings.NewReplacer("/", "", " ", "_").Replace(command)
 }
 
 func growthModule(b *testing.B, files harness.Files) string {

@@ -3,13 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/lint"
 	"github.com/crdwright/crdwright/internal/locate"
+	"github.com/crdwright/crdwright/internal/manifest"
 	"github.com/crdwright/crdwright/internal/output"
 	"github.com/crdwright/crdwright/internal/project"
 	"github.com/crdwright/crdwright/internal/report"
@@ -94,7 +94,7 @@ func (r *lintRun) load(patterns []string, diags *diag.List) *project.Project {
 	r.linter = lint.New(lint.ReadSettings(r.Dir, r.project.configPath(r.Env), diags), r.selection, diags)
 	if r.baseline != "" {
 		path := locate.Abs(r.Dir, r.baseline)
-		if text, err := os.ReadFile(path); err != nil {
+		if text, err := manifest.SchemaLimits.ReadFile(path); err != nil {
 			diags.Add(diag.Errorf(diag.Range{}, "baseline", "%v", err).WithHint("make one with --write-baseline"))
 		} else {
 			r.accepted = lint.DecodeBaseline(&diag.Source{Path: path, Text: text}, diags)

@@ -2,7 +2,6 @@ package config
 
 import (
 	"bytes"
-	"os"
 	"path/filepath"
 
 	"go.yaml.in/yaml/v3"
@@ -28,7 +27,7 @@ type Entry struct{ Key, Value Node }
 
 // ReadDocument reads a file of one YAML document; empty ones around it are passed over. A golangci file may be TOML.
 func ReadDocument(path string, diags *diag.List) (Node, bool) {
-	text, err := os.ReadFile(path)
+	text, err := manifest.ObjectLimits.ReadFile(path)
 	if err != nil {
 		diags.Add(diag.Errorf(diag.Range{}, nameConfig, "%v", err))
 		return Node{}, false
@@ -42,7 +41,7 @@ func ReadDocument(path string, diags *diag.List) (Node, bool) {
 
 // ParseDocument is ReadDocument for YAML in memory.
 func ParseDocument(source *diag.Source, diags *diag.List) (Node, bool) {
-	documents, problem := manifest.ParseNodes(source)
+	documents, problem := manifest.ObjectLimits.ParseNodes(source)
 	if problem != nil {
 		problem.Name = nameConfig
 		diags.Add(*problem)

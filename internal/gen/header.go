@@ -2,11 +2,11 @@ package gen
 
 import (
 	"bytes"
-	"os"
 
 	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/locate"
+	"github.com/crdwright/crdwright/internal/manifest"
 )
 
 // The arguments that Header reads.
@@ -21,7 +21,7 @@ func (r Request) Header(generator string, args config.CRD) []byte {
 	if name == "" {
 		return nil
 	}
-	text, err := os.ReadFile(locate.Abs(r.Dir, name))
+	text, err := manifest.ObjectLimits.ReadFile(locate.Abs(r.Dir, name))
 	if err != nil {
 		r.Diags.Add(diag.Errorf(diag.Range{}, "usage", "%s:headerFile: %v", generator, err).
 			WithHint("the path is relative to the working folder, or to %s if it is given there", config.Name))

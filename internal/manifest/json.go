@@ -27,6 +27,7 @@ type jsonParser struct {
 func (r *reader) jsonOrYAML(brace int) {
 	r.pos = brace
 	p := jsonParser{reader: r}
+	p.measure(0, true)
 	v, at := p.value(0)
 	switch {
 	case r.stopped:
@@ -85,7 +86,8 @@ func (p *jsonParser) value(depth int) (v jsonval.Value, at layout) {
 	c := p.token()
 	start, from := p.here(), p.pos
 	switch {
-	case depth > p.MaxDepth && p.parseErr == nil:
+	case p.parseErr != nil:
+	case depth > p.MaxDepth:
 		p.parseErr = p.tooDeep(start)
 	case c == '{':
 		v, at = p.object(depth)
@@ -142,6 +144,7 @@ func (p *jsonParser) object(depth int) (jsonval.Value, layout) {
 		if p.pos++; depth == 0 && key == "items" && p.token() == '[' {
 			p.each(']', func() { p.listItem(o.value) })
 			p.streamed = true
+			p.measure(1, true)
 			return
 		}
 		v, at := p.value(depth + 1)
@@ -159,6 +162,7 @@ func (p *jsonParser) listItem(head jsonval.Value) {
 	p.begin()
 	p.line, p.lineStart, p.duplicates = 0, 0, nil
 	p.streamed = true
+	p.measure(0, false)
 	if v, at := p.value(1); p.ok() {
 		p.emitItem(head, p.excerpt(false).document(v, at, p.duplicates))
 	}

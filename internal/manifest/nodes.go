@@ -17,11 +17,14 @@ import (
 
 // ParseNodes returns the documents of a YAML file as the library's nodes, for the readers
 // that need its comments or the spelling of its scalars. On an error, it returns those before it.
-func ParseNodes(source *diag.Source) ([]*yaml.Node, *diag.Diagnostic) {
+func (l Limits) ParseNodes(source *diag.Source) ([]*yaml.Node, *diag.Diagnostic) {
+	e := excerpt{file: source.Path, firstLine: 1, text: source.Text, inRunes: true}
+	if f := l.measureYAML(source.Text); f != nil {
+		return nil, new(f.in(e))
+	}
 	documents, err := decodeNodes(source.Text)
 	if err != nil {
-		e := excerpt{file: source.Path, firstLine: 1, text: source.Text, inRunes: true}
-		return documents, new(Options{MaxDepth: DefaultMaxDepth}.syntaxError(e, err).in(e))
+		return documents, new(l.syntaxError(e, err).in(e))
 	}
 	return documents, nil
 }
@@ -59,10 +62,10 @@ func decodeNodes(text []byte) ([]*yaml.Node, error) {
 
 // syntaxError finds the line of an error. Version 3 of the library names the line where
 // the enclosing construct starts, and version 2 the one where reading stopped.
-func (o Options) syntaxError(e excerpt, err error) *parseError {
+func (l Limits) syntaxError(e excerpt, err error) *parseError {
 	line, cause := splitError(err)
 	if strings.Contains(cause, "exceeded max depth") {
-		return o.tooDeep(span{line: int32(max(line-1, 0))})
+		return l.tooDeep(span{line: int32(max(line-1, 0))})
 	}
 	unclosed := strings.Contains(cause, "end of stream") || strings.Contains(cause, "expected ':'") || strings.Contains(cause, "expected ','")
 	if !unclosed {

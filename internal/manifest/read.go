@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"compress/gzip"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"strings"
@@ -18,21 +17,10 @@ import (
 	"github.com/crdwright/crdwright/internal/jsonval"
 )
 
-// The limits that apply where Options state none.
-const (
-	// DefaultMaxBytes leaves room for the indentation of an object of 3 MiB, which is the most that a server takes.
-	DefaultMaxBytes   = 16 << 20
-	DefaultMaxDepth   = 1000
-	DefaultMaxAliased = 1_000_000
-)
-
-// Options say how to read. The limits hold for each document, and for each item of a List.
+// Options say how to read.
 type Options struct {
-	// MaxBytes bounds the text, and also the text that aliases repeat.
-	MaxBytes int
-	MaxDepth int
-	// MaxAliased bounds the number of values that aliases repeat.
-	MaxAliased int
+	// A limit that is zero is that of ObjectLimits.
+	Limits
 	// Compressed makes a folder's gzipped files count too. One that is named is always read.
 	Compressed bool
 	// AsSent respells numbers as kubectl sends them, 1.0 as 1.
@@ -47,14 +35,13 @@ type Stream = iter.Seq2[*Document, *diag.Diagnostic]
 // Read returns the documents of one file, gzipped or not, without the empty ones. As in kubectl, a
 // document that has a list of "items" is a List; its items are yielded one by one.
 func Read(file string, from io.Reader, o Options) Stream {
-	o.MaxBytes = cmp.Or(o.MaxBytes, DefaultMaxBytes)
-	o.MaxDepth = cmp.Or(o.MaxDepth, DefaultMaxDepth)
-	o.MaxAliased = cmp.Or(o.MaxAliased, DefaultMaxAliased)
+	o.MaxBytes, o.MaxValues = cmp.Or(o.MaxBytes, ObjectLimits.MaxBytes), cmp.Or(o.MaxValues, ObjectLimits.MaxValues)
+	o.MaxDepth, o.MaxAliased = cmp.Or(o.MaxDepth, ObjectLimits.MaxDepth), cmp.Or(o.MaxAliased, ObjectLimits.MaxAliased)
 	return func(yield func(*Document, *diag.Diagnostic) bool) {
 		plain, err := decompressed(from)
 		// PowerShell redirects output as UTF-16.
 		text := transform.NewReader(plain, unicode.BOMOverride(transform.Nop))
-		r := reader{Options: o, file: file, yield: yield, window: window{reader: text, firstLine: 1, err: err}}
+		r := reader{Options: o, file: file, yield: yield, window: window{reader: text, limit: o.MaxBytes, firstLine: 1, err: err}}
 		for r.next() {
 		}
 		if err := r.failure(); err != nil {
@@ -170,17 +157,12 @@ func (r *reader) fail(d diag.Diagnostic) {
 }
 
 // refuseSize ends the file, since the end of the document may never come.
-func (r *reader) refuseSize() {
-	at := r.excerpt(false).at(span{column: int32(r.start)})
-	r.fail(diag.Errorf(at, NameLimit, "the document that starts here is larger than %s; the rest of the file is not read", sizeText(r.MaxBytes)))
-	r.stopped = true
-}
+func (r *reader) refuseSize() { r.refuseRest("is larger than " + sizeText(r.MaxBytes)) }
 
-func sizeText(n int) string {
-	if n%(1<<20) == 0 {
-		return fmt.Sprintf("%d MiB", n>>20)
-	}
-	return fmt.Sprintf("%d bytes", n)
+func (r *reader) refuseRest(cause string) {
+	at := r.excerpt(false).at(span{column: int32(r.start)})
+	r.fail(diag.Errorf(at, NameLimit, "the document that starts here %s; the rest of the file is not read", cause))
+	r.stopped = true
 }
 
 // A parseError says why a document cannot be read.
@@ -191,8 +173,4 @@ type parseError struct {
 
 func (f *parseError) in(e excerpt) diag.Diagnostic {
 	return diag.Diagnostic{Range: e.at(f.at), Severity: diag.Error, Name: f.name, Message: f.message, Hint: f.hint}
-}
-
-func (o Options) tooDeep(at span) *parseError {
-	return &parseError{at: at, name: NameLimit, message: fmt.Sprintf("values are nested more than %d deep", o.MaxDepth)}
 }

@@ -74,7 +74,7 @@ func TestLimits(t *testing.T) {
 	for i := range 40 {
 		laughs += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
-	long := strings.Repeat("x", 3000)
+	long, dense := strings.Repeat("x", 3000), strings.Repeat("0,", 301)
 	for name, text := range map[string]string{
 		"aliases":      laughs,
 		"aliased text": "a: &a " + long[:900] + "\nb: [*a, *a, *a]",
@@ -82,14 +82,23 @@ func TestLimits(t *testing.T) {
 		"deep JSON":    strings.Repeat(`{"a":`, 200),
 		"large YAML":   "a: " + long,
 		"large JSON":   `{"a":"` + long + `"}`,
+		"dense JSON":   `{"a":"\"\\","items":{},"b":[` + dense + `0]}`,
+		"dense item":   `{"items":[[` + dense + `0]]}`,
+		"dense tail":   `{"items":[],"a":[` + dense + `0]}`,
+		"dense flow":   `{a: [` + dense + `]}`,
+		"dense YAML":   "a:\n" + strings.Repeat("-\n", 301),
+		"many lines":   "a: 1" + strings.Repeat("\n", 601),
 		"large item":   "items:\n- a: " + long,
 	} {
-		if got := outline(text, Options{MaxBytes: 2000, MaxDepth: 100, MaxAliased: 1000}); len(got) != 1 || !strings.HasSuffix(got[0], NameLimit) {
+		if got := outline(text, Options{Limits: Limits{MaxBytes: 2000, MaxValues: 300, MaxDepth: 100, MaxAliased: 1000}}); len(got) != 1 || !strings.HasSuffix(got[0], NameLimit) {
 			t.Errorf("%s gives %.80q", name, got)
 		}
 	}
+	if got := outline(`{"a":"`+dense+`"}`, Options{Limits: Limits{MaxValues: 2}}); len(got) != 1 || !strings.Contains(got[0], dense) {
+		t.Errorf("the commas of a string count as values: %.80q", got)
+	}
 	for _, list := range []string{"items:\n" + strings.Repeat("- a: 1\n", 1000), `{"items":[` + strings.Repeat(`{"a":1},`, 999) + `{"a":1}]}`} {
-		if got := outline(list, Options{MaxBytes: 100}); len(got) != 1000 || got[999] != `{"a":1}` {
+		if got := outline(list, Options{Limits: Limits{MaxBytes: 100, MaxValues: 5}}); len(got) != 1000 || got[999] != `{"a":1}` {
 			t.Errorf("a List is limited as a whole: %d results", len(got))
 		}
 	}
@@ -150,7 +159,7 @@ func TestDamagedText(t *testing.T) {
 
 // checkAnyText wants places for all that is read, and valid JSON read as encoding/json reads it.
 func checkAnyText(t *testing.T, text string) {
-	for d, problem := range Read("f", strings.NewReader(text), Options{MaxAliased: 1000}) {
+	for d, problem := range Read("f", strings.NewReader(text), Options{Limits: Limits{MaxAliased: 1000}}) {
 		if problem != nil {
 			_ = problem.Range.Text()
 		} else if !json.Valid([]byte(d.Value.String())) || !d.At("a").IsValid() {
@@ -158,7 +167,7 @@ func checkAnyText(t *testing.T, text string) {
 		}
 	}
 	var want, got any
-	if strings.HasPrefix(text, "{") && len(text) < DefaultMaxDepth && json.Unmarshal([]byte(text), &want) == nil {
+	if strings.HasPrefix(text, "{") && len(text) < ObjectLimits.MaxDepth && json.Unmarshal([]byte(text), &want) == nil {
 		if _, mayBeList := want.(map[string]any)["items"]; mayBeList || strings.Contains(text, `"items"`) {
 			return
 		}

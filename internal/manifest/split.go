@@ -3,6 +3,7 @@ package manifest
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -43,6 +44,8 @@ func (r *reader) takes(line []byte) bool {
 	}
 	if r.pos+len(line)-r.start > r.MaxBytes {
 		r.refuseSize()
+	} else if r.lines++; r.lines > 2*r.MaxValues {
+		r.refuseRest(fmt.Sprintf("has more than %d lines", 2*r.MaxValues))
 	}
 	return !r.stopped
 }
@@ -107,6 +110,9 @@ func (r *reader) parse() (d *Document, anchors bool, f *parseError) {
 	}
 	if !bytes.Contains(e.text, []byte(r.Containing)) {
 		return &Document{}, false, nil
+	}
+	if f := r.measureYAML(e.text); f != nil {
+		return nil, false, f
 	}
 	text := e.text
 	if !bytes.HasSuffix(text, []byte("\n")) {

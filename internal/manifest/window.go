@@ -20,8 +20,11 @@ type window struct {
 	firstLine int
 	// pos is the next byte to read, and start the first of the current document.
 	start, pos int
-	growth     int
-	err        error
+	// lines counts those of the current YAML document.
+	lines int
+	// limit is the most that a document can need, so the buffer does not double far beyond it.
+	limit, growth int
+	err           error
 }
 
 // more reads on, and reports whether there was more.
@@ -30,7 +33,11 @@ func (w *window) more() bool {
 		if len(w.buf) == cap(w.buf) {
 			// Most files are small.
 			w.growth = min(4*w.growth+2048, blockSize)
-			w.buf = append(make([]byte, 0, 2*len(w.buf)+w.growth), w.buf...)
+			size := 2 * len(w.buf)
+			if most := w.start + w.limit; size > most*3/4 && len(w.buf) < most && most > blockSize && w.start < w.limit/4 {
+				size = most
+			}
+			w.buf = append(make([]byte, 0, size+w.growth), w.buf...)
 		}
 		var n int
 		n, w.err = w.reader.Read(w.buf[len(w.buf):cap(w.buf)])
@@ -75,5 +82,5 @@ func (w *window) begin() {
 		w.firstLine += bytes.Count(passed, []byte("\n"))
 		w.buf, w.pos = w.buf[w.start+i+1:], len(passed)-i-1
 	}
-	w.start = w.pos
+	w.start, w.lines = w.pos, 0
 }

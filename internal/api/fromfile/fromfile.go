@@ -20,9 +20,6 @@ const (
 	NameOpenAPI = "openapi"
 )
 
-// maxBytes bounds one document after decompression. A cluster with a thousand CRDs serves an OpenAPI document of about half that.
-const maxBytes = 256 << 20
-
 // Sources says what to read.
 type Sources struct {
 	// Paths are files, gzipped or not, folders, and "-" for Stdin. Relative ones start at Dir.
@@ -39,7 +36,7 @@ func Read(s Sources, diags *diag.List) *api.API {
 	r := newReader(s.OnlyCRDs)
 	var barren []string
 	for _, path := range s.Paths {
-		if !r.read(manifest.ReadPaths(s.Dir, []string{path}, s.Stdin, manifest.Options{MaxBytes: maxBytes, Compressed: true})) {
+		if !r.read(manifest.ReadPaths(s.Dir, []string{path}, s.Stdin, manifest.Options{Limits: manifest.SchemaLimits, Compressed: true})) {
 			barren = append(barren, path)
 		}
 	}
@@ -58,7 +55,7 @@ func Read(s Sources, diags *diag.List) *api.API {
 // CRDsIn returns the kinds that the text of one file defines, or none if it has an error.
 func CRDsIn(text []byte) []*api.Kind {
 	r := newReader(true)
-	r.read(manifest.Read("", bytes.NewReader(text), manifest.Options{MaxBytes: maxBytes}))
+	r.read(manifest.Read("", bytes.NewReader(text), manifest.Options{Limits: manifest.SchemaLimits}))
 	if a := r.finish(); !r.diags.HasErrors() {
 		return a.Kinds
 	}

@@ -62,7 +62,7 @@ func (c *Chart) template(generator string, f gen.File) []byte {
 	}
 	out := []byte(banner)
 	var objects []*object
-	for doc, problem := range manifest.Read(f.Name, bytes.NewReader(documents), manifest.Options{MaxBytes: len(documents) + 1}) {
+	for doc, problem := range manifest.Read(f.Name, bytes.NewReader(documents), manifest.Options{Limits: manifest.SchemaLimits}) {
 		if problem != nil {
 			c.diags.Add(*problem)
 			return nil

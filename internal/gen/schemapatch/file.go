@@ -3,7 +3,6 @@ package schemapatch
 import (
 	"bytes"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -32,7 +31,7 @@ func isCRD(doc *yaml.Node) bool {
 
 // readFile returns nil if the file holds no CRD. As with controller-gen, one that is not YAML, such as a template, is passed over.
 func readFile(path string, d dialect, diags *diag.List) *file {
-	data, err := os.ReadFile(path)
+	data, err := manifest.SchemaLimits.ReadFile(path)
 	if err != nil {
 		diags.Add(diag.Errorf(diag.Range{}, name, "%v", err))
 		return nil
@@ -45,7 +44,7 @@ func readFile(path string, d dialect, diags *diag.List) *file {
 	}
 	f := &file{source: &diag.Source{Path: path, Text: data}}
 	var problem *diag.Diagnostic
-	f.documents, problem = manifest.ParseNodes(f.source)
+	f.documents, problem = manifest.SchemaLimits.ParseNodes(f.source)
 	if d.firstDocumentOnly && len(f.documents) > 0 {
 		if i := slices.IndexFunc(f.documents[1:], func(doc *yaml.Node) bool { return text(doc, "kind") != "" }); i >= 0 && slices.ContainsFunc(f.documents, isCRD) {
 			diags.Add(diag.Warnf(f.at(f.documents[1+i]), name, "this document is left out: like controller-gen, --compat reads only the first of a file").

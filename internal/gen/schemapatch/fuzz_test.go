@@ -39,7 +39,7 @@ func FuzzPatch(f *testing.F) {
 			patcher{dialect{}, diags, a.Go, file, a.Kinds[0]}.patch(doc)
 		}
 		out := file.encode(diags)
-		if _, problem := manifest.ParseNodes(&diag.Source{Text: out}); problem != nil && !diags.HasErrors() {
+		if _, problem := manifest.SchemaLimits.ParseNodes(&diag.Source{Text: out}); problem != nil && !diags.HasErrors() {
 			t.Errorf("%v in\n%s", problem, out)
 		}
 	})
