@@ -111,9 +111,10 @@ func TestSchemasAreBuiltInOnePlace(t *testing.T) {
 				}
 				used[name] = true
 			case *ast.CompositeLit:
-				// An empty node only stands for a missing one. verify tries out the markers that it suggests, and diff takes constraints apart.
+				// An empty node only stands for a missing one. verify tries out the markers that it suggests, diff takes constraints apart,
+				// and the writers of OpenAPI and JSON Schema respell copies.
 				makes := len(n.Elts) > 0 && slices.Contains([]string{"schema.Node", "api.API"}, types.ExprString(n.Type))
-				if makes && !strings.HasPrefix(pkg, "api/from") && file != "internal/verify/remedy.go" && pkg != "prove" {
+				if makes && !strings.HasPrefix(pkg, "api/from") && file != "internal/verify/remedy.go" && !slices.Contains([]string{"prove", "openapi", "gen/jsonschema"}, pkg) {
 					t.Errorf("%s builds a %s, which only api/fromgo and api/fromfile may", file, types.ExprString(n.Type))
 				}
 			case *ast.BasicLit:

@@ -39,6 +39,10 @@ func TestEdges(t *testing.T) {
 			} else if mustFind {
 				found++
 			}
+			// The server drops a null from a map, and Rust reads one as Go does: as the zero value.
+			if strings.Contains(o.JSON, `"k0":null`) && !strings.HasPrefix(verdict, "undecodable") {
+				continue
+			}
 			if o.Errors == nil && verdict != "valid" || mustFind && verdict == "valid" {
 				if wrong++; wrong <= 5 {
 					t.Errorf("%.500s\nvalidate: %q\nRust: %.300s", o.JSON, o.Errors, verdict)

@@ -24,6 +24,21 @@ type constraints struct {
 	element *constraints
 }
 
+func (c *constraints) add(constraint string) {
+	if constraint != "" && !slices.Contains(c.own, constraint) {
+		c.own = append(c.own, constraint)
+	}
+}
+
+func (c *constraints) addCounts(n *schema.Node) {
+	names := [...]string{"MinLength", "MaxLength", "MinItems", "MaxItems", "MinProperties", "MaxProperties"}
+	for i, bound := range [...]*int64{n.MinLength, n.MaxLength, n.MinItems, n.MaxItems, n.MinProperties, n.MaxProperties} {
+		if isMax := i%2 == 1; bound != nil && (*bound > 0 || *bound == 0 && isMax) {
+			c.add(fmt.Sprintf("%s(%d)", names[i], *bound))
+		}
+	}
+}
+
 func (c *constraints) orNil() *constraints {
 	maps.DeleteFunc(c.members, func(_ string, member *constraints) bool { return member == nil })
 	if len(c.own)+len(c.members) == 0 && c.element == nil {
@@ -133,19 +148,9 @@ func (c *constrainer) of(n *schema.Node) *constraints {
 
 // collect adds the keywords of a schema for a value of a type, which may be nil.
 func (c *constrainer) collect(to *constraints, n *schema.Node, t *typ) {
-	add := func(constraint string) {
-		if constraint != "" && !slices.Contains(to.own, constraint) {
-			to.own = append(to.own, constraint)
-		}
-	}
-	names := [...]string{"MinLength", "MaxLength", "MinItems", "MaxItems", "MinProperties", "MaxProperties"}
-	for i, bound := range [...]*int64{n.MinLength, n.MaxLength, n.MinItems, n.MaxItems, n.MinProperties, n.MaxProperties} {
-		if isMax := i%2 == 1; bound != nil && (*bound > 0 || *bound == 0 && isMax) {
-			add(fmt.Sprintf("%s(%d)", names[i], *bound))
-		}
-	}
-	add(c.pattern(n))
-	add(enumConstraint(n, t))
+	to.addCounts(n)
+	to.add(c.pattern(n))
+	to.add(enumConstraint(n, t))
 	for _, part := range n.AllOf {
 		c.collect(to, part, t)
 	}
@@ -153,11 +158,11 @@ func (c *constrainer) collect(to *constraints, n *schema.Node, t *typ) {
 		c.collect(to, branch, t)
 	}
 	if def := c.definitionAt(n); def != nil && len(def.Schema.Properties) > 0 {
-		// The struct checks its members.
-		c.collect(to, &schema.Node{Keywords: def.Schema.Keywords}, t)
+		// The struct checks its members, and may contain itself.
+		to.addCounts(def.Schema)
 	} else if def != nil && c.of(def.Schema) != nil {
 		for _, own := range c.of(def.Schema).own {
-			add(own)
+			to.add(own)
 		}
 		to.element = c.of(def.Schema).element
 	}
