@@ -36,6 +36,7 @@ pub enum Constraint {
 }
 
 impl fmt::Display for Constraint {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::MinLength(n) => write!(f, "must have a length of at least {n}"),
@@ -51,6 +52,7 @@ impl fmt::Display for Constraint {
     }
 }
 
+#[inline]
 pub fn check(constraints: &'static [Constraint], value: &Value, checker: &mut Checker) {
     use Constraint::*;
     let size = match value {
@@ -82,6 +84,7 @@ pub fn check(constraints: &'static [Constraint], value: &Value, checker: &mut Ch
     }
 }
 
+#[inline]
 fn check_parts(constraint: &Constraint, value: &Value, checker: &mut Checker) {
     let mut enter = |step: Step<'_>, inner: &'static [Constraint], part: &Value| {
         checker.within(step, |checker| check(inner, part, checker));
@@ -102,6 +105,7 @@ fn check_parts(constraint: &Constraint, value: &Value, checker: &mut Checker) {
     }
 }
 
+#[inline]
 fn is_match(pattern: &'static str, text: &str) -> bool {
     static COMPILED: Mutex<BTreeMap<&str, Option<Arc<Regex>>>> = Mutex::new(BTreeMap::new());
     // Go has compiled the pattern, within limits that are higher than the library's defaults.

@@ -9,6 +9,7 @@ use k8s_openapi::jiff::{SignedDuration, Timestamp};
 const LAST_SECOND: DateTime = civil::datetime(9999, 12, 30, 22, 0, 0, 0);
 const LATE_STEPS: i32 = 26 * 3600 * 1000 * 2;
 
+#[inline]
 pub fn parse(text: &str) -> Result<Timestamp, String> {
     match text.parse() {
         Ok(timestamp) if !is_in_last_second(timestamp) => Ok(timestamp),
@@ -16,11 +17,13 @@ pub fn parse(text: &str) -> Result<Timestamp, String> {
     }
 }
 
+#[inline]
 fn is_in_last_second(timestamp: Timestamp) -> bool {
     timestamp.as_second() == Timestamp::MAX.as_second()
 }
 
 /// Returns the digits of a time's fraction, and what follows them. The server takes any character for the dot.
+#[inline]
 pub fn fraction(text: &str) -> (&str, &str) {
     let tail = text.get(19..).unwrap_or_default();
     let mut chars = tail.chars();
@@ -36,6 +39,7 @@ pub fn fraction(text: &str) -> (&str, &str) {
 }
 
 /// Reads as the server does, which also takes any number of digits and any offset.
+#[inline]
 fn parse_loosely(text: &str) -> Option<Timestamp> {
     let clock: DateTime = text.get(..19)?.parse().ok()?;
     let (digits, zone) = fraction(text);
@@ -58,6 +62,7 @@ fn parse_loosely(text: &str) -> Option<Timestamp> {
 }
 
 /// Returns the text of a time that jiff cannot write, with a number of fractional digits.
+#[inline]
 pub fn format_late(timestamp: Timestamp, digits: usize) -> Option<String> {
     let step = timestamp.subsec_nanosecond();
     (is_in_last_second(timestamp) && step < LATE_STEPS).then(|| {

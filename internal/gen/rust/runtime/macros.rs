@@ -38,16 +38,17 @@ macro_rules! object {
                 const NAME: &'static str = stringify!($name);
                 const TYPE_META: &'static [(&'static str, &'static str)] =
                     &[$(("apiVersion", $api_version), ("kind", $kind))?];
-                const KEYS: &'static [rt::Key] = &[$(rt::Key {
-                    name: $key,
-                    range: either!([$(rt::Range::Between($min, $max))?] [rt::Range::Any]),
-                    default: either!([$($default)?] [""]),
-                    nullable: either!([$(!stringify!($null).is_empty())?] [false]),
-                    constraints: either!([$({
-                        use rt::Constraint::*;
-                        &$constraints
-                    })?] [&[]]),
-                },)*];
+                const KEYS: &'static [rt::Key] = {
+                    #[allow(unused_imports, reason = "most structs have no constraint")]
+                    use rt::Constraint::*;
+                    &[$(rt::Key {
+                        name: $key,
+                        range: either!([$(rt::Range::Between($min, $max))?] [rt::Range::Any]),
+                        default: either!([$($default)?] [""]),
+                        nullable: either!([$(!stringify!($null).is_empty())?] [false]),
+                        constraints: either!([$(&$constraints)?] [&[]]),
+                    },)*]
+                };
 
                 #[inline]
                 fn index(key: &str) -> ::std::option::Option<usize> {

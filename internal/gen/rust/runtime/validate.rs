@@ -29,6 +29,7 @@ pub struct Violation {
 
 /// The constraints that have been broken so far. Programs match on all four fields of `Violation`,
 /// so it cannot gain one: it holds an index into this list in `min`, and -1 in `max`.
+#[inline]
 fn broken() -> MutexGuard<'static, Vec<&'static Constraint>> {
     static BROKEN: Mutex<Vec<&Constraint>> = Mutex::new(Vec::new());
     BROKEN.lock().unwrap_or_else(PoisonError::into_inner)
@@ -36,6 +37,7 @@ fn broken() -> MutexGuard<'static, Vec<&'static Constraint>> {
 
 impl Violation {
     /// Returns the constraint that is broken, or `None` for an integer outside its range.
+    #[inline]
     pub fn constraint(&self) -> Option<&'static Constraint> {
         let index = usize::try_from(self.min).ok().filter(|_| self.max == -1)?;
         broken().get(index).copied()
@@ -43,6 +45,7 @@ impl Violation {
 }
 
 impl fmt::Display for Violation {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self {
             path,
@@ -58,6 +61,7 @@ impl fmt::Display for Violation {
 }
 
 impl fmt::Debug for Violation {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut out = f.debug_struct("Violation");
         out.field("path", &self.path).field("value", &self.value);
@@ -110,6 +114,7 @@ impl Checker {
         }
     }
 
+    #[inline]
     pub fn broken(&mut self, constraint: &'static Constraint, size: u64) {
         let mut all = broken();
         let index = all.iter().position(|known| *known == constraint);
@@ -121,6 +126,7 @@ impl Checker {
     }
 
     /// Checks a value of an enum that is not one of its variants.
+    #[inline]
     pub fn other(&mut self, text: &str, listed: &'static [Constraint]) {
         constraint::check(listed, &text.into(), self);
     }
