@@ -55,7 +55,9 @@ func (l *List) Accepts(d diag.Diagnostic) bool {
 			l.used[i], accepted = true, true
 		}
 	}
-	return accepted || slices.ContainsFunc(l.files.Nolints(d.Range), func(n outline.Nolint) bool {
+	// Finding the comments parses the file again.
+	mayBeNamed := outline.IsGo(d.Range) && l.files.HasNolintFor(d.Range.Source, d.Name, "crdwright")
+	return accepted || mayBeNamed && slices.ContainsFunc(l.files.Nolints(d.Range), func(n outline.Nolint) bool {
 		return slices.Contains(n.Names, d.Name) || slices.Contains(n.Names, "crdwright")
 	})
 }

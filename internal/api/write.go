@@ -47,8 +47,15 @@ func (k *Kind) JSON() []byte {
 // Envelope is JSON with empty schemas.
 func (k *Kind) Envelope() []byte {
 	var e jsonval.Encoder
-	k.write(&e, func(*schema.Node) { jsonval.Obj().Write(&e) })
+	k.writeEnvelope(&e)
 	return e.Bytes()
+}
+
+// EnvelopeSize returns the size of Envelope as encoding/json writes it.
+func (k *Kind) EnvelopeSize() int { return schema.WireSize(k.writeEnvelope) }
+
+func (k *Kind) writeEnvelope(s jsonval.Sink) {
+	k.write(s, func(*schema.Node) { jsonval.Obj().Write(s) })
 }
 
 // write sends the CRD to s with sorted keys, and leaves each schema to writeSchema.

@@ -14,9 +14,9 @@ import (
 
 const (
 	// floor is the memory that the process may use before it collects at all.
-	floor = 56 << 20
+	floor = 88 << 20
 	// firstHeap is about what it allocates until then.
-	firstHeap = 38 << 20
+	firstHeap = 70 << 20
 )
 
 func init() {

@@ -2,7 +2,6 @@ package kube
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -32,7 +31,7 @@ func (s digester) of(n *schema.Node) digest {
 	bare.WriteWith(&e, func(child *schema.Node) {
 		c := s.of(child)
 		d.nodes, d.rules = d.nodes+c.nodes, d.rules+c.rules
-		e.Scalar(jsonval.Number, hex.EncodeToString(c.sum[:]))
+		e.Scalar(jsonval.Number, string(c.sum[:]))
 	})
 	d.sum = sha256.Sum256(e.Bytes())
 	s[n] = d

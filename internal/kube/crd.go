@@ -35,13 +35,17 @@ func (server Version) CheckCRDs(kinds []*api.Kind) [][]Refusal {
 	var checks []*check
 	byDigest := map[[sha256.Size]byte]*check{}
 	digests := digester{}
-	for i, k := range kinds {
-		var crd apiextensionsv1.CustomResourceDefinition
-		if err := json.Unmarshal(k.Envelope(), &crd); err != nil {
-			refusals[i] = []Refusal{{Field: "spec", Detail: err.Error()}}
-			continue
+	var envelopes []envelope
+	parallel.Do(func() { envelopes = parallel.Map(kinds, checkEnvelope) }, func() {
+		for _, k := range kinds {
+			for _, v := range k.Versions {
+				digests.of(v.Schema)
+			}
 		}
-		for j, v := range crd.Spec.Versions {
+	})
+	for i, k := range kinds {
+		refusals[i] = envelopes[i].refusals
+		for j, v := range envelopes[i].versions {
 			// These two are all that the validation of a schema depends on besides the schema.
 			version := apiextensionsv1.CustomResourceDefinitionVersion{Name: "v1", Served: true, Storage: true, SelectableFields: v.SelectableFields}
 			if v.Subresources != nil && v.Subresources.Status != nil {
@@ -53,9 +57,6 @@ func (server Version) CheckCRDs(kinds []*api.Kind) [][]Refusal {
 				checks = append(checks, byDigest[key])
 			}
 			byDigest[key].users = append(byDigest[key].users, [2]int{i, j})
-		}
-		for _, r := range checkEnvelope(&crd) {
-			refusals[i] = append(refusals[i], r.in(k))
 		}
 	}
 	checkSchemas(checks, digests)
@@ -115,11 +116,25 @@ func (c *check) runOn(schema *apiextensions.JSONSchemaProps) []rawRefusal {
 	return refusals
 }
 
-func checkEnvelope(crd *apiextensionsv1.CustomResourceDefinition) []rawRefusal {
+// An envelope is a CRD without its schemas, and the server's refusals of that.
+type envelope struct {
+	versions []apiextensionsv1.CustomResourceDefinitionVersion
+	refusals []Refusal
+}
+
+func checkEnvelope(k *api.Kind) (e envelope) {
+	var crd apiextensionsv1.CustomResourceDefinition
+	if err := json.Unmarshal(k.Envelope(), &crd); err != nil {
+		return envelope{refusals: []Refusal{{Field: "spec", Detail: err.Error()}}}
+	}
+	e.versions = slices.Clone(crd.Spec.Versions)
 	for i := range crd.Spec.Versions {
 		crd.Spec.Versions[i].Schema, crd.Spec.Versions[i].SelectableFields = nil, nil
 	}
-	return validate(crd, &apiextensions.JSONSchemaProps{Type: schema.Object})
+	for _, r := range validate(&crd, &apiextensions.JSONSchemaProps{Type: schema.Object}) {
+		e.refusals = append(e.refusals, r.in(k))
+	}
+	return e
 }
 
 // validate takes a CRD through the steps of its creation, with one schema for all versions.

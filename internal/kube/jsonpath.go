@@ -2,6 +2,7 @@ package kube
 
 import (
 	"fmt"
+	"sync"
 
 	"k8s.io/client-go/util/jsonpath"
 )
@@ -28,13 +29,22 @@ const (
 )
 
 // ParseColumnPath reads a printer column's JSONPath with the parser that the server uses to print it.
+// The result must not be changed.
 func ParseColumnPath(path string) ([]Selector, error) {
+	if known, ok := columnPaths.Load(path); ok {
+		return known.([]Selector), nil
+	}
 	parsed, err := jsonpath.Parse("column", fmt.Sprintf("{%s}", path))
 	if err != nil {
 		return nil, err
 	}
-	return selectors(parsed.Root), nil
+	steps := selectors(parsed.Root)
+	columnPaths.Store(path, steps)
+	return steps, nil
 }
+
+// columnPaths holds the paths that have been parsed. Kinds share most, and the parser compiles a regular expression for each filter.
+var columnPaths sync.Map
 
 func selectors(list *jsonpath.ListNode) (steps []Selector) {
 	for _, n := range list.Nodes {

@@ -172,20 +172,12 @@ func (f *file) description(doc *ast.CommentGroup) string {
 
 // strays returns the file's markers that no package, type, field or constant holds.
 func (f *file) strays() marker.Set {
-	var all marker.Set
-	for _, group := range f.parsed().Comments {
-		all = f.appendMarkers(all, group, marker.Astray)
-	}
-	if len(all) == 0 {
-		return nil
-	}
 	held := map[int]bool{}
 	hold := func(set marker.Set) {
 		for _, m := range set {
 			held[m.At.Start] = true
 		}
 	}
-	hold(f.declared().packageMarkers)
 	for _, c := range f.constants() {
 		hold(c.Markers)
 	}
@@ -202,14 +194,25 @@ func (f *file) strays() marker.Set {
 			return true
 		})
 	}
+	// A declaration or a field has all the markers of a comment, or none.
+	var all marker.Set
+	for _, group := range f.parsed().Comments {
+		if !slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return held[f.at(c).Start+strings.IndexByte(c.Text, '+')] }) {
+			all = f.appendMarkers(all, group, marker.Astray)
+		}
+	}
+	hold(f.declared().packageMarkers)
 	return slices.DeleteFunc(all, func(m *marker.Marker) bool { return held[m.At.Start] })
 }
 
-func (f *file) fieldNotes(s *ast.StructType) []model.Notes {
+func (f *file) fieldNotes(s *ast.StructType) []model.Notes { return f.notesOf.get(s, f.readFieldNotes) }
+
+func (f *file) readFieldNotes(s *ast.StructType) []model.Notes {
 	c := cursor{f, s.Fields.Opening}
 	notes := make([]model.Notes, len(s.Fields.List))
 	for i, field := range s.Fields.List {
 		notes[i] = f.notes(c.advance(field, field.Doc, field.Comment), field.Doc, field.Comment)
+		notes[i].Markers = slices.Clip(notes[i].Markers)
 	}
 	return notes
 }

@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/model"
 )
 
 // maxSyntaxErrors is how many are shown for one file; later ones mostly follow from the first.
@@ -28,6 +29,7 @@ type file struct {
 	parsed    func() *syntax
 	declared  func() *declarations
 	constants func() []*constantDecl
+	notesOf   memo[*ast.StructType, []model.Notes]
 }
 
 type syntax struct {

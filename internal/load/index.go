@@ -13,6 +13,7 @@ type indexes struct {
 	// declsByName and allMarkers parse every file, so they serve only roots and callers who want it all.
 	declsByName  func() map[string]*model.Decl
 	allMarkers   func() marker.Set
+	strays       func() marker.Set
 	constsByName func() map[string]*constantDecl
 	constsByType func() map[*model.Decl][]*model.Const
 	byReceiver   memo[string, map[string]*model.Method]
@@ -29,6 +30,12 @@ func (p *pkg) initIndexes() {
 	p.allMarkers = sync.OnceValue(func() (set marker.Set) {
 		for _, f := range p.files {
 			set = append(set, f.declared().packageMarkers...)
+		}
+		return slices.Clip(set)
+	})
+	p.strays = sync.OnceValue(func() (set marker.Set) {
+		for _, f := range p.files {
+			set = append(set, f.strays()...)
 		}
 		return slices.Clip(set)
 	})

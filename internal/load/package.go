@@ -242,13 +242,7 @@ func (p *pkg) Markers(defs ...*marker.Def) marker.Set {
 }
 
 // Strays implements model.Contents.
-func (p *pkg) Strays() marker.Set {
-	var set marker.Set
-	for _, f := range p.files {
-		set = append(set, f.strays()...)
-	}
-	return set
-}
+func (p *pkg) Strays() marker.Set { return p.strays() }
 
 // Sources implements model.Contents.
 func (p *pkg) Sources() []*diag.Source {

@@ -14,12 +14,11 @@ func (r *Registry) Check(set Set, on Scope, generators ...Generator) []diag.Diag
 	var ds []diag.Diagnostic
 	for i, m := range set {
 		switch {
-		case m.IsTombstone(on):
 		case m.Def == nil:
-			if d, ok := r.Unknown(m); ok {
+			if d, ok := r.Unknown(m); ok && !m.IsTombstone(on) {
 				ds = append(ds, d)
 			}
-		case !slices.Contains(generators, m.Def.Generator):
+		case !slices.Contains(generators, m.Def.Generator), m.IsTombstone(on):
 		case m.Placement <= Above && m.Def.Scope&on == 0 && m.Def.AllScopes()&on != 0:
 			ds = append(ds, diag.Warnf(m.At, "ignoredmarker", "+%s does not reach the CRD from a %s", m.Name, on).
 				WithHint("only validation-gen reads it here; for a CRD, move it to each field of this type"))

@@ -12,6 +12,8 @@ import (
 type Registry struct {
 	defs   []*Def
 	byName map[string]*Def
+	// read holds the names of those that a generator reads, and readWithArgs of those that also have arguments.
+	read, readWithArgs []string
 }
 
 // NewRegistry returns a registry of defs. A later definition replaces an earlier one of its name.
@@ -21,6 +23,13 @@ func NewRegistry(defs ...*Def) *Registry {
 		r.byName[d.Name] = d
 	}
 	r.defs = slices.DeleteFunc(slices.Clone(defs), func(d *Def) bool { return r.byName[d.Name] != d })
+	for _, d := range r.defs {
+		if d.Generator != "" {
+			if r.read = append(r.read, d.Name); len(d.Args) > 0 {
+				r.readWithArgs = append(r.readWithArgs, d.Name)
+			}
+		}
+	}
 	return r
 }
 
@@ -81,19 +90,9 @@ func (r *Registry) longerLastWord(word string) *Def {
 
 // near finds a definition within limit edits of name, or of name without a first argument's name.
 func (r *Registry) near(name string, limit int) *Def {
-	var all, withArgs []string
-	for _, d := range r.defs {
-		if d.Generator == "" {
-			continue
-		}
-		all = append(all, d.Name)
-		if len(d.Args) > 0 {
-			withArgs = append(withArgs, d.Name)
-		}
-	}
-	best, edits := diag.Nearest(name, all, limit)
+	best, edits := diag.Nearest(name, r.read, limit)
 	if i := strings.LastIndexByte(name, ':'); i > 0 {
-		if other, fewer := diag.Nearest(name[:i], withArgs, limit); fewer < edits {
+		if other, fewer := diag.Nearest(name[:i], r.readWithArgs, limit); fewer < edits {
 			best = other
 		}
 	}

@@ -3,6 +3,7 @@ package outline
 import (
 	"bytes"
 	"go/ast"
+	"slices"
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
@@ -34,6 +35,18 @@ func (f *Files) Nolints(at diag.Range) (covering []Nolint) {
 		}
 	}
 	return covering
+}
+
+// HasNolintFor reports whether a file may have a nolint comment with one of some names. It only looks at the text.
+func (f *Files) HasNolintFor(source *diag.Source, names ...string) bool {
+	lists := cached(&f.nolintLists, source, func() (lists []byte) {
+		for _, rest := range bytes.Split(source.Text, []byte("nolint:"))[1:] {
+			list, _, _ := bytes.Cut(rest, []byte("\n"))
+			lists = append(lists, bytes.ToLower(list)...)
+		}
+		return lists
+	})
+	return slices.ContainsFunc(names, func(name string) bool { return bytes.Contains(lists, []byte(name)) })
 }
 
 // parseNolint reads "//nolint" or "//nolint:a,b // reason", with any spacing.

@@ -22,7 +22,7 @@ type Syntax struct {
 func (s Syntax) line(p token.Pos) int { return s.Tokens.PositionFor(p, false).Line }
 
 // Files parses each file once. It is safe for concurrent use, and its zero value is ready.
-type Files struct{ trees, nolints sync.Map }
+type Files struct{ trees, nolints, nolintLists sync.Map }
 
 // cached returns build's result for a source, which it calls once.
 func cached[T any](cache *sync.Map, source *diag.Source, build func() T) T {

@@ -19,6 +19,16 @@ func Each[In any](items []In, f func(In)) {
 	run(len(items), func(i int) { f(items[i]) })
 }
 
+// Do runs some functions at once, and waits for all.
+func Do(fs ...func()) {
+	var others sync.WaitGroup
+	for _, f := range fs[1:] {
+		others.Go(f)
+	}
+	fs[0]()
+	others.Wait()
+}
+
 func run(n int, f func(int)) {
 	var next atomic.Int64
 	work := func() {

@@ -25,10 +25,10 @@ func (s Sizes) Of(n *Node) int {
 	return size
 }
 
-// WireSize returns the size of a value as encoding/json writes it.
-func WireSize(v jsonval.Value) int {
+// WireSize returns the size of what a function writes, as encoding/json writes it.
+func WireSize(write func(jsonval.Sink)) int {
 	var c wireCounter
-	v.Write(&c)
+	write(&c)
 	return c.Bytes
 }
 

@@ -98,6 +98,7 @@ func (b *builder) build(source *diag.List) *api.API {
 	a := &api.API{Go: b}
 	var all []*api.Kind
 	found := b.findKinds(source)
+	defer lookAhead(b.roots)()
 	for i, name := range found {
 		k := newKind(name, b.versionsOf(name, found[:i]), b)
 		all, a.Problems = append(all, k), a.Problems.Include(k.Problems)

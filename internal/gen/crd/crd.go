@@ -31,11 +31,19 @@ func run(r gen.Request, option *marker.Marker) gen.Result {
 	}
 	r.Diags.Add(a.Problems.Sorted()...)
 	kinds := annotated(d.kinds(a), args, d.toolVersion)
-	sizes := schema.Sizes{}
-	r.Diags.Add(check(r.Project, own, kinds, sizes)...)
-	if d.asksServer {
-		r.Diags.Add(CheckWithServer(kinds, r.Kubernetes)...)
-	}
+	var documents [][]byte
+	parallel.Do(func() {
+		if d.asksServer {
+			r.Diags.Add(CheckWithServer(kinds, r.Kubernetes)...)
+		}
+	}, func() {
+		sizes, failed := sizesOf(kinds), r.Diags.HasErrors()
+		parallel.Do(func() { r.Diags.Add(check(r.Project, own, kinds, sizes)...) }, func() {
+			if !failed {
+				documents = parallel.Map(kinds, func(k *api.Kind) []byte { return d.yaml(k, header, sizes) })
+			}
+		})
+	})
 	if r.Diags.HasErrors() {
 		return gen.Result{}
 	}
@@ -43,14 +51,26 @@ func run(r gen.Request, option *marker.Marker) gen.Result {
 	if len(a.Unguarded) > 0 {
 		result.Note = "crd:released leaves " + diag.Count(len(a.Unguarded), "field") + " without crdwright's guards; crdwright verify lists them"
 	}
-	// check has measured every schema, so sizes is only read from here on.
-	for i, data := range parallel.Map(kinds, func(k *api.Kind) []byte { return d.yaml(k, header, sizes) }) {
+	for i, data := range documents {
 		result.Files = append(result.Files, gen.File{Name: kinds[i].FileName(""), Data: data})
 		for _, version := range args.CRDVersions[min(1, len(args.CRDVersions)):] {
 			result.Files = append(result.Files, gen.File{Name: kinds[i].FileName("." + version), Data: data})
 		}
 	}
 	return result
+}
+
+// sizesOf measures every schema, so that the result is only read from then on.
+func sizesOf(kinds []*api.Kind) schema.Sizes {
+	sizes := schema.Sizes{}
+	for _, k := range kinds {
+		for _, v := range k.Versions {
+			if v.Schema != nil {
+				sizes.Of(v.Schema)
+			}
+		}
+	}
+	return sizes
 }
 
 // annotated returns copies of the kinds with VersionAnnotation, unless the arguments omit it.

@@ -20,17 +20,20 @@ func (m measure) advice(largest *schema.Node) (ways []string) {
 		return size <= m.limit
 	}
 	all := uses(m.schemas...)
-	imported, byText := 0, map[string]int{}
+	imported, byText, sizes := 0, map[string]int{}, map[string]int{}
 	for n, count := range all {
+		if byText[n.Description] == 0 {
+			sizes[n.Description] = descriptionSize(n.Description)
+		}
 		if byText[n.Description] += count; n.Origin.ImportedDoc {
-			imported += count * descriptionSize(n.Description)
+			imported += count * sizes[n.Description]
 		}
 	}
 	offer(imported, "drop the descriptions of imported types with crd:descriptions=own")
 	below := 0
 	for n, count := range uses(largest) {
 		if n != largest {
-			below += all[largest] * count * descriptionSize(n.Description)
+			below += all[largest] * count * sizes[n.Description]
 		}
 	}
 	if !slices.Contains(m.schemas, largest) {
@@ -40,7 +43,7 @@ func (m measure) advice(largest *schema.Node) (ways []string) {
 		saved := 0
 		for text, count := range byText {
 			if len(text) > limit {
-				saved += count * (descriptionSize(text) - descriptionSize(schema.Shorten(text, limit)))
+				saved += count * (sizes[text] - descriptionSize(schema.Shorten(text, limit)))
 			}
 		}
 		if offer(saved, fmt.Sprintf("shorten all descriptions with crd:maxDescLen=%d", limit)) {
@@ -54,7 +57,7 @@ func descriptionSize(text string) int {
 	if text == "" {
 		return 0
 	}
-	return len(`"description":,`) + schema.WireSize(jsonval.Str(text))
+	return len(`"description":,`) + schema.WireSize(jsonval.Str(text).Write)
 }
 
 // uses counts how often each node is written out in some schemas, without expanding them.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/schema"
 )
 
@@ -43,9 +42,7 @@ func (m measure) exceeded() bool { return m.size() > m.limit }
 
 // measures returns the size of a CRD as a request, in etcd, and in the annotations after a client-side apply.
 func measures(k *api.Kind, sizes schema.Sizes) (request, stored, applied measure) {
-	// A kind always writes valid JSON.
-	envelope, _ := jsonval.Parse(k.Envelope())
-	request = measure{limit: maxRequestBytes, fixed: schema.WireSize(envelope) - len("{}")*len(k.Versions), sizes: sizes}
+	request = measure{limit: maxRequestBytes, fixed: k.EnvelopeSize() - len("{}")*len(k.Versions), sizes: sizes}
 	for _, v := range k.Versions {
 		request.schemas = append(request.schemas, v.Schema)
 	}
@@ -96,7 +93,7 @@ func tooLarge(k *api.Kind, sizes schema.Sizes, unguarded func(*api.Kind) *api.Ki
 	}
 	cause, ways := "", m.advice(field)
 	if plain := unguarded(k); plain != nil {
-		if request, stored, _ := measures(plain, sizes); !request.exceeded() && !stored.exceeded() {
+		if request, stored, _ := measures(plain, schema.Sizes{}); !request.exceeded() && !stored.exceeded() {
 			cause = fmt.Sprintf("; crdwright's additions to the schema cause that, as it has %d without them", stored.size())
 			ways = append(ways, "keep every description with --compat, which gives up the guarantee")
 		}
