@@ -23,15 +23,17 @@ var modes = []struct {
 func BenchmarkCRD(b *testing.B) {
 	for _, mode := range modes {
 		b.Run(mode.name, func(b *testing.B) {
+			compare := func(b *testing.B, api harness.API) harness.Ratio {
+				peer := api.Command(b, harness.ControllerGen(b), api.CRD())
+				ours := api.Command(b, harness.Crdwright(b), api.CRD()).With(mode.flags...)
+				return harness.Compare(b, peer.Fresh(b), ours.Fresh(b))
+			}
 			var ratios []harness.Ratio
 			for _, api := range harness.Corpus() {
-				b.Run(api.Name, func(b *testing.B) {
-					peer := api.Command(b, harness.ControllerGen(b), api.CRD())
-					ours := api.Command(b, harness.Crdwright(b), api.CRD()).With(mode.flags...)
-					ratios = append(ratios, harness.Compare(b, peer.Fresh(b), ours.Fresh(b)))
-				})
+				b.Run(api.Name, func(b *testing.B) { ratios = append(ratios, compare(b, api)) })
 			}
 			harness.ReportMean(b, ratios)
+			b.Run(harness.Large().Name, func(b *testing.B) { compare(b, harness.Large()) })
 		})
 	}
 }

@@ -1,18 +1,13 @@
 package bench
 
 import (
-	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/crdwright/crdwright/e2e/harness"
 )
-
-var diffModule = flag.String("diff-module", "", "a Go module whose API, listed in its packages.txt, BenchmarkDiff also compares with itself")
 
 const patternCRD = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.example.com},
 spec: {group: example.com, scope: Cluster, names: {kind: Widget, plural: widgets}, versions: [{name: v1, served: true, storage: true,
@@ -31,19 +26,12 @@ func BenchmarkDiff(b *testing.B) {
 		harness.Files{"old.yaml": "---\n" + fmt.Sprintf(patternCRD, "^[ab]*a[ab]{40}$"), "new.yaml": "---\n" + fmt.Sprintf(patternCRD, "^[ab]*a[ab]{40}c?$")}.Write(b, dir)
 		timeDiff(b, dir, "1 undecided", "--against", "old.yaml", "new.yaml")
 	})
-	if *diffModule == "" {
-		return
-	}
-	list, err := os.ReadFile(filepath.Join(*diffModule, "packages.txt"))
-	if err != nil {
-		b.Fatal(err)
-	}
 	const unchanged = "0 breaking, 0 undecided, 0 safe, 0 additions"
-	crds, packages := b.TempDir(), strings.Fields(string(list))
-	harness.Crdwright(b).In(*diffModule, "crd:allowDangerousTypes=true", "paths={"+strings.Join(packages, ",")+"}", "output:dir="+crds).MustRun(b)
-	b.Run("module/crds", func(b *testing.B) { timeDiff(b, crds, unchanged, "--against", ".", ".") })
-	b.Run("module/go", func(b *testing.B) {
-		timeDiff(b, *diffModule, unchanged, append(packages, "--crd-args=allowDangerousTypes=true", "--against", crds)...)
+	large, crds := harness.Large(), b.TempDir()
+	large.Command(b, harness.Crdwright(b), large.CRD(), "output:dir="+crds).MustRun(b)
+	b.Run("large/crds", func(b *testing.B) { timeDiff(b, crds, unchanged, "--against", ".", ".") })
+	b.Run("large/go", func(b *testing.B) {
+		timeDiff(b, large.Dir(b), unchanged, append(large.Packages(b), "--crd-args=allowDangerousTypes=true", "--against", crds)...)
 	})
 }
 

@@ -36,3 +36,18 @@ func TestCompatEqualsControllerGen(t *testing.T) {
 		}
 	}
 }
+
+func TestCompatEqualsControllerGenOnTheLargeAPI(t *testing.T) {
+	// Its types refer to each other, and where controller-gen cuts them off varies from run to run.
+	const varies = "cloudsecuritycompliance.cnrm.cloud.google.com_cloudsecuritycompliancecloudcontrols.yaml"
+	api := harness.Large()
+	want, _ := api.Command(t, harness.ControllerGen(t), api.CRD()).Generate(t)
+	got, _ := api.Command(t, harness.Crdwright(t), "--compat", api.CRD()).Generate(t)
+	if len(want) != 602 || got[varies] == "" {
+		t.Fatalf("controller-gen wrote %d CRDs, and crdwright %d", len(want), len(got))
+	}
+	want[varies] = got[varies]
+	if diff := harness.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -26,6 +26,9 @@ func Corpus() []API {
 	}
 }
 
+// Large returns Config Connector, with 602 kinds in 210 packages. Only the tests of parity and speed use it.
+func Large() API { return API{Name: "configconnector", HasFloats: true} }
+
 // Dir returns the folder of the pinning module, in which tools run. The API's own source is in the module cache.
 func (a API) Dir(t testing.TB) string {
 	t.Helper()
