@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -100,7 +101,7 @@ func growthModule(b *testing.B, files harness.Files) string {
 
 func growthRun(b *testing.B, dir, command string) func() harness.Result {
 	return func() harness.Result {
-		r := harness.Crdwright(b).In(dir, strings.Fields(strings.ReplaceAll(command, "OUT", b.TempDir()))...).Run(b)
+		r := harness.Crdwright(b).In(dir, strings.Fields(strings.ReplaceAll(command, "OUT", filepath.Join(b.TempDir(), "out")))...).Run(b)
 		// Only findings may fail a run.
 		if hasFindings := strings.HasPrefix(command, "lint") || strings.HasPrefix(command, "validate"); r.ExitCode > 1 || r.ExitCode == 1 && !hasFindings {
 			b.Fatalf("exit code %d:\n%.2000s%.2000s", r.ExitCode, r.Stderr, r.Stdout)

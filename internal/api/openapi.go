@@ -51,7 +51,7 @@ type Document struct {
 func RefName(ref string) (string, bool) {
 	for _, prefix := range []string{"#/definitions/", "#/components/schemas/"} {
 		if name, ok := strings.CutPrefix(ref, prefix); ok {
-			return strings.NewReplacer("~1", "/", "~0", "~").Replace(name), true
+			return strings.ReplaceAll(strings.ReplaceAll(name, "~1", "/"), "~0", "~"), true
 		}
 	}
 	return "", false

@@ -45,9 +45,6 @@ type Entry struct {
 	Range
 }
 
-// Name returns the definition and the field, joined by a dot.
-func (e Entry) Name() string { return e.Definition + "." + e.Field }
-
 //go:embed builtin.tsv
 var builtin string
 

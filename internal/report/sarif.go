@@ -82,6 +82,7 @@ type (
 )
 
 type sarifEncoder struct {
+	last linePrefix
 	repository
 	run        run
 	invocation invocation
@@ -119,8 +120,8 @@ func (e *sarifEncoder) add(_ io.Writer, f Finding) {
 		index, *rules = len(*rules), append(*rules, descriptor{ID: name})
 	}
 	p := physical{Artifact: artifact{e.uri(f.Range.Path())}}
-	p.Region.StartLine, p.Region.StartColumn = position(f.Range.Source, f.Range.Start)
-	p.Region.EndLine, p.Region.EndColumn = position(f.Range.Source, f.Range.End)
+	p.Region.StartLine, p.Region.StartColumn = e.position(f.Range.Source, f.Range.Start)
+	p.Region.EndLine, p.Region.EndColumn = e.position(f.Range.Source, f.Range.End)
 	e.run.Results = append(e.run.Results, result{name, index, f.Severity.String(), text, []location{{p}}, tagged(f.Category)})
 }
 
@@ -142,7 +143,22 @@ func (e *sarifEncoder) uri(file string) string {
 }
 
 // position counts columns in characters, where diag counts bytes.
-func position(source *diag.Source, offset int) (line, column int) {
+func (e *sarifEncoder) position(source *diag.Source, offset int) (line, column int) {
 	line, column = source.Position(offset)
-	return line, utf8.RuneCount(source.Text[offset-column+1:offset]) + 1
+	text, last := source.Text[offset-column+1:], &e.last
+	if last.path != source.Path || last.line != line || last.bytes > len(text) {
+		*last = linePrefix{path: source.Path, line: line}
+	}
+	if bytes := column - 1; bytes >= last.bytes {
+		last.bytes, last.runes = bytes, last.runes+utf8.RuneCount(text[last.bytes:bytes])
+	} else {
+		last.bytes, last.runes = bytes, last.runes-utf8.RuneCount(text[bytes:last.bytes])
+	}
+	return line, last.runes + 1
+}
+
+// A linePrefix is the start of a line, as far as it has been counted. JSON can have all its findings on one line.
+type linePrefix struct {
+	path               string
+	line, bytes, runes int
 }

@@ -14,6 +14,12 @@ import (
 // checkDocument finds what would make another reader of an OpenAPI document go wrong, in its operations too.
 func checkDocument(doc *manifest.Document) *diag.Group {
 	c := checker{doc: doc, resolved: map[string]bool{}}
+	// Most references name a definition, which would otherwise be searched for among all.
+	for prefix, definitions := range map[string]jsonval.Value{"#/definitions/": doc.Value.Lookup("definitions"), "#/components/schemas/": doc.Value.Lookup("components", "schemas")} {
+		for _, m := range definitions.Members {
+			c.resolved[prefix+m.Key] = !strings.ContainsAny(m.Key, "/~%")
+		}
+	}
 	c.problems = c.problems.Add(doc.Warnings...)
 	c.walk(doc.Value, nil, keywordsOfDocument)
 	return c.problems

@@ -62,8 +62,12 @@ func (a *apiPackage) collect(targets []target, fields, via []field) []target {
 
 func (b builder) accessors(fields []field) {
 	targets := b.api.collect(nil, fields, nil)
+	indexOf := map[string]int{}
+	for i, f := range slices.Backward(fields) {
+		indexOf[f.name()] = i
+	}
 	for _, t := range targets {
-		if i := slices.IndexFunc(fields, func(f field) bool { return f.name() == "With"+t.name() }); i >= 0 {
+		if i, taken := indexOf["With"+t.name()]; taken {
 			at := fields[i].source.At
 			if !fields[i].source.Owner.Pkg.Own {
 				at = b.decl.At

@@ -102,11 +102,18 @@ func ambiguous(n *yaml.Node) []*yaml.Node {
 // carryComments copies the comments of an old schema to the parts of the new one that have the same path.
 func carryComments(old, to *yaml.Node) {
 	to.HeadComment, to.LineComment, to.FootComment = old.HeadComment, old.LineComment, old.FootComment
+	// indices finds a mapping's keys, or a list's items.
+	indices := map[string]int{}
+	for j, child := range slices.Backward(old.Content) {
+		if old.Kind != yaml.MappingNode || j%2 == 0 {
+			indices[child.Value] = j
+		}
+	}
 	for i, child := range to.Content {
-		switch {
+		switch j, found := indices[child.Value]; {
 		case old.Kind != to.Kind:
 		case to.Kind == yaml.MappingNode:
-			if j := indexOf(old, child.Value); i%2 == 0 && j >= 0 {
+			if i%2 == 0 && found {
 				value := to.Content[i+1]
 				carryComments(old.Content[j], child)
 				carryComments(old.Content[j+1], value)
@@ -116,7 +123,7 @@ func carryComments(old, to *yaml.Node) {
 				}
 			}
 		case child.Kind == yaml.ScalarNode:
-			if j := slices.IndexFunc(old.Content, func(o *yaml.Node) bool { return o.Value == child.Value }); j >= 0 {
+			if found {
 				carryComments(old.Content[j], child)
 			}
 		case i < len(old.Content):

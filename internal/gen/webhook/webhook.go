@@ -49,6 +49,7 @@ type configuration struct {
 	// namedBy is the +kubebuilder:webhookconfiguration that counts, or nil.
 	namedBy *marker.Marker
 	hooks   []hook
+	names   map[string]bool
 }
 
 // build returns the configurations that have webhooks.
@@ -88,10 +89,13 @@ func (c *configuration) rename(m *marker.Marker, ofPackage marker.Set, diags *di
 
 func (c *configuration) add(h hook, diags *diag.List) {
 	diags.Add(h.check()...)
-	if name := h.field("name").Text; slices.ContainsFunc(c.hooks, func(other hook) bool { return other.field("name").Text == name }) {
+	name := h.field("name").Text
+	if c.names == nil {
+		c.names = map[string]bool{}
+	} else if c.names[name] {
 		diags.Add(h.refusal("another one of the %s is named %s too", c.kind, name).WithHint("give each webhook a name of its own"))
 	}
-	c.hooks = append(c.hooks, h)
+	c.hooks, c.names[name] = append(c.hooks, h), true
 }
 
 func (c *configuration) value() jsonval.Value {

@@ -64,13 +64,16 @@ func (b *Builder) structure(t *model.Type, custom bool) *draft {
 	}) {
 		d.note(needsCheck)
 	}
+	d.properties = make([]property, 0, len(slots))
+	taken := make(map[string]bool, len(slots))
 	for _, s := range slots {
-		d.add(s, b.dialect)
+		d.add(s, taken[s.key], b.dialect)
+		taken[s.key] = taken[s.key] || s.draft != nil
 	}
 	return d
 }
 
-func (d *draft) add(s slot, dl dialect) {
+func (d *draft) add(s slot, replaces bool, dl dialect) {
 	switch {
 	case s.draft == nil:
 		return
@@ -78,8 +81,8 @@ func (d *draft) add(s slot, dl dialect) {
 		d.parts = append(d.parts, s.draft)
 		return
 	}
-	if i := d.propertyIndex(s.key); i >= 0 {
-		d.properties[i].draft = s.draft
+	if replaces {
+		d.properties[d.propertyIndex(s.key)].draft = s.draft
 	} else {
 		d.properties = append(d.properties, property{s.key, s.draft})
 	}

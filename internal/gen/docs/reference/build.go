@@ -154,20 +154,20 @@ func (b *builder) addFields(parent *Field, path string, n *schema.Node, t *model
 		return
 	}
 	members := b.membersOf(t)
-	position := func(name string) int {
-		if i := slices.IndexFunc(members, func(m model.Member) bool { return m.Key == name }); i >= 0 {
-			return i
-		}
-		return len(members)
+	indexOf := make(map[string]int, len(members))
+	for i, m := range slices.Backward(members) {
+		indexOf[m.Key] = i
 	}
 	positions := make(map[*Field]int, len(n.Properties))
 	for _, p := range n.Properties {
 		var member model.Member
 		var fieldType *model.Type
-		at := position(p.Name)
-		if at < len(members) {
+		at, isMember := indexOf[p.Name]
+		if isMember {
 			member = members[at]
 			fieldType = member.Field.Type()
+		} else {
+			at = len(members)
 		}
 		f := &Field{Name: p.Name, Parent: parent, Required: n.Requires(p.Name), Value: b.value(p.Schema, fieldType, member.Field)}
 		levels, innerType := unwrap(p.Schema, fieldType)

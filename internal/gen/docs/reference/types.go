@@ -160,10 +160,11 @@ func (t *Type) summarize() {
 	if t.Doc = first.ItemDoc; first.Named != nil && len(first.Named.Doc) > 0 {
 		t.Doc = first.Named.Doc
 	}
+	listed := map[string]bool{}
 	for _, f := range t.Paths {
 		for _, m := range f.Members {
-			if len(m.Doc) > 0 && !slices.ContainsFunc(t.Members, func(have Member) bool { return have.Value == m.Value }) {
-				t.Members = append(t.Members, m)
+			if len(m.Doc) > 0 && !listed[m.Value] {
+				t.Members, listed[m.Value] = append(t.Members, m), true
 			}
 		}
 	}

@@ -106,21 +106,29 @@ func members(enum []jsonval.Value, t *model.Type) (list []Member) {
 		t = t.Deref()
 		constants, t = append(constants, t.Decl.Constants()...), t.RHS()
 	}
+	type value struct {
+		isString bool
+		text     string
+	}
+	docs := map[value]string{}
+	for _, c := range slices.Backward(constants) {
+		switch {
+		case c.Doc == "" || c.Value().Kind() == constant.Unknown:
+		case c.Value().Kind() == constant.String:
+			docs[value{true, constant.StringVal(c.Value())}] = c.Doc
+		default:
+			docs[value{false, c.Value().ExactString()}] = c.Doc
+		}
+	}
 	for _, v := range enum {
 		m := Member{Value: literal(v)}
-		if i := slices.IndexFunc(constants, func(c *model.Const) bool { return c.Doc != "" && hasValue(c, v) }); i >= 0 {
-			m.Doc = prose.Parse(constants[i].Doc)
+		// A number may be written as a string.
+		if doc := cmp.Or(docs[value{v.Kind == jsonval.String, v.Text}], docs[value{false, v.Text}]); doc != "" {
+			m.Doc = prose.Parse(doc)
 		}
 		list = append(list, m)
 	}
 	return list
-}
-
-func hasValue(c *model.Const, v jsonval.Value) bool {
-	if value := c.Value(); value.Kind() == constant.String {
-		return v.Kind == jsonval.String && constant.StringVal(value) == v.Text
-	}
-	return c.Value().Kind() != constant.Unknown && c.Value().ExactString() == v.Text
 }
 
 // jsonType names the type of a value that is no list or map of others.
