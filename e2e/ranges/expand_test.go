@@ -34,7 +34,13 @@ func compareWithCRDs(t *testing.T, document string, crds harness.Files) {
 					got = schema
 				}
 			}
-			e.compare(crd.Name+"/"+v.Name, got, decode(t, want).(object))
+			root := decode(t, want).(object)
+			required, _ := root["required"].([]any)
+			root["required"] = append(required, "apiVersion", "kind")
+			for name, value := range map[string]string{"apiVersion": crd.Spec.Group + "/" + v.Name, "kind": crd.Spec.Names.Kind} {
+				root["properties"].(object)[name].(object)["enum"] = []any{value}
+			}
+			e.compare(crd.Name+"/"+v.Name, got, root)
 		}
 	}
 }
@@ -72,6 +78,22 @@ func (e expander) compare(at string, schema, want object) {
 	// The guard of a format is only for the API server.
 	if reflect.DeepEqual(want["not"], decode(e.t, []byte(`{"not": {"minItems": 1, "maxItems": 0}}`))) {
 		delete(want, "not")
+	}
+	if want["x-kubernetes-int-or-string"] == true {
+		// The document has each keyword in its branch.
+		for _, branch := range got["anyOf"].([]any) {
+			maps.Copy(got, branch.(object))
+		}
+		for _, key := range []string{"anyOf", "type"} {
+			delete(got, key)
+			delete(want, key)
+		}
+	}
+	if want["x-kubernetes-preserve-unknown-fields"] == true && want["type"] == "object" && want["additionalProperties"] == nil {
+		if got["additionalProperties"] != true {
+			e.t.Errorf("%s does not keep unknown fields", at)
+		}
+		delete(got, "additionalProperties")
 	}
 	if !e.sameKeys(at, got, want) {
 		return

@@ -68,14 +68,21 @@ func loadV2(t *testing.T, data []byte) *openapi3.T {
 	return doc
 }
 
-// withoutBounds removes the bounds from a document that had none of its own.
-func withoutBounds(v any) any {
+// withoutBounds removes the bounds from a document that had none of its own, and puts back each default of 0 that they excluded.
+func withoutBounds(t *testing.T, v, input any) any {
 	m, _ := v.(object)
+	before, _ := input.(object)
+	if least, ok := m["minimum"].(float64); ok && least > 0 && before["default"] == 0.0 {
+		if m["default"] != nil {
+			t.Errorf("the default of %v lies outside its bounds", m)
+		}
+		m["default"] = 0.0
+	}
 	for key, child := range m {
 		if _, isNumber := child.(float64); isNumber && (key == "minimum" || key == "maximum") {
 			delete(m, key)
 		}
-		withoutBounds(child)
+		withoutBounds(t, child, before[key])
 	}
 	return v
 }
@@ -104,7 +111,7 @@ func TestFromKubernetesDocuments(t *testing.T) {
 			t.Parallel()
 			path := harness.Root(t, "e2e", "testdata", "builtin", name)
 			out := []byte(harness.Crdwright(t).In(filepath.Dir(path), "openapi", "--from", name).MustRun(t).Stdout)
-			if !reflect.DeepEqual(withoutBounds(decode(t, out)), decode(t, gunzip(t, path))) {
+			if input := decode(t, gunzip(t, path)); !reflect.DeepEqual(withoutBounds(t, decode(t, out), input), input) {
 				t.Error("without the bounds, the output differs from the input")
 			}
 			var doc *openapi3.T
