@@ -17,6 +17,8 @@ type jsonParser struct {
 	// line counts from the window's first, and starts at lineStart.
 	line, lineStart int
 	duplicates      []duplicate
+	// ownValues counts those of the document, without a List's items.
+	ownValues int
 	// streamed is set once the items of a List have been yielded.
 	streamed bool
 	// parseErr is the first error. After it the parser only unwinds.
@@ -27,7 +29,7 @@ type jsonParser struct {
 func (r *reader) jsonOrYAML(brace int) {
 	r.pos = brace
 	p := jsonParser{reader: r}
-	p.measure(0, true)
+	p.ownValues = p.measure(0, 0, true)
 	v, at := p.value(0)
 	switch {
 	case r.stopped:
@@ -144,7 +146,7 @@ func (p *jsonParser) object(depth int) (jsonval.Value, layout) {
 		if p.pos++; depth == 0 && key == "items" && p.token() == '[' {
 			p.each(']', func() { p.listItem(o.value) })
 			p.streamed = true
-			p.measure(1, true)
+			p.ownValues = p.measure(p.ownValues, 1, true)
 			return
 		}
 		v, at := p.value(depth + 1)
@@ -162,7 +164,7 @@ func (p *jsonParser) listItem(head jsonval.Value) {
 	p.begin()
 	p.line, p.lineStart, p.duplicates = 0, 0, nil
 	p.streamed = true
-	p.measure(0, false)
+	p.measure(0, 0, false)
 	if v, at := p.value(1); p.ok() {
 		p.emitItem(head, p.excerpt(false).document(v, at, p.duplicates))
 	}

@@ -77,8 +77,9 @@ func (l Limits) measureYAML(text []byte) *parseError {
 
 // measure looks ahead to the end of the JSON value that has started or is about to, and refuses it if it is past a limit. open is the
 // number of brackets that are open. It stops at the items of a List, which are measured one by one, and at what is no JSON.
-func (p *jsonParser) measure(open int, mayBeList bool) {
-	values, afterItems := 0, false
+// It adds to a count of values, and returns the sum.
+func (p *jsonParser) measure(counted, open int, mayBeList bool) int {
+	values, afterItems := counted, false
 	for i := p.pos; p.ok() && open <= p.MaxDepth+1 && (i < len(p.buf) || p.more()); i++ {
 		switch c := p.buf[i]; c {
 		case ' ', '\t', '\r', '\n', ':':
@@ -88,12 +89,12 @@ func (p *jsonParser) measure(open int, mayBeList bool) {
 		case '"':
 			end := p.stringEnd(i)
 			if end < 0 {
-				return
+				return values
 			}
 			afterItems, i = mayBeList && open == 1 && string(p.buf[i:end+1]) == `"items"`, end
 		case '[', '{':
 			if c == '[' && afterItems {
-				return
+				return values
 			}
 			open, values, afterItems = open+1, values+1, false
 		case ',':
@@ -102,7 +103,7 @@ func (p *jsonParser) measure(open int, mayBeList bool) {
 			open--
 		default:
 			if strings.IndexByte("0123456789+-.Etruefalsn", c) < 0 || c == '-' && i > 0 && p.buf[i-1] == '-' {
-				return
+				return values
 			}
 		}
 		switch {
@@ -111,9 +112,10 @@ func (p *jsonParser) measure(open int, mayBeList bool) {
 		case values > p.MaxValues:
 			p.parseErr = p.tooMany(p.here())
 		case open <= 0:
-			return
+			return values
 		}
 	}
+	return values
 }
 
 // stringEnd returns the offset of the quote that closes the string at an offset, or -1.

@@ -84,7 +84,7 @@ func TestLimits(t *testing.T) {
 		"large JSON":   `{"a":"` + long + `"}`,
 		"dense JSON":   `{"a":"\"\\","items":{},"b":[` + dense + `0]}`,
 		"dense item":   `{"items":[[` + dense + `0]]}`,
-		"dense tail":   `{"items":[],"a":[` + dense + `0]}`,
+		"dense tail":   `{"b":[` + dense[:400] + `0],"items":[],"a":[` + dense[:400] + `0]}`,
 		"dense flow":   `{a: [` + dense + `]}`,
 		"dense YAML":   "a:\n" + strings.Repeat("-\n", 301),
 		"many lines":   "a: 1" + strings.Repeat("\n", 601),

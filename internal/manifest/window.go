@@ -22,7 +22,7 @@ type window struct {
 	start, pos int
 	// lines counts those of the current YAML document.
 	lines int
-	// limit is the most that a document can need, so the buffer does not double far beyond it.
+	// limit is the most bytes of a document.
 	limit, growth int
 	err           error
 }
@@ -34,6 +34,7 @@ func (w *window) more() bool {
 			// Most files are small.
 			w.growth = min(4*w.growth+2048, blockSize)
 			size := 2 * len(w.buf)
+			// Near the limit, one last step saves holding twice as much. A line of many documents goes on doubling.
 			if most := w.start + w.limit; size > most*3/4 && len(w.buf) < most && most > blockSize && w.start < w.limit/4 {
 				size = most
 			}
