@@ -144,5 +144,9 @@ func (d *drawing) addOneOf(ranges []rune) {
 	if !d.extreme {
 		hi = lo + d.Int32N(hi-lo+1)
 	}
+	// No string holds a surrogate.
+	for j := 0; !utf8.ValidRune(hi) && j < len(ranges); j++ {
+		hi = ranges[(i+j)%len(ranges)]
+	}
 	d.text = utf8.AppendRune(d.text, hi)
 }

@@ -21,8 +21,9 @@ func FuzzDrawMatches(f *testing.F) {
 		f.Add(pattern, uint64(1))
 	}
 	// Assertions in the middle, empty classes and surrogates can make a drawing miss.
-	mayMiss := regexp.MustCompile(`(?s)([^[]|\\\[)\^|\$.|\\[bBAzx]|\[\^.*\\[SDW]`)
+	mayMiss := regexp.MustCompile(`(?s)([^[]|\\\[)\^|\$.|\\[bBAzx]|\[\^.*\\[SDW]|\{Cs\}`)
 	f.Add(`^}\[^r`, uint64(0))
+	f.Add(`[2\s0]A0\pC000000*`, uint64(124))
 	f.Fuzz(func(t *testing.T, pattern string, seed uint64) {
 		re, err := regexp.Compile(pattern)
 		if err != nil {
