@@ -3,7 +3,6 @@ package harness
 import (
 	"os"
 	"path/filepath"
-	"syscall"
 	"testing"
 )
 
@@ -32,16 +31,18 @@ func NodeTools(t testing.TB) string {
 	return filepath.Join(dir, "node_modules", ".bin")
 }
 
-// installOnce fills a folder of the repository's cache, unless it holds a stamp. The tests of several packages may ask at once.
+// installOnce fills a folder of the repository's cache, unless it holds a stamp.
 func installOnce(t testing.TB, dir, stamp string, install func()) {
 	t.Helper()
-	must(t, os.MkdirAll(dir, 0o755))
-	lock, err := os.Create(dir + ".lock")
-	must(t, err)
-	defer lock.Close()
-	must(t, syscall.Flock(int(lock.Fd()), syscall.LOCK_EX))
-	if _, err := os.Stat(filepath.Join(dir, stamp)); err != nil {
+	must(t, locked(dir, func() error {
+		if _, err := os.Stat(filepath.Join(dir, stamp)); err == nil {
+			return nil
+		}
+		if err := os.MkdirAll(dir, 0o755); err != nil {
+			return err
+		}
 		install()
 		Files{stamp: ""}.Write(t, dir)
-	}
+		return nil
+	}))
 }

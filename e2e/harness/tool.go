@@ -61,21 +61,26 @@ func Build(t testing.TB, override, dir, pkg string) Tool {
 	}
 	path := Root(t, ".cache", "bin", filepath.Base(pkg))
 	once(t, path, func() error {
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return err
-		}
-		// Test packages run side by side, and one must not replace a binary that another is starting.
-		lock, err := os.Create(path + ".lock")
-		if err != nil {
-			return err
-		}
-		defer lock.Close()
-		if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
-			return err
-		}
-		return Go.In(dir, "build", "-buildvcs=false", "-o", path, pkg).check()
+		// One test package must not replace a binary that another is starting.
+		return locked(path, Go.In(dir, "build", "-buildvcs=false", "-o", path, pkg).check)
 	})
 	return Tool(path)
+}
+
+// locked writes to a path in the cache while the other test packages, which run side by side, wait for it.
+func locked(path string, write func() error) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	lock, err := os.Create(path + ".lock")
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
+		return err
+	}
+	return write()
 }
 
 // A Command is one way to run a tool. It can be run many times.

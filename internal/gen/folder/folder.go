@@ -42,8 +42,11 @@ func (o Owner) Plan(dir string, files []gen.File, candidates []string, diags *di
 		}
 	}
 	for _, name := range candidates {
+		if wanted[name] {
+			continue
+		}
 		path := filepath.Join(dir, filepath.FromSlash(name))
-		if _, owned := o.owns(path); owned && !wanted[name] {
+		if _, owned := o.owns(path); owned {
 			p.Stale = append(p.Stale, path)
 		}
 	}

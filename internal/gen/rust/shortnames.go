@@ -68,11 +68,11 @@ func (c *crate) place(roots []*decl) []placement {
 	return p.all
 }
 
-func (p *placer) claim(m *module, names ...string) string {
+func (p *placer) claim(m *module, name string) string {
 	if p.taken[m] == nil {
 		p.taken[m] = nameSet{}
 	}
-	return p.taken[m].claim(names...)
+	return p.taken[m].claim(name)
 }
 
 func (p *placer) add(at placement, name string) {
