@@ -74,25 +74,41 @@ func (server Version) CheckCRDs(kinds []*api.Kind) [][]Refusal {
 	return refusals
 }
 
-// checkSchemas first checks abridged schemas, and the whole ones only if that finds something.
+// checkSchemas runs the server's validation on a whole schema only if its abridged form or its rules may be refused.
 func checkSchemas(checks []*check, digests digester) {
-	short := abridger{digests: digests, seen: map[digest]bool{}}
+	parallel.Each(doubted(checks, digests), func(c *check) {
+		if c.refusals = c.run(c.schema); len(c.refusals) > 0 {
+			c.refusals = c.withLater(c.refusals)
+		}
+	})
+}
+
+func doubted(checks []*check, digests digester) []*check {
 	type job struct {
 		*check
 		abridged *schema.Node
+		uses     []ruleUse
+		isUsual  bool
 	}
-	var jobs []job
-	for _, c := range checks {
-		jobs = append(jobs, job{c, short.root(c.schema, len(c.version.SelectableFields) > 0)})
+	short, rules := abridger{digests: digests, seen: map[digest]bool{}}, ruleIndex{digests: digests, byKey: map[ruleSetKey]*ruleSet{}}
+	jobs := make([]job, len(checks))
+	for i, c := range checks {
+		jobs[i] = job{check: c, abridged: short.abridge(c.schema, needs{isRoot: true, whole: len(c.version.SelectableFields) > 0})}
+		jobs[i].uses, jobs[i].isUsual = rules.usesIn(c.schema)
 	}
-	slices.SortStableFunc(jobs, func(a, b job) int { return digests.of(b.schema).rules - digests.of(a.schema).rules })
+	// What one schema leaves out, another has, so one refusal casts doubt on all.
 	if slices.Contains(parallel.Map(jobs, func(j job) bool { return len(j.run(j.abridged)) > 0 }), true) {
-		parallel.Each(jobs, func(j job) {
-			if j.refusals = j.run(j.schema); len(j.refusals) > 0 {
-				j.refusals = j.withLater(j.refusals)
-			}
-		})
+		return checks
 	}
+	slices.SortStableFunc(rules.sets, func(a, b *ruleSet) int { return len(b.node.Rules) - len(a.node.Rules) })
+	parallel.Each(rules.sets, (*ruleSet).compile)
+	var left []*check
+	for _, j := range jobs {
+		if !j.isUsual || !vouchFor(j.uses) {
+			left = append(left, j.check)
+		}
+	}
+	return left
 }
 
 func (c *check) run(schema *schema.Node) []rawRefusal { return c.runOn(props(schema)) }

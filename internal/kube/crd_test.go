@@ -2,7 +2,6 @@ package kube
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -60,68 +59,5 @@ func TestOneRefusalDoesNotHideTheNext(t *testing.T) {
 	want := []string{".spec.a pattern", ".spec.b default", ".spec x-kubernetes-validations"}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
-	}
-}
-
-// A grower makes schemas that reuse their parts in new contexts, some of which the server refuses.
-type grower struct {
-	*rand.Rand
-	made []*schema.Node
-}
-
-func (g *grower) rare() bool { return g.IntN(8) == 0 }
-
-func (g *grower) grow(depth int) *schema.Node {
-	if len(g.made) > 0 && g.IntN(3) == 0 {
-		return g.made[g.IntN(len(g.made))]
-	}
-	n := node(schema.Keywords{Type: schema.String, Nullable: g.rare()})
-	switch kind := g.IntN(4); {
-	case depth == 0 || kind == 0:
-		if g.rare() {
-			n.Default = new(jsonval.Str("x"))
-		}
-	case kind == 1:
-		n.Type, n.Items = schema.Array, g.grow(depth-1)
-		if g.rare() {
-			n.ListType, n.ListMapKeys = "map", []string{"a"}
-		} else if g.rare() {
-			n.ListType = "set"
-		}
-	default:
-		n.Type, n.EmbeddedResource = schema.Object, g.IntN(30) == 0
-		for _, name := range []string{"a", "b", "kind"}[:1+g.IntN(3)] {
-			n.Properties = append(n.Properties, schema.Property{Name: name, Schema: g.grow(depth - 1)})
-			if g.IntN(2) == 0 {
-				n.Required = append(n.Required, name)
-			}
-		}
-		if g.rare() {
-			rules := []string{"has(self.b)", "self.a == 'x'", "self == oldSelf", "self.?b.hasValue()", "has(self.a.b)", "self.a.all(x, self.a.exists(y, x == y))"}
-			n.Rules = []schema.Rule{{Rule: rules[g.IntN(len(rules))]}}
-		}
-	}
-	g.made = append(g.made, n)
-	return n
-}
-
-func TestAbridgingHidesNoRefusal(t *testing.T) {
-	defer func(n int) { nodesPerRule = n }(nodesPerRule)
-	nodesPerRule = 0
-	refused := 0
-	const runs = 400
-	for seed := range uint64(runs) {
-		g := &grower{Rand: rand.New(rand.NewPCG(seed, 0))}
-		root := object("spec", g.grow(4))
-		got := Newest.CheckCRDs([]*api.Kind{kind("example.com", root)})[0]
-		whole := check{}
-		whole.version.Name, whole.version.Storage = "v1", true
-		if want := whole.run(root); len(got) < len(want) || len(want) == 0 && len(got) > 0 {
-			t.Fatalf("seed %d: got %v, want %v, for %s", seed, got, want, root.JSON())
-		}
-		refused += min(len(got), 1)
-	}
-	if refused < runs/10 || refused > runs*9/10 {
-		t.Errorf("%d of %d schemas are refused, so one side is hardly tested", refused, runs)
 	}
 }

@@ -2,7 +2,6 @@ package kube
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/schema"
@@ -55,8 +54,7 @@ func (w *narrower) narrow(n *schema.Node, reached bool, values []jsonval.Value, 
 				w.rules += len(below.Rules)
 				return true
 			})
-		// CEL escapes a name that is no identifier.
-		case always || keepsAll || fills || held != nil || strings.Contains(above, p.Name) || strings.Contains(above, "__"):
+		case always || keepsAll || fills || held != nil || mayMention(above, p.Name):
 			p.Schema = w.narrow(p.Schema, reached && (always || held != nil), held, above)
 		default:
 			continue

@@ -7,8 +7,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -157,10 +155,7 @@ func (c *ruleChecker) check(env *cel.Env, self *apiservercel.DeclType, total *va
 		c.refuse(at+part, fmt.Sprintf("compilation failed: undeclared reference to '%s'", name))
 		return
 	}
-	overflow, cost := bits.Mul64(c.server.estimateCost(env, tree, self), times)
-	if overflow > 0 {
-		cost = math.MaxUint64
-	}
+	cost := saturatingProduct(c.server.estimateCost(env, tree, self), times)
 	total.ObserveExpressionCost(field.NewPath(at+part), cost)
 	if factor := float64(cost) / validation.StaticEstimatedCostLimit; factor > 100 {
 		c.refuse(at+part, "estimated "+part+" cost exceeds budget by factor of more than 100x")
