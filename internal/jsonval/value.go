@@ -90,18 +90,7 @@ func (v Value) Lookup(keys ...string) Value {
 }
 
 // Find returns the value at a path of keys and decimal indices.
-func (v Value) Find(path ...string) (Value, bool) {
-	for _, step := range path {
-		if member, ok := v.Get(step); ok {
-			v = member
-		} else if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(v.Items) {
-			v = v.Items[i]
-		} else {
-			return Value{}, false
-		}
-	}
-	return v, true
-}
+func (v Value) Find(path ...string) (Value, bool) { return (*Index)(nil).Find(v, path...) }
 
 // Set replaces or appends a member of an object.
 func (v *Value) Set(key string, value Value) {

@@ -30,17 +30,16 @@ func (v *Validator) validate(r, before *request) (errs field.ErrorList, rulesSki
 	errs = metavalidation.ValidateObjectMeta(r.meta, v.namespaced, metavalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
 	var old any
 	var ratchet []cel.Option
-	if before == nil {
-		errs = append(errs, validation.ValidateCustomResource(nil, r.content, v.schema)...)
-	} else {
+	keywords := gatherer{schema: v.openAPI}
+	if before != nil {
 		old = before.content
-		pair := common.NewCorrelatedObject(r.content, old, &model.Structural{Structural: v.structure})
-		ratchet = append(ratchet, cel.WithRatcheting(pair))
-		errs = append(errs, validation.ValidateCustomResourceUpdate(nil, r.content, old, v.schema, validation.WithRatcheting(pair))...)
+		keywords.pair = common.NewCorrelatedObject(r.content, old, &model.Structural{Structural: v.structure})
+		ratchet = append(ratchet, cel.WithRatcheting(keywords.pair))
 		if before.meta.DeletionTimestamp != nil {
 			errs = append(errs, metavalidation.ValidateNoNewFinalizers(r.meta.Finalizers, before.meta.Finalizers, field.NewPath("metadata", "finalizers"))...)
 		}
 	}
+	errs = append(errs, validation.ValidateCustomResource(nil, r.content, keywords)...)
 	errs = append(errs, v.validateScale(r.content)...)
 	errs = append(errs, objectmeta.Validate(ctx, nil, r.content, v.structure, false)...)
 	// One old duplicate excuses all new ones.

@@ -39,7 +39,6 @@ type Validator struct {
 type compiled struct {
 	node      *schema.Node
 	structure *structural.Structural
-	schema    validation.SchemaValidator
 	openAPI   *spec.Schema
 	rules     *cel.Validator
 }
@@ -84,7 +83,6 @@ func (server Version) compile(n *schema.Node, isRoot bool) (c compiled, err erro
 	if err := validation.ConvertJSONSchemaPropsWithPostProcess(p, c.openAPI, server.dropNewerChecks); err != nil {
 		return c, err
 	}
-	c.schema = validation.NewSchemaValidatorFromOpenAPI(c.openAPI)
 	c.rules = cel.NewValidator(c.structure, isRoot, celconfig.PerCallLimit)
 	return c, nil
 }

@@ -58,19 +58,19 @@ func (p Path) String() string {
 }
 
 // PathIn returns the path that keys and decimal indices take through a value, which tells the two apart.
-func PathIn(v jsonval.Value, keys []string) Path {
+func PathIn(index *jsonval.Index, v jsonval.Value, keys []string) Path {
 	path := make(Path, len(keys))
 	for i, key := range keys {
 		path[i] = Key(key)
 		if v.Kind != jsonval.Array {
-			v, _ = v.Get(key)
+			v, _ = index.Get(v, key)
 			continue
 		}
 		path[i].Kind = IndexStep
 		items := v.Items
 		v = jsonval.Value{}
-		if index, err := strconv.Atoi(key); err == nil && index >= 0 && index < len(items) {
-			v = items[index]
+		if at, err := strconv.Atoi(key); err == nil && at >= 0 && at < len(items) {
+			v = items[at]
 		}
 	}
 	return path

@@ -27,7 +27,7 @@ func TestPathString(t *testing.T) {
 
 func TestPathInTellsIndicesFromKeys(t *testing.T) {
 	v := jsonval.Obj(jsonval.Member{Key: "0", Value: jsonval.List(jsonval.Obj())})
-	if got, want := PathIn(v, []string{"0", "0", "1"}).String(), ".0[0].1"; got != want {
+	if got, want := PathIn(nil, v, []string{"0", "0", "1"}).String(), ".0[0].1"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

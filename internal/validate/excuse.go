@@ -102,19 +102,20 @@ func (r *objectCheck) excuse() {
 	}
 	unjudged := r.Catalog.builtin || len(r.Variables) > 0
 	hasSOPS := r.value.Lookup("sops", "version").Kind != jsonval.Null
+	hasVariables := !r.isStored() && substitutes(r.value)
 	var kept []remark
 	for _, m := range r.remarks {
 		var cause *placeholder
 		isMetadata := hasSOPS && m.name == nameUnknown && slices.Equal(m.path, []string{"sops"})
 		if isMetadata || hasSOPS && r.isCausedBy(m, encrypted.isIn) {
 			cause = &encrypted
-		} else if !r.isStored() && substitutes(r.value) && r.isCausedBy(m, variable.isIn) {
+		} else if hasVariables && r.isCausedBy(m, variable.isIn) {
 			cause = &variable
 		}
 		switch {
 		case m.name != nameKind && r.Ignore.match(r.gvk, r.fieldName(m.path)), isMetadata && unjudged:
 		case cause == nil:
-			if written, _ := r.item.document.Lookup(m.path...); variable.isIn(written.Text) && strings.HasPrefix(m.hint, "put it in quotes") {
+			if written, _ := r.index.Find(r.item.document.Value, m.path...); variable.isIn(written.Text) && strings.HasPrefix(m.hint, "put it in quotes") {
 				m.hint = "Flux drops the quotes around a variable; put them into its value"
 			}
 			kept = append(kept, m)
@@ -137,7 +138,7 @@ func (r *objectCheck) isCausedBy(m remark, isPlaceholder func(string) bool) bool
 	if m.name == nameKind || slices.ContainsFunc(m.path, isPlaceholder) || m.atKey {
 		return m.name != nameKind && slices.ContainsFunc(m.path, isPlaceholder)
 	}
-	if v, _ := r.value.Find(m.path...); isPlaceholder(v.Text) {
+	if v, _ := r.index.Find(r.value, m.path...); isPlaceholder(v.Text) {
 		return true
 	}
 	if m.name != nameRule {
@@ -145,7 +146,7 @@ func (r *objectCheck) isCausedBy(m remark, isPlaceholder func(string) bool) bool
 	}
 	// A rule may report at a field below its own.
 	for end := range len(m.path) + 1 {
-		v, _ := r.value.Find(m.path[:end]...)
+		v, _ := r.index.Find(r.value, m.path[:end]...)
 		rules := r.schemaAt(m.path[:end]).Rules
 		if end == len(m.path) && v.Kind == jsonval.Array && holds(v, isPlaceholder) {
 			return true

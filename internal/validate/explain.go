@@ -57,7 +57,7 @@ func (r *objectCheck) isChoice(p kube.Problem) bool {
 
 func (r *objectCheck) remarkOn(p kube.Problem) remark {
 	m := remark{path: p.Path, severity: diag.Error, name: nameInvalid}
-	v, found := r.value.Find(p.Path...)
+	v, found := r.index.Find(r.value, p.Path...)
 	s := r.schemaAt(p.Path)
 	if !found {
 		v = defaultOf(s)
@@ -79,8 +79,8 @@ func (r *objectCheck) remarkOn(p kube.Problem) remark {
 		m.message, m.hint = wrongType(p, v, s)
 	default:
 		// The server names only the map in which a label or an annotation is at fault.
-		if i := slices.IndexFunc(v.Members, func(e jsonval.Member) bool { return e.Key == p.Text || e.Value.Text == p.Text }); i >= 0 && p.Text != "" {
-			m.path, v = slices.Concat(p.Path, []string{v.Members[i].Key}), jsonval.Str(p.Text)
+		if key, ok := r.index.KeyOf(v, p.Text); ok && p.Text != "" {
+			m.path, v = slices.Concat(p.Path, []string{key}), jsonval.Str(p.Text)
 		}
 		m.message, m.hint = beyondLimit(p, v, s)
 	}

@@ -48,6 +48,7 @@ type objectCheck struct {
 	gvk  api.GroupVersionKind
 	// value is what the server judges: the document with its variables substituted, and merged into the old object under Apply.
 	value jsonval.Value
+	index jsonval.Index
 	// schema is nil for a kind from OpenAPI.
 	schema  *schema.Node
 	remarks []remark
@@ -170,10 +171,10 @@ func (r *objectCheck) position(m remark) diag.Range {
 
 // fieldName returns a path as findings show it.
 func (r *objectCheck) fieldName(keys []string) string {
-	return strings.TrimPrefix(schema.PathIn(r.value, keys).String(), ".")
+	return strings.TrimPrefix(schema.PathIn(&r.index, r.value, keys).String(), ".")
 }
 
 // schemaAt returns the schema of the value at a path, or an empty one.
 func (r *objectCheck) schemaAt(keys []string) *schema.Node {
-	return cmp.Or(r.schema.Lookup(schema.PathIn(r.value, keys)), &schema.Node{})
+	return cmp.Or(r.schema.Lookup(schema.PathIn(&r.index, r.value, keys)), &schema.Node{})
 }
