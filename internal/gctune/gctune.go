@@ -1,44 +1,19 @@
-// Package gctune tunes the garbage collector for a process that lives a
+// Package gctune spares the garbage collector in a process that lives a
 // fraction of a second. Importing it is all that a main package does.
 //
-// It acts in init, and imports only the standard library, so that it runs before
-// the initialisation of the Kubernetes libraries, which would start a collection.
+// Packages are initialised in the order of their paths, as soon as their imports are.
+// This one does without os and runtime/debug, so that it comes before the libraries.
 package gctune
 
-import (
-	"os"
-	"runtime"
-	"runtime/debug"
-	"runtime/metrics"
-)
+import "syscall"
 
-const (
-	// floor is the memory that the process may use before it collects at all.
-	floor = 88 << 20
-	// firstHeap is about what it allocates until then.
-	firstHeap = 70 << 20
-)
+// ballast is never touched, so it takes no memory. It counts as live, so each collection comes that many bytes later.
+var ballast []byte
 
 func init() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(-1)
-		useHugePages(firstHeap)
-		setLimit(floor)
+	percent, _ := syscall.Getenv("GOGC")
+	limit, _ := syscall.Getenv("GOMEMLIMIT")
+	if percent == "" && limit == "" {
+		ballast = make([]byte, 64<<20)
 	}
-}
-
-// setLimit sets the memory limit until the next collection, which moves it to keep clear of the live heap.
-func setLimit(limit int64) {
-	debug.SetMemoryLimit(limit)
-	runtime.AddCleanup(new([64]byte), func(struct{}) {
-		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(sample)
-		if live := int64(sample[0].Value.Uint64()); live < floor {
-			setLimit(max(floor, live*7/4+2<<20))
-			return
-		}
-		// A large run is better served by Go's own pacing.
-		debug.SetGCPercent(100)
-		debug.SetMemoryLimit(1<<63 - 1)
-	}, struct{}{})
 }

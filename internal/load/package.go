@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/locate"
@@ -122,7 +123,7 @@ func (p *pkg) addFile(path string) error {
 }
 
 func (f *file) includedBy(c build.Context) bool {
-	c.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(f.source.Text)), nil }
+	c.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(f.constraints())), nil }
 	// A file with a broken header is kept, so that the parser can say where it is broken.
 	if ok, err := c.MatchFile(filepath.Split(f.source.Path)); !ok && err == nil {
 		return false
@@ -132,6 +133,16 @@ func (f *file) includedBy(c build.Context) bool {
 	}
 	header, _ := parser.ParseFile(token.NewFileSet(), "", f.source.Text, parser.ImportsOnly|parser.SkipObjectResolution)
 	return !slices.ContainsFunc(importsOf(f, header), func(s importSpec) bool { return s.path == "C" })
+}
+
+// constraints returns a text with the build constraints of the file. Mostly it has none, and go/build is slow to read a licence.
+func (f *file) constraints() []byte {
+	header, _, _ := bytes.Cut(f.source.Text, []byte("\npackage "))
+	inComment := bytes.LastIndex(header, []byte("/*"))+1 >= max(bytes.LastIndex(header, []byte("*/")), 1)
+	if inComment || bytes.Contains(header, []byte("build")) {
+		return f.source.Text
+	}
+	return []byte("package p")
 }
 
 func (f *file) packageName() string {
@@ -169,8 +180,20 @@ func (p *pkg) Import(path string) (*model.Package, error) {
 // filesWith returns the files, hidden ones too, that hold a text.
 func (p *pkg) filesWith(text string) []*file {
 	return p.holding.get(text, func(text string) []*file {
-		return slices.DeleteFunc(slices.Concat(p.files, p.hidden), func(f *file) bool { return !bytes.Contains(f.source.Text, []byte(text)) })
+		return slices.DeleteFunc(slices.Concat(p.files, p.hidden), func(f *file) bool { return !contains(f.source.Text, text) })
 	})
+}
+
+// contains is bytes.Contains for Go source. That stops at each byte that could start a match, so this starts at a capital, which is rarer.
+func contains(source []byte, text string) bool {
+	at := max(strings.IndexFunc(text, unicode.IsUpper), 0)
+	head, tail := []byte(text[:at]), []byte(text[at:])
+	for start := 0; ; start++ {
+		i := bytes.Index(source[start:], tail)
+		if start += i; i < 0 || bytes.HasSuffix(source[:start], head) {
+			return i >= 0
+		}
+	}
 }
 
 // Lookup implements model.Contents.

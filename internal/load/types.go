@@ -20,7 +20,6 @@ type scope struct {
 }
 
 func (s scope) typeOf(e ast.Expr) *model.Type {
-	t := &model.Type{At: s.at(e)}
 	switch e := e.(type) {
 	case *ast.ParenExpr:
 		return s.typeOf(e.X)
@@ -30,6 +29,13 @@ func (s scope) typeOf(e ast.Expr) *model.Type {
 		return s.instance(e, e.X, []ast.Expr{e.Index})
 	case *ast.IndexListExpr:
 		return s.instance(e, e.X, e.Indices)
+	}
+	return s.literal(e)
+}
+
+func (s scope) literal(e ast.Expr) *model.Type {
+	t := &model.Type{At: s.at(e)}
+	switch e := e.(type) {
 	case *ast.StarExpr:
 		t.Kind, t.Elem = model.Pointer, s.typeOf(e.X)
 	case *ast.Ellipsis:
@@ -139,12 +145,11 @@ func (s scope) fields(e *ast.StructType) []*model.Field {
 		if len(node.Names) == 0 {
 			field.Name, _, _ = splitName(node.Type)
 			field.Embedded, field.At = true, s.at(node.Type)
-			fields = append(fields, &field)
+			fields = append(fields, new(field))
 		}
 		for _, name := range node.Names {
-			named := field
-			named.Name, named.At = name.Name, s.at(name)
-			fields = append(fields, &named)
+			field.Name, field.At = name.Name, s.at(name)
+			fields = append(fields, new(field))
 		}
 	}
 	return fields

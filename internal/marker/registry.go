@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/crdwright/crdwright/internal/diag"
 )
@@ -14,6 +15,8 @@ type Registry struct {
 	byName map[string]*Def
 	// read holds the names of those that a generator reads, and readWithArgs of those that also have arguments.
 	read, readWithArgs []string
+	// nearest remembers the results of near, since another tool's marker may be on every field.
+	nearest sync.Map
 }
 
 // NewRegistry returns a registry of defs. A later definition replaces an earlier one of its name.
@@ -90,13 +93,23 @@ func (r *Registry) longerLastWord(word string) *Def {
 
 // near finds a definition within limit edits of name, or of name without a first argument's name.
 func (r *Registry) near(name string, limit int) *Def {
+	key := nearKey{name, limit}
+	if known, ok := r.nearest.Load(key); ok {
+		return known.(*Def)
+	}
 	best, edits := diag.Nearest(name, r.read, limit)
 	if i := strings.LastIndexByte(name, ':'); i > 0 {
 		if other, fewer := diag.Nearest(name[:i], r.readWithArgs, limit); fewer < edits {
 			best = other
 		}
 	}
+	r.nearest.Store(key, r.byName[best])
 	return r.byName[best]
+}
+
+type nearKey struct {
+	name  string
+	limit int
 }
 
 // sameLastWord finds the definition that a name with a wrong prefix stands
