@@ -14,6 +14,9 @@ type Encoder struct {
 // Bytes returns what was written.
 func (e *Encoder) Bytes() []byte { return e.buf }
 
+// Reset empties the encoder, and keeps its buffer.
+func (e *Encoder) Reset() { *e = Encoder{buf: e.buf[:0]} }
+
 func (e *Encoder) separate() {
 	if e.comma {
 		e.buf = append(e.buf, ',')

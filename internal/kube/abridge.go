@@ -3,6 +3,7 @@ package kube
 import (
 	"crypto/sha256"
 	"slices"
+	"sync"
 
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/schema"
@@ -17,6 +18,8 @@ type digest struct {
 
 type digester map[*schema.Node]digest
 
+var encoders = sync.Pool{New: func() any { return new(jsonval.Encoder) }}
+
 func (s digester) of(n *schema.Node) digest {
 	d, ok := s[n]
 	if ok {
@@ -25,8 +28,10 @@ func (s digester) of(n *schema.Node) digest {
 	bare := *n
 	bare.Docs = schema.Docs{}
 	d.rules = len(n.Rules)
-	var e jsonval.Encoder
-	bare.WriteWith(&e, func(child *schema.Node) {
+	e := encoders.Get().(*jsonval.Encoder)
+	defer encoders.Put(e)
+	e.Reset()
+	bare.WriteWith(e, func(child *schema.Node) {
 		c := s.of(child)
 		d.rules += c.rules
 		e.Scalar(jsonval.Number, string(c.sum[:]))
@@ -56,7 +61,7 @@ type needs struct {
 func (a abridger) abridge(n *schema.Node, need needs) *schema.Node {
 	// A default or a set can depend on anything below it.
 	whole := need.whole || n.Default != nil || n.ListType == "set" || len(n.AllOf)+len(n.AnyOf)+len(n.OneOf) > 0 || n.Not != nil
-	if whole && a.digests.of(n).rules == 0 {
+	if (whole || len(n.Properties) == 0 && n.Element() == nil) && a.digests.of(n).rules == 0 {
 		return n
 	}
 	short := *n

@@ -2,6 +2,7 @@ package load
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"go/build"
 	"go/parser"
@@ -123,7 +124,12 @@ func (p *pkg) addFile(path string) error {
 }
 
 func (f *file) includedBy(c build.Context) bool {
-	c.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(f.constraints())), nil }
+	c.OpenFile = func(string) (io.ReadCloser, error) {
+		if !mayHaveConstraints(f.source.Text) {
+			return nil, errUnconstrained
+		}
+		return io.NopCloser(bytes.NewReader(f.source.Text)), nil
+	}
 	// A file with a broken header is kept, so that the parser can say where it is broken.
 	if ok, err := c.MatchFile(filepath.Split(f.source.Path)); !ok && err == nil {
 		return false
@@ -135,14 +141,15 @@ func (f *file) includedBy(c build.Context) bool {
 	return !slices.ContainsFunc(importsOf(f, header), func(s importSpec) bool { return s.path == "C" })
 }
 
-// constraints returns a text with the build constraints of the file. Mostly it has none, and go/build is slow to read a licence.
-func (f *file) constraints() []byte {
-	header, _, _ := bytes.Cut(f.source.Text, []byte("\npackage "))
-	inComment := bytes.LastIndex(header, []byte("/*"))+1 >= max(bytes.LastIndex(header, []byte("*/")), 1)
-	if inComment || bytes.Contains(header, []byte("build")) {
-		return f.source.Text
-	}
-	return []byte("package p")
+// errUnconstrained stops go/build once the name of a file has passed, since it is slow to read a licence.
+var errUnconstrained = errors.New("the file has no build constraint")
+
+// mayHaveConstraints errs only towards yes.
+func mayHaveConstraints(source []byte) bool {
+	header, _, _ := bytes.Cut(source, []byte("\npackage "))
+	start := bytes.LastIndex(header, []byte("/*"))
+	isInComment := start >= 0 && !bytes.Contains(header[start+2:], []byte("*/"))
+	return isInComment || bytes.Contains(header, []byte("build"))
 }
 
 func (f *file) packageName() string {

@@ -64,6 +64,8 @@ type Builder struct {
 	problems *diag.Group
 	// depth counts the calls of collect that are under way.
 	depth int
+	// scratch holds, for each depth, the merged draft that is being finished.
+	scratch []*draft
 
 	// drafts holds those of named types. Where a recursive type is cut depends on where it was entered,
 	// so the drafts that hold a cut are kept in cutDrafts, which is not shared between kinds.
@@ -132,7 +134,7 @@ func (b *Builder) Root(decl *model.Decl) (n *schema.Node, problems *diag.Group) 
 
 // Trim frees the drafts, which take more memory than the schemas. Later calls make those that they need again.
 func (b *Builder) Trim() {
-	b.drafts, b.cutDrafts = map[string]*draft{}, map[string]*draft{}
+	b.drafts, b.cutDrafts, b.scratch = map[string]*draft{}, map[string]*draft{}, nil
 }
 
 // finishWithinLimits returns nil, and reports it at a declaration, if the schema would be too large.

@@ -19,7 +19,11 @@ func (b *Builder) finish(d *draft) *schema.Node {
 		b.problems = b.problems.Include(d.nodeProblems)
 		return d.node
 	}
-	d.nodeProblems = b.collect(func() { d.node = b.newNode(d.merged()) })
+	for len(b.scratch) <= b.depth {
+		b.scratch = append(b.scratch, new(draft))
+	}
+	merged := d.mergeTo(b.scratch[b.depth])
+	d.nodeProblems = b.collect(func() { d.node = b.newNode(merged) })
 	if b.options.References {
 		b.unlinked = append(b.unlinked, d)
 	}

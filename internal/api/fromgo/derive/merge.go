@@ -9,26 +9,31 @@ import (
 )
 
 // clone returns a copy of d that can be changed without changing d.
-func (d *draft) clone() *draft {
-	c := *d
+func (d *draft) clone() *draft { return d.cloneTo(new(draft)) }
+
+func (d *draft) cloneTo(c *draft) *draft {
+	*c = *d
 	c.node, c.extent = nil, nil
 	c.parts, c.Required, c.origin.Marks = slices.Clip(d.parts), slices.Clip(d.Required), slices.Clip(d.origin.Marks)
 	c.properties = slices.Clone(d.properties)
-	return &c
+	return c
 }
 
-// opened returns a copy of d into which more can be merged: its layers are all parts.
-func (d *draft) opened() *draft {
+// openTo makes c a copy of d into which more can be merged: its layers are all parts.
+func (d *draft) openTo(c *draft) *draft {
 	if d.base == nil {
-		return d.clone()
+		return d.cloneTo(c)
 	}
-	return &draft{Keywords: schema.Keywords{Docs: d.Docs}, parts: []*draft{d}, leaf: d.leaf}
+	*c = draft{Keywords: schema.Keywords{Docs: d.Docs}, parts: []*draft{d}, leaf: d.leaf}
+	return c
 }
 
 // merged returns one layer with the keywords of all of d's. Keywords that
 // two layers both set, and that cannot be combined, end up in its parts.
-func (d *draft) merged() *draft {
-	m := d.opened()
+func (d *draft) merged() *draft { return d.mergeTo(new(draft)) }
+
+func (d *draft) mergeTo(m *draft) *draft {
+	d.openTo(m)
 	layers := m.parts
 	m.parts = nil
 	for _, layer := range layers {
@@ -113,7 +118,7 @@ func both(a, b *draft) *draft {
 	if a == nil || b == nil {
 		return cmp.Or(a, b)
 	}
-	d := a.opened()
+	d := a.openTo(new(draft))
 	d.absorb(b)
 	return d
 }
