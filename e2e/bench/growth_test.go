@@ -71,6 +71,9 @@ var dimensions = []dimension{
 	{"findings in one object", 1000, func(n int) harness.Files {
 		return withObjects("apiVersion: example.test/v1\nkind: Widget\nmetadata: {name: a}\nspec:\n  ports:\n" + repeat(n, "  - 7000#\n") + repeat(n, "  unknown#: 1\n"))
 	}, validate},
+	{"bad labels", 1000, func(n int) harness.Files {
+		return withObjects("apiVersion: example.test/v1\nkind: Widget\nspec: {}\nmetadata:\n  name: a\n  labels:\n" + repeat(n, "    a#: -#-\n"))
+	}, validate},
 }
 
 // BenchmarkGrowth has ten times the input as its baseline, so x-faster is what that costs, and 10 is linear. Of x-memory, 0.1 is.

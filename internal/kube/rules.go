@@ -159,8 +159,8 @@ func (s *ruleSet) compile() {
 // readable returns, without its rules, the part of a schema that gives the rules in a text the same types and costs as the whole.
 // That is what they may mention, and what is required, since the least size of an item bounds the length of a list.
 func readable(n *schema.Node, text string, isResource bool) *schema.Node {
-	c := &schema.Node{Keywords: n.Keywords, AllowsAdditional: n.AllowsAdditional}
-	c.Rules = nil
+	c := new(*n)
+	c.Rules, c.Properties, c.AllOf, c.AnyOf, c.OneOf, c.Not = nil, nil, nil, nil, nil, nil
 	for _, p := range n.Properties {
 		switch {
 		case isResource && isMetaField(p.Name):

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/locate"
@@ -144,14 +143,6 @@ func (f *file) includedBy(c build.Context) bool {
 // errUnconstrained stops go/build once the name of a file has passed, since it is slow to read a licence.
 var errUnconstrained = errors.New("the file has no build constraint")
 
-// mayHaveConstraints errs only towards yes.
-func mayHaveConstraints(source []byte) bool {
-	header, _, _ := bytes.Cut(source, []byte("\npackage "))
-	start := bytes.LastIndex(header, []byte("/*"))
-	isInComment := start >= 0 && !bytes.Contains(header[start+2:], []byte("*/"))
-	return isInComment || bytes.Contains(header, []byte("build"))
-}
-
 func (f *file) packageName() string {
 	header, _ := parser.ParseFile(token.NewFileSet(), "", f.source.Text, parser.PackageClauseOnly|parser.SkipObjectResolution)
 	return header.Name.Name
@@ -189,18 +180,6 @@ func (p *pkg) filesWith(text string) []*file {
 	return p.holding.get(text, func(text string) []*file {
 		return slices.DeleteFunc(slices.Concat(p.files, p.hidden), func(f *file) bool { return !contains(f.source.Text, text) })
 	})
-}
-
-// contains is bytes.Contains for Go source. That stops at each byte that could start a match, so this starts at a capital, which is rarer.
-func contains(source []byte, text string) bool {
-	at := max(strings.IndexFunc(text, unicode.IsUpper), 0)
-	head, tail := []byte(text[:at]), []byte(text[at:])
-	for start := 0; ; start++ {
-		i := bytes.Index(source[start:], tail)
-		if start += i; i < 0 || bytes.HasSuffix(source[:start], head) {
-			return i >= 0
-		}
-	}
 }
 
 // Lookup implements model.Contents.
