@@ -8,7 +8,7 @@ package gctune
 import "syscall"
 
 // ballast is never touched, so it takes no memory. It counts as live, so each collection comes that many bytes later.
-var ballast []byte
+var ballast []byte //nolint:unused // Only the collector reads it.
 
 func init() {
 	percent, _ := syscall.Getenv("GOGC")
