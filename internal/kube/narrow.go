@@ -32,9 +32,7 @@ func (w *narrower) narrow(n *schema.Node, reached bool, values []jsonval.Value, 
 		c.Rules = nil
 	}
 	w.rules += len(c.Rules)
-	for _, r := range c.Rules {
-		above += r.Rule + " " + r.MessageExpression + " " + r.FieldPath + " "
-	}
+	above += textOf(c.Rules)
 	isPositive := func(count *int64) bool { return count != nil && *count > 0 }
 	keepsAll := reached && isPositive(n.MinProperties) || n.PreserveUnknownFields || n.EmbeddedResource
 	for i, p := range n.Properties {

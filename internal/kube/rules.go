@@ -133,11 +133,7 @@ func saturatingProduct(a, b uint64) uint64 {
 
 // compile needs a schema that the server takes without its rules.
 func (s *ruleSet) compile() {
-	var text strings.Builder
-	for _, r := range s.node.Rules {
-		text.WriteString(r.Rule + " " + r.MessageExpression + " " + r.FieldPath + " ")
-	}
-	self := readable(s.node, text.String(), s.isResource)
+	self := readable(s.node, textOf(s.node.Rules), s.isResource)
 	self.Rules = s.node.Rules
 	structure, err := structural.NewStructural(props(self))
 	if err != nil {
@@ -178,6 +174,15 @@ func readable(n *schema.Node, text string, isResource bool) *schema.Node {
 		c.AdditionalProperties = readable(values, text, values.EmbeddedResource)
 	}
 	return c
+}
+
+// textOf joins the parts of some rules that can name a property.
+func textOf(rules []schema.Rule) string {
+	var text strings.Builder
+	for _, r := range rules {
+		text.WriteString(r.Rule + " " + r.MessageExpression + " " + r.FieldPath + " ")
+	}
+	return text.String()
 }
 
 // mayMention reports whether the text of some rules could name a property. CEL escapes a name that is no identifier.
