@@ -52,8 +52,14 @@ func TestPoisonUnderControllerGen(t *testing.T) {
 	if diff := cmp.Diff(slices.Compact(want), poisonedFields(r)); diff != "" {
 		t.Errorf("fields with a hole (-want +got):\n%s", diff)
 	}
-	if !slices.ContainsFunc(r.Findings, func(f finding) bool { return f.Problem == "hang" && f.Cause == "resource.Quantity" }) {
-		t.Error("no quantity was found that hangs the decoder")
+	hang := slices.IndexFunc(r.Findings, func(f finding) bool { return f.Problem == "hang" && f.Cause == "resource.Quantity" })
+	if hang < 0 {
+		t.Fatal("no quantity was found that hangs the decoder")
+	}
+	for _, e := range r.Findings[hang].Examples {
+		if !strings.HasSuffix(string(e.Value), `999999999"`) {
+			t.Errorf("%s: %s may decode on a faster machine", e.Path, e.Value)
+		}
 	}
 	t.Run("replay", func(t *testing.T) { replay(t, crd, r) })
 

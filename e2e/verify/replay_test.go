@@ -1,8 +1,6 @@
 package verify
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -34,7 +32,7 @@ func decodeList(kind string) int {
 		err = json.Unmarshal(data, into)
 	}
 	if err != nil {
-		fmt.Println(err)
+		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}
 	return 0
@@ -47,17 +45,28 @@ func typedList(t *testing.T, collection, kind string, limit time.Duration) strin
 	if err != nil {
 		t.Fatal(err)
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), limit)
-	defer cancel()
-	client := exec.CommandContext(ctx, os.Args[0])
+	client := exec.CommandContext(t.Context(), os.Args[0])
 	client.Env, client.Stdin = append(os.Environ(), listKind+"="+kind), strings.NewReader(answer)
-	out, err := client.CombinedOutput()
+	var stderr strings.Builder
+	client.Stderr = &stderr
+	stdout, err := client.StdoutPipe()
+	if err == nil {
+		err = client.Start()
+	}
+	if err == nil {
+		// The limit is for decoding alone: on a busy machine, starting may take as long.
+		_, err = fmt.Fscanln(stdout, new(string))
+	}
+	if err != nil {
+		t.Fatalf("the client did not start: %v", err)
+	}
+	// The kill fails only if the client has just ended.
+	timer := time.AfterFunc(limit, func() { _ = client.Process.Kill() })
+	err = client.Wait()
 	switch {
-	case !strings.HasPrefix(string(out), "decoding"):
-		t.Fatalf("the client did not start: %v\n%s", err, out)
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+	case !timer.Stop():
 		return "hang"
-	case strings.Contains(string(out), "panic: "):
+	case strings.Contains(stderr.String(), "panic: "):
 		return "panic"
 	case err != nil:
 		return "undecodable"

@@ -17,7 +17,7 @@ var OrdinaryTexts = []string{
 	"example.com", "https://example.com/a?b=c", "a@example.com", "192.0.2.1", "2001:db8::1", "192.0.2.0/24", "2001:db8::/32",
 	"02:00:00:00:00:01", "#aabbcc", "rgb(1,2,3)", "0123456789abcdef01234567", "0321751043", "978-0321751041", "123-45-6789",
 	"4111111111111111", "01234567-89ab-3def-8123-456789abcdef", "01234567-89ab-4def-8123-456789abcdef",
-	"01234567-89ab-5def-8123-456789abcdef", "* * * * *", "",
+	"01234567-89ab-5def-8123-456789abcdef", "* * * * *", "1e-3", "",
 }
 
 // The numerals lie at the edges of calendars, octets and machine words.
@@ -62,6 +62,17 @@ func mutate(r *rand.Rand, text string) string {
 	}
 	run := pick(r, runs)
 	return text[:run[0]] + pick(r, numerals) + text[run[1]:]
+}
+
+// Magnify returns text with its last number set to the most nines that 32 bits hold, and whether that changes it.
+func Magnify(text string) (string, bool) {
+	runs := digitRun.FindAllStringIndex(text, -1)
+	if runs == nil {
+		return text, false
+	}
+	last := runs[len(runs)-1]
+	magnified := text[:last[0]] + "999999999" + text[last[1]:]
+	return magnified, magnified != text
 }
 
 func pick[T any](r *rand.Rand, among []T) T { return among[r.IntN(len(among))] }

@@ -56,6 +56,16 @@ func TestDrawReachesEveryBranch(t *testing.T) {
 	}
 }
 
+func TestMagnify(t *testing.T) {
+	for text, want := range map[string]string{
+		"1.5e-8915450": "1.5e-999999999", "1h2m": "1h999999999m", "1e4303882746": "1e999999999", "a": "a", "999999999": "999999999",
+	} {
+		if got, changed := Magnify(text); got != want || changed != (text != want) {
+			t.Errorf("%q gives %q, %v; want %q", text, got, changed, want)
+		}
+	}
+}
+
 func TestEachFormatHasAnOrdinaryText(t *testing.T) {
 	for _, format := range []string{
 		"bsonobjectid", "uri", "email", "hostname", "ipv4", "ipv6", "cidr", "mac", "uuid", "uuid3", "uuid4", "uuid5", "isbn", "isbn10", "isbn13",

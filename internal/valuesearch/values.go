@@ -208,8 +208,13 @@ func (v *admittedSet) offerTexts() {
 	if most := u.Schema.MaxLength; most != nil && *most > 0 && *most < 1<<16 {
 		offer(strings.Repeat("9", int(*most)))
 	}
+	plainest := stock[:min(len(stock), 16)]
 	for range mutations {
 		// Half of the mutations start from the plainest strings.
-		offer(mutate(r, pick(r, stock[:min(len(stock), pick(r, []int{16, len(stock)}))])))
+		offer(mutate(r, pick(r, pick(r, [][]string{plainest, stock}))))
+	}
+	for _, text := range plainest {
+		magnified, _ := Magnify(text)
+		offer(magnified)
 	}
 }

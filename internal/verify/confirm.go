@@ -10,6 +10,7 @@ import (
 	"github.com/crdwright/crdwright/internal/jsonval"
 	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/valuesearch"
 	"github.com/crdwright/crdwright/internal/verify/probe"
 )
 
@@ -224,7 +225,7 @@ func replace(whole any, edges []*edge, value any) any {
 // confirm looks for a whole object that shows a candidate's problem.
 func (s *search) confirm(l candidate) (whole any, m sample, ok bool) {
 	frame, framed := s.embed(l.route, s.example(l.end(), 0))
-	for i, m := range l.samples {
+	for i, m := range l.toConfirm() {
 		if framed {
 			if whole = replace(frame, l.edges, m.value); s.shows(l, whole, &m) {
 				return whole, m, true
@@ -238,6 +239,17 @@ func (s *search) confirm(l candidate) (whole any, m sample, ok bool) {
 		}
 	}
 	return nil, sample{}, false
+}
+
+// toConfirm returns a suspect's samples. The first value to stall may be just over the limit,
+// and decode on a faster machine, so one with a far larger number goes before it.
+func (x *suspect) toConfirm() []sample {
+	if text, ok := x.samples[0].value.(string); ok && x.problem == Hangs {
+		if larger, changed := valuesearch.Magnify(text); changed {
+			return append([]sample{{larger, x.samples[0].error}}, x.samples...)
+		}
+	}
+	return x.samples
 }
 
 // shows reports whether a whole object has a candidate's problem. It may give the sample a better error.
@@ -262,7 +274,7 @@ func (s *search) shows(l candidate, whole any, m *sample) bool {
 		m.error = results[0].Error
 	}
 	if results[0].End == probe.Hung {
-		// Waiting twice for one value is proof enough; every further field would cost as long.
+		// Two waits are proof enough; every further field would cost as long.
 		s.hung[encode(m.value)] = true
 	}
 	return l.problem != Hangs || results[0].End == probe.Hung

@@ -62,6 +62,29 @@ func TestNumbersReachTheBoundsAndTheEndsOfWords(t *testing.T) {
 	}
 }
 
+func TestEverySeedTriesAHugeExponent(t *testing.T) {
+	for seed := range uint64(10) {
+		s, u := unitOf(t, `{type: string, pattern: '^[0-9]+(e-?[0-9]+)?$'}`)
+		source := s.source(u)
+		source.Seed, source.Thorough = seed, true
+		if !slices.Contains(source.Admitted(), any("1e-999999999")) {
+			t.Errorf("the seed %d does not", seed)
+		}
+	}
+}
+
+func TestAStallIsConfirmedWithALargerNumberFirst(t *testing.T) {
+	for problem, want := range map[Problem][]any{Hangs: {"1e-999999999", "1e-8915450"}, Undecodable: {"1e-8915450"}} {
+		var got []any
+		for _, m := range (&suspect{problem: problem, samples: []sample{{value: "1e-8915450"}}}).toConfirm() {
+			got = append(got, m.value)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", problem, got, want)
+		}
+	}
+}
+
 func TestRepair(t *testing.T) {
 	const fields = `type: object, properties: {mode: {type: string}, size: {type: integer}, url: {type: string}}`
 	for _, c := range []struct{ rule, want string }{
