@@ -90,6 +90,16 @@ func (s *Schemas) Resolve(n *schema.Node) *api.Type {
 	return s.refs[n.Ref]
 }
 
+// Substitute returns a copy of a schema with each reference replaced. An object without fields, such as FieldsV1, keeps any.
+func (s *Schemas) Substitute(n *schema.Node, replace func(*api.Type) *schema.Node) *schema.Node {
+	if t := s.Resolve(n); t != nil {
+		return replace(t)
+	}
+	own := n.MapChildren(func(child *schema.Node) *schema.Node { return s.Substitute(child, replace) })
+	own.PreserveUnknownFields = n.Type == schema.Object && len(n.Properties) == 0 && n.AdditionalProperties == nil
+	return own
+}
+
 // groups are those of any embedded version, and those that have been removed.
 var groups = []string{
 	"", "admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "apps", "authentication.k8s.io",

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/builtin"
 	"github.com/crdwright/crdwright/internal/casing"
 	"github.com/crdwright/crdwright/internal/jsonval"
@@ -72,25 +73,13 @@ func (c *components) withObjectMeta(n *schema.Node) *schema.Node {
 			n = n.With(name, &schema.Node{Keywords: schema.Keywords{Type: schema.String}})
 		}
 	}
-	return n.With("metadata", c.builtin(&schema.Node{Ref: "#/definitions/" + builtin.ObjectMeta}))
+	return n.With("metadata", c.builtin(builtin.Of(0).Type(builtin.ObjectMeta)))
 }
 
-// builtin returns a schema of Kubernetes with its references in this document's form, and adds what they lead to.
-func (c *components) builtin(n *schema.Node) *schema.Node {
-	if n == nil {
-		return nil
+// builtin returns a reference to a type of Kubernetes, and adds it and those that it uses.
+func (c *components) builtin(t *api.Type) *schema.Node {
+	if _, added := c.schemas[t.Name]; !added {
+		c.schemas[t.Name] = c.inline(builtin.Of(0).Substitute(t.Schema, c.builtin), usePath{})
 	}
-	if def := builtin.Of(0).Resolve(n); def != nil {
-		if _, added := c.schemas[def.Name]; !added {
-			c.schemas[def.Name] = c.inline(c.builtin(def.Schema), usePath{})
-		}
-		return &schema.Node{Ref: refPrefix + def.Name}
-	}
-	own := &schema.Node{Keywords: n.Keywords, Items: c.builtin(n.Items), AdditionalProperties: c.builtin(n.AdditionalProperties)}
-	// FieldsV1 is any object.
-	own.PreserveUnknownFields = n.Type == schema.Object && len(n.Properties) == 0 && n.AdditionalProperties == nil
-	for _, p := range n.Properties {
-		own.Properties = append(own.Properties, schema.Property{Name: p.Name, Schema: c.builtin(p.Schema)})
-	}
-	return own
+	return &schema.Node{Ref: refPrefix + t.Name}
 }

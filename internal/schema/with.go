@@ -29,3 +29,19 @@ func (n *Node) WithConstant(name, value string) *Node {
 	}
 	return with
 }
+
+// MapChildren returns a schema with the same keywords, and what replace makes of each property, the items and the values of a map.
+func (n *Node) MapChildren(replace func(*Node) *Node) *Node {
+	mapped := &Node{Keywords: n.Keywords}
+	for step, child := range n.Children() {
+		switch step.Kind {
+		case ItemsStep:
+			mapped.Items = replace(child)
+		case ValuesStep:
+			mapped.AdditionalProperties = replace(child)
+		default:
+			mapped.Properties = append(mapped.Properties, Property{step.Name, replace(child)})
+		}
+	}
+	return mapped
+}

@@ -100,25 +100,9 @@ func withTypeMeta(n *schema.Node) *schema.Node {
 	return n.With("metadata", meta)
 }
 
-func objectMeta() *schema.Node {
-	schemas := builtin.Of(0)
-	var expand func(n *schema.Node) *schema.Node
-	expand = func(n *schema.Node) *schema.Node {
-		if n == nil {
-			return nil
-		} else if def := schemas.Resolve(n); def != nil {
-			n = def.Schema
-		}
-		e := &schema.Node{Keywords: n.Keywords, Items: expand(n.Items), AdditionalProperties: expand(n.AdditionalProperties)}
-		for _, p := range n.Properties {
-			e.Properties = append(e.Properties, schema.Property{Name: p.Name, Schema: expand(p.Schema)})
-		}
-		// FieldsV1 is any object.
-		e.PreserveUnknownFields = n.Type == schema.Object && len(n.Properties) == 0 && n.AdditionalProperties == nil
-		return e
-	}
-	return expand(schemas.Type(builtin.ObjectMeta).Schema)
-}
+func objectMeta() *schema.Node { return expand(builtin.Of(0).Type(builtin.ObjectMeta)) }
+
+func expand(t *api.Type) *schema.Node { return builtin.Of(0).Substitute(t.Schema, expand) }
 
 // rootMetadata adds the server's rules for the name, the namespace and the labels of a custom resource.
 func rootMetadata(meta *schema.Node, scope api.Scope) *schema.Node {
