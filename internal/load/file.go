@@ -129,10 +129,11 @@ func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode
 func (f *file) skim() skim {
 	s := skim{names: map[string]bool{}}
 	for rest := f.source.Text; ; {
-		before, after, found := bytes.Cut(rest, []byte("type"))
-		if !found {
+		i := index(rest, "type")
+		if i < 0 {
 			return s
 		}
+		before, after := rest[:i], rest[i+len("type"):]
 		rest = after
 		if n := len(before); n > 0 && before[n-1] < 0x80 && isWordRune(rune(before[n-1])) {
 			continue

@@ -59,7 +59,7 @@ func modelFacts(p *model.Package) (facts []string) {
 		for _, f := range t.Underlying().Fields {
 			say("field", d.Name, f.Name, formatModel(f.Type().Underlying()))
 		}
-		c := t.Codec()
+		c := t.KeyCodec()
 		codec := []*model.Selection{c.MarshalJSON, c.UnmarshalJSON, c.MarshalText, c.UnmarshalText}
 		for i, name := range methodNames {
 			if s := t.Method(name); s != nil {

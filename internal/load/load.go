@@ -95,10 +95,12 @@ func Roots(config Config, diags *diag.List) []*model.Package {
 	}
 	// The largest first, so that no core is left with one of them at the end.
 	slices.SortStableFunc(files, func(a, b *file) int { return len(b.source.Text) - len(a.source.Text) })
+	var ahead prefetcher
 	parallel.Each(files, func(f *file) {
 		diags.Add(f.parsed().problems...)
-		f.prefetch()
+		ahead.start(f)
 	})
+	ahead.Wait()
 	return roots
 }
 
@@ -119,27 +121,28 @@ func checkModules(matches []locate.Match, diags *diag.List) bool {
 }
 
 func (l *loader) match(config Config, diags *diag.List) []locate.Match {
-	var all []locate.Match
-	index := map[string]int{}
-	for _, pattern := range config.Patterns {
+	ofPatterns := parallel.Map(config.Patterns, func(pattern string) []locate.Match {
 		matches, err := l.finder.Match(pattern, config.DotFolders)
 		if err != nil {
 			diags.Add(diag.Errorf(diag.Range{}, "load", "cannot load %q: %v", pattern, err))
-			continue
+			return nil
 		}
 		if len(matches) == 0 {
 			diags.Add(diag.Warnf(diag.Range{}, "load", "%q matches no Go package", pattern))
 		}
-		for _, m := range matches {
-			i, seen := index[m.Path]
-			switch {
-			case !seen:
-				index[m.Path], all = len(all), append(all, m)
-			case m.NamedFiles == nil:
-				all[i].NamedFiles = nil
-			case all[i].NamedFiles != nil:
-				all[i].NamedFiles = append(all[i].NamedFiles, m.NamedFiles...)
-			}
+		return matches
+	})
+	var all []locate.Match
+	byPath := map[string]int{}
+	for _, m := range slices.Concat(ofPatterns...) {
+		i, seen := byPath[m.Path]
+		switch {
+		case !seen:
+			byPath[m.Path], all = len(all), append(all, m)
+		case m.NamedFiles == nil:
+			all[i].NamedFiles = nil
+		case all[i].NamedFiles != nil:
+			all[i].NamedFiles = append(all[i].NamedFiles, m.NamedFiles...)
 		}
 	}
 	slices.SortFunc(all, func(a, b locate.Match) int { return cmp.Compare(a.Path, b.Path) })

@@ -175,10 +175,10 @@ func (p *pkg) Import(path string) (*model.Package, error) {
 	return other.model, nil
 }
 
-// filesWith returns the files, hidden ones too, that hold a text.
+// filesWith returns the files, hidden ones too, in which a text ends a word.
 func (p *pkg) filesWith(text string) []*file {
 	return p.holding.get(text, func(text string) []*file {
-		return slices.DeleteFunc(slices.Concat(p.files, p.hidden), func(f *file) bool { return !contains(f.source.Text, text) })
+		return slices.DeleteFunc(slices.Concat(p.files, p.hidden), func(f *file) bool { return !endsWordIn(f.source.Text, text) })
 	})
 }
 

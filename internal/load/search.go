@@ -6,17 +6,33 @@ import (
 	"bytes"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
-// contains is bytes.Contains for Go source. That stops at each byte that could start a match, so this starts at a capital, which is rarer.
-func contains(source []byte, text string) bool {
-	at := max(strings.IndexFunc(text, unicode.IsUpper), 0)
+// index is bytes.Index for Go source. That stops at each byte that could start a match, so this starts at a rarer one: a capital, or the y of "type".
+func index(source []byte, text string) int {
+	at := max(strings.IndexFunc(text, func(r rune) bool { return unicode.IsUpper(r) || r == 'y' }), 0)
 	head, tail := []byte(text[:at]), []byte(text[at:])
 	for start := 0; ; start++ {
 		i := bytes.Index(source[start:], tail)
-		if start += i; i < 0 || bytes.HasSuffix(source[:start], head) {
-			return i >= 0
+		if start += i; i < 0 {
+			return -1
+		} else if bytes.HasSuffix(source[:start], head) {
+			return start - at
 		}
+	}
+}
+
+// endsWordIn reports whether a text is in the source with no letter or digit after it, as "const" is not in "constraint".
+func endsWordIn(source []byte, text string) bool {
+	for {
+		i := index(source, text)
+		if i < 0 {
+			return false
+		} else if next, _ := utf8.DecodeRune(source[i+len(text):]); !isWordRune(next) {
+			return true
+		}
+		source = source[i+1:]
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"go/build"
 	"io"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -17,13 +18,17 @@ func joined(r *rand.Rand, parts ...string) string {
 	return b.String()
 }
 
-func TestContainsFindsWhatAPlainSearchFinds(t *testing.T) {
+func TestSearchesFindWhatPlainOnesFind(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 0))
-	for range 5000 {
-		source := joined(r, "a", "J", "aJ", "S", " ")
-		for _, text := range []string{"a", "J", "aJ", "aJS", "aaJJ", "JaJ"} {
-			if got := contains([]byte(source), text); got != strings.Contains(source, text) {
-				t.Fatalf("%q in %q: got %v", text, source, got)
+	for _, text := range []string{"a", "J", "aJ", "aJS", "aaJJ", "JaJ", "ayay"} {
+		atEndOfWord := regexp.MustCompile(text + `($|[^\pL_])`)
+		for range 2000 {
+			source := joined(r, "a", "J", "aJ", "S", "ay", "é", "_", " ", "(")
+			if got := index([]byte(source), text); got != strings.Index(source, text) {
+				t.Fatalf("%q in %q: got the index %d", text, source, got)
+			}
+			if got := endsWordIn([]byte(source), text); got != atEndOfWord.MatchString(source) {
+				t.Fatalf("%q at the end of a word in %q: got %v", text, source, got)
 			}
 		}
 	}

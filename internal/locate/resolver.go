@@ -31,6 +31,9 @@ type Resolver struct {
 	// alone is set for a module below a go.work that does not use it.
 	alone bool
 
+	// found holds what findDirectly has found, since many packages import the same ones.
+	found sync.Map
+
 	mu     sync.Mutex
 	listed map[string]listing
 }
@@ -166,10 +169,14 @@ func (r *Resolver) folderOf(m module.Version, replacements []*modfile.Replace) s
 // Find returns the package of an import path. If the go command must be asked,
 // it is asked about the paths that also returns as well, to save later calls.
 func (r *Resolver) Find(path string, also func() []string) (Package, error) {
+	if pkg, ok := r.found.Load(path); ok {
+		return pkg.(Package), nil
+	}
 	if err := module.CheckImportPath(path); err != nil {
 		return Package{}, err
 	}
 	if pkg, ok := r.findDirectly(path); ok {
+		r.found.Store(path, pkg)
 		return pkg, nil
 	}
 	return r.findListed(path, also)

@@ -98,27 +98,52 @@ type Codec struct {
 	MarshalJSON, UnmarshalJSON, MarshalText, UnmarshalText *Selection
 }
 
-// Codec returns the marshalers of t or *t that encoding/json would call.
+// Codec returns the marshalers of t or *t that encoding/json would call for a value.
+// It does not look for a text method that a JSON one overrules, which for a time would mean parsing the standard library.
 func (t *Type) Codec() Codec {
-	find := func(name string, params, results int) *Selection {
-		s := t.Method(name)
-		if s == nil || len(s.Params) != params || len(s.Results) != results {
-			return nil
-		}
-		// Both signatures hold just a []byte and then an error.
-		types := slices.Concat(s.Params, s.Results)
-		if data := types[0]().Unalias(); data.Kind != Slice || data.Elem.Unalias().Kind != Basic || data.Elem.BasicName() != "uint8" {
-			return nil
-		}
-		if types[1]().Unalias().Name != "error" {
-			return nil
-		}
-		return s
+	decl := t.Unalias().Decl
+	if decl != nil && decl.noCodec.Load() {
+		return Codec{}
 	}
-	return Codec{
-		MarshalJSON: find("MarshalJSON", 0, 2), UnmarshalJSON: find("UnmarshalJSON", 1, 1),
-		MarshalText: find("MarshalText", 0, 2), UnmarshalText: find("UnmarshalText", 1, 1),
+	c := Codec{MarshalJSON: t.marshaler("MarshalJSON"), UnmarshalJSON: t.unmarshaler("UnmarshalJSON")}
+	if c.MarshalJSON == nil || c.MarshalJSON.Hidden {
+		c.MarshalText = t.marshaler("MarshalText")
 	}
+	if c.UnmarshalJSON == nil {
+		c.UnmarshalText = t.unmarshaler("UnmarshalText")
+	}
+	if decl != nil && len(decl.Params) == 0 && c.Any() == nil {
+		decl.noCodec.Store(true)
+	}
+	return c
+}
+
+// KeyCodec returns all marshalers of t or *t. For the key of a map, those for text decide.
+func (t *Type) KeyCodec() Codec {
+	c := t.Codec()
+	if c.Any() != nil {
+		c.MarshalText, c.UnmarshalText = t.marshaler("MarshalText"), t.unmarshaler("UnmarshalText")
+	}
+	return c
+}
+
+func (t *Type) marshaler(name string) *Selection   { return t.codecMethod(name, 0, 2) }
+func (t *Type) unmarshaler(name string) *Selection { return t.codecMethod(name, 1, 1) }
+
+func (t *Type) codecMethod(name string, params, results int) *Selection {
+	s := t.Method(name)
+	if s == nil || len(s.Params) != params || len(s.Results) != results {
+		return nil
+	}
+	// Both signatures hold just a []byte and then an error.
+	types := slices.Concat(s.Params, s.Results)
+	if data := types[0]().Unalias(); data.Kind != Slice || data.Elem.Unalias().Kind != Basic || data.Elem.BasicName() != "uint8" {
+		return nil
+	}
+	if types[1]().Unalias().Name != "error" {
+		return nil
+	}
+	return s
 }
 
 // Decoder returns the method that reads a JSON value, or nil.

@@ -9,6 +9,7 @@ import (
 	"go/constant"
 	"go/token"
 	"sync"
+	"sync/atomic"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/marker"
@@ -82,6 +83,8 @@ type Decl struct {
 
 	growth  sync.Once
 	endless bool
+	// noCodec is set once the type is known to have no marshaler, as most have none.
+	noCodec atomic.Bool
 }
 
 // Exported reports whether other packages can name the type.

@@ -94,7 +94,7 @@ func (u *unit) parsesStrings() bool {
 }
 
 func isPlainKey(t *model.Type) bool {
-	return t.BasicName() == "string" && t.Codec().UnmarshalText == nil
+	return t.BasicName() == "string" && t.KeyCodec().UnmarshalText == nil
 }
 
 // constants returns the texts that a type's constants suggest: their values, or else their names.

@@ -97,10 +97,10 @@ func newBuilder(roots []*model.Package, options derive.Options, d dialect) *buil
 func (b *builder) build(source *diag.List) *api.API {
 	a := &api.API{Go: b}
 	var all []*api.Kind
-	found := b.findKinds(source)
+	found, roots := b.findKinds(source), byGroup(b.roots)
 	defer lookAhead(b.roots)()
 	for i, name := range found {
-		k := newKind(name, b.versionsOf(name, found[:i]), b)
+		k := newKind(name, b.versionsOf(name, roots[name.group], found[:i]), b)
 		all, a.Problems = append(all, k), a.Problems.Include(k.Problems)
 		if len(k.Versions) == 0 || slices.ContainsFunc(k.Versions, func(v *api.Version) bool { return v.Schema == nil }) {
 			a.Omitted = append(a.Omitted, k)

@@ -53,11 +53,20 @@ func (dl dialect) packageKinds(p *model.Package, diags *diag.List) []*model.Decl
 	})
 }
 
+func byGroup(packages []*model.Package) map[string][]*model.Package {
+	groups := map[string][]*model.Package{}
+	for _, p := range packages {
+		group, _, _ := p.GroupVersion()
+		groups[group] = append(groups[group], p)
+	}
+	return groups
+}
+
 // versionsOf returns each type of the kind's name in a package of its group. As with
 // controller-gen, that includes the packages that earlier kinds have imported.
-func (b *builder) versionsOf(k groupKind, earlier []groupKind) []*model.Decl {
-	named := k.declsIn(b.roots)
-	imported := slices.DeleteFunc(k.declsIn(b.schemas.Packages()), func(d *model.Decl) bool { return d.Pkg.Root })
+func (b *builder) versionsOf(k groupKind, roots []*model.Package, earlier []groupKind) []*model.Decl {
+	named := k.declsIn(roots)
+	imported := k.declsIn(slices.DeleteFunc(slices.Clone(b.schemas.Packages()), func(p *model.Package) bool { return p.Root }))
 	if len(imported) == 0 || b.dialect.sharesImports {
 		return append(named, imported...)
 	}

@@ -22,7 +22,7 @@ func keyFindings(key *model.Type) []finding {
 	} else if u.Kind == model.Param {
 		return nil
 	}
-	codec := key.Deref().Codec()
+	codec := key.Deref().KeyCodec()
 	_, isInteger := gotype.RangeOf(key.BasicName())
 	native := isInteger || key.BasicName() == "string"
 	var d diag.Diagnostic
@@ -32,7 +32,7 @@ func keyFindings(key *model.Type) []finding {
 	case !native && codec.MarshalText.NeedsAddress && key.Underlying().Kind != model.Pointer:
 		d = diag.Warnf(key.At, nameUnsupported, "Go cannot write this map, because MarshalText of its key type %s has a pointer receiver", key).
 			WithHint("give MarshalText a value receiver")
-	case !native && key.Codec().UnmarshalText == nil:
+	case !native && key.KeyCodec().UnmarshalText == nil:
 		d = diag.Warnf(key.At, nameUnsupported, "Go cannot read this map, because its key type %s has no UnmarshalText", key).
 			WithHint("add the method, or " + stringKeys)
 	case codec.UnmarshalText != nil || isInteger:
@@ -45,10 +45,10 @@ func keyFindings(key *model.Type) []finding {
 
 // mapKeys reports a map whose schema admits keys that their type cannot parse.
 func (c decodeCheck) mapKeys(key *model.Type) []finding {
-	reader := key.Codec().UnmarshalText
+	reader := key.KeyCodec().UnmarshalText
 	integers, isInteger := gotype.RangeOf(key.BasicName())
 	isInteger = isInteger && reader == nil
-	if !isInteger && (reader == nil || reader.Delegate != nil && !reader.ViaNil && key.Codec().UnmarshalJSON == nil) {
+	if !isInteger && (reader == nil || reader.Delegate != nil && !reader.ViaNil && key.KeyCodec().UnmarshalJSON == nil) {
 		return nil
 	}
 	if slices.ContainsFunc(c.m.Rules, func(r schema.Rule) bool {
