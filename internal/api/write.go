@@ -33,7 +33,17 @@ func (k *Kind) yaml(header []byte, sizes schema.Sizes, quotesMergeKey bool) []by
 	}
 	w := yamlout.NewWriter(append(append(make([]byte, 0, size), header...), "---\n"...))
 	w.QuotesMergeKey = quotesMergeKey
-	k.write(w, func(n *schema.Node) { n.Write(w) })
+	// A PodSpec has the same containers thrice, and versions share most types.
+	repeats := yamlout.Repeats[*schema.Node]{}
+	var write func(*schema.Node)
+	write = func(n *schema.Node) {
+		if len(n.Properties) == 0 && n.Items == nil {
+			n.WriteWith(w, write)
+		} else {
+			repeats.Write(w, n, func() { n.WriteWith(w, write) })
+		}
+	}
+	k.write(w, write)
 	return w.Bytes()
 }
 

@@ -80,6 +80,9 @@ func ConfiguredKubernetes(f *config.File, diags *diag.List) kube.Version {
 
 // UnderCompat returns the project as controller-gen sees it.
 func (p *Project) UnderCompat() *Project {
+	if p.Compat {
+		return p
+	}
 	changed := *p
 	changed.Compat, changed.apis = true, &sync.Map{}
 	return &changed

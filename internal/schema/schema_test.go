@@ -60,7 +60,11 @@ func TestWalkAndLookupAgree(t *testing.T) {
 
 func TestSizesEqualThoseOfEncodingJSON(t *testing.T) {
 	root := sample()
-	root.Title = "\r\b\f\x01 \u2028 <&>"
+	root.Title = "é \u2028 \u2029"
+	for c := range rune(utf8.RuneSelf) {
+		root.Title += string(c)
+	}
+	root = root.With(root.Title, &Node{})
 	var decoded any
 	if err := json.Unmarshal(root.JSON(), &decoded); err != nil {
 		t.Fatal(err)

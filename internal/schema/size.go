@@ -2,6 +2,7 @@ package schema
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/crdwright/crdwright/internal/jsonval"
 )
@@ -37,26 +38,37 @@ type wireCounter struct{ jsonval.Counter }
 
 // Key implements jsonval.Sink.
 func (c *wireCounter) Key(key string) {
-	c.Counter.Key(key)
-	c.escape(key)
+	c.Counter.Key("")
+	c.Bytes += escapedLen(key)
 }
 
 // Scalar implements jsonval.Sink.
 func (c *wireCounter) Scalar(kind jsonval.Kind, text string) {
+	if kind == jsonval.String {
+		c.Bytes, text = c.Bytes+escapedLen(text), ""
+	}
 	c.Counter.Scalar(kind, text)
-	c.escape(text)
 }
 
 // escapeGrowth holds how many more bytes encoding/json writes for a byte: "<" becomes \u003c, but a carriage return only \r.
-var escapeGrowth = [256]int8{'<': 5, '>': 5, '&': 5, '\r': -4, '\b': -4, '\f': -4}
+var escapeGrowth = func() (growth [256]uint8) {
+	for c := range byte(utf8.RuneSelf) {
+		if strings.IndexByte("\"\\\b\f\n\r\t", c) >= 0 {
+			growth[c] = 1
+		} else if c < ' ' || strings.IndexByte("<>&", c) >= 0 {
+			growth[c] = 5
+		}
+	}
+	return growth
+}()
 
-func (c *wireCounter) escape(text string) {
-	var all byte
+func escapedLen(text string) int {
+	size, all := len(text), byte(0)
 	for i := range len(text) {
-		c.Bytes += int(escapeGrowth[text[i]])
-		all |= text[i]
+		size, all = size+int(escapeGrowth[text[i]]), all|text[i]
 	}
-	if all >= 0x80 {
-		c.Bytes += 3 * (strings.Count(text, "\u2028") + strings.Count(text, "\u2029"))
+	if all >= utf8.RuneSelf {
+		size += 3 * (strings.Count(text, "\u2028") + strings.Count(text, "\u2029"))
 	}
+	return size
 }

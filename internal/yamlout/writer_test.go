@@ -94,3 +94,42 @@ func FuzzAgreesWithTheLibrary(f *testing.F) {
 		agree(t, v)
 	})
 }
+
+func TestRepeatsChangeNoByte(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 0))
+	copied := 0
+	for range 500 {
+		stock := []jsonval.Value{randomValue(r, 0), randomValue(r, 3), randomValue(r, 3)}
+		plain, sharing, repeats := yamlout.NewWriter(nil), yamlout.NewWriter(nil), yamlout.Repeats[int]{}
+		both := func(f func(*yamlout.Writer)) { f(plain); f(sharing) }
+		var value func(depth int)
+		value = func(depth int) {
+			switch choice := r.IntN(5); {
+			case depth == 0 || choice == 0:
+				i := r.IntN(len(stock))
+				stock[i].Write(plain)
+				copied++
+				repeats.Write(sharing, i, func() { copied--; stock[i].Write(sharing) })
+			case choice == 1:
+				both((*yamlout.Writer).BeginArray)
+				value(depth - 1)
+				value(depth - 1)
+				both((*yamlout.Writer).EndArray)
+			default:
+				both((*yamlout.Writer).BeginObject)
+				for _, key := range []string{"a", "b", strings.Repeat("c", 70), "two\nlines"} {
+					both(func(w *yamlout.Writer) { w.Key(key) })
+					value(depth - 1)
+				}
+				both((*yamlout.Writer).EndObject)
+			}
+		}
+		value(3)
+		if diff := cmp.Diff(string(plain.Bytes()), string(sharing.Bytes())); diff != "" {
+			t.Fatalf("-written +copied:\n%s", diff)
+		}
+	}
+	if copied < 1000 {
+		t.Errorf("only %d values were copied", copied)
+	}
+}
