@@ -41,6 +41,9 @@ func (b *Builder) checkPlacement(d *draft, s declaration, decl *model.Decl) {
 // checkIgnored warns about a marker that looks as if it reached the CRD, and
 // does not. Applying it could refuse or change objects that work today.
 func checkIgnored(d *draft, s declaration, m *marker.Marker, decl *model.Decl) []diag.Diagnostic {
+	if m.Ref == "" && m.Def.Twin == nil {
+		return nil
+	}
 	warning := diag.Warnf(m.At, nameIgnored, "+%s does not reach the CRD", m.Text)
 	switch twin := m.Def.Twin; {
 	case m.Ref != "" && !s.markers.Has(marker.Default):
