@@ -38,30 +38,34 @@ func (t target) isOf(metaType string, names ...string) bool {
 	return t.source.Owner.ID() == metaPath+"."+metaType && slices.Contains(names, t.source.Name)
 }
 
-// collect adds the fields to targets. Of two with one name the first stays, unless the other hides it in JSON.
-func (a *apiPackage) collect(targets []target, fields, via []field) []target {
-	for _, f := range fields {
-		t := target{f, via}
-		i := slices.IndexFunc(targets, func(other target) bool { return other.name() == f.name() })
-		switch {
-		case f.embedded:
-			// As with controller-gen, a struct behind an embedded pointer keeps its setters to itself.
-			if inner := plain(f.source.Type()); inner.Kind == model.Named && len(via) < maxEmbedding {
-				targets = a.collect(targets, a.fields(inner, 0), append(slices.Clip(via), f))
+// targets returns the fields that a builder can set. Of two with one name the first stays, unless the other hides it in JSON.
+func (a *apiPackage) targets(fields []field) (targets []target) {
+	indexOf := map[string]int{}
+	var collect func(fields, via []field)
+	collect = func(fields, via []field) {
+		for _, f := range fields {
+			t := target{f, via}
+			switch i, taken := indexOf[f.name()]; {
+			case f.embedded:
+				// As with controller-gen, a struct behind an embedded pointer keeps its setters to itself.
+				if inner := plain(f.source.Type()); inner.Kind == model.Named && len(via) < maxEmbedding {
+					collect(a.fields(inner, 0), append(slices.Clip(via), f))
+				}
+			case t.isOf("ObjectMeta", "SelfLink", "ManagedFields"):
+				// client-go's builder has neither.
+			case !taken:
+				indexOf[f.name()], targets = len(targets), append(targets, t)
+			case targets[i].key() == t.key() && len(via) < len(targets[i].via):
+				targets[i] = t
 			}
-		case t.isOf("ObjectMeta", "SelfLink", "ManagedFields"):
-			// client-go's builder has neither.
-		case i < 0:
-			targets = append(targets, t)
-		case targets[i].key() == t.key() && len(via) < len(targets[i].via):
-			targets[i] = t
 		}
 	}
+	collect(fields, nil)
 	return targets
 }
 
 func (b builder) accessors(fields []field) {
-	targets := b.api.collect(nil, fields, nil)
+	targets := b.api.targets(fields)
 	indexOf := map[string]int{}
 	for i, f := range slices.Backward(fields) {
 		indexOf[f.name()] = i

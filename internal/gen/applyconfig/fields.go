@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/model"
 )
 
@@ -53,17 +54,16 @@ func (a *apiPackage) fields(t *model.Type, depth int) (fields []field) {
 }
 
 // withoutHidden drops the fields from embedded structs that another hides, in JSON or in Go.
-func withoutHidden(fields []field, t *model.Type) []field {
-	own := t.Underlying().Fields
-	var kept []field
-	for _, f := range fields {
-		same := func(other *model.Field) bool {
-			return other.Role() == model.Keyed && (other.Name == f.source.Name || other.Key() == f.source.Key())
+func withoutHidden(fields []field, t *model.Type) (kept []field) {
+	isOwn, ownNames, ownKeys, keptNames := map[diag.Range]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for _, f := range t.Underlying().Fields {
+		if isOwn[f.At] = true; f.Role() == model.Keyed {
+			ownNames[f.Name], ownKeys[f.Key()] = true, true
 		}
-		hidden := !slices.ContainsFunc(own, func(o *model.Field) bool { return o.At == f.source.At }) &&
-			(slices.ContainsFunc(own, same) || slices.ContainsFunc(kept, func(k field) bool { return k.name() == f.name() }))
-		if !hidden {
-			kept = append(kept, f)
+	}
+	for _, f := range fields {
+		if isOwn[f.source.At] || !ownNames[f.source.Name] && !ownKeys[f.source.Key()] && !keptNames[f.name()] {
+			kept, keptNames[f.name()] = append(kept, f), true
 		}
 	}
 	return kept
