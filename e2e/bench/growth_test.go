@@ -64,7 +64,7 @@ var dimensions = []dimension{
 	{"documents", 1000, func(n int) harness.Files {
 		return withObjects(repeat(n, "---\napiVersion: example.test/v1\nkind: Widget\nmetadata: {name: a#}\nspec: {ports: [70000]}\n"))
 	}, validate},
-	{"items on one line", 1000, func(n int) harness.Files {
+	{"items on one line", 4000, func(n int) harness.Files {
 		item := `{"apiVersion":"example.test/v1","kind":"Widget","metadata":{"name":"a#"},"spec":{"ports":[70000]}}`
 		return withObjects(`{"apiVersion":"v1","kind":"List","items":[` + strings.TrimSuffix(repeat(n, item+","), ",") + "]}")
 	}, validate},

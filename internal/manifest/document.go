@@ -33,6 +33,8 @@ type excerpt struct {
 	file      string
 	firstLine int
 	text      []byte
+	// start is where the document starts in the first line, which may hold many before it.
+	start int
 	// inRunes is set if columns count characters, as the YAML library's do.
 	inRunes bool
 }
@@ -99,11 +101,11 @@ func (d *Document) Syntax() Syntax {
 }
 
 func (e excerpt) line(n int) []byte {
-	rest := e.text
+	line, rest, _ := bytes.Cut(e.text[e.start:], []byte("\n"))
+	line = e.text[:e.start+len(line)]
 	for range n {
-		_, rest, _ = bytes.Cut(rest, []byte("\n"))
+		line, rest, _ = bytes.Cut(rest, []byte("\n"))
 	}
-	line, _, _ := bytes.Cut(rest, []byte("\n"))
 	return bytes.TrimSuffix(line, []byte("\r"))
 }
 

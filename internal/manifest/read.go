@@ -118,7 +118,7 @@ func isSeparator(line []byte) bool {
 
 // excerpt returns the current document's text so far.
 func (r *reader) excerpt(inRunes bool) excerpt {
-	return excerpt{file: r.file, firstLine: r.firstLine, text: r.buf[:r.pos], inRunes: inRunes}
+	return excerpt{file: r.file, firstLine: r.firstLine, text: r.buf[:r.pos], start: r.start, inRunes: inRunes}
 }
 
 // emit yields a document, or the items of a List.
