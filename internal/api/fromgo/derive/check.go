@@ -41,24 +41,21 @@ func (b *Builder) checkPlacement(d *draft, s declaration, decl *model.Decl) {
 // checkIgnored warns about a marker that looks as if it reached the CRD, and
 // does not. Applying it could refuse or change objects that work today.
 func checkIgnored(d *draft, s declaration, m *marker.Marker, decl *model.Decl) []diag.Diagnostic {
-	if m.Ref == "" && m.Def.Twin == nil {
-		return nil
-	}
-	warning := diag.Warnf(m.At, nameIgnored, "+%s does not reach the CRD", m.Text)
+	warning := func() diag.Diagnostic { return diag.Warnf(m.At, nameIgnored, "+%s does not reach the CRD", m.Text) }
 	switch twin := m.Def.Twin; {
 	case m.Ref != "" && !s.markers.Has(marker.Default):
-		return one(warning.WithHint("write the value itself: +default=%s", constantJSON(s.pkg, m.Ref)))
+		return one(warning().WithHint("write the value itself: +default=%s", constantJSON(s.pkg, m.Ref)))
 	case twin == nil || s.markers.Has(twin):
 	case twin == marker.TagEnum:
 		if !s.markers.Has(marker.Enum) && d.enum() == nil && len(decl.Constants()) > 0 {
 			d.note(finding{
-				Diagnostic:  warning.WithHint("to admit only the constants of %s, write +%s", s.name, twin.Name),
+				Diagnostic:  warning().WithHint("to admit only the constants of %s, write +%s", s.name, twin.Name),
 				hasPosition: true, suppressedBy: marker.Enum,
 			})
 		}
 	case d.inherits(twin.Keyword):
 	case twin.Fits(d.kinds()):
-		return one(warning.WithHint("to have the API server enforce it, add +%s=%s", twin.Name, m.Value))
+		return one(warning().WithHint("to have the API server enforce it, add +%s=%s", twin.Name, m.Value))
 	}
 	return nil
 }
