@@ -7,8 +7,8 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/crdwright/crdwright/internal/config"
-	"github.com/crdwright/crdwright/internal/lint"
+	"github.com/crdwright/crdwright/internal/check/lint"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 func TestConfigSchema(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crdwright/crdwright/internal/diff"
+	"github.com/crdwright/crdwright/internal/check/diff"
 )
 
 func TestDiffPageNamesEachFinding(t *testing.T) {

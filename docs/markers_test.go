@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/golang/marker"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated pages")

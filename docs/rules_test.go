@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crdwright/crdwright/internal/lint"
+	"github.com/crdwright/crdwright/internal/check/lint"
 )
 
 const rulesIntro = `# Rules

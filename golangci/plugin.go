@@ -17,13 +17,13 @@ import (
 	"github.com/golangci/plugin-module-register/register"
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/crdwright/crdwright/internal/config"
+	"github.com/crdwright/crdwright/internal/check/lint"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/lint"
-	"github.com/crdwright/crdwright/internal/locate"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/diag/report"
+	"github.com/crdwright/crdwright/internal/golang/locate"
+	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/project"
-	"github.com/crdwright/crdwright/internal/report"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // golangci-lint finds a plugin in no other way.

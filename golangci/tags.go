@@ -4,7 +4,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/lint"
+	"github.com/crdwright/crdwright/internal/check/lint"
 )
 
 // buildTags returns those of the golangci-lint process that the plugin is part of, which does not hand them over.

@@ -25,17 +25,19 @@ const (
 // layers lists the packages from the bottom up. Each imports only those of earlier
 // layers. A package below a listed one, unless it is listed itself, counts as part of it.
 var layers = [][]string{
-	{"automaton", "casing", "celrule", "checkout", "diag", "gctune", "gotype", "jsonval", "locate", "parallel", "pattern", "testmod"},
-	{"gowrite", "manifest", "outline", "output", "schema", "yamlout"},
-	{"marker", "report"},
-	{"config", "model", "ranges"},
-	{"accept", "api", "load"},
+	{"analysis/prove/automaton", "api/knowntype", "diag", "encoding/jsonval", "gctune", "gen/naming", "gen/regex", "golang/locate", "kube/celrule", "parallel", "testmod"},
+	{"api/schema", "encoding/manifest", "encoding/yamlout", "gen/gowrite", "golang/outline", "output", "project/checkout"},
+	{"golang/marker", "diag/report"},
+	{"golang/model", "kube/ranges", "project/config"},
+	{"api", "diag/accept", "golang/load"},
 	{"api/fromfile", "api/fromgo/derive", "api/released", "kube"},
-	{"api/fromgo", "builtin", "valuesearch"},
-	{"prove/logic", "project"},
-	{"prove", "gen"},
-	{"diff", "gen/applyconfig", "gen/crd", "gen/deepcopy", "gen/docs", "gen/helm", "gen/jsonschema", "gen/rbac", "gen/rust", "gen/schemapatch", "gen/webhook", "openapi", "validate", "verify"},
-	{"lint"},
+	{"analysis/example", "analysis/prove/logic", "api/fromgo", "kube/builtin"},
+	{"analysis/prove", "project"},
+	{"analysis/compare", "gen"},
+	{"check/crd", "output/folder"},
+	{"check/diff", "check/validate", "check/verify", "gen/applyconfig", "gen/crd", "gen/deepcopy", "gen/docs", "gen/jsonschema", "gen/openapi"},
+	{"gen/rbac", "gen/rust", "gen/schemapatch", "gen/webhook", "output/helm"},
+	{"check/lint"},
 	{"cli"},
 	{"golangci"},
 	{"cmd"},
@@ -44,15 +46,15 @@ var layers = [][]string{
 // reserved lists the only packages that may import a path, or any below it.
 var reserved = map[string][]string{
 	modulePath + "/internal/api/fromgo/derive": {"api/fromgo"},
-	"k8s.io":                   {"kube", "celrule"},
-	"github.com/google/cel-go": {"celrule", "kube"},
+	"k8s.io":                   {"kube", "kube/celrule"},
+	"github.com/google/cel-go": {"kube/celrule", "kube"},
 	"github.com/spf13":         {"cli"},
 	// config and schemapatch take their YAML nodes from manifest.
-	"go.yaml.in":           {"manifest", "config", "gen/schemapatch", "yamlout"},
+	"go.yaml.in":           {"encoding/manifest", "project/config", "gen/schemapatch", "encoding/yamlout"},
 	"sigs.k8s.io/yaml":     nil,
-	"github.com/pelletier": {"config"},
-	"github.com/fluxcd":    {"validate"},
-	"compress/gzip":        {"manifest"},
+	"github.com/pelletier": {"project/config"},
+	"github.com/fluxcd":    {"check/validate"},
+	"compress/gzip":        {"encoding/manifest"},
 }
 
 // reservedNames lists the only packages that may use a name. Between them they make sure that a schema is
@@ -61,9 +63,9 @@ var reservedNames = map[string][]string{
 	"fromgo.Build":    {"project"},
 	"load.Roots":      {"project"},
 	"load.Reload":     {"project"},
-	"project.Load":    {"cli", "golangci", "lint/ruletest"},
-	"yaml.NewDecoder": {"manifest"},
-	"yaml.Unmarshal":  {"manifest"},
+	"project.Load":    {"cli", "golangci", "check/lint/ruletest"},
+	"yaml.NewDecoder": {"encoding/manifest"},
+	"yaml.Unmarshal":  {"encoding/manifest"},
 }
 
 // layerOf returns the listed package that a folder belongs to and its layer, or -1.
@@ -114,7 +116,7 @@ func TestSchemasAreBuiltInOnePlace(t *testing.T) {
 				// An empty node only stands for a missing one. verify tries out the markers that it suggests, diff takes constraints apart,
 				// and the writers of OpenAPI and JSON Schema respell copies.
 				makes := len(n.Elts) > 0 && slices.Contains([]string{"schema.Node", "api.API"}, types.ExprString(n.Type))
-				if makes && !strings.HasPrefix(pkg, "api/from") && file != "internal/verify/remedy.go" && !slices.Contains([]string{"prove", "openapi", "gen/jsonschema"}, pkg) {
+				if makes && !strings.HasPrefix(pkg, "api/from") && file != "internal/check/verify/remedy.go" && !slices.Contains([]string{"analysis/prove", "gen/openapi", "gen/jsonschema"}, pkg) {
 					t.Errorf("%s builds a %s, which only api/fromgo and api/fromfile may", file, types.ExprString(n.Type))
 				}
 			case *ast.BasicLit:

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // An API is a set of kinds and named types, with their schemas.

@@ -3,10 +3,10 @@ package api
 import (
 	"slices"
 
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/model"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // A Kind is a custom resource: all that a CustomResourceDefinition says.
@@ -177,3 +177,6 @@ func (k *Kind) CheckForClients(name string) (ds []diag.Diagnostic) {
 
 // HasStatus reports whether the version has the status subresource.
 func (v *Version) HasStatus() bool { return v.Subresources != nil && v.Subresources.Status }
+
+// VersionAnnotation names the tool that wrote a CRD. Scripts look for this key, so it stays controller-gen's.
+const VersionAnnotation = "controller-gen.kubebuilder.io/version"

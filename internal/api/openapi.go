@@ -3,9 +3,9 @@ package api
 import (
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/manifest"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/encoding/manifest"
 )
 
 // The extensions of OpenAPI that are read and written.

@@ -4,9 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/schema"
-	"github.com/crdwright/crdwright/internal/yamlout"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/encoding/yamlout"
 )
 
 // The type of a CRD object.

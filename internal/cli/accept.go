@@ -3,14 +3,14 @@ package cli
 import (
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/accept"
-	"github.com/crdwright/crdwright/internal/config"
+	"github.com/crdwright/crdwright/internal/check/diff"
+	"github.com/crdwright/crdwright/internal/check/lint"
+	"github.com/crdwright/crdwright/internal/check/verify"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/diff"
-	"github.com/crdwright/crdwright/internal/lint"
+	"github.com/crdwright/crdwright/internal/diag/accept"
+	"github.com/crdwright/crdwright/internal/diag/report"
 	"github.com/crdwright/crdwright/internal/project"
-	"github.com/crdwright/crdwright/internal/report"
-	"github.com/crdwright/crdwright/internal/verify"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // ownWarnings names the warnings that only one generator other than crd gives.

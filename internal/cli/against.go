@@ -16,10 +16,10 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/checkout"
-	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/locate"
+	"github.com/crdwright/crdwright/internal/golang/locate"
+	"github.com/crdwright/crdwright/internal/project/checkout"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 const nameAgainst = "against"

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gen/folder"
-	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/output"
+	"github.com/crdwright/crdwright/internal/output/folder"
 )
 
 // carryOut writes or checks a folder, unless there is an error, and returns all diagnostics.

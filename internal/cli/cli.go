@@ -11,7 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/report"
+	"github.com/crdwright/crdwright/internal/diag/report"
 )
 
 // Env is all that a run takes from its process, so that tests can run side by side.

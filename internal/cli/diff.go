@@ -8,14 +8,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/crdwright/crdwright/internal/accept"
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/fromfile"
-	"github.com/crdwright/crdwright/internal/config"
+	"github.com/crdwright/crdwright/internal/check/diff"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/diff"
+	"github.com/crdwright/crdwright/internal/diag/accept"
+	"github.com/crdwright/crdwright/internal/diag/report"
 	"github.com/crdwright/crdwright/internal/project"
-	"github.com/crdwright/crdwright/internal/report"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 const formatMarkdown = "markdown"

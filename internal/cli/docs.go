@@ -10,15 +10,15 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/mod/semver"
 
-	"github.com/crdwright/crdwright/internal/accept"
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/diag/accept"
 	"github.com/crdwright/crdwright/internal/gen/docs"
 	"github.com/crdwright/crdwright/internal/gen/docs/reference"
-	"github.com/crdwright/crdwright/internal/gen/helm"
+	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/kube"
-	"github.com/crdwright/crdwright/internal/locate"
+	"github.com/crdwright/crdwright/internal/output/helm"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // publishingWarnings names the warnings of docs and of the output rule helm.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/crdwright/crdwright/internal/check/lint"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/lint"
-	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/golang/marker"
 )
 
 func explainCommand(env Env) command {

@@ -11,14 +11,13 @@ import (
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/fromfile"
-	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/diag/report"
+	"github.com/crdwright/crdwright/internal/golang/load"
+	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/kube"
-	"github.com/crdwright/crdwright/internal/load"
-	"github.com/crdwright/crdwright/internal/locate"
 	"github.com/crdwright/crdwright/internal/project"
-	"github.com/crdwright/crdwright/internal/report"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // A choice is the value of a flag that takes one of a few words.
@@ -98,7 +97,7 @@ type projectFlags struct {
 func addProjectFlags(cmd *cobra.Command) *projectFlags {
 	f := &projectFlags{set: cmd.Flags()}
 	f.set.StringVar(&f.config, "config", "", "the configuration `file`, if it is not crdwright.yaml at the module's root")
-	f.set.BoolVar(&f.compat, "compat", false, "follow controller-gen "+gen.ControllerGenVersion+", and write its very bytes")
+	f.set.BoolVar(&f.compat, "compat", false, "follow controller-gen "+project.ControllerGenVersion+", and write its very bytes")
 	f.set.StringVar(&f.crdArgs, "crd-args", "", "`arguments` of the crd generator, over those of the configuration, as in maxDescLen=0")
 	f.set.StringSliceVar(&f.tags, "load-build-tags", load.DefaultTags, "the build `tags` under which packages are read")
 	return f

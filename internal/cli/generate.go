@@ -8,9 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/diag/report"
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/output"
-	"github.com/crdwright/crdwright/internal/report"
+	"github.com/crdwright/crdwright/internal/project"
 )
 
 type generateFlags struct {
@@ -65,7 +66,7 @@ func (f *generateFlags) run(env Env, cmd *cobra.Command, args []string) (int, er
 	}
 	switch {
 	case f.version:
-		fmt.Fprintf(env.Stdout, "Version: crdwright %s (takes the arguments of controller-gen %s)\n", version(), gen.ControllerGenVersion)
+		fmt.Fprintf(env.Stdout, "Version: crdwright %s (takes the arguments of controller-gen %s)\n", version(), project.ControllerGenVersion)
 		return 0, nil
 	case f.optionHelp > 0:
 		return 0, cmd.Help()
@@ -91,9 +92,9 @@ func (f *generateFlags) generate(env Env, p plan) []diag.Diagnostic {
 		p.paths = []string{"."}
 	}
 	diags := &diag.List{}
-	project := f.load(env, p.paths, diags)
-	checkAccept(project.Config, diags)
-	out := p.generate(gen.Request{Project: project, Version: version(), Diags: diags})
+	loaded := f.load(env, p.paths, diags)
+	checkAccept(loaded.Config, diags)
+	out := p.generate(gen.Request{Project: loaded, Version: version(), Diags: diags})
 	for _, note := range out.notes {
 		fmt.Fprintln(env.Stderr, "crdwright:", note)
 	}
@@ -108,7 +109,7 @@ func (f *generateFlags) generate(env Env, p plan) []diag.Diagnostic {
 			diags.Add(env.staleFile(path))
 		}
 	}
-	ds := withoutAccepted(project, p.jobs, diags.Sorted())
+	ds := withoutAccepted(loaded, p.jobs, diags.Sorted())
 	for i := range ds {
 		if f.strict {
 			ds[i].Severity = diag.Error

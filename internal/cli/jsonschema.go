@@ -8,7 +8,7 @@ import (
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen/jsonschema"
-	"github.com/crdwright/crdwright/internal/locate"
+	"github.com/crdwright/crdwright/internal/golang/locate"
 )
 
 type jsonSchemaFlags struct {

@@ -6,13 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/crdwright/crdwright/internal/check/lint"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/lint"
-	"github.com/crdwright/crdwright/internal/locate"
-	"github.com/crdwright/crdwright/internal/manifest"
+	"github.com/crdwright/crdwright/internal/diag/report"
+	"github.com/crdwright/crdwright/internal/encoding/manifest"
+	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/output"
 	"github.com/crdwright/crdwright/internal/project"
-	"github.com/crdwright/crdwright/internal/report"
 )
 
 // A lintRun is the flags of lint, and what is read under them.

@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/crdwright/crdwright/internal/check/lint"
+	"github.com/crdwright/crdwright/internal/check/lint/fix"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen/deepcopy"
-	"github.com/crdwright/crdwright/internal/lint"
-	"github.com/crdwright/crdwright/internal/lint/fix"
-	"github.com/crdwright/crdwright/internal/locate"
+	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/output"
 	"github.com/crdwright/crdwright/internal/project"
 )

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/check/lint"
+	"github.com/crdwright/crdwright/internal/check/lint/fix"
+	"github.com/crdwright/crdwright/internal/check/lint/rule"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/lint"
-	"github.com/crdwright/crdwright/internal/lint/fix"
-	"github.com/crdwright/crdwright/internal/lint/rule"
-	"github.com/crdwright/crdwright/internal/report"
+	"github.com/crdwright/crdwright/internal/diag/report"
 )
 
 func (r *lintRun) report(result lint.Result) {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/manifest"
-	"github.com/crdwright/crdwright/internal/openapi"
+	"github.com/crdwright/crdwright/internal/encoding/manifest"
+	"github.com/crdwright/crdwright/internal/gen/openapi"
 	"github.com/crdwright/crdwright/internal/project"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/schemapatch"
-	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/golang/marker"
 )
 
 // The categories of options, in the order in which help shows them.

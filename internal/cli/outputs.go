@@ -11,10 +11,10 @@ import (
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/gen/helm"
-	"github.com/crdwright/crdwright/internal/locate"
-	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/golang/locate"
+	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/output"
+	"github.com/crdwright/crdwright/internal/output/helm"
 	"github.com/crdwright/crdwright/internal/parallel"
 )
 

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/crdwright/crdwright/internal/verify"
+	"github.com/crdwright/crdwright/internal/check/verify"
 )
 
 // A progressLine is a line on a terminal that is rewritten in place.

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen/rust"
-	"github.com/crdwright/crdwright/internal/locate"
+	"github.com/crdwright/crdwright/internal/golang/locate"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 type rustFlags struct {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/crdwright/crdwright/internal/config"
+	"github.com/crdwright/crdwright/internal/check/validate"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/validate"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // selectorFlags are the flags of validate that add to the keys of its section in the configuration.

@@ -11,16 +11,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/crdwright/crdwright/internal/accept"
 	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/check/verify"
+	"github.com/crdwright/crdwright/internal/check/verify/probe"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/diag/accept"
+	"github.com/crdwright/crdwright/internal/diag/report"
 	"github.com/crdwright/crdwright/internal/gen/deepcopy"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/project"
-	"github.com/crdwright/crdwright/internal/report"
-	"github.com/crdwright/crdwright/internal/schema"
-	"github.com/crdwright/crdwright/internal/verify"
-	"github.com/crdwright/crdwright/internal/verify/probe"
 )
 
 type verifyFlags struct {

@@ -3,7 +3,7 @@ package gen
 import (
 	"bytes"
 
-	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/golang/marker"
 )
 
 // ManifestGenerators names the generators whose files are a header and YAML documents, each after a "---".

@@ -3,13 +3,10 @@ package gen
 
 import (
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/marker"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/project"
 )
-
-// ControllerGenVersion is the release of controller-gen whose bytes Compat gives.
-const ControllerGenVersion = "v0.23.0"
 
 // A Generator makes one kind of file.
 type Generator struct {

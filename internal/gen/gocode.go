@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gowrite"
-	"github.com/crdwright/crdwright/internal/marker"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/gen/gowrite"
+	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/golang/model"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // GeneratedBy is the comment that marks Go output. It names controller-gen, so

@@ -3,10 +3,10 @@ package gen
 import (
 	"bytes"
 
-	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/locate"
-	"github.com/crdwright/crdwright/internal/manifest"
+	"github.com/crdwright/crdwright/internal/encoding/manifest"
+	"github.com/crdwright/crdwright/internal/golang/locate"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // The arguments that Header reads.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 )
 
 // A digest identifies a schema by all that validation looks at.

@@ -16,8 +16,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/parallel"
-	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // A check is one run of the server's validation, whose result may serve several versions.

@@ -15,8 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/crdwright/crdwright/internal/gotype"
-	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/api/knowntype"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 )
 
 // DecodeAs runs a client's decoder on one value. The type is named as in schema.Origin.Decoder; one that is
@@ -25,7 +25,7 @@ func DecodeAs(goType string, quoted bool, v jsonval.Value) error {
 	if !quoted && plainlyDecodes(goType, v) {
 		return nil
 	}
-	if goType == gotype.Quantity && stalls(v.Text) {
+	if goType == knowntype.Quantity && stalls(v.Text) {
 		return errors.New("a quantity of this size stalls its decoder")
 	}
 	if decode := decoderOf(goType); decode != nil {
@@ -38,12 +38,12 @@ func DecodeAs(goType string, quoted bool, v jsonval.Value) error {
 func plainlyDecodes(goType string, v jsonval.Value) bool {
 	switch v.Kind {
 	case jsonval.String:
-		return goType == "string" || goType == gotype.IntOrString
+		return goType == "string" || goType == knowntype.IntOrString
 	case jsonval.Bool:
 		return goType == "bool"
 	case jsonval.Number:
 		_, err := strconv.ParseInt(v.Text, 10, 32)
-		return err == nil && (goType == "int32" || goType == "int64" || goType == gotype.IntOrString)
+		return err == nil && (goType == "int32" || goType == "int64" || goType == knowntype.IntOrString)
 	}
 	return false
 }
@@ -92,29 +92,29 @@ func decoderOf(goType string) func(text string, quoted bool) error {
 		return decodeInto[float32]
 	case "float64":
 		return decodeInto[float64]
-	case gotype.Bytes:
+	case knowntype.Bytes:
 		return decodeInto[[]byte]
-	case gotype.JSONNumber:
+	case knowntype.JSONNumber:
 		return decodeInto[stdjson.Number]
-	case gotype.Quantity:
+	case knowntype.Quantity:
 		return decodeInto[resource.Quantity]
-	case gotype.IntOrString:
+	case knowntype.IntOrString:
 		return decodeInto[intstr.IntOrString]
-	case gotype.Duration:
+	case knowntype.Duration:
 		return decodeInto[metav1.Duration]
-	case gotype.Time:
+	case knowntype.Time:
 		return decodeInto[metav1.Time]
-	case gotype.MicroTime:
+	case knowntype.MicroTime:
 		return decodeInto[metav1.MicroTime]
-	case gotype.GoTime:
+	case knowntype.GoTime:
 		return decodeInto[time.Time]
-	case gotype.IP:
+	case knowntype.IP:
 		return decodeInto[net.IP]
-	case gotype.Addr:
+	case knowntype.Addr:
 		return decodeInto[netip.Addr]
-	case gotype.Prefix:
+	case knowntype.Prefix:
 		return decodeInto[netip.Prefix]
-	case gotype.Unstructured:
+	case knowntype.Unstructured:
 		return decodeInto[unstructured.Unstructured]
 	}
 	return nil

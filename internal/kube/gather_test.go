@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/cel/common"
 
-	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 )
 
 // spoil returns a value with some of its parts replaced.

@@ -6,7 +6,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 )
 
 // A NameRule says which names the objects of a kind may have.

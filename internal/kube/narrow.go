@@ -3,8 +3,8 @@ package kube
 import (
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 )
 
 // Narrow returns the part of a root schema that bears on some objects, and the number of its CEL rules. It compiles

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/api/schema"
 )
 
 // A Refusal is one reason why the API server would not create a CRD.

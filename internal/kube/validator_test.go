@@ -7,7 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/crdwright/crdwright/internal/api/fromfile"
-	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 )
 
 const thingCRD = `{"apiVersion":"apiextensions.k8s.io/v1","kind":"CustomResourceDefinition","spec":{"group":"example.com","scope":"Namespaced","names":{"kind":"Thing"},"versions":[{"name":"v1","subresources":{"status":{}},

@@ -18,7 +18,7 @@ import (
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 	openapivalidate "k8s.io/kube-openapi/pkg/validation/validate"
 
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/api/schema"
 )
 
 // A ValueValidator validates the values of one schema on their own, apart from the object that holds them.

@@ -7,8 +7,8 @@ import (
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/fromfile"
 	"github.com/crdwright/crdwright/internal/api/released"
-	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // buildReleased returns the API under the argument released. If the CRDs cannot be read, that is among its problems.

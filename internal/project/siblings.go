@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/load"
-	"github.com/crdwright/crdwright/internal/locate"
-	"github.com/crdwright/crdwright/internal/marker"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/load"
+	"github.com/crdwright/crdwright/internal/golang/locate"
+	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // siblings loads every API package of the module that holds the configuration, or else of the file's folder.

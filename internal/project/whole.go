@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/locate"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/locate"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // IsWhole reports whether the packages include every API package of the module that holds the configuration.

@@ -1,6 +1,6 @@
-// Builtinschemas writes the files that package internal/builtin embeds, from the k8s.io modules.
+// Builtinschemas writes the files that package internal/kube/builtin embeds, from the k8s.io modules.
 //
-//	go -C e2e run ./tools/builtinschemas ../internal/builtin/data
+//	go -C e2e run ./tools/builtinschemas ../internal/kube/builtin/data
 package main
 
 import (

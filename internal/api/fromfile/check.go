@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/manifest"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/encoding/manifest"
 )
 
 // checkDocument finds what would make another reader of an OpenAPI document go wrong, in its operations too.

@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/manifest"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/encoding/manifest"
 )
 
 // A decoder reads the members of objects. It takes an absent or null one for the zero value, and notes one of the wrong type.

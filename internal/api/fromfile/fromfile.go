@@ -11,7 +11,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/manifest"
+	"github.com/crdwright/crdwright/internal/encoding/manifest"
 )
 
 // The names of this package's diagnostics, besides those of package manifest.

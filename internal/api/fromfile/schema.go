@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/manifest"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/encoding/manifest"
 )
 
 var schemaTypes = []string{schema.String, schema.Integer, schema.Number, schema.Boolean, schema.Array, schema.Object}

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/marker"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/golang/model"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // setConversion gives a kind the conversion that the configuration states, or else its markers.

@@ -7,11 +7,11 @@ import (
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/fromgo/derive"
-	"github.com/crdwright/crdwright/internal/config"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/marker"
-	"github.com/crdwright/crdwright/internal/model"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/golang/model"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // Options are all that an API depends on, besides the source.

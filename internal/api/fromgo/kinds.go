@@ -6,8 +6,8 @@ import (
 
 	"github.com/crdwright/crdwright/internal/api/fromgo/derive"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/marker"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/parallel"
 )
 

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // A lookahead has a second core load what the schemas will need. The model loads each part on first use, and schemas are derived on one core.

@@ -7,7 +7,7 @@ import (
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/fromgo/derive"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // unmatchedOverrides reports the overrides that match nothing. One configuration serves commands on

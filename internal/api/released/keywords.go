@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/api/schema"
 )
 
 // chooseKeywords returns a node with each keyword from the guarded or the plain schema, and whether it lacks a guard.

@@ -15,10 +15,10 @@ import (
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/knowntype"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gotype"
-	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 )
 
 // Keep returns the guarded API without the additions that the shipped one lacks. plain is the same source under --compat.
@@ -84,7 +84,7 @@ func (m *merger) merge(n nodes, at api.Field) *schema.Node {
 func (m *merger) mergeProperties(n nodes, at api.Field) (properties []schema.Property) {
 	plain, shipped := byName(n.plain), byName(n.shipped)
 	// These two types have the only properties that no Go field stands for.
-	addsProperties := n.guarded.Origin.Type == gotype.ObjectMeta || n.guarded.Origin.Decoder == gotype.Unstructured
+	addsProperties := n.guarded.Origin.Type == knowntype.ObjectMeta || n.guarded.Origin.Decoder == knowntype.Unstructured
 	for _, p := range n.guarded.Properties {
 		field, child := below(at, schema.Key(p.Name)), nodes{p.Schema, plain[p.Name], shipped[p.Name]}
 		if origin := p.Schema.Origin; origin.At.IsValid() {

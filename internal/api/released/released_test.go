@@ -10,11 +10,11 @@ import (
 	"testing"
 
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/config"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/project"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/project/config"
 	"github.com/crdwright/crdwright/internal/testmod"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // A target is a field that a builder can set, with the embedded fields that lead to it.

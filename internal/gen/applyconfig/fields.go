@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // A field is one field of a builder.

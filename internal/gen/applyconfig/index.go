@@ -2,7 +2,7 @@ package applyconfig
 
 import (
 	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/gowrite"
+	"github.com/crdwright/crdwright/internal/gen/gowrite"
 )
 
 const (

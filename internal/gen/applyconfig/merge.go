@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/config"
+	"github.com/crdwright/crdwright/internal/api/knowntype"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/gotype"
-	"github.com/crdwright/crdwright/internal/gowrite"
-	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/model"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/gen/gowrite"
+	"github.com/crdwright/crdwright/internal/golang/model"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // parser returns the file that holds the kinds' merge schemas, by which Extract tells who owns what.
@@ -124,7 +124,7 @@ func (m *mergeSchema) convert(n *schema.Node) string {
 		return m.list(n)
 	case n.Type != schema.Object:
 		return anything
-	case n.Origin.Type == gotype.ObjectMeta:
+	case n.Origin.Type == knowntype.ObjectMeta:
 		// The Go type writes more than a CRD keeps of it.
 		return metadata
 	case len(n.Properties) == 0 && !n.EmbeddedResource:

@@ -1,22 +1,19 @@
-// Package crd writes an API's CustomResourceDefinitions, and checks that a cluster would take them.
+// Package crd writes an API's CustomResourceDefinitions.
 package crd
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/config"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	crdcheck "github.com/crdwright/crdwright/internal/check/crd"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/parallel"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/project"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
-
-// VersionAnnotation names the tool that wrote a CRD. Scripts look for this key, so it stays controller-gen's.
-const VersionAnnotation = "controller-gen.kubebuilder.io/version"
 
 // Generator is the crd generator.
 var Generator = gen.Generator{Run: run, Option: config.CRDOption}
@@ -30,15 +27,15 @@ func run(r gen.Request, option *marker.Marker) gen.Result {
 			WithHint("use v1, or leave the argument out"))
 	}
 	r.Diags.Add(a.Problems.Sorted()...)
-	kinds := annotated(d.kinds(a), args, d.toolVersion)
+	kinds := project.Annotated(d.kinds(a), args, r.ToolVersion(r.Version))
 	var documents [][]byte
 	parallel.Do(func() {
 		if d.asksServer {
-			r.Diags.Add(CheckWithServer(kinds, r.Kubernetes)...)
+			r.Diags.Add(crdcheck.WithServer(kinds, r.Kubernetes)...)
 		}
 	}, func() {
 		sizes, failed := sizesOf(kinds), r.Diags.HasErrors()
-		parallel.Do(func() { r.Diags.Add(check(r.Project, own, kinds, sizes)...) }, func() {
+		parallel.Do(func() { r.Diags.Add(crdcheck.Kinds(r.Project, own, kinds, sizes)...) }, func() {
 			if !failed {
 				documents = parallel.Map(kinds, func(k *api.Kind) []byte { return d.yaml(k, header, sizes) })
 			}
@@ -71,19 +68,4 @@ func sizesOf(kinds []*api.Kind) schema.Sizes {
 		}
 	}
 	return sizes
-}
-
-// annotated returns copies of the kinds with VersionAnnotation, unless the arguments omit it.
-func annotated(kinds []*api.Kind, args config.CRD, toolVersion string) []*api.Kind {
-	if config.Value(args.OmitToolVersion) {
-		return kinds
-	}
-	copies := make([]*api.Kind, len(kinds))
-	for i, k := range kinds {
-		copies[i] = new(*k)
-		copies[i].Annotations = map[string]string{}
-		maps.Copy(copies[i].Annotations, k.Annotations)
-		copies[i].Annotations[VersionAnnotation] = *cmp.Or(args.ToolVersion, &toolVersion)
-	}
-	return copies
 }

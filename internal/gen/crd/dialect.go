@@ -5,14 +5,12 @@ import (
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // A dialect holds all that --compat changes in this generator. What it changes in the API is in packages fromgo and derive.
 type dialect struct {
-	// toolVersion is the default value of VersionAnnotation.
-	toolVersion string
 	// asksServer runs the API server's validation. Naming a version of Kubernetes asks for it.
 	asksServer bool
 	yaml       func(*api.Kind, []byte, schema.Sizes) []byte
@@ -22,9 +20,9 @@ type dialect struct {
 
 func dialectOf(r gen.Request) dialect {
 	if r.Compat {
-		return dialect{toolVersion: gen.ControllerGenVersion, writesBlanks: true, asksServer: r.Kubernetes != 0, yaml: (*api.Kind).ControllerGenYAML}
+		return dialect{writesBlanks: true, asksServer: r.Kubernetes != 0, yaml: (*api.Kind).ControllerGenYAML}
 	}
-	return dialect{toolVersion: "crdwright/" + r.Version, asksServer: true, yaml: (*api.Kind).YAML}
+	return dialect{asksServer: true, yaml: (*api.Kind).YAML}
 }
 
 // kinds returns those that get a file, in the order of their names.

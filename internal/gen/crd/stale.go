@@ -7,7 +7,7 @@ import (
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/fromfile"
 	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // staleAmong recognises a generated CRD whose versions all lie in the roots, and
@@ -27,7 +27,7 @@ func staleAmong(roots []*model.Package) gen.StaleTest {
 		if len(kinds) != 1 {
 			return false
 		}
-		_, generated := kinds[0].Annotations[VersionAnnotation]
+		_, generated := kinds[0].Annotations[api.VersionAnnotation]
 		return generated && !slices.ContainsFunc(kinds[0].Versions, func(v *api.Version) bool { return !slices.Contains(versions, v.Name) })
 	}
 }

@@ -3,7 +3,7 @@ package deepcopy
 import (
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // controllerGenStrategy returns how controller-gen copies a value in a container. It takes it for

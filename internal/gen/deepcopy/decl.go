@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gowrite"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/gen/gowrite"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // A copier writes the file of one package.

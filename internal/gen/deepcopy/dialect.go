@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/gowrite"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/gen/gowrite"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // A dialect holds all that --compat changes in this generator. The default repairs what

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // An obstacle is a part of a type that cannot be copied.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/project"
 )
 

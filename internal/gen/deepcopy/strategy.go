@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // A container is what holds a value.

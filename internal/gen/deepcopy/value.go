@@ -3,7 +3,7 @@ package deepcopy
 import (
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // value copies x to y. Both are addressable, and y is zero or a shallow copy of x.

@@ -14,7 +14,7 @@ import (
 	"github.com/crdwright/crdwright/internal/gen/docs/markdown"
 	"github.com/crdwright/crdwright/internal/gen/docs/reference"
 	"github.com/crdwright/crdwright/internal/gen/docs/site"
-	"github.com/crdwright/crdwright/internal/gen/folder"
+	"github.com/crdwright/crdwright/internal/output/folder"
 )
 
 // A Format is one layout of a reference.

@@ -16,9 +16,9 @@ import (
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/gen/folder"
-	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/output/folder"
 )
 
 const diagName = "jsonschema"

@@ -3,9 +3,9 @@ package jsonschema
 import (
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 	"github.com/crdwright/crdwright/internal/kube"
-	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // A condition is the translation of a schema under allOf, anyOf, oneOf or not.

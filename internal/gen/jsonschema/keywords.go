@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/gen/regex"
 	"github.com/crdwright/crdwright/internal/kube"
-	"github.com/crdwright/crdwright/internal/pattern"
-	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // sameFormats are those that JSON Schema has too, by the name that the server reads: without hyphens.
@@ -95,7 +95,7 @@ func (t *translator) pattern(s *jsonval.Value, n *schema.Node) bool {
 	}
 	rewritten, known := t.patterns[n.Pattern]
 	if !known {
-		if text, err := pattern.ECMAScript(n.Pattern); err != nil {
+		if text, err := regex.ECMAScript(n.Pattern); err != nil {
 			t.diags.Add(diag.Warnf(n.Origin.Position("pattern"), diagName, "the pattern %q is left out, since %v", n.Pattern, err).
 				WithHint("crdwright validate checks it"))
 		} else {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 )
 
 // propertyNames is a keyword that no CRD has.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/kube"
-	"github.com/crdwright/crdwright/internal/marker"
 )
 
 // standardVerbs are those that Kubernetes itself asks about: for resources, for special checks, and for URLs.

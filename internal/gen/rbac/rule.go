@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/marker"
+	"github.com/crdwright/crdwright/internal/golang/marker"
 )
 
 // A part is one of the lists of a rule.

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/knowntype"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gotype"
-	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/pattern"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/gen/regex"
 )
 
 // Constraints are the lengths, counts, enums and patterns of a value and of those in it. Nil has none. They are not changed once made.
@@ -178,10 +178,10 @@ func (c *constrainer) definitionAt(n *schema.Node) *api.Type {
 func (c *constrainer) pattern(n *schema.Node) string {
 	constraint, known := c.patterns[n.Pattern]
 	// The types write nothing that these two refuse.
-	if known || n.Pattern == "" || n.Pattern == gotype.Pattern(gotype.Time) || n.Pattern == gotype.Pattern(gotype.Bytes) {
+	if known || n.Pattern == "" || n.Pattern == knowntype.Pattern(knowntype.Time) || n.Pattern == knowntype.Pattern(knowntype.Bytes) {
 		return constraint
 	}
-	if rewritten, err := pattern.Rust(n.Pattern); err != nil {
+	if rewritten, err := regex.Rust(n.Pattern); err != nil {
 		c.diags.Add(diag.Warnf(n.Origin.Position("pattern"), diagName, "validate() does not check the pattern %q: %v", n.Pattern, err))
 	} else {
 		constraint = "Pattern(" + quote(rewritten) + ")"

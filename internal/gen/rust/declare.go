@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/casing"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/gen/naming"
 )
 
 // A namer declares every type in its module. Below a CRD's kind, each use of a shape is named by its kind and path:
@@ -154,7 +154,7 @@ func (n *namer) declareUses(roots []*decl) {
 			if u.shape.origin != "" {
 				continue
 			}
-			u.at = n.renamed(u.shape, scopedName{parent.at.module, parent.at.name + casing.Pascal(f.key)}, u.path)
+			u.at = n.renamed(u.shape, scopedName{parent.at.module, parent.at.name + naming.Pascal(f.key)}, u.path)
 			if !n.isFreeFor(u.shape, u.at) {
 				u.at = n.giveWay(u, parent, f.key)
 			}
@@ -168,7 +168,7 @@ func (n *namer) declareUses(roots []*decl) {
 
 // giveWay names a use whose plain name stands for another shape.
 func (n *namer) giveWay(u, parent use, key string) scopedName {
-	at := n.freeName(u.shape, n.renamed(u.shape, scopedName{u.at.module, parent.at.name + "_" + casing.Pascal(key)}, ""))
+	at := n.freeName(u.shape, n.renamed(u.shape, scopedName{u.at.module, parent.at.name + "_" + naming.Pascal(key)}, ""))
 	other, hint := n.holders[u.at].path, "give either of them a name in crdwright.yaml, as in rust: {names: {"+u.path+": NAME}}"
 	if holder := n.holders[u.at].decl; other == "" && holder.kind == nil && holder.origin == "" {
 		other, hint = "a short name", hint+"\nor do without short names, with rust: {shortNames: false}"

@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/builtin"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/kube/builtin"
+	"github.com/crdwright/crdwright/internal/kube/ranges"
 	"github.com/crdwright/crdwright/internal/parallel"
-	"github.com/crdwright/crdwright/internal/ranges"
-	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // A catalog finds the built-in types that a custom resource embeds, by their shapes.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/gen/folder"
+	"github.com/crdwright/crdwright/internal/output/folder"
 )
 
 var owner = folder.Owner{Command: diagName, Product: "the crate"}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 	"github.com/crdwright/crdwright/internal/parallel"
 )
 

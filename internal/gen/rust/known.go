@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/gotype"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/api/knowntype"
+	"github.com/crdwright/crdwright/internal/api/schema"
 )
 
 // The paths of external types. The crate's root exports them.
@@ -28,9 +28,9 @@ func named(path string) *typ { return &typ{path: path} }
 // knownPath returns the external type for a Go type or a definition, or "". The runtime implements Field for each.
 func knownPath(name string) string {
 	switch name {
-	case gotype.GoTime:
+	case knowntype.GoTime:
 		return dateTimePath
-	case gotype.JSON, gotype.JSONBeta, gotype.RawMessage:
+	case knowntype.JSON, knowntype.JSONBeta, knowntype.RawMessage:
 		return valuePath
 	}
 	rest, ok := strings.CutPrefix(name, apimachinery)
@@ -79,7 +79,7 @@ func knownScalar(n *schema.Node) string {
 		return intOrStringPath
 	case n.Type != schema.String:
 		return ""
-	case n.Format == "byte", n.Origin.Decoder == gotype.Bytes:
+	case n.Format == "byte", n.Origin.Decoder == knowntype.Bytes:
 		return bytesPath
 	case n.Format == "date-time", n.Format == "datetime":
 		return dateTimePath
@@ -91,7 +91,7 @@ func knownScalar(n *schema.Node) string {
 
 // typeOfPattern leaves a time to its format: metav1.Time and time.Time share one pattern.
 func typeOfPattern(pattern string) string {
-	if goType := gotype.OfPattern(pattern); goType != gotype.Time {
+	if goType := knowntype.OfPattern(pattern); goType != knowntype.Time {
 		return goType
 	}
 	return ""

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/casing"
+	"github.com/crdwright/crdwright/internal/gen/naming"
 )
 
 // keywords are strict or reserved in the 2024 edition.
@@ -60,7 +60,7 @@ func snake(name string) string {
 	case "openAPIV3Schema":
 		return "open_api_v3_schema"
 	}
-	name = strings.ToLower(strings.Join(casing.Words(name), "_"))
+	name = strings.ToLower(strings.Join(naming.Words(name), "_"))
 	switch {
 	case isDigit(name[0]):
 		return "n" + name
@@ -72,7 +72,7 @@ func snake(name string) string {
 
 // typeName returns the name of a type or a variant. A name from Go stays as it is, if Rust allows.
 func typeName(name string) string {
-	switch name = casing.Pascal(name); {
+	switch name = naming.Pascal(name); {
 	case isDigit(name[0]):
 		return "N" + name
 	case name == "Self":
@@ -97,7 +97,7 @@ func crateNameProblem(name string) string {
 }
 
 // CrateName returns the name for a crate in a folder.
-func CrateName(folder string) string { return strings.ToLower(strings.Join(casing.Words(folder), "-")) }
+func CrateName(folder string) string { return strings.ToLower(strings.Join(naming.Words(folder), "-")) }
 
 // quote returns a Rust string literal in ASCII.
 func quote(text string) string {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // renames are the names that the configuration gives. A key is a type's name or a use's path, after as much of its module's path as one likes.

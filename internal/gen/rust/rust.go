@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // diagName names this package's diagnostics.

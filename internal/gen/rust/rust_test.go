@@ -10,9 +10,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/crdwright/crdwright/internal/api/fromfile"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/schema"
 )
 
 func TestNarrowest(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/gobuffalo/flect"
 
-	"github.com/crdwright/crdwright/internal/casing"
+	"github.com/crdwright/crdwright/internal/gen/naming"
 )
 
 // A placement is the module of a declaration, and its short name: that of its Go type or definition, or else that of
@@ -82,10 +82,10 @@ func (p *placer) add(at placement, name string) {
 
 // addUnnamed names a declaration after its first use.
 func (p *placer) addUnnamed(d *decl, parent placement, f *field, crossGroup bool) {
-	at, key := placement{decl: d, module: parent.module}, casing.Pascal(f.key)
+	at, key := placement{decl: d, module: parent.module}, naming.Pascal(f.key)
 	own := key
 	if f.typ.isCollection() && !f.implicit {
-		own = casing.Pascal(flect.Singularize(key))
+		own = naming.Pascal(flect.Singularize(key))
 		at.falseSingular = !isSingularOf(own, key)
 	}
 	switch {
@@ -112,7 +112,7 @@ func (p *placer) addSpecAndStatus(kind placement) {
 		return
 	}
 	for f := range kind.decl.uses() {
-		name := kind.name + casing.Pascal(f.key)
+		name := kind.name + naming.Pascal(f.key)
 		if (f.key == "spec" || f.key == "status") && !f.typ.isCollection() && !p.taken[kind.module][name] {
 			p.all = append(p.all, placement{decl: f.typ.leaf().decl, module: kind.module, name: p.claim(kind.module, name)})
 		}
@@ -125,7 +125,7 @@ var noPlurals = strings.Fields(`aks analytics atlas aws canvas cephfs chaos cors
 
 // isSingularOf reports whether flect has kept a name or made its singular. It also makes Tl, Metadatum and ClusterIPsIPS.
 func isSingularOf(singular, name string) bool {
-	parts := casing.Words(name)
+	parts := naming.Words(name)
 	last := strings.ToLower(parts[len(parts)-1])
 	if singular, name = strings.ToLower(singular), strings.ToLower(name); singular == name {
 		return true

@@ -11,7 +11,7 @@ import (
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/fromfile"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/manifest"
+	"github.com/crdwright/crdwright/internal/encoding/manifest"
 )
 
 // A file is a YAML file of which at least one document is a CRD.

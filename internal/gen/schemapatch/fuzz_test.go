@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/manifest"
+	"github.com/crdwright/crdwright/internal/encoding/manifest"
 	"github.com/crdwright/crdwright/internal/project"
+	"github.com/crdwright/crdwright/internal/project/config"
 	"github.com/crdwright/crdwright/internal/testmod"
 )
 

@@ -9,13 +9,13 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/golang/locate"
+	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/kube"
-	"github.com/crdwright/crdwright/internal/locate"
-	"github.com/crdwright/crdwright/internal/marker"
 	"github.com/crdwright/crdwright/internal/parallel"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 const name = "schemapatch"

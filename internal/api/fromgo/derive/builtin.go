@@ -3,9 +3,9 @@ package derive
 import (
 	"cmp"
 
-	"github.com/crdwright/crdwright/internal/model"
-	"github.com/crdwright/crdwright/internal/ranges"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/golang/model"
+	"github.com/crdwright/crdwright/internal/kube/ranges"
 )
 
 // addBuiltinRange gives a field's layer each bound that Kubernetes enforces on the field, unless a marker has set it.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // A claim is one slot's bid for a key.

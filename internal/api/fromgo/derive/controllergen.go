@@ -4,10 +4,10 @@ package derive
 // correcting them could refuse an object that works today.
 
 import (
-	"github.com/crdwright/crdwright/internal/gotype"
-	"github.com/crdwright/crdwright/internal/marker"
-	"github.com/crdwright/crdwright/internal/model"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/api/knowntype"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // skipsAlias reports whether an alias's own comments are passed over: they are
@@ -110,7 +110,7 @@ func statedPresence(markers marker.Set) (stated, required bool) {
 // asString returns the schema that a known type has where it is marked Type=string, if that is another.
 // controller-gen takes a RawMessage for base64, and dropping that format would change the field's type in CEL.
 func (b *Builder) asString(known *model.Decl) *draft {
-	if known.ID() != gotype.RawMessage {
+	if known.ID() != knowntype.RawMessage {
 		return nil
 	}
 	d := typed(schema.String, "byte")

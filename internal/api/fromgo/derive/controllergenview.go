@@ -1,8 +1,8 @@
 package derive
 
 import (
-	"github.com/crdwright/crdwright/internal/marker"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // A controllerGenView is what controller-gen knows of a type or a field when it applies the markers.

@@ -13,11 +13,11 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/crdwright/crdwright/internal/api/knowntype"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gotype"
-	"github.com/crdwright/crdwright/internal/marker"
-	"github.com/crdwright/crdwright/internal/model"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // Ways out that several hints share.
@@ -138,7 +138,7 @@ func (c decodeCheck) known(t *model.Type, k *knownType) []finding {
 	case c.m.Nullable && !c.pointer && k.refusesNull:
 		return c.null(t)
 	// The guard of an Unstructured gives way to properties.
-	case !c.isGuardedFor(t.Decl.ID()), t.Decl.ID() == gotype.Unstructured && c.depth > 0 && len(c.m.properties) > 0 && !c.m.EmbeddedResource:
+	case !c.isGuardedFor(t.Decl.ID()), t.Decl.ID() == knowntype.Unstructured && c.depth > 0 && len(c.m.properties) > 0 && !c.m.EmbeddedResource:
 		return c.unguarded(t)
 	}
 	return nil
@@ -164,7 +164,7 @@ func (c decodeCheck) builtin(t *model.Type) []finding {
 	case u.Kind == model.Struct:
 		return append(c.members(t), c.borrowedFields(t)...)
 	case u.Kind == model.Basic || t.IsBytes():
-		if name := cmp.Or(t.BasicName(), gotype.Bytes); !c.isGuardedFor(name) && !needsNoGuard(name) {
+		if name := cmp.Or(t.BasicName(), knowntype.Bytes); !c.isGuardedFor(name) && !needsNoGuard(name) {
 			return c.unguarded(t)
 		}
 		return nil
@@ -184,7 +184,7 @@ func needsNoGuard(name string) bool {
 
 // builtinKinds returns the JSON kinds that a type without an unmarshaler reads. For one that has no schema, it is all.
 func builtinKinds(t *model.Type) marker.Kinds {
-	_, isInteger := gotype.RangeOf(t.BasicName())
+	_, isInteger := knowntype.RangeOf(t.BasicName())
 	switch kind, name := t.Underlying().Kind, t.BasicName(); {
 	case isInteger:
 		return marker.Integer
@@ -271,7 +271,7 @@ func (c decodeCheck) members(t *model.Type) []finding {
 			return c.mismatch(t, marker.Objects)
 		}
 		hint := "remove PreserveUnknownFields"
-		if t.ID() == gotype.ObjectMeta {
+		if t.ID() == knowntype.ObjectMeta {
 			hint += "; crd:generateEmbeddedObjectMeta=true keeps the name, the namespace and the finalizers"
 		}
 		return c.hole(nameUndecodable, hint, "PreserveUnknownFields admits any value under the key %q, which Go reads as %s", member.Key, member.Field.Type())

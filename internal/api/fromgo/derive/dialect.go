@@ -4,10 +4,10 @@ import (
 	"go/constant"
 	"slices"
 
+	"github.com/crdwright/crdwright/internal/api/knowntype"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gotype"
-	"github.com/crdwright/crdwright/internal/model"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // A dialect holds every decision in which the default differs from controller-gen.
@@ -183,7 +183,7 @@ func (compat) cut(*model.Type) (*draft, string) {
 
 func (compat) sharesCuts() bool { return true }
 
-func (compat) quantityPattern() string { return gotype.ControllerGenQuantity }
+func (compat) quantityPattern() string { return knowntype.ControllerGenQuantity }
 
 func (compat) enumValues(consts []*model.Const) []string {
 	return stringValues(slices.DeleteFunc(consts, func(c *model.Const) bool { return !c.Literal }))

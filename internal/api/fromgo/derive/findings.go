@@ -7,8 +7,8 @@ import (
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/marker"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // The names of the diagnostics that wait as findings.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/gotype"
-	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/api/knowntype"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 )
 
 const dateTime = "date-time"
@@ -79,8 +79,8 @@ func (d *draft) guardString() {
 	}
 	// The user has replaced the format. Putting it back at the top would change the field's type in CEL.
 	if l.format != "" && d.Format != l.format && !slices.ContainsFunc(d.parts, func(p *draft) bool { return p.Format == l.format }) {
-		if l.name == gotype.Bytes {
-			d.addPattern(gotype.Pattern(gotype.Bytes))
+		if l.name == knowntype.Bytes {
+			d.addPattern(knowntype.Pattern(knowntype.Bytes))
 		} else {
 			d.parts = append(d.parts, typed("", l.format))
 		}

@@ -17,7 +17,7 @@ import (
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/crdwright/crdwright/internal/api/fromgo/derive"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/api/schema"
 )
 
 // A server prunes and validates as the API server does.

@@ -3,9 +3,9 @@ package derive
 import (
 	"math"
 
-	"github.com/crdwright/crdwright/internal/gotype"
-	"github.com/crdwright/crdwright/internal/marker"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/api/knowntype"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/golang/marker"
 )
 
 // A knownType is a type whose JSON is not what its declaration suggests.
@@ -35,33 +35,33 @@ func intOrString(*Builder) *draft {
 func anyJSON(*Builder) *draft { return freeForm() }
 
 var knownTypes = map[string]*knownType{
-	gotype.Quantity: {reads: marker.String | marker.Numeric, inCompat: always, leaf: leaf{maxLength: gotype.MaxNumeralLength}, shape: func(b *Builder) *draft {
+	knowntype.Quantity: {reads: marker.String | marker.Numeric, inCompat: always, leaf: leaf{maxLength: knowntype.MaxNumeralLength}, shape: func(b *Builder) *draft {
 		d := intOrString(b)
 		d.Pattern = b.dialect.quantityPattern()
 		return d
 	}},
-	gotype.IntOrString: {reads: marker.String | marker.Integer, inCompat: always, shape: intOrString, leaf: leaf{integers: &gotype.IntegerRange{Min: math.MinInt32, Max: math.MaxInt32}}},
-	gotype.Duration:    {reads: marker.String, refusesNull: true, inCompat: always, shape: plain(schema.String, ""), leaf: leaf{maxLength: gotype.MaxNumeralLength}},
-	gotype.Time:        {reads: marker.String, inCompat: always, shape: plain(schema.String, dateTime), leaf: leaf{format: dateTime}},
-	gotype.MicroTime:   {reads: marker.String, inCompat: always, shape: plain(schema.String, dateTime), leaf: leaf{format: dateTime}},
-	gotype.GoTime: {
+	knowntype.IntOrString: {reads: marker.String | marker.Integer, inCompat: always, shape: intOrString, leaf: leaf{integers: &knowntype.IntegerRange{Min: math.MinInt32, Max: math.MaxInt32}}},
+	knowntype.Duration:    {reads: marker.String, refusesNull: true, inCompat: always, shape: plain(schema.String, ""), leaf: leaf{maxLength: knowntype.MaxNumeralLength}},
+	knowntype.Time:        {reads: marker.String, inCompat: always, shape: plain(schema.String, dateTime), leaf: leaf{format: dateTime}},
+	knowntype.MicroTime:   {reads: marker.String, inCompat: always, shape: plain(schema.String, dateTime), leaf: leaf{format: dateTime}},
+	knowntype.GoTime: {
 		reads:    marker.String,
 		inCompat: func(o Options) bool { return !o.IgnoreUnexported },
 		shape:    plain(schema.String, dateTime), leaf: leaf{format: dateTime},
 	},
-	gotype.IP:           {reads: marker.String, inCompat: always, shape: plain(schema.String, "")},
-	gotype.Addr:         {reads: marker.String, inCompat: always, shape: plain(schema.String, "")},
-	gotype.Prefix:       {reads: marker.String, inCompat: always, shape: plain(schema.String, "")},
-	gotype.BigInt:       {reads: marker.Integer},
-	gotype.JSONValue:    {reads: marker.AnyKind, inCompat: always, shape: anyJSON},
-	gotype.JSONNumber:   {reads: marker.Numeric, inCompat: func(Options) bool { return false }, shape: plain(schema.Number, "")},
-	gotype.RawMessage:   {reads: marker.AnyKind, inCompat: always, shape: anyJSON},
-	gotype.JSON:         {reads: marker.AnyKind, inCompat: always, shape: anyJSON},
-	gotype.JSONBeta:     {reads: marker.AnyKind, inCompat: always, shape: anyJSON},
-	gotype.ObjectMeta:   {inCompat: always, shape: (*Builder).nestedMeta},
-	gotype.Unstructured: {reads: marker.Objects, refusesNull: true, inCompat: always, shape: plain(schema.Object, ""), leaf: leaf{object: guardUnstructured}},
-	gotype.FieldsV1:     {reads: marker.AnyKind, leaf: leaf{object: func(d *draft) { d.PreserveUnknownFields = true }}},
-	gotype.RawExtension: {reads: marker.AnyKind, inCompat: always, shape: func(*Builder) *draft {
+	knowntype.IP:           {reads: marker.String, inCompat: always, shape: plain(schema.String, "")},
+	knowntype.Addr:         {reads: marker.String, inCompat: always, shape: plain(schema.String, "")},
+	knowntype.Prefix:       {reads: marker.String, inCompat: always, shape: plain(schema.String, "")},
+	knowntype.BigInt:       {reads: marker.Integer},
+	knowntype.JSONValue:    {reads: marker.AnyKind, inCompat: always, shape: anyJSON},
+	knowntype.JSONNumber:   {reads: marker.Numeric, inCompat: func(Options) bool { return false }, shape: plain(schema.Number, "")},
+	knowntype.RawMessage:   {reads: marker.AnyKind, inCompat: always, shape: anyJSON},
+	knowntype.JSON:         {reads: marker.AnyKind, inCompat: always, shape: anyJSON},
+	knowntype.JSONBeta:     {reads: marker.AnyKind, inCompat: always, shape: anyJSON},
+	knowntype.ObjectMeta:   {inCompat: always, shape: (*Builder).nestedMeta},
+	knowntype.Unstructured: {reads: marker.Objects, refusesNull: true, inCompat: always, shape: plain(schema.Object, ""), leaf: leaf{object: guardUnstructured}},
+	knowntype.FieldsV1:     {reads: marker.AnyKind, leaf: leaf{object: func(d *draft) { d.PreserveUnknownFields = true }}},
+	knowntype.RawExtension: {reads: marker.AnyKind, inCompat: always, shape: func(*Builder) *draft {
 		d := freeForm()
 		d.Type = schema.Object
 		return d

@@ -3,9 +3,9 @@ package derive
 import (
 	"math"
 
-	"github.com/crdwright/crdwright/internal/gotype"
-	"github.com/crdwright/crdwright/internal/model"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/api/knowntype"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // A leaf is a decoder, with the limits of what it reads.
@@ -13,7 +13,7 @@ type leaf struct {
 	// name is a predeclared or a known type.
 	name string
 	// integers is the range of an integer.
-	integers *gotype.IntegerRange
+	integers *knowntype.IntegerRange
 	// pattern, maxLength and format limit a string.
 	pattern   string
 	maxLength int64
@@ -53,7 +53,7 @@ func (b *Builder) findLeaf(t *model.Type) *leaf {
 	if t.Kind == model.Named {
 		if k := knownTypes[t.Decl.ID()]; k != nil {
 			l := k.leaf
-			l.name, l.pattern = t.Decl.ID(), gotype.Pattern(t.Decl.ID())
+			l.name, l.pattern = t.Decl.ID(), knowntype.Pattern(t.Decl.ID())
 			return &l
 		}
 		switch reader := t.Codec().Decoder(); {
@@ -67,10 +67,10 @@ func (b *Builder) findLeaf(t *model.Type) *leaf {
 		}
 	}
 	if t.IsBytes() {
-		return &leaf{name: gotype.Bytes, format: "byte"}
+		return &leaf{name: knowntype.Bytes, format: "byte"}
 	}
 	name := t.BasicName()
-	if r, ok := gotype.RangeOf(name); ok {
+	if r, ok := knowntype.RangeOf(name); ok {
 		return &leaf{name: name, integers: &r}
 	}
 	if name == "" {

@@ -2,7 +2,7 @@ package derive
 
 import (
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // The limits of one schema. The API server takes no request above 3 MiB, so they cost no real API anything.

@@ -5,12 +5,12 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/celrule"
+	"github.com/crdwright/crdwright/internal/api/knowntype"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gotype"
-	"github.com/crdwright/crdwright/internal/marker"
-	"github.com/crdwright/crdwright/internal/model"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/golang/model"
+	"github.com/crdwright/crdwright/internal/kube/celrule"
 )
 
 const stringKeys = "use string keys, or a list of structs"
@@ -23,7 +23,7 @@ func keyFindings(key *model.Type) []finding {
 		return nil
 	}
 	codec := key.Deref().KeyCodec()
-	_, isInteger := gotype.RangeOf(key.BasicName())
+	_, isInteger := knowntype.RangeOf(key.BasicName())
 	native := isInteger || key.BasicName() == "string"
 	var d diag.Diagnostic
 	switch {
@@ -46,7 +46,7 @@ func keyFindings(key *model.Type) []finding {
 // mapKeys reports a map whose schema admits keys that their type cannot parse.
 func (c decodeCheck) mapKeys(key *model.Type) []finding {
 	reader := key.KeyCodec().UnmarshalText
-	integers, isInteger := gotype.RangeOf(key.BasicName())
+	integers, isInteger := knowntype.RangeOf(key.BasicName())
 	isInteger = isInteger && reader == nil
 	if !isInteger && (reader == nil || reader.Delegate != nil && !reader.ViaNil && key.KeyCodec().UnmarshalJSON == nil) {
 		return nil
@@ -71,7 +71,7 @@ func (c decodeCheck) mapKeys(key *model.Type) []finding {
 
 // shortIntegers returns a pattern for the integers that have fewer digits than the greatest of a range.
 // It is short, because CEL's estimate of cost grows with a pattern.
-func shortIntegers(r gotype.IntegerRange) string {
+func shortIntegers(r knowntype.IntegerRange) string {
 	sign := ""
 	if r.Min < 0 {
 		sign = "-?"
@@ -80,7 +80,7 @@ func shortIntegers(r gotype.IntegerRange) string {
 }
 
 // admitsOnly reports whether a test of keys refuses the texts that lie just outside the integers of a range.
-func admitsOnly(test celrule.KeyTest, r gotype.IntegerRange) bool {
+func admitsOnly(test celrule.KeyTest, r knowntype.IntegerRange) bool {
 	least, most := big.NewInt(r.Min), new(big.Int).SetUint64(r.Max)
 	isOutside := func(key string) bool {
 		n, ok := new(big.Int).SetString(key, 10)

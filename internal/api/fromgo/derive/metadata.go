@@ -3,9 +3,9 @@ package derive
 import (
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/gotype"
-	"github.com/crdwright/crdwright/internal/model"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/api/knowntype"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // nestedMeta returns the schema of an ObjectMeta below the root.
@@ -54,10 +54,10 @@ func (b *Builder) keepObjectName(slots []slot) {
 			return s.field.Embedded && s.draft != nil && s.draft.base != nil && s.field.Type().Deref().ID() == id
 		}
 	}
-	if b.options.NestedMeta != DefaultMeta || b.options.References || !slices.ContainsFunc(slots, embeds(gotype.TypeMeta)) {
+	if b.options.NestedMeta != DefaultMeta || b.options.References || !slices.ContainsFunc(slots, embeds(knowntype.TypeMeta)) {
 		return
 	}
-	if i := slices.IndexFunc(slots, embeds(gotype.ObjectMeta)); i >= 0 && slots[i].key != "" {
+	if i := slices.IndexFunc(slots, embeds(knowntype.ObjectMeta)); i >= 0 && slots[i].key != "" {
 		slots[i].draft.properties = metaProperties(b.dialect.objectMeta())
 	}
 }

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/api/knowntype"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/gotype"
-	"github.com/crdwright/crdwright/internal/marker"
-	"github.com/crdwright/crdwright/internal/model"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // named returns the shared draft of a declared type.
@@ -72,7 +72,7 @@ func (b *Builder) declared(t *model.Type) *draft {
 	if k := knownTypes[decl.ID()]; k != nil && k.shape != nil && b.knows(decl, k) {
 		d := k.shape(b)
 		d.asString = b.asString(decl)
-		if decl.ID() == gotype.ObjectMeta && b.dialect.admitsNullTimestamp() {
+		if decl.ID() == knowntype.ObjectMeta && b.dialect.admitsNullTimestamp() {
 			b.admitNullTimestamp(d, decl)
 		}
 		// The markers in a known type's source describe the declaration that its shape replaces.
@@ -119,7 +119,7 @@ func isKnown(t *model.Type) bool {
 
 // knows reports whether a known type's shape replaces its declaration.
 func (b *Builder) knows(decl *model.Decl, k *knownType) bool {
-	return b.dialect.knows(k, b.options) && (!b.options.References || decl.ID() != gotype.ObjectMeta)
+	return b.dialect.knows(k, b.options) && (!b.options.References || decl.ID() != knowntype.ObjectMeta)
 }
 
 func (b *Builder) finishDeclared(d *draft, s declaration) *draft {

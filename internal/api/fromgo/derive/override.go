@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/marker"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // An Override adds markers to types or fields, or removes them, without a change to their source.

@@ -1,8 +1,8 @@
 package derive
 
 import (
-	"github.com/crdwright/crdwright/internal/model"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // linkDeclared points each newly finished node at the schema of its named type. It runs

@@ -4,10 +4,10 @@ import (
 	"testing"
 
 	"github.com/crdwright/crdwright/internal/api/fromgo/derive"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/load"
-	"github.com/crdwright/crdwright/internal/model"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/golang/load"
+	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/testmod"
 )
 

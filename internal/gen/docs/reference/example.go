@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/analysis/example"
 	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/jsonval"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/encoding/yamlout"
+	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/kube"
-	"github.com/crdwright/crdwright/internal/model"
 	"github.com/crdwright/crdwright/internal/parallel"
-	"github.com/crdwright/crdwright/internal/schema"
-	"github.com/crdwright/crdwright/internal/valuesearch"
-	"github.com/crdwright/crdwright/internal/yamlout"
 )
 
 // addExamples gives each served kind a minimal object that the API server admits. It reports those for which it finds none.
@@ -28,7 +28,7 @@ func addExamples(kinds []*Kind, diags *diag.List) {
 		}
 	}
 	parallel.Each(byCRD, func(versions []*Kind) {
-		var earlier []example
+		var earlier []sample
 		for _, k := range versions {
 			found, err := findExample(k.CRD, k.Version, earlier)
 			if err != nil {
@@ -43,19 +43,19 @@ func addExamples(kinds []*Kind, diags *diag.List) {
 	})
 }
 
-// An example is an object that a version admits.
-type example struct {
+// A sample is an object that a version admits.
+type sample struct {
 	object  jsonval.Value
 	version *api.Version
 }
 
 // findExample compiles only the part of the schema that its candidates reach, since CEL takes longer than all else.
 // It takes over the example of another version if that part is the same in both.
-func findExample(k *api.Kind, v *api.Version, others []example) (example, error) {
-	if i := slices.IndexFunc(others, func(e example) bool { return isSameFor(e.object, v, e.version) }); i >= 0 {
+func findExample(k *api.Kind, v *api.Version, others []sample) (sample, error) {
+	if i := slices.IndexFunc(others, func(e sample) bool { return isSameFor(e.object, v, e.version) }); i >= 0 {
 		object := jsonval.Obj(slices.Clone(others[i].object.Members)...)
 		object.Set("apiVersion", jsonval.Str(k.GVK(v).GroupVersion.String()))
-		return example{object, v}, nil
+		return sample{object, v}, nil
 	}
 	samples := []jsonval.Value{jsonval.Obj(
 		jsonval.Member{Key: "spec", Value: jsonval.Obj()},
@@ -67,11 +67,11 @@ func findExample(k *api.Kind, v *api.Version, others []example) (example, error)
 		object, err := search(k, v, narrowed)
 		if err != nil {
 			object, err = search(k, v, v.Schema)
-			return example{object, v}, err
+			return sample{object, v}, err
 		}
 		samples = append(samples, object)
 		if _, needed := kube.Narrow(v.Schema, samples...); needed == rules {
-			return example{object, v}, nil
+			return sample{object, v}, nil
 		}
 	}
 }
@@ -99,14 +99,14 @@ func search(k *api.Kind, v *api.Version, root *schema.Node) (jsonval.Value, erro
 	if v.Decl != nil {
 		t = v.Decl.Named()
 	}
-	source := valuesearch.ForKind(validator.Values(), k.GVK(v))
+	source := example.ForKind(validator.Values(), k.GVK(v))
 	var problems []kube.Problem
 	for _, candidate := range []func() any{
 		func() any { return plausible(source, "", t) },
 		func() any { return source.Example(0) },
 	} {
 		// The search makes only JSON.
-		object, _ := jsonval.Parse([]byte(valuesearch.Encode(candidate())))
+		object, _ := jsonval.Parse([]byte(example.Encode(candidate())))
 		verdict := validator.Create(object)
 		if problems = slices.Concat(verdict.Problems, verdict.Unknown); len(problems) == 0 {
 			slices.SortStableFunc(object.Members, func(a, b jsonval.Member) int { return compareRootKeys(a.Key, b.Key) })

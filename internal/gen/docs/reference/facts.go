@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/api/knowntype"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 	"github.com/crdwright/crdwright/internal/gen/docs/prose"
-	"github.com/crdwright/crdwright/internal/gotype"
-	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/schema"
 )
 
 // The names of the facts that get special treatment when releases are compared.
@@ -87,7 +87,9 @@ func facts(n *schema.Node, quoted bool) []Fact {
 	return l
 }
 
-func hasOwnPattern(n *schema.Node) bool { return n.Pattern != "" && gotype.OfPattern(n.Pattern) == "" }
+func hasOwnPattern(n *schema.Node) bool {
+	return n.Pattern != "" && knowntype.OfPattern(n.Pattern) == ""
+}
 
 // addBounds adds those bounds of part, one of the conjuncts of n, that apply to the type of n. Any other is a guard.
 func (l *factList) addBounds(n, part *schema.Node) {
@@ -96,7 +98,7 @@ func (l *factList) addBounds(n, part *schema.Node) {
 	}
 	if takes(n, schema.String) {
 		most := part.MaxLength
-		if formOf(n) != nil && most != nil && *most == gotype.MaxNumeralLength && !n.Origin.Stated("maxLength") {
+		if formOf(n) != nil && most != nil && *most == knowntype.MaxNumeralLength && !n.Origin.Stated("maxLength") {
 			most = nil
 		}
 		l.addCount("Length", part.MinLength, most, "character", "characters")

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/crdwright/crdwright/internal/api/fromfile"
-	"github.com/crdwright/crdwright/internal/config"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // fieldOf returns the one field of a CRD, given its schema in YAML.

@@ -3,8 +3,8 @@ package reference
 import (
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/gotype"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/api/knowntype"
+	"github.com/crdwright/crdwright/internal/api/schema"
 )
 
 // A form is a notation for strings, which is told in words in place of its pattern.
@@ -14,15 +14,15 @@ type form struct {
 }
 
 var forms = map[string]*form{
-	gotype.Duration:  {"duration", "a duration", "30s"},
-	gotype.Quantity:  {"quantity", "a quantity", "256Mi"},
-	gotype.Time:      {"time", "a time", "2006-01-02T15:04:05Z"},
-	gotype.GoTime:    {"time", "a time", "2006-01-02T15:04:05Z"},
-	gotype.MicroTime: {"time", "a time with microseconds", "2006-01-02T15:04:05.000000Z"},
-	gotype.Bytes:     {"bytes", "base64 text", "aGVsbG8="},
-	gotype.IP:        {"string", "an IP address", "192.0.2.1"},
-	gotype.Addr:      {"string", "an IP address", "192.0.2.1"},
-	gotype.Prefix:    {"string", "a network", "192.0.2.0/24"},
+	knowntype.Duration:  {"duration", "a duration", "30s"},
+	knowntype.Quantity:  {"quantity", "a quantity", "256Mi"},
+	knowntype.Time:      {"time", "a time", "2006-01-02T15:04:05Z"},
+	knowntype.GoTime:    {"time", "a time", "2006-01-02T15:04:05Z"},
+	knowntype.MicroTime: {"time", "a time with microseconds", "2006-01-02T15:04:05.000000Z"},
+	knowntype.Bytes:     {"bytes", "base64 text", "aGVsbG8="},
+	knowntype.IP:        {"string", "an IP address", "192.0.2.1"},
+	knowntype.Addr:      {"string", "an IP address", "192.0.2.1"},
+	knowntype.Prefix:    {"string", "a network", "192.0.2.0/24"},
 }
 
 // formOf returns the form that a schema's Go type, pattern or format points to, or nil.
@@ -34,15 +34,15 @@ func formOf(n *schema.Node) *form {
 		return f
 	}
 	for _, part := range conjuncts(n) {
-		if f := forms[gotype.OfPattern(part.Pattern)]; f != nil {
+		if f := forms[knowntype.OfPattern(part.Pattern)]; f != nil {
 			return f
 		}
 	}
 	switch n.Format {
 	case "date-time":
-		return forms[gotype.Time]
+		return forms[knowntype.Time]
 	case "byte":
-		return forms[gotype.Bytes]
+		return forms[knowntype.Bytes]
 	}
 	return nil
 }

@@ -5,17 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/analysis/example"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/kube"
-	"github.com/crdwright/crdwright/internal/model"
-	"github.com/crdwright/crdwright/internal/schema"
-	"github.com/crdwright/crdwright/internal/valuesearch"
 )
 
 type object = map[string]any
 
 // plausible returns a least value of a schema that reads like a real one, guessed from a field's name and Go type.
 // Where a guess is refused, the search for values takes over.
-func plausible(u *valuesearch.Source, name string, t *model.Type) any {
+func plausible(u *example.Source, name string, t *model.Type) any {
 	n := u.Schema
 	if n.Example != nil && u.Validate(kube.Unstructured(*n.Example)).Admitted() {
 		return kube.Unstructured(*n.Example)
@@ -45,7 +45,7 @@ func plausible(u *valuesearch.Source, name string, t *model.Type) any {
 	return value
 }
 
-func requiredFields(u *valuesearch.Source, t *model.Type) object {
+func requiredFields(u *example.Source, t *model.Type) object {
 	o := object{}
 	if u.Resource != nil {
 		o = object{"apiVersion": u.Resource.GroupVersion.String(), "kind": u.Resource.Kind, "metadata": object{"name": "example"}}
@@ -59,7 +59,7 @@ func requiredFields(u *valuesearch.Source, t *model.Type) object {
 }
 
 // completed returns an object with what its rules and its least size ask for. Most often that is one more field.
-func completed(u *valuesearch.Source, o object, t *model.Type) any {
+func completed(u *example.Source, o object, t *model.Type) any {
 	if u.Validate(o).Admitted() {
 		return o
 	}
@@ -73,7 +73,7 @@ func completed(u *valuesearch.Source, o object, t *model.Type) any {
 		if list, isList := value.([]any); isList && len(list) == 0 && e.Child.Items != nil {
 			value = oneItem(e.Child, e.Name, typeAt(t, e.Name))
 		}
-		if with := valuesearch.With(o, e.Name, value); u.Validate(with).Admitted() {
+		if with := example.With(o, e.Name, value); u.Validate(with).Admitted() {
 			return with
 		}
 	}
@@ -83,7 +83,7 @@ func completed(u *valuesearch.Source, o object, t *model.Type) any {
 	return u.Example(0)
 }
 
-func oneItem(list *valuesearch.Source, name string, t *model.Type) []any {
+func oneItem(list *example.Source, name string, t *model.Type) []any {
 	return []any{plausible(list.Edge(schema.Step{Kind: schema.ItemsStep}).Child, strings.TrimSuffix(name, "s"), typeAt(t, ""))}
 }
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/celrule"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/kube/celrule"
 )
 
 // transition returns the tree of a rule that the server evaluates only on an update, or nil for any other.

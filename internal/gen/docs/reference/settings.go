@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/config"
+	"github.com/crdwright/crdwright/internal/api/knowntype"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen/docs/prose"
-	"github.com/crdwright/crdwright/internal/gotype"
+	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/kube"
-	"github.com/crdwright/crdwright/internal/model"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // settings apply the configuration: what is hidden, and what is documented elsewhere.
@@ -148,7 +148,7 @@ func (s *settings) builtinURL(name, version, group string) string {
 }
 
 func (s *settings) objectMeta() *Named {
-	return &Named{ID: gotype.ObjectMeta, Name: "ObjectMeta", Package: metaPackage, URL: s.builtinURL("ObjectMeta", "v1", "meta")}
+	return &Named{ID: knowntype.ObjectMeta, Name: "ObjectMeta", Package: metaPackage, URL: s.builtinURL("ObjectMeta", "v1", "meta")}
 }
 
 func expandURL(url, pkg, name string) string {

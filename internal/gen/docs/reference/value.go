@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 	"github.com/crdwright/crdwright/internal/gen/docs/prose"
-	"github.com/crdwright/crdwright/internal/jsonval"
-	"github.com/crdwright/crdwright/internal/model"
-	"github.com/crdwright/crdwright/internal/schema"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // value describes a schema. Its Go type and field are nil if they are not known.

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 
 	"github.com/crdwright/crdwright/internal/api/fromfile"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/schema"
 )
 
 func main() {

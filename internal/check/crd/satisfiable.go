@@ -1,0 +1,138 @@
+package crd
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/analysis/prove/automaton"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/kube"
+)
+
+// checkSatisfiable warns about keywords that together admit no value. A least that is above its most is found when the schema is derived.
+func (c *nodeChecker) checkSatisfiable(l location) []diag.Diagnostic {
+	n := l.node
+	if ds := checkEnum(l); ds != nil {
+		return ds
+	}
+	why, defs := c.contradiction(n)
+	for _, def := range defs {
+		if at, marked := n.Origin.Marked(def.Keyword); marked {
+			return []diag.Diagnostic{diag.Warnf(at, "bounds", "no value of %s can pass: %s", l.name(), why).WithHint("correct or remove %s", def.Short())}
+		}
+	}
+	return nil
+}
+
+// checkEnum asks the server's validation about each value of an enum.
+func checkEnum(l location) []diag.Diagnostic {
+	n := *l.node
+	at, marked := n.Origin.Marked(marker.Enum.Keyword)
+	isConstrained := n.Pattern != "" || len(n.AllOf) > 0 || n.MinLength != nil || n.MaxLength != nil ||
+		n.Minimum != nil || n.Maximum != nil || n.MultipleOf != nil || n.Format != "" && n.Type == schema.String
+	if len(n.Enum) == 0 || !isConstrained {
+		return nil
+	}
+	n.Rules, n.Default = nil, nil
+	validator, err := kube.NewValueValidator(&n)
+	if err != nil {
+		return nil
+	}
+	var refused []string
+	var reason string
+	for _, v := range n.Enum {
+		refusals := validator.Validate(kube.Unstructured(v)).Refusals
+		// A value of the wrong kind, and a pattern that does not compile, have warnings of their own.
+		if len(refusals) > 0 && !strings.Contains(refusals[0].Error(), "must be of type "+n.Type) && !strings.Contains(refusals[0].Error(), "pattern is invalid") {
+			refused, reason = append(refused, v.String()), refusals[0].Error()
+		}
+	}
+	// A field may well narrow the enum of its type with another keyword.
+	if len(refused) < len(n.Enum) {
+		return nil
+	}
+	if !marked {
+		at = l.owner.At
+	}
+	if reason = strings.TrimSpace(strings.Replace(reason, "in body", "", 1)); strings.HasPrefix(reason, "should match") {
+		reason = "should match its pattern"
+	}
+	return []diag.Diagnostic{diag.Warnf(at, "bounds", "no value of %s can pass: each one of its enum is refused, as %s %s", l.name(), refused[len(refused)-1], reason).
+		WithHint("correct the Enum, or the keyword that refuses its values")}
+}
+
+// contradiction says why no value meets a schema, and which markers may be to blame. It returns none if one may.
+func (c *nodeChecker) contradiction(n *schema.Node) (why string, blamed []*marker.Def) {
+	isClosed := n.Type == schema.Object && n.AdditionalProperties == nil && !n.PreserveUnknownFields && !n.EmbeddedResource
+	switch {
+	case n.MultipleOf != nil && *n.MultipleOf <= 0:
+		return "multipleOf must be above 0", []*marker.Def{marker.MultipleOf}
+	case n.Type == schema.Integer && !hasInteger(n):
+		return "no integer meets its bounds", []*marker.Def{marker.MultipleOf, marker.ExclusiveMinimum, marker.ExclusiveMaximum}
+	case n.MaxProperties != nil && int(*n.MaxProperties) < len(n.Required):
+		return fmt.Sprintf("it requires %s, and may have %d", diag.Count(len(n.Required), "key"), *n.MaxProperties), []*marker.Def{marker.MaxProperties}
+	case isClosed && n.MinProperties != nil && int(*n.MinProperties) > len(n.Properties):
+		return fmt.Sprintf("it has %s, and needs %d", diag.Count(len(n.Properties), "field"), *n.MinProperties), []*marker.Def{marker.MinProperties}
+	case n.ListType == "set" && n.MinItems != nil && n.Items != nil && len(n.Items.Enum) > 0 && int(*n.MinItems) > len(n.Items.Enum):
+		return fmt.Sprintf("it needs %d different items, and their enum has %d", *n.MinItems, len(n.Items.Enum)), []*marker.Def{marker.MinItems}
+	case n.Type != schema.String:
+	case n.MinLength != nil && n.MaxLength != nil && *n.MinLength > *n.MaxLength:
+		if !n.Origin.Stated(marker.MaxLength.Keyword) {
+			return fmt.Sprintf("its Go type takes at most %d characters", *n.MaxLength), []*marker.Def{marker.MinLength}
+		}
+	default:
+		return c.patternContradiction(n)
+	}
+	return "", nil
+}
+
+// patternContradiction is contradiction for the patterns and the lengths of a string.
+func (c *nodeChecker) patternContradiction(n *schema.Node) (why string, blamed []*marker.Def) {
+	blamed = []*marker.Def{marker.MaxLength, marker.MinLength, marker.Pattern}
+	q := automaton.Query{MinLength: *cmp.Or(n.MinLength, new(int64(0))), MaxLength: *cmp.Or(n.MaxLength, new(int64(-1)))}
+	for _, part := range append([]*schema.Node{n}, n.AllOf...) {
+		if part.Pattern != "" {
+			q.Match = append(q.Match, part.Pattern)
+		}
+	}
+	if len(q.Match) == 0 || !slices.ContainsFunc(blamed, func(def *marker.Def) bool { return n.Origin.Stated(def.Keyword) }) || c.hasString(q) {
+		return "", nil
+	}
+	switch unbounded := (automaton.Query{Match: q.Match, MaxLength: -1}); {
+	case c.hasString(unbounded):
+		return "no string of a length that it admits matches its pattern", blamed
+	case len(q.Match) > 1:
+		return "no string matches both its Pattern and that of its type", []*marker.Def{marker.Pattern}
+	}
+	return "no string matches its pattern", []*marker.Def{marker.Pattern}
+}
+
+// hasString reports false only if it is sure that no string fits a query.
+func (c *nodeChecker) hasString(q automaton.Query) bool {
+	_, err := c.strings.Find(q)
+	return !errors.Is(err, automaton.ErrNone)
+}
+
+// hasInteger reports false if the bounds leave room for a number, but not for a whole multiple.
+func hasInteger(n *schema.Node) bool {
+	if n.Minimum == nil || n.Maximum == nil || *n.Minimum > *n.Maximum || *n.Minimum == *n.Maximum && (n.ExclusiveMinimum || n.ExclusiveMaximum) {
+		return true
+	}
+	least, most, step := *n.Minimum, *n.Maximum, 1.0
+	if n.ExclusiveMinimum {
+		least++
+	}
+	if n.ExclusiveMaximum {
+		most--
+	}
+	if n.MultipleOf != nil {
+		step = *n.MultipleOf
+	}
+	return math.Ceil(least/step)*step <= most
+}

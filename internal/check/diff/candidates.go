@@ -1,0 +1,179 @@
+package diff
+
+import (
+	"iter"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/crdwright/crdwright/internal/analysis/example"
+	"github.com/crdwright/crdwright/internal/analysis/prove"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/kube"
+)
+
+// candidates yields values for the end of the route, the likeliest first.
+func (a *attempt) candidates() iter.Seq[any] {
+	source := a.source()
+	switch {
+	case a.values != nil:
+		return slices.Values(a.values)
+	case a.duplicate:
+		return slices.Values(a.duplicates())
+	case a.pruned == nil && a.constraint == nil:
+		return slices.Values([]any{realise(source, &prove.Sketch{Size: -1}, nil)})
+	}
+	sketch, steering := a.answer.Sketch, a.route.old()
+	if a.pruned != nil {
+		sketch = &prove.Sketch{Size: -1, Fields: map[string]*prove.Sketch{a.prunedKey(): {Size: -1}}}
+	} else {
+		steering = a.constraint.Schema
+	}
+	return func(yield func(any) bool) {
+		start := []any{realise(source, sketch, nil)}
+		if a.answer.Stored != nil {
+			start = slices.Insert(start, 0, realise(source, a.answer.Stored, nil))
+		}
+		for _, value := range start {
+			if !yield(value) {
+				return
+			}
+		}
+		if source == nil {
+			slices.Values(example.EveryKind())(yield)
+			return
+		}
+		if text, ok := start[len(start)-1].(string); ok {
+			start = append(start, stretched(source.Examples(), utf8.RuneCountInString(text))...)
+		} else if sketch.Size > maxEditedSize {
+			// No small edit gets there from elsewhere, and each edit of this one would take as long to check.
+			return
+		}
+		steered := source.Steered(steering)
+		steered.Around(slices.Concat(start, source.Examples(), steered.Admitted()))(yield)
+	}
+}
+
+// stretched pads strings to a length, since the prover knows nothing of the formats that they have.
+func stretched(examples []any, length int) (texts []any) {
+	for _, example := range examples {
+		text, _ := example.(string)
+		if more := length - utf8.RuneCountInString(text); text != "" && more > 0 {
+			texts = append(texts, text+strings.Repeat("a", more), strings.Repeat("a", more)+text, strings.Repeat("0", more)+text, text+strings.Repeat("a", more+3-(length+3)%4))
+			if before, after, ok := strings.Cut(text, "."); ok {
+				texts = append(texts, before+"."+strings.Repeat("0", more)+after)
+			}
+		}
+	}
+	return texts
+}
+
+// duplicates returns lists that hold an item twice, or two items that differ in nothing but one field that is no new key.
+func (a *attempt) duplicates() (lists []any) {
+	edge := a.source().Edge(schema.Step{Kind: schema.ItemsStep})
+	if edge == nil {
+		return nil
+	}
+	base, _ := a.source().Example(0).([]any)
+	rest, items := base[min(len(base), 2):], edge.Child
+	for _, item := range items.Examples() {
+		lists = append(lists, append([]any{item, item}, rest...))
+	}
+	for _, e := range items.Edges {
+		if e.Kind == schema.KeyStep && !slices.Contains(a.route.new().ListMapKeys, e.Name) {
+			values := e.Child.Series(2, nil)
+			lists = append(lists, append([]any{e.Put(items.Example(0), values[0]), e.Put(items.Example(0), values[1])}, rest...))
+		}
+	}
+	return lists
+}
+
+// The most items or members of a list or a map in an example, and in one that is edited further.
+const (
+	maxSize       = 100_001
+	maxEditedSize = 64
+)
+
+// realise returns a value that follows a sketch, and elsewhere is like base or else like the source's example. The source may be nil.
+func realise(source *example.Source, sketch *prove.Sketch, base any) any {
+	if sketch.Scalar != nil {
+		return kube.Unstructured(*sketch.Scalar)
+	}
+	if base == nil && source != nil {
+		base = source.Example(0)
+	}
+	if list, ok := base.([]any); ok {
+		return realiseList(source, sketch, list)
+	}
+	o, isObject := base.(object)
+	if !isObject && len(sketch.Fields) == 0 && base == nil {
+		return "a"
+	} else if !isObject && len(sketch.Fields) == 0 {
+		return base
+	}
+	o = maps.Collect(maps.All(o))
+	for _, name := range sortedKeys(sketch.Fields) {
+		if field := sketch.Fields[name]; field == nil {
+			delete(o, name)
+		} else {
+			o[name] = realise(childOf(source, schema.Key(name)), field, o[name])
+		}
+	}
+	for i, element := range sketch.Elements {
+		o[entryKey(i)] = realise(childOf(source, schema.Step{Kind: schema.ValuesStep}), element, nil)
+	}
+	if source != nil && sketch.Size <= maxSize {
+		fill(o, source, sketch)
+	}
+	return o
+}
+
+func childOf(source *example.Source, step schema.Step) *example.Source {
+	if e := source.Edge(step); e != nil {
+		return e.Child
+	}
+	return nil
+}
+
+func entryKey(i int) string {
+	if i == 0 {
+		return "a"
+	}
+	return "a" + strconv.Itoa(i)
+}
+
+// fill adds members to an object until it has the sketch's size.
+func fill(o object, source *example.Source, sketch *prove.Sketch) {
+	for _, e := range source.Edges {
+		_, isSketched := sketch.Fields[e.Name]
+		if int64(len(o)) < sketch.Size && e.Kind == schema.KeyStep && !isSketched && o[e.Name] == nil {
+			o[e.Name] = e.Child.Example(0)
+		}
+	}
+	if prove.Child(source.Schema, schema.Step{Kind: schema.ValuesStep}) == nil {
+		return
+	}
+	for i := 0; int64(len(o)) < sketch.Size; i++ {
+		if o[entryKey(i)] == nil {
+			o[entryKey(i)] = realise(childOf(source, schema.Step{Kind: schema.ValuesStep}), &prove.Sketch{Size: -1}, nil)
+		}
+	}
+}
+
+func realiseList(source *example.Source, sketch *prove.Sketch, base []any) []any {
+	items := childOf(source, schema.Step{Kind: schema.ItemsStep})
+	size := int(sketch.Size)
+	if sketch.Size < 0 || sketch.Size > maxSize {
+		size = len(base)
+	}
+	if items == nil {
+		return base
+	}
+	list := append([]any{}, items.Series(max(size, len(sketch.Elements)), source.Schema.ListMapKeys)...)
+	for i, element := range sketch.Elements {
+		list[i] = realise(items, element, list[i])
+	}
+	return list
+}

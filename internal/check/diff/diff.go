@@ -1,0 +1,144 @@
+// Package diff says whether a new release of an API breaks the users of an old one.
+//
+// Take a field whose pattern goes from ^[a-z]+$ to ^[a-z]{1,8}$, in a type that three kinds use:
+//
+//  1. The two schemas are walked side by side. Each constraint that is new is a question for package prove: does the old schema imply it?
+//  2. A proof makes the change safe. Here there is none, but a sketch of a value: "aaaaaaaaa".
+//  3. The three occurrences have one cause, and become one finding.
+//  4. The value is put into a whole object, which is repaired until the API server's code admits it under the old CRD, and then shrunk.
+//     If that code refuses it under the new CRD, the change is breaking. If no such object turns up, it is undecided.
+package diff
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/analysis/prove"
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/parallel"
+	"github.com/crdwright/crdwright/internal/project/config"
+)
+
+// A Release is an earlier state of the API.
+type Release struct {
+	Name string
+	API  *api.API
+	// Relocate returns a position in the release as it is to be shown. It may be nil.
+	Relocate func(diag.Range) diag.Range
+}
+
+// Options are the input of a comparison, besides the APIs.
+type Options struct {
+	config.Diff
+	// Conversions are those of the configuration, which a kind from a file does not know of.
+	Conversions config.Conversions
+	// OLM asks for what OLM v1 would block, in place of what breaks users.
+	OLM bool
+	// Kubernetes is the oldest server that must take the new CRDs. Objects are validated as the newest does.
+	Kubernetes kube.Version
+	// Accepts reports whether the user has accepted a finding. It may be nil.
+	Accepts func(diag.Diagnostic) bool
+}
+
+// A Report is the result of a comparison.
+type Report struct {
+	// Findings has the worst first. Additions are the new kinds, versions, fields and features.
+	Findings, Additions []*Finding
+	// Against names the releases. Kinds and Versions count what both sides have.
+	Against         []string
+	Kinds, Versions int
+	// Unchecked says what was not compared.
+	Unchecked   []string
+	olm, fromGo bool
+}
+
+type comparison struct {
+	Options
+	prover prove.Prover
+	// goTypes are those of the new API, or nil.
+	goTypes api.GoTypes
+}
+
+// Compare holds an API against its releases, the newest first. Each kind is compared with the first release that has it;
+// the older ones tell which versions clusters may have stored. It fails if the API server could not use a schema that has changed.
+func Compare(releases []Release, updated *api.API, o Options) (*Report, []diag.Diagnostic) {
+	c := &comparison{Options: o, goTypes: updated.Go}
+	r := &Report{olm: o.OLM}
+	for _, release := range releases {
+		r.Against = append(r.Against, release.Name)
+	}
+	pairs, foreign := withoutForeignKinds(c.pairKinds(releases, updated), updated)
+	if len(foreign) > 0 {
+		r.Unchecked = append(r.Unchecked, "the cluster's kinds of other groups are not compared: "+brief(strings.Join(foreign, ", ")))
+	}
+	parallel.Each(pairs, (*kindPair).compare)
+	c.findRefusedCRDs(pairs)
+	var occurrences []*occurrence
+	for _, p := range pairs {
+		if occurrences = append(occurrences, p.found...); p.old != nil && p.new != nil {
+			r.Kinds, r.Versions = r.Kinds+1, r.Versions+len(p.versions)
+		}
+	}
+	if old := releases[0]; !o.OLM && old.API.Go != nil && updated.Go != nil {
+		occurrences, r.fromGo = append(occurrences, compareGo(old, updated, occurrences)...), true
+	} else if !o.OLM && (old.API.Go != nil || updated.Go != nil) {
+		r.Unchecked = append(r.Unchecked, "Go importers are not checked, since only one side has Go types")
+	}
+	for _, findings := range parallel.Map(c.group(occurrences), c.conclude) {
+		for _, f := range findings {
+			if isAddition(f.Name) {
+				r.Additions = append(r.Additions, f)
+			} else {
+				r.Findings = append(r.Findings, f)
+			}
+		}
+	}
+	r.Findings = mergeGoFindings(r.Findings)
+	slices.SortStableFunc(r.Findings, func(a, b *Finding) int { return cmp.Or(a.rank()-b.rank(), comparePlaces(a.Place, b.Place)) })
+	slices.SortStableFunc(r.Additions, func(a, b *Finding) int { return comparePlaces(a.Place, b.Place) })
+	var problems []diag.Diagnostic
+	for _, p := range pairs {
+		for _, v := range p.versions {
+			problems = append(problems, v.problems...)
+		}
+	}
+	return r, problems
+}
+
+func isAddition(name string) bool {
+	return slices.Contains([]string{nameKindAdded, nameVersionAdded, nameFieldAdded, nameFeatureAdded, nameVersionDeprecated}, name)
+}
+
+// rank orders findings by their verdict, and then by who is hurt.
+func (f *Finding) rank() int {
+	rank := 100 * slices.Index([]Verdict{Breaking, Undecided, Safe}, f.Verdict)
+	if f.Excuse != "" {
+		rank += 50
+	}
+	if len(f.Affects) == 0 {
+		return rank + 10
+	}
+	return rank + slices.Index([]Party{Upgrade, Stored, Writers, Readers, Importers}, f.Affects[0])
+}
+
+func comparePlaces(a, b Place) int {
+	return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind), compareVersionNames(b.Version, a.Version), cmp.Compare(a.Path, b.Path))
+}
+
+// Count returns how many findings have a verdict and no excuse.
+func (r *Report) Count(v Verdict) (n int) {
+	for _, f := range r.Findings {
+		if f.Verdict == v && f.Excuse == "" {
+			n++
+		}
+	}
+	return n
+}
+
+// Checks reports whether the comparison looked for the findings of a name.
+func (r *Report) Checks(name string) bool {
+	return (r.olm == (name == nameOLM) || name == nameRefused) && (name != nameGoAPI || r.fromGo)
+}

@@ -1,0 +1,346 @@
+package diff
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/crdwright/crdwright/internal/analysis/example"
+	"github.com/crdwright/crdwright/internal/analysis/prove"
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/kube"
+)
+
+// A trial says what kind of value would show a change. With none of its first four fields set, any value would.
+type trial struct {
+	// constraint asks for a value that breaks it, and that decoder reads. The prover's answer is the first guess.
+	constraint *prove.Constraint
+	// pruned asks for an object with a member at this step.
+	pruned *schema.Step
+	// duplicate asks for a list with two items that the new list type takes for one.
+	duplicate bool
+	// values are to be tried as they are.
+	values []any
+
+	answer  prove.Answer
+	decoder string
+}
+
+// A witness is an example of a break: a whole object, and for a transition rule the stored one that it replaces.
+type witness struct{ object, stored object }
+
+// The limits of one search for an example.
+const (
+	maxCandidates = 1500
+	// maxPartners bounds the values that are paired for a transition rule.
+	maxPartners = 40
+	// maxEmbeddings bounds the values for which a whole object is sought.
+	maxEmbeddings = 6
+	// maxShrunkBytes bounds the sum of the smaller objects that are tried.
+	maxShrunkBytes = 100_000
+)
+
+// A searcher looks for examples in one version of a kind.
+type searcher struct {
+	old, new *kube.Validator
+	root     *example.Source
+}
+
+// search returns the version's searcher. It is nil if the API server could not use one of the schemas.
+func (v *versionPair) search() *searcher {
+	if v.searcher != nil || v.problems != nil {
+		return v.searcher
+	}
+	compile := func(k *api.Kind, version api.Version, at diag.Range) *kube.Validator {
+		// Without the status subresource, one update stands for a write of the object and one of its status.
+		version.Schema = v.validatedSchema(&version)
+		version.Subresources = &api.Subresources{Scale: scaleOf(&version)}
+		validator, err := kube.NewValidator(k, &version)
+		if err != nil {
+			v.problems = append(v.problems, diag.Errorf(at, "crd", "the API server would refuse the schema of %s: %v", k.GVK(&version), err).
+				WithHint("correct the schema; only two that can be installed can be compared"))
+		}
+		return validator
+	}
+	// A kind that has another name is refused for that alone.
+	renamed := *v.kind.new
+	renamed.Names = v.kind.old.Names
+	s := &searcher{old: compile(v.kind.old, *v.old, v.kind.release.position(v.old.At)), new: compile(&renamed, *v.new, v.new.At)}
+	if v.problems == nil {
+		s.root, v.searcher = example.ForKind(s.old.Values(), v.kind.old.GVK(v.old)), s
+	}
+	return v.searcher
+}
+
+// An attempt is the search for one trial at one route.
+type attempt struct {
+	*searcher
+	*trial
+	route route
+	// edges follow the route. sources has one more, and is nil from where the old schema ends.
+	edges   []*example.Edge
+	sources []*example.Source
+	// isolated makes the trial's constraint and no other.
+	isolated   *kube.ValueValidator
+	embeddings int
+}
+
+// find returns a minimal example, or nil. whole may be a sketch of an object to try first.
+func (s *searcher) find(r route, t *trial, whole *prove.Sketch) *witness {
+	if s == nil {
+		return nil
+	}
+	a := &attempt{searcher: s, trial: t, route: r, sources: []*example.Source{s.root}}
+	for i, step := range r.path {
+		e := a.sources[i].Edge(step)
+		if e == nil {
+			e = &example.Edge{Step: step}
+		}
+		if step.Kind == schema.ValuesStep {
+			if key := unusedKey(r.olds[i], r.news[i]); key != e.Name {
+				e = &example.Edge{Step: schema.Step{Kind: step.Kind, Name: key}, Child: e.Child}
+			}
+		}
+		a.edges, a.sources = append(a.edges, e), append(a.sources, e.Child)
+	}
+	if t.constraint != nil {
+		var err error
+		if a.isolated, err = kube.NewValueValidator(t.constraint.Isolate(r.new())); err != nil {
+			return nil
+		}
+	}
+	e := a.run(whole)
+	if e != nil {
+		a.shrink(e)
+	}
+	return e
+}
+
+// shrink drops members and items from an example for as long as it shows the change.
+func (a *attempt) shrink(e *witness) {
+	// An example may have ten thousand items, so the budget is in bytes.
+	tries := maxShrunkBytes / len(example.Encode(e.object))
+	shows := func(smaller witness) bool {
+		tries--
+		return tries >= 0 && a.shows(&smaller)
+	}
+	shrinkObject := func() {
+		e.object = example.Shrink(e.object, func(o object) bool { return shows(witness{o, e.stored}) })
+	}
+	if shrinkObject(); e.stored != nil {
+		e.stored = example.Shrink(e.stored, func(o object) bool { return shows(witness{e.object, o}) })
+		shrinkObject()
+	}
+}
+
+// unusedKey returns a key that is no property of the schemas.
+func unusedKey(old, updated *schema.Node) string {
+	key := "a"
+	for old.Property(key) != nil || updated.Property(key) != nil {
+		key += "a"
+	}
+	return key
+}
+
+func (a *attempt) source() *example.Source { return a.sources[len(a.edges)] }
+
+func (a *attempt) run(whole *prove.Sketch) *witness {
+	if whole != nil {
+		if o, _ := realise(a.root, whole, nil).(object); a.shows(&witness{object: o}) {
+			return &witness{object: o}
+		}
+	}
+	if sketch := a.answer.Sketch; sketch != nil && sketch.Size > maxEditedSize && a.source() != nil {
+		// A long list is slow to validate, so it takes the place of a short one in an object that is repaired already.
+		o, _ := replace(a.embed(a.source().Example(0)), a.edges, realise(a.source(), sketch, nil)).(object)
+		if a.shows(&witness{object: o}) {
+			return &witness{object: o}
+		}
+	}
+	isTransition := a.constraint != nil && a.constraint.IsTransition()
+	var partners []any
+	for value := range limited(a.candidates(), maxCandidates) {
+		if a.embeddings >= maxEmbeddings {
+			break
+		}
+		if source := a.source(); source != nil && value != nil && !source.Validate(value).Admitted() || !a.decodes(value) {
+			continue
+		}
+		if e := a.try(value, nil); e != nil {
+			return e
+		}
+		if !isTransition || len(partners) >= maxPartners && a.constraint.AppliesOnCreate() {
+			continue
+		}
+		// Once there are enough partners, further values meet only the first few.
+		others := partners[:min(len(partners), 4)]
+		if len(partners) < maxPartners {
+			partners = append(partners, value)
+			others = partners
+		}
+		for _, other := range others {
+			if e := cmp.Or(a.try(value, other), a.try(other, value)); e != nil {
+				return e
+			}
+		}
+	}
+	return nil
+}
+
+func limited(values iter.Seq[any], most int) iter.Seq[any] {
+	return func(yield func(any) bool) {
+		values(func(value any) bool {
+			most--
+			return most >= 0 && yield(value)
+		})
+	}
+}
+
+func (a *attempt) decodes(value any) bool {
+	return a.decoder == "" || prove.Decodes(a.decoder, a.route.old(), toJSON(value))
+}
+
+// try puts a value into a whole object, and returns that if it shows the change. stored is nil for a new object.
+func (a *attempt) try(value, stored any) *witness {
+	if a.embeddings >= maxEmbeddings || !a.isRefused(value, stored) {
+		return nil
+	}
+	if source := a.source(); stored != nil && source != nil && !source.RulesAdmitUpdate(source.Validate(value).Stored, source.Validate(stored).Stored) {
+		return nil
+	}
+	a.embeddings++
+	e := &witness{object: a.embed(value)}
+	if e.object == nil {
+		return nil
+	}
+	if stored != nil {
+		e.stored, _ = replace(e.object, a.edges, stored).(object)
+	}
+	if !a.shows(e) {
+		return nil
+	}
+	return e
+}
+
+// isRefused reports whether a value at the end of the route is what the trial asks for.
+func (a *attempt) isRefused(value, stored any) bool {
+	switch {
+	case a.pruned != nil:
+		o, _ := value.(object)
+		_, has := o[a.prunedKey()]
+		return has
+	case a.duplicate:
+		list, _ := value.([]any)
+		return len(list) > 1
+	case a.constraint == nil:
+		return a.values == nil || slices.ContainsFunc(a.values, func(v any) bool { return example.Encode(v) == example.Encode(value) })
+	case stored == nil:
+		return !a.isolated.Validate(value).Admitted()
+	}
+	return !a.isolated.RulesAdmitUpdate(a.isolated.Validate(value).Stored, a.isolated.Validate(stored).Stored)
+}
+
+func (a *attempt) prunedKey() string {
+	if a.pruned.Kind == schema.KeyStep {
+		return a.pruned.Name
+	}
+	return unusedKey(a.route.old(), a.route.new())
+}
+
+// embed returns a whole object that the old schema admits, with a value at the end of the route, or nil.
+func (a *attempt) embed(value any) object {
+	described := len(a.edges)
+	for a.sources[described] == nil {
+		described--
+	}
+	if described < len(a.edges) {
+		value = replace(a.sources[described].Example(0), a.edges[described:], value)
+	}
+	for i := described - 1; i >= 0; i-- {
+		var ok bool
+		if value, ok = a.sources[i].Repair(a.edges[i].Put(a.sources[i].Example(0), value), a.edges[i:described]); !ok {
+			return nil
+		}
+	}
+	whole, _ := value.(object)
+	return whole
+}
+
+// replace returns a value with another at the end of the edges.
+func replace(in any, edges []*example.Edge, value any) any {
+	if len(edges) == 0 {
+		return value
+	}
+	child, _ := edges[0].Get(in)
+	return edges[0].Put(in, replace(child, edges[1:], value))
+}
+
+func (a *attempt) valueIn(whole object) (value any, ok bool) {
+	if whole == nil {
+		return nil, false
+	}
+	value = whole
+	for _, e := range a.edges {
+		if value, ok = e.Get(value); !ok {
+			return nil, false
+		}
+	}
+	return value, true
+}
+
+// shows reports whether the server admits an example under the old CRD, and refuses it under the new one for the trial's reason.
+func (a *attempt) shows(e *witness) bool {
+	value, ok := a.valueIn(e.object)
+	stored, hasStored := a.valueIn(e.stored)
+	if !ok || hasStored != (e.stored != nil) || !a.isRefused(value, stored) || !a.decodes(value) {
+		return false
+	}
+	isValid := func(v kube.Verdict) bool { return v.Admitted() && len(v.Unknown) == 0 }
+	object := toJSON(e.object)
+	if e.stored != nil {
+		before := toJSON(e.stored)
+		return isValid(a.old.Create(before)) && isValid(a.old.Update(object, before)) && !a.new.Update(object, before).Admitted()
+	}
+	if !isValid(a.old.Create(object)) {
+		return false
+	}
+	verdict := a.new.Create(object)
+	switch {
+	case a.pruned != nil:
+		return len(verdict.Unknown) > 0 || a.pruned.Kind == schema.ValuesStep && !verdict.Admitted()
+	case a.duplicate:
+		return slices.ContainsFunc(verdict.Problems, func(p kube.Problem) bool { return p.Reason == kube.Duplicate })
+	}
+	return !verdict.Admitted()
+}
+
+// isRatcheted reports whether the new CRD lets an update pass over the refused value at the end of a route, in a stored object.
+// The object may also show other changes, whose refusals lie off the route.
+func (s *searcher) isRatcheted(stored object, r route) bool {
+	metadata, _ := stored["metadata"].(object)
+	labelled := example.With(stored, "metadata", example.With(metadata, "labels", object{"a": "a"}))
+	return !slices.ContainsFunc(s.new.Update(toJSON(labelled), toJSON(stored)).Problems, func(p kube.Problem) bool {
+		n := min(len(p.Path), len(r.path))
+		return slices.EqualFunc(p.Path[:n], r.path[:n], func(key string, step schema.Step) bool { return step.Kind != schema.KeyStep || step.Name == key })
+	})
+}
+
+// ratchetPath returns the path of what an update must leave alone: the value, or a list around it whose items have no keys.
+func ratchetPath(r route) string {
+	end := len(r.path)
+	for i, step := range slices.Backward(r.path) {
+		if step.Kind == schema.ItemsStep && r.news[i].ListType != "map" {
+			end = i
+		}
+	}
+	return cmp.Or(r.path[:end].String(), ".")
+}
+
+func toJSON(value any) jsonval.Value {
+	// What Encode writes is JSON.
+	parsed, _ := jsonval.Parse([]byte(example.Encode(value)))
+	return parsed
+}

@@ -1,0 +1,165 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/crdwright/crdwright/internal/analysis/prove"
+	"github.com/crdwright/crdwright/internal/diag"
+)
+
+// group returns the occurrences of each cause, apart by their excuse. The one with the shortest path comes first.
+func (c *comparison) group(occurrences []*occurrence) (groups [][]*occurrence) {
+	slices.SortStableFunc(occurrences, func(a, b *occurrence) int {
+		return cmp.Or(len(a.route.path)-len(b.route.path), compareVersionNames(b.Version, a.Version), comparePlaces(a.Place, b.Place))
+	})
+	for _, group := range groupBy(occurrences, func(o *occurrence) string { return o.name + string(o.verdict) + o.cause }) {
+		if group[0].verdict != Safe {
+			c.excuse(group)
+		}
+		groups = append(groups, groupBy(group, func(o *occurrence) string { return string(o.excuse) })...)
+	}
+	return groups
+}
+
+func groupBy(occurrences []*occurrence, key func(*occurrence) string) (groups [][]*occurrence) {
+	index := map[string]int{}
+	for _, o := range occurrences {
+		k := key(o)
+		if _, ok := index[k]; !ok {
+			index[k], groups = len(groups), append(groups, nil)
+		}
+		groups[index[k]] = append(groups[index[k]], o)
+	}
+	return groups
+}
+
+// excuse marks the occurrences of one cause that do not fail the run. An accept entry that names one of
+// the cause's paths stands for all of them, but only within the kind and the version that it names.
+func (c *comparison) excuse(group []*occurrence) {
+	var paths []string
+	for _, o := range group {
+		paths = append(paths, o.Path)
+	}
+	slices.Sort(paths)
+	paths = slices.Compact(paths)
+	for _, o := range group {
+		accepts := func(path string) bool {
+			return c.Accepts(diag.Diagnostic{Range: o.at, Name: o.name, About: diag.About{Group: o.Group, Version: o.Version, Kind: o.Kind, Path: path}})
+		}
+		versions := o.versionNames
+		if versions == nil {
+			versions = []string{o.Version}
+		}
+		// No promise about a version helps a cluster that cannot be upgraded.
+		onlyAlpha := !slices.Contains(o.affects, Upgrade) && !slices.ContainsFunc(versions, func(name string) bool { return !isAlpha(name) })
+		if c.Accepts != nil && (accepts(o.Path) || slices.ContainsFunc(paths[:min(len(paths), maxSharedPaths)], accepts)) {
+			o.excuse = Accepted
+		} else if c.AlphaMayBreak && onlyAlpha {
+			o.excuse = Alpha
+		}
+	}
+}
+
+// maxSharedPaths bounds the paths of a cause that are tried for each of its occurrences.
+const maxSharedPaths = 256
+
+// routesPerCause is how many occurrences of a cause are searched for an example.
+const routesPerCause = 4
+
+// conclude gives a cause its verdict. It returns two findings if the schemas around some occurrences make those safe.
+func (c *comparison) conclude(group []*occurrence) []*Finding {
+	first := group[0]
+	if len(first.trials) == 0 {
+		return []*Finding{newFinding(first, group)}
+	}
+	if f := exemplify(first, group, nil); f != nil {
+		return []*Finding{f}
+	}
+	var findings []*Finding
+	var open, harmless []*occurrence
+	var sketches [][]*prove.Sketch
+	for _, o := range group {
+		if sketch, proved := c.proveFromRoot(o); proved && o.verdict == Undecided {
+			harmless = append(harmless, o)
+		} else {
+			open, sketches = append(open, o), append(sketches, sketch)
+		}
+	}
+	if harmless != nil {
+		f := newFinding(harmless[0], harmless)
+		f.Name, f.Verdict, f.Affects, f.Excuse = nameImplied, Safe, nil, ""
+		f.Message += ", but the old schemas around it asked as much"
+		findings = append(findings, f)
+	}
+	for i, o := range open[:min(len(open), routesPerCause)] {
+		if f := exemplify(o, open, sketches[i]); f != nil {
+			return append(findings, f)
+		}
+	}
+	if open == nil {
+		return findings
+	}
+	f := newFinding(open[0], open)
+	if f.Verdict == Undecided {
+		f.Hint = "no proof was found that this is safe, and no object that shows that it is not"
+		if i := slices.IndexFunc(open[0].trials, func(t *trial) bool { return t.answer.Trouble != nil }); i >= 0 {
+			f.Hint += fmt.Sprintf(": %v", open[0].trials[i].answer.Trouble)
+		}
+		f.Hint += "\njudge it yourself, and if it is safe, add an accept entry to crdwright.yaml"
+	}
+	return append(findings, f)
+}
+
+// proveFromRoot asks an occurrence's questions again, with all that the schemas on its path say. It returns a sketch of a whole object for each trial.
+func (c *comparison) proveFromRoot(o *occurrence) (sketches []*prove.Sketch, proved bool) {
+	proved = true
+	for _, t := range o.trials {
+		var answer prove.Answer
+		if t.constraint != nil {
+			answer = c.prover.Prove(prove.Question{Old: o.route.olds[0], New: o.route.news[0], Path: o.route.path, Constraint: *t.constraint, Decoder: t.decoder})
+		}
+		sketches, proved = append(sketches, answer.Sketch), proved && answer.Proved
+	}
+	return sketches, proved
+}
+
+func newFinding(o *occurrence, group []*occurrence) *Finding {
+	f := &Finding{
+		Name: o.name, Verdict: o.verdict, Affects: o.affects, Excuse: o.excuse, Place: o.Place, At: o.at,
+		Message: o.message, Hint: o.hint, goField: o.goField,
+	}
+	for _, other := range group {
+		f.Places = append(f.Places, other.Place)
+	}
+	return f
+}
+
+// exemplify returns a breaking finding with an example at one occurrence, or nil. sketches may be nil.
+func exemplify(o *occurrence, group []*occurrence, sketches []*prove.Sketch) *Finding {
+	o.version.mu.Lock()
+	defer o.version.mu.Unlock()
+	s := o.version.search()
+	for i, t := range o.trials {
+		var whole *prove.Sketch
+		if sketches != nil {
+			whole = sketches[i]
+		}
+		e := s.find(o.route, t, whole)
+		if e == nil {
+			continue
+		}
+		f := newFinding(o, group)
+		f.Verdict, f.Example, f.OldExample = Breaking, e.object, e.stored
+		f.ViaStatus = o.version.old.HasStatus() && (e.object["status"] != nil || e.stored["status"] != nil)
+		if t.duplicate {
+			f.Affects = narrowing
+		}
+		if e.stored == nil && t.pruned == nil && o.name != nameType && slices.Contains(f.Affects, Stored) && s.isRatcheted(e.object, o.route) {
+			f.Ratchet = ratchetPath(o.route)
+		}
+		return f
+	}
+	return nil
+}

@@ -1,0 +1,182 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/analysis/prove"
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/schema"
+)
+
+func (p *kindPair) compareVersions() {
+	for _, old := range p.old.Versions {
+		updated := p.new.Version(old.Name)
+		switch {
+		case updated == nil && p.wasStored(old.Name):
+		case updated == nil && old.Served:
+			p.add(old.Name, p.new.At, breaking(nameVersionRemoved, []Party{Writers, Readers}, "the version is gone, and requests for it fail"))
+		case updated == nil:
+			p.add(old.Name, p.new.At, safe(nameVersionRemoved, nil, "the version is gone, but was neither served nor stored").
+				withHint("if an older release stored it, the upgrade is refused; add that release with --against"))
+		case old.Served && !updated.Served:
+			p.add(old.Name, updated.At, breaking(nameVersionUnserved, []Party{Writers, Readers}, "the version is no longer served, and requests for it fail"))
+		}
+		// A version that is not served still prunes and defaults what is stored in it.
+		if updated != nil && (old.Served && (updated.Served || updated.Storage) || p.wasStored(old.Name)) {
+			p.compareVersion(old, updated)
+		}
+	}
+	p.findRemovedStoredVersions(nameStoredVersion)
+	for _, v := range p.new.Versions {
+		if old := p.old.Version(v.Name); v.Served && (old == nil || !old.Served) {
+			p.add(v.Name, v.At, safe(nameVersionAdded, nil, "is a new version"))
+		}
+	}
+	if old, updated := p.old.StorageVersion(), p.new.StorageVersion(); old != nil && updated != nil && old.Name != updated.Name && p.new.Version(old.Name) != nil {
+		p.add(updated.Name, updated.At, safe(nameStorage, nil, "is now the stored version; objects stay in %s until they are written, and are converted on reading", old.Name))
+	}
+}
+
+func (p *kindPair) findRemovedStoredVersions(findingName string) {
+	for _, name := range sortedKeys(p.storedBy) {
+		if p.new.Version(name) != nil {
+			continue
+		}
+		affects := []Party{Upgrade}
+		if old := p.old.Version(name); old != nil && old.Served {
+			affects = append(affects, Writers, Readers)
+		}
+		p.add(name, p.new.At, breaking(findingName, affects, "the version is gone, but %s stored it, so the API server refuses the upgrade while status.storedVersions lists it", p.storedBy[name]).
+			withHint("keep it with served: false, until every cluster has migrated its objects and taken it out of storedVersions"))
+	}
+}
+
+func (p *kindPair) compareVersion(old, updated *api.Version) {
+	v := &versionPair{kind: p, old: old, new: updated}
+	p.versions = append(p.versions, v)
+	add := func(c *change) { p.add(updated.Name, updated.At, c) }
+	if updated.Deprecated && !old.Deprecated {
+		add(safe(nameVersionDeprecated, nil, "is now deprecated"))
+	}
+	if !old.HasStatus() && updated.HasStatus() {
+		add(breaking(nameSubresource, []Party{Writers}, "has the status subresource now, so a create or an update silently drops the status that it carries"))
+	} else if old.HasStatus() && !updated.HasStatus() {
+		add(breaking(nameSubresource, []Party{Writers}, "has no status subresource any more, so a controller's writes to /status fail"))
+	}
+	for _, path := range missing(old.SelectableFields, updated.SelectableFields) {
+		p.add(updated.Name, updated.At, breaking(nameSelectableField, []Party{Readers}, "is no longer selectable, so a list or a watch with a field selector on it fails")).Path = path
+	}
+	for _, path := range missing(updated.SelectableFields, old.SelectableFields) {
+		add(safe(nameFeatureAdded, nil, "can be selected by %s", path))
+	}
+	compareColumns(old.Columns, updated.Columns, add)
+	if old.Schema == nil || updated.Schema == nil {
+		return
+	}
+	root := route{olds: []*schema.Node{prove.AsResource(v.validatedSchema(old), true)}, news: []*schema.Node{prove.AsResource(v.validatedSchema(updated), true)}}
+	v.compareStatusDefaults(root)
+	v.compareScale(root, add)
+	v.walk(root)
+}
+
+func compareColumns(old, updated []api.Column, add func(*change)) {
+	find := func(columns []api.Column, name string) int {
+		return slices.IndexFunc(columns, func(c api.Column) bool { return strings.EqualFold(c.Name, name) })
+	}
+	const argument = "columns are for people, and no object or client depends on them"
+	for _, c := range old {
+		// Two columns may have one name.
+		if slices.ContainsFunc(updated, func(d api.Column) bool { return strings.EqualFold(c.Name, d.Name) && c.JSONPath == d.JSONPath }) {
+			continue
+		}
+		if i := find(updated, c.Name); i < 0 {
+			add(safe(nameColumn, []Party{Readers}, "the column %s is gone; %s", c.Name, argument))
+		} else {
+			add(safe(nameColumn, []Party{Readers}, "the column %s now shows %s; %s", c.Name, updated[i].JSONPath, argument))
+		}
+	}
+	for _, c := range updated {
+		if find(old, c.Name) < 0 {
+			add(safe(nameFeatureAdded, nil, "has the new column %s", c.Name))
+		}
+	}
+}
+
+func scaleOf(v *api.Version) *api.Scale {
+	if v.Subresources == nil {
+		return nil
+	}
+	return v.Subresources.Scale
+}
+
+func (v *versionPair) compareScale(root route, add func(*change)) {
+	old, updated := scaleOf(v.old), scaleOf(v.new)
+	switch {
+	case old == nil && updated == nil:
+	case updated == nil:
+		add(breaking(nameSubresource, []Party{Writers, Readers}, "has no scale subresource any more, so autoscalers and kubectl scale fail"))
+	case old == nil:
+		add(safe(nameFeatureAdded, nil, "has the scale subresource"))
+		replicas := schema.Keywords{Type: schema.Integer, Minimum: new(0.0), Maximum: new(float64(math.MaxInt32))}
+		for _, path := range []string{updated.SpecPath, updated.StatusPath} {
+			v.checkScaleField(root, path, replicas, fmt.Sprint("a whole number from 0 to ", math.MaxInt32))
+		}
+	case old.SpecPath != updated.SpecPath || old.StatusPath != updated.StatusPath:
+		add(breaking(nameSubresource, []Party{Writers, Readers}, "the scale subresource now uses %s and %s, in place of %s and %s", updated.SpecPath, updated.StatusPath, old.SpecPath, old.StatusPath))
+	case old.SelectorPath != nil && (updated.SelectorPath == nil || *old.SelectorPath != *updated.SelectorPath):
+		add(breaking(nameSubresource, []Party{Readers}, "the scale subresource no longer takes its selector from %s, by which autoscalers find the pods", *old.SelectorPath))
+	}
+	if updated != nil && updated.SelectorPath != nil && (old == nil || old.SelectorPath == nil) {
+		v.checkScaleField(root, *updated.SelectorPath, schema.Keywords{Type: schema.String}, "a string")
+	}
+}
+
+// checkScaleField reports if a field could hold what the server refuses once the scale subresource reads it.
+func (v *versionPair) checkScaleField(r route, path string, needs schema.Keywords, what string) {
+	for name := range strings.SplitSeq(strings.TrimPrefix(path, "."), ".") {
+		if r = r.child(schema.Key(name)); r.old() == nil || r.new() == nil {
+			return
+		}
+	}
+	field := new(schema.Node)
+	field.Keywords = needs
+	c := breaking(nameSubresource, narrowing, "the scale subresource now reads it, and refuses all but %s", what)
+	for _, constraint := range append(prove.Constraints(field), prove.TypeOf(field)) {
+		if t, _ := v.kind.question(r.nodes(), constraint); t != nil {
+			c.trials = append(c.trials, t)
+		}
+	}
+	if c.trials != nil {
+		v.add(r, c.unproven())
+	}
+}
+
+var versionName = regexp.MustCompile(`^v(\d+)(?:(alpha|beta)(\d+))?$`)
+
+func isAlpha(version string) bool {
+	parts := versionName.FindStringSubmatch(version)
+	return parts != nil && parts[2] == "alpha"
+}
+
+// compareVersionNames orders versions as Kubernetes prefers them, the least first: v1alpha1, v1beta1, v1, v2.
+func compareVersionNames(a, b string) int {
+	if a == b {
+		return 0
+	}
+	rank := func(name string) []int {
+		parts := versionName.FindStringSubmatch(name)
+		if parts == nil {
+			return nil
+		}
+		major, _ := strconv.Atoi(parts[1])
+		minor, _ := strconv.Atoi(parts[3])
+		return []int{slices.Index([]string{"alpha", "beta", ""}, parts[2]), major, minor}
+	}
+	return cmp.Or(slices.Compare(rank(a), rank(b)), cmp.Compare(b, a))
+}

@@ -1,0 +1,158 @@
+package fix
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/check/lint/rule"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/golang/model"
+	"github.com/crdwright/crdwright/internal/parallel"
+	"github.com/crdwright/crdwright/internal/project"
+)
+
+// A Snapshot is all of an API that a safe fix must leave as it is, in both dialects.
+type Snapshot struct {
+	subjects []Subject
+	facts    map[Subject]*facts
+	// whole holds a digest of every CRD and every type, which also shows a change that no subject does.
+	whole [2]string
+}
+
+// facts are those of one subject, apart from the subjects within it.
+type facts struct {
+	// name is "Type" or "Type.Field". The others are set for a field.
+	name, key, goType, tag string
+	// schema is JSON without descriptions and properties, and crd that of a kind without its schemas. The project's own dialect is first.
+	schema, crd [2]string
+	required    [2]bool
+	// generated lists the markers of crdwright's other generators, and foreign counts those of other tools.
+	generated string
+	foreign   int
+}
+
+// Take returns the snapshot of some API types, which it looks up in a project that may be a later state of theirs.
+func Take(p *project.Project, types []*model.Decl) *Snapshot {
+	s := &Snapshot{facts: map[Subject]*facts{}}
+	add := func(at Subject, f *facts, markers marker.Set, on marker.Scope) {
+		f.noteMarkers(markers, on)
+		s.subjects, s.facts[at] = append(s.subjects, at), f
+	}
+	roots := map[string]*model.Package{}
+	for _, root := range p.Roots {
+		roots[root.Dir] = root
+		add(Subject{Dir: root.Dir}, &facts{name: "package " + root.Name}, root.Markers(), marker.OnPackage)
+	}
+	var decls []*model.Decl
+	for _, old := range types {
+		d := roots[old.Pkg.Dir].Lookup(old.Name)
+		decls = append(decls, d)
+		add(Subject{d.Pkg.Dir, d.Name, 0}, &facts{name: d.Name}, d.Markers, marker.OnType)
+		for i, f := range rule.FieldsIn(d.Type()) {
+			add(Subject{d.Pkg.Dir, d.Name, i + 1}, &facts{name: f.String(), key: f.Key(), goType: typeText(f.Type()), tag: f.Tag}, f.Markers, marker.OnField)
+		}
+	}
+	projects := []*project.Project{p, p.InOtherDialect()}
+	parallel.Each([]int{0, 1}, func(dialect int) { s.noteSchemas(dialect, projects[dialect].API(), decls) })
+	return s
+}
+
+// typeText returns a type as the source has it, unless it has a struct, in which there may be comments.
+func typeText(t *model.Type) string {
+	if text := t.At.Text(); !strings.Contains(text, "{") {
+		return text
+	}
+	return t.String()
+}
+
+func (f *facts) noteMarkers(markers marker.Set, on marker.Scope) {
+	var generated []string
+	for _, m := range markers {
+		switch {
+		case m.Placement > marker.Above || m.Def != nil && m.Def.AllScopes()&on == 0:
+		case m.Def == nil || m.Def.Generator == "":
+			f.foreign++
+		case m.Def.Generator != marker.CRD:
+			generated = append(generated, m.Text)
+		}
+	}
+	f.generated = jsonval.Strs(slices.Compact(slices.Sorted(slices.Values(generated)))).String()
+}
+
+func (s *Snapshot) noteSchemas(dialect int, a *api.API, decls []*model.Decl) {
+	whole, digests := sha256.New(), digests{}
+	for _, d := range decls {
+		n := a.Go.Type(d).Schema
+		s.facts[Subject{d.Pkg.Dir, d.Name, 0}].schema[dialect] = shallow(n)
+		whole.Write([]byte(digests.of(n)))
+		for i, f := range rule.FieldsIn(d.Type()) {
+			declared, of := rule.Declared(a, f), s.facts[Subject{d.Pkg.Dir, d.Name, i + 1}]
+			of.schema[dialect], of.required[dialect] = shallow(declared.Schema), declared.Required
+		}
+	}
+	for _, k := range a.Kinds {
+		whole.Write(k.Envelope())
+		for _, v := range k.Versions {
+			whole.Write([]byte(digests.of(v.Schema)))
+			one := *k
+			one.Versions = []*api.Version{v}
+			if of := s.facts[Subject{filepath.Dir(v.At.Path()), v.Decl.Name, 0}]; of != nil {
+				of.crd[dialect] = string(one.Envelope())
+			}
+		}
+	}
+	s.whole[dialect] = string(whole.Sum(nil))
+}
+
+// shallow returns a schema as JSON, without descriptions and without what its fields say.
+func shallow(n *schema.Node) string {
+	if n == nil {
+		return "{}"
+	}
+	var e jsonval.Encoder
+	var write func(n *schema.Node)
+	write = func(n *schema.Node) {
+		own := *n
+		own.Description, own.Properties, own.Required = "", nil, nil
+		own.WriteWith(&e, write)
+	}
+	write(n)
+	return string(e.Bytes())
+}
+
+// digests hashes schemas without their descriptions, each shared node once.
+type digests map[*schema.Node]string
+
+func (known digests) of(n *schema.Node) string {
+	if n == nil || known[n] != "" {
+		return known[n]
+	}
+	var e jsonval.Encoder
+	own := *n
+	own.Description = ""
+	own.WriteWith(&e, func(child *schema.Node) { e.Scalar(jsonval.String, known.of(child)) })
+	sum := sha256.Sum256(e.Bytes())
+	known[n] = hex.EncodeToString(sum[:])
+	return known[n]
+}
+
+// compare returns the subjects that differ in a later snapshot, and whether the API is the same.
+func (s *Snapshot) compare(later *Snapshot) (changed map[Subject]bool, same bool) {
+	changed = map[Subject]bool{}
+	for at, before := range s.facts {
+		after := *cmp.Or(later.facts[at], &facts{})
+		// Another tool's marker may go, or be swapped for the one that fits. One more gives that tool a new order.
+		after.foreign = max(after.foreign, before.foreign)
+		if after != *before {
+			changed[at] = true
+		}
+	}
+	return changed, len(changed) == 0 && s.whole == later.whole
+}

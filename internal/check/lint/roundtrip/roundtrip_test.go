@@ -1,0 +1,9 @@
+package roundtrip
+
+import (
+	"testing"
+
+	"github.com/crdwright/crdwright/internal/check/lint/ruletest"
+)
+
+func TestFixtures(t *testing.T) { ruletest.Run(t, Rules()) }

@@ -1,0 +1,106 @@
+package lint
+
+import (
+	"go/parser"
+	"go/token"
+	"slices"
+
+	"github.com/crdwright/crdwright/internal/check/lint/rule"
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/diag/accept"
+	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/golang/model"
+	"github.com/crdwright/crdwright/internal/golang/outline"
+	"github.com/crdwright/crdwright/internal/parallel"
+	"github.com/crdwright/crdwright/internal/project"
+)
+
+// A run is a rule with its options.
+type run func(*rule.Input) []diag.Diagnostic
+
+// A Result is one run of the rules.
+type Result struct {
+	Project *project.Project
+	Input   *rule.Input
+	// Findings are sorted by position. dropped are those that are excluded, accepted or in the baseline.
+	Findings, dropped []diag.Diagnostic
+	// Silenced holds the findings that only a nolint comment or an accept entry has dropped.
+	Silenced []diag.Diagnostic
+	// UnusedExclusions and UnusedAccepts warn of the entries that match nothing.
+	UnusedExclusions, UnusedAccepts []diag.Diagnostic
+	// Unresolved holds an error for each type that the API uses and that cannot be found. No rule can check those.
+	Unresolved []diag.Diagnostic
+}
+
+// Run runs the rules on a project, which must have been loaded with Options.
+func (l *Linter) Run(p *project.Project) Result {
+	in := rule.NewInput(p)
+	var all diag.List
+	parallel.Each(l.runs, func(run run) { all.Add(run(in)...) })
+	guarantees := GeneratorNames()
+	result := Result{Project: p, Input: in}
+	findings := all.Sorted()
+	excluder, accepted := l.excluder(in, findings), accept.New(p.Config)
+	var file fileFacts
+	for _, d := range findings {
+		if d.Range.Source != file.source {
+			file = l.factsOf(d.Range.Source)
+		}
+		if file.generated {
+			d.Edits = nil
+		}
+		excluded := excluder.excludes(d) || file.generated && !slices.Contains(guarantees, d.Name)
+		switch silenced := accepted.Accepts(d) || slices.ContainsFunc(in.Nolints(d.Range), silencesAll); {
+		case excluded:
+			result.dropped = append(result.dropped, d)
+		case silenced:
+			result.dropped, result.Silenced = append(result.dropped, d), append(result.Silenced, d)
+		default:
+			result.Findings = append(result.Findings, d)
+		}
+	}
+	result.UnusedExclusions = excluder.unmatched()
+	result.UnusedAccepts = accepted.Unmatched(accept.Scope{Names: Names(l.Rules), Roots: p.Roots, Whole: p.IsWhole})
+	result.Unresolved = slices.DeleteFunc(unresolved(in), excluder.excludes)
+	return result
+}
+
+type fileFacts struct {
+	source    *diag.Source
+	generated bool
+}
+
+func (l *Linter) factsOf(source *diag.Source) fileFacts {
+	header, _ := parser.ParseFile(token.NewFileSet(), "", source.Text, parser.PackageClauseOnly|parser.ParseComments)
+	return fileFacts{source: source, generated: isGenerated(header, l.settings.Generated)}
+}
+
+// silencesAll reports whether a comment is for every rule of the linter.
+func silencesAll(n outline.Nolint) bool {
+	return n.Names == nil || slices.ContainsFunc(n.Names, func(name string) bool { return name == "all" || slices.Contains(LinterNames(), name) })
+}
+
+func unresolved(in *rule.Input) []diag.Diagnostic {
+	var problems diag.List
+	var visit func(t *model.Type)
+	visit = func(t *model.Type) {
+		if t == nil {
+			return
+		}
+		if t.Kind == model.Invalid {
+			problems.Add(*t.Problem)
+		}
+		for _, part := range append([]*model.Type{t.Key, t.Elem}, t.Args...) {
+			visit(part)
+		}
+	}
+	for _, d := range in.Types {
+		visit(d.Type())
+	}
+	for _, f := range in.Fields {
+		if f.Role() != model.Ignored && !in.Field(f).Markers.Has(marker.Schemaless) {
+			visit(f.Type())
+		}
+	}
+	return problems.Sorted()
+}

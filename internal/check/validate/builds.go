@@ -1,0 +1,122 @@
+package validate
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/check/validate/kustomize"
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/parallel"
+)
+
+// buildKustomizations puts what each kustomization builds in the place of its files. One that another
+// uses is built only as part of that, since a base may leave fields to its overlays.
+func (t *Tree) buildKustomizations() {
+	used := usage{files: map[string]bool{}, folders: map[string]bool{}, bases: map[*kustomize.Kustomization]bool{}}
+	for _, p := range t.parts {
+		if p.kustomization != nil {
+			used.add(p.kustomization)
+		}
+	}
+	if len(used.files) == 0 {
+		return
+	}
+	replaced := parallel.Map(t.parts, func(p part) []part {
+		switch k := p.kustomization; {
+		case p.item != nil || p.pipe != nil || p.named:
+		case k != nil && used.bases[k]:
+			return nil
+		case k != nil && k.IsComponent:
+			return []part{omitted(p.source, omission{reasonUnused, "components that no kustomization uses", "", k.At}, false)}
+		case k != nil:
+			return t.build(p.source, k)
+		case used.files[t.loader.Abs(p.source)]:
+			return nil
+		case t.Builtin && used.folders[filepath.Dir(t.loader.Abs(p.source))]:
+			const hint = "add each to resources, or name it on the command line"
+			return []part{omitted(p.source, omission{reasonUnused, "files that their kustomization does not use", hint, startOf(p.source)}, false)}
+		}
+		return []part{p}
+	})
+	t.parts = slices.Concat(replaced...)
+}
+
+// A usage holds what some kustomizations use.
+type usage struct {
+	// folders are the kustomizations' own, and those below from which they take a file.
+	files, folders map[string]bool
+	bases          map[*kustomize.Kustomization]bool
+}
+
+func (u usage) add(root *kustomize.Kustomization) {
+	for k := range root.All() {
+		u.bases[k] = u.bases[k] || k != root
+		for _, file := range append([]string{k.File}, k.Files...) {
+			if u.files[file] = true; strings.HasPrefix(file, filepath.Dir(k.File)+string(filepath.Separator)) {
+				u.folders[filepath.Dir(file)] = true
+			}
+		}
+	}
+}
+
+func omitted(source string, o omission, incomplete bool) part {
+	return part{item: &item{source: source, omission: &o, incomplete: incomplete}}
+}
+
+// build returns the parts for one kustomization. If it cannot be built, its resources are judged as they are.
+func (t *Tree) build(folder string, root *kustomize.Kustomization) (parts []part) {
+	var problems []diag.Diagnostic
+	var resources []part
+	isWhole := true
+	for k := range root.All() {
+		problems, isWhole = append(problems, k.Problems...), isWhole && len(k.Omissions) == 0
+		for _, o := range k.Omissions {
+			if !t.Exclude.matchAddress(o.Entry) {
+				parts = append(parts, omitted(folder, omissionOf(o), o.Reason == kustomize.Remote))
+			}
+		}
+		for _, file := range k.Resources {
+			if file = t.loader.Rel(file); !t.Exclude.matchFile(t.Dir, file) {
+				resources = append(resources, part{source: file})
+			}
+		}
+	}
+	if len(problems) == 0 && t.Program != nil {
+		built, err := t.loader.Build(root, t.Program)
+		if err == nil {
+			return append(parts, part{source: folder, build: built})
+		}
+		problems = append(problems, diag.Errorf(root.At(), kustomize.Name, "the kustomization does not build: %v", err))
+		if !isWhole {
+			// A patch may be for an object that was left out.
+			return slices.Concat(parts, unbuilt(folder, root, "it does not build without the parts that are left out: "+err.Error()), resources)
+		}
+	}
+	switch {
+	case len(problems) == 0:
+		parts = append(parts, omitted(folder, omission{reasonBuild, "what kustomizations patch and generate", "put kustomize or kubectl on PATH", root.At}, true))
+	case !t.Builtin:
+		parts = append(parts, unbuilt(folder, root, problems[0].Message)...)
+	default:
+		for _, d := range problems {
+			parts = append(parts, part{item: &item{source: folder, problem: &d}})
+		}
+	}
+	return append(parts, resources...)
+}
+
+func unbuilt(folder string, k *kustomize.Kustomization, why string) []part {
+	return []part{omitted(folder, omission{reasonBuild, "what " + folder + " patches and generates", why, k.At}, true)}
+}
+
+func omissionOf(o kustomize.Omission) omission {
+	at := func() diag.Range { return o.At }
+	switch o.Reason {
+	case kustomize.Chart:
+		return omission{reasonChart, "Helm charts in kustomizations", "render each: kustomize build --enable-helm FOLDER | crdwright validate --strict -", at}
+	case kustomize.Plugin:
+		return omission{reasonPlugin, "what the plugin " + o.Entry + " makes, which is never run", "", at}
+	}
+	return omission{reasonRemote, o.Entry + ", which is remote and is never fetched", "keep a copy in the repository, or accept this with --exclude", at}
+}

@@ -1,0 +1,118 @@
+package kustomize
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/encoding/manifest"
+)
+
+const buildTimeout = 5 * time.Minute
+
+// A Program is the command line that builds a kustomization.
+type Program []string
+
+// FindProgram returns kustomize, or else kubectl, from a list of folders such as PATH. It returns nil if there is neither.
+func FindProgram(folders string) Program {
+	for _, p := range []Program{{"kustomize", "build"}, {"kubectl", "kustomize"}} {
+		for _, folder := range filepath.SplitList(folders) {
+			if path, err := exec.LookPath(filepath.Join(folder, p[0])); err == nil && filepath.IsAbs(path) {
+				return Program{path, p[1]}
+			}
+		}
+	}
+	return nil
+}
+
+// A Build is what a kustomization makes.
+type Build struct {
+	loader *Loader
+	root   *Kustomization
+	output []byte
+}
+
+// Build builds a kustomization that has no problems, without its omissions.
+func (l *Loader) Build(k *Kustomization, p Program) (*Build, error) {
+	stage, err := os.MkdirTemp("", "crdwright-kustomize-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(stage) }() // A temporary folder that stays does not spoil the result.
+	stage = withoutLinks(stage)
+	if err := copyTo(stage, k); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), buildTimeout)
+	defer cancel()
+	// Like Flux, this lets a kustomization name files outside its folder.
+	cmd := exec.CommandContext(ctx, p[0], p[1], "--load-restrictor=LoadRestrictionsNone", staged(stage, filepath.Dir(k.File)))
+	// Neither a cluster nor a repository is needed.
+	cmd.Env = append(os.Environ(), "KUBECONFIG="+os.DevNull, "GIT_ALLOW_PROTOCOL=none")
+	cmd.WaitDelay = time.Second
+	output, err := cmd.Output()
+	if ctx.Err() != nil {
+		return nil, fmt.Errorf("%s gives no result after %v", filepath.Base(p[0]), buildTimeout)
+	} else if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
+		return nil, errors.New(strings.NewReplacer(staged(stage, l.dir)+string(filepath.Separator), "", stage, "").Replace(cause(string(exit.Stderr))))
+	}
+	return &Build{l, k, output}, err
+}
+
+// cause returns the program's error on one line, without its warnings of deprecated fields.
+func cause(stderr string) string {
+	lines := slices.DeleteFunc(strings.Split(stderr, "\n"), func(line string) bool { return strings.HasPrefix(line, "# Warning") })
+	text := strings.Join(strings.Fields(strings.Join(lines, " ")), " ")
+	return strings.TrimPrefix(strings.TrimPrefix(text, "error: "), "Error: ")
+}
+
+// staged returns the place of a file's copy.
+func staged(stage, file string) string {
+	return filepath.Join(stage, strings.TrimPrefix(file, filepath.VolumeName(file)))
+}
+
+func copyTo(stage string, root *Kustomization) error {
+	write := func(file string, data []byte) error {
+		file = staged(stage, file)
+		return errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, data, 0o600))
+	}
+	for k := range root.All() {
+		for _, file := range k.Files {
+			data, err := os.ReadFile(file)
+			if err != nil {
+				return err
+			}
+			if err := write(file, data); err != nil {
+				return err
+			}
+		}
+	}
+	// These come last, since a generator may also name one as a plain file. Of several in a folder, kustomize takes none.
+	for k := range root.All() {
+		local := jsonval.Obj(slices.Clone(k.local.Members)...)
+		if k == root {
+			local.Set("buildMetadata", jsonval.Strs(append(local.Lookup("buildMetadata").Strings(), "originAnnotations")))
+		}
+		if local.Lookup("resources").Kind == jsonval.Null {
+			// kustomize refuses a kustomization of which nothing is left.
+			local.Set("resources", jsonval.List())
+		}
+		if err := write(k.File, []byte(local.String())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Documents returns the objects. Each still has the annotation that TakeOrigin removes.
+func (b *Build) Documents(o manifest.Options) manifest.Stream {
+	return manifest.Read("<built from "+b.loader.Rel(b.root.File)+">", bytes.NewReader(b.output), o)
+}

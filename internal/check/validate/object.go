@@ -1,0 +1,180 @@
+package validate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/check/validate/kustomize"
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/diag/report"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/encoding/manifest"
+)
+
+const (
+	// maxRequest is the API server's limit on the body of a request.
+	maxRequest = 3 << 20
+	// maxFindings bounds the findings of one object.
+	maxFindings = 100
+)
+
+func identify(v jsonval.Value) report.Object {
+	text := func(keys ...string) string {
+		if v := v.Lookup(keys...); v.Kind == jsonval.String {
+			return v.Text
+		}
+		return ""
+	}
+	return report.Object{APIVersion: text("apiVersion"), Kind: text("kind"), Namespace: text("metadata", "namespace"), Name: text("metadata", "name")}
+}
+
+func gvkOf(id report.Object) api.GroupVersionKind {
+	group, version, hasGroup := strings.Cut(id.APIVersion, "/")
+	if !hasGroup && !strings.Contains(group, ".") {
+		group, version = "", group
+	}
+	return api.GroupVersionKind{GroupVersion: api.GroupVersion{Group: group, Version: version}, Kind: id.Kind}
+}
+
+// An objectCheck is the check of one object.
+type objectCheck struct {
+	*Validator
+	result
+	item item
+	gvk  api.GroupVersionKind
+	// value is what the server judges: the document with its variables substituted, and merged into the old object under Apply.
+	value jsonval.Value
+	index jsonval.Index
+	// schema is nil for a kind from OpenAPI.
+	schema  *schema.Node
+	remarks []remark
+	// rulesSkipped is set if the errors kept the CEL rules from running.
+	rulesSkipped bool
+}
+
+// A remark is a finding that has no position yet.
+type remark struct {
+	path []string
+	// atKey is set if the key is at fault, and not its value.
+	atKey         bool
+	severity      diag.Severity
+	name          string
+	message, hint string
+}
+
+func (v *Validator) check(it item) result {
+	r := objectCheck{Validator: v, item: it, value: v.substitute(it.document.Value)}
+	r.source, r.object = it.source, identify(r.value)
+	r.gvk = gvkOf(r.object)
+	for _, w := range it.document.Warnings {
+		r.findings = append(r.findings, report.Finding{Diagnostic: w, Object: r.object})
+	}
+	r.judge()
+	r.excuse()
+	r.locate()
+	return r.result
+}
+
+func (r *objectCheck) judge() {
+	c := r.Catalog
+	switch {
+	case r.object.APIVersion == "" || r.object.Kind == "":
+		r.checkTypeKeys()
+		return
+	case r.Skip.match(r.gvk):
+		r.outcome = skipped
+		return
+	case c.builtin && r.gvk.Group == kustomize.Group:
+		r.outcome = skipped
+		r.omit(reasonBuild, "kustomizations that are not built", "name the folder of each")
+		return
+	}
+	if k := c.custom(groupKind{r.gvk.Group, r.gvk.Kind}, r.item.source); k != nil {
+		r.checkCustom(k)
+	} else if t, schemas := c.published(r.gvk); t != nil {
+		r.checkPublished(t, schemas)
+	} else {
+		r.checkUnknownKind()
+	}
+}
+
+func (r *objectCheck) refuse(name, message, hint string, path ...string) {
+	r.remarks = append(r.remarks, remark{path: path, severity: diag.Error, name: name, message: message, hint: hint})
+}
+
+// omit notes that the object, or its part at a path, goes unchecked.
+func (r *objectCheck) omit(why reason, what, hint string, path ...string) {
+	r.omissions = append(r.omissions, omission{why, what, hint, func() diag.Range { return r.position(remark{path: path}) }})
+}
+
+// fitsRequest refuses an object that is too large for the server to read.
+func (r *objectCheck) fitsRequest() bool {
+	var size jsonval.Counter
+	if r.value.Write(&size); size.Bytes > maxRequest {
+		r.refuse(nameInvalid, fmt.Sprintf("its JSON has %d bytes, and the API server takes at most 3 MiB", size.Bytes), "")
+	}
+	return size.Bytes <= maxRequest
+}
+
+// isStored reports whether the object was read from a server, which alone gives out uids.
+func (r *objectCheck) isStored() bool { return r.item.document.Text("metadata", "uid") != "" }
+
+// locate turns the remarks into findings, in the order of the text.
+func (r *objectCheck) locate() {
+	if len(r.remarks) > maxFindings {
+		// What breaks clients must not be among the ones that are left out.
+		rank := func(m remark) int { return slices.Index([]string{nameUndecodable}, m.name) }
+		slices.SortStableFunc(r.remarks, func(a, b remark) int { return rank(b) - rank(a) })
+		rest := r.remarks[maxFindings:]
+		worst := slices.MaxFunc(rest, func(a, b remark) int { return cmp.Compare(a.severity, b.severity) })
+		r.remarks = append(r.remarks[:maxFindings], remark{severity: worst.severity, name: worst.name, message: fmt.Sprintf("%d more problems are not shown", len(rest))})
+	}
+	for _, m := range r.remarks {
+		d := diag.Diagnostic{Range: r.position(m), Severity: m.severity, Name: m.name, Message: m.message, Hint: m.hint}
+		if r.item.origin != nil {
+			d.Hint = addLine(d.Hint, "as built from "+r.item.source)
+		}
+		r.findings = append(r.findings, report.Finding{Diagnostic: d, Object: r.object, Field: r.fieldName(m.path)})
+	}
+	slices.SortStableFunc(r.findings, func(a, b report.Finding) int {
+		lineA, columnA := a.Range.Position()
+		lineB, columnB := b.Range.Position()
+		return cmp.Or(strings.Compare(a.Range.Path(), b.Range.Path()), lineA-lineB, columnA-columnB)
+	})
+	if last := len(r.findings) - 1; r.rulesSkipped && last >= 0 {
+		r.findings[last].Hint = addLine(r.findings[last].Hint, "the CEL rules run only once this object's other errors are corrected")
+	}
+}
+
+func addLine(text, line string) string { return strings.TrimSpace(text + "\n" + line) }
+
+// position returns where the user wrote what a remark is about.
+func (r *objectCheck) position(m remark) diag.Range {
+	d, keys := r.item.document, m.path
+	if r.update && r.Apply != "" {
+		keys, _, _ = manifest.Follow(r.value, d.Value, keys)
+	}
+	if r.item.origin != nil {
+		if source, path := r.item.origin.Find(keys); source != nil {
+			d, keys = source, path
+		}
+	}
+	if m.atKey {
+		return d.KeyAt(keys...)
+	}
+	return d.At(keys...)
+}
+
+// fieldName returns a path as findings show it.
+func (r *objectCheck) fieldName(keys []string) string {
+	return strings.TrimPrefix(schema.PathIn(&r.index, r.value, keys).String(), ".")
+}
+
+// schemaAt returns the schema of the value at a path, or an empty one.
+func (r *objectCheck) schemaAt(keys []string) *schema.Node {
+	return cmp.Or(r.schema.Lookup(schema.PathIn(&r.index, r.value, keys)), &schema.Node{})
+}

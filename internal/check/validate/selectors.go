@@ -1,0 +1,186 @@
+package validate
+
+// This file holds the ways in which the user names kinds, fields and files.
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/knowntype"
+	"github.com/crdwright/crdwright/internal/golang/locate"
+)
+
+// Kinds selects kinds, each as Kind, Kind.group or apiVersion/Kind.
+type Kinds []string
+
+// Add adds a kind.
+func (ks *Kinds) Add(kind string) error {
+	if !regexp.MustCompile(`^([a-z0-9.-]+/){0,2}[A-Z]\w*(\.[a-z0-9.-]+)?$`).MatchString(kind) {
+		return errors.New("write a kind as Secret, Certificate.cert-manager.io or cert-manager.io/v1/Certificate")
+	}
+	*ks = append(*ks, kind)
+	return nil
+}
+
+func (ks Kinds) match(gvk api.GroupVersionKind) bool {
+	return slices.ContainsFunc(ks, func(k string) bool {
+		return k == gvk.Kind || k == gvk.Kind+"."+gvk.Group || k == gvk.GroupVersion.String()+"/"+gvk.Kind
+	})
+}
+
+// A field selects values by their paths as findings show them, in which [*] is any item and .* any key.
+type field struct {
+	// kinds is empty for all kinds.
+	kinds Kinds
+	path  *regexp.Regexp
+}
+
+// parseField reads PATH or KIND:PATH. end is the expression for what may follow the path.
+func parseField(text, end string) (f field, err error) {
+	const key, quotedKey = `\.[^.[\]"\s]+`, `\["(?:[^"\\]|\\.)*"\]`
+	if kind, rest, ok := strings.Cut(text, ":"); ok && f.kinds.Add(kind) == nil {
+		text = rest
+	}
+	if !strings.HasPrefix(text, ".") && !strings.HasPrefix(text, "[") {
+		text = "." + text
+	}
+	if !regexp.MustCompile(`^(`+key+`|`+quotedKey+`|\[(\d+|\*)\])+$`).MatchString(text) || strings.HasPrefix(text, "./") {
+		return f, errors.New(`write a path as findings show it, as in spec.ports[*].name or Deployment:metadata.labels["a.b/c"]`)
+	}
+	wildcards := strings.NewReplacer(`\[\*\]`, `\[\d+\]`, `\.\*`, `(`+key+`|`+quotedKey+`)`)
+	f.path, err = regexp.Compile("^" + wildcards.Replace(regexp.QuoteMeta(text)) + end)
+	return f, err
+}
+
+func (f field) match(gvk api.GroupVersionKind, name string) bool {
+	if !strings.HasPrefix(name, "[") {
+		name = "." + name
+	}
+	return (f.kinds == nil || f.kinds.match(gvk)) && f.path.MatchString(name)
+}
+
+// Fields selects fields, and all that is below them.
+type Fields []field
+
+// Add adds PATH or KIND:PATH.
+func (fs *Fields) Add(text string) error {
+	f, err := parseField(text, `($|[.[])`)
+	if err == nil {
+		*fs = append(*fs, f)
+	}
+	return err
+}
+
+func (fs Fields) match(gvk api.GroupVersionKind, name string) bool {
+	return slices.ContainsFunc(fs, func(f field) bool { return f.match(gvk, name) })
+}
+
+// TypedFields states the Go types of fields.
+type TypedFields []typedField
+
+type typedField struct {
+	field
+	// text is the entry as the user wrote it.
+	text, decoder string
+	used          *atomic.Bool
+}
+
+var typeNames = map[string]string{
+	"duration": knowntype.Duration, "quantity": knowntype.Quantity, "time": knowntype.Time, "microtime": knowntype.MicroTime,
+	"int-or-string": knowntype.IntOrString, "ip": knowntype.IP, "string": "string", "float32": "float32",
+}
+
+// Add adds PATH=TYPE or KIND:PATH=TYPE.
+func (fs *TypedFields) Add(text string) error {
+	end := strings.LastIndexByte(text, '=')
+	name := text[end+1:]
+	decoder := typeNames[name]
+	if _, isInteger := knowntype.RangeOf(name); isInteger {
+		decoder = name
+	}
+	if end < 0 || decoder == "" {
+		return fmt.Errorf("write PATH=TYPE, where TYPE is %s, or an integer type such as uint16", strings.Join(slices.Sorted(maps.Keys(typeNames)), ", "))
+	}
+	f, err := parseField(text[:end], "$")
+	if err == nil {
+		*fs = append(*fs, typedField{f, text, decoder, new(atomic.Bool)})
+	}
+	return err
+}
+
+// decoderOf returns the type that was stated last for a field, or "".
+func (fs TypedFields) decoderOf(gvk api.GroupVersionKind, name string) string {
+	for _, f := range slices.Backward(fs) {
+		if f.match(gvk, name) {
+			f.used.Store(true)
+			return f.decoder
+		}
+	}
+	return ""
+}
+
+// WasUsed reports whether an entry, as it was added, has typed a value.
+func (fs TypedFields) WasUsed(text string) bool {
+	return slices.ContainsFunc(fs, func(f typedField) bool { return f.text == text && f.used.Load() })
+}
+
+// Globs selects files, with all that is below them, and the addresses of remote bases.
+type Globs []glob
+
+type glob struct {
+	// dir is where the pattern starts.
+	dir      string
+	elements []string
+}
+
+// Add adds a pattern. One without a slash matches a name at any depth, any other starts at dir, and ** is any number of folders.
+func (gs *Globs) Add(dir, pattern string) error {
+	if filepath.IsAbs(pattern) {
+		pattern, _ = filepath.Rel(dir, pattern)
+		pattern = "./" + pattern
+	}
+	pattern = strings.TrimSuffix(filepath.ToSlash(pattern), "/")
+	if _, err := path.Match(pattern, ""); err != nil || pattern == "" {
+		return errors.New("write a glob, as in *.sops.yaml, vendor or clusters/**/flux-system")
+	}
+	if !strings.Contains(pattern, "/") {
+		pattern = "**/" + pattern
+	}
+	*gs = append(*gs, glob{dir, strings.Split(path.Clean(pattern), "/")})
+	return nil
+}
+
+// matchFile reports whether a file is selected. Its path may be relative to dir.
+func (gs Globs) matchFile(dir, file string) bool {
+	return slices.ContainsFunc(gs, func(g glob) bool {
+		rel, err := filepath.Rel(g.dir, locate.Abs(dir, file))
+		return err == nil && matchElements(g.elements, strings.Split(filepath.ToSlash(rel), "/"))
+	})
+}
+
+func (gs Globs) matchAddress(address string) bool {
+	return slices.ContainsFunc(gs, func(g glob) bool { return matchElements(g.elements, strings.Split(path.Clean(address), "/")) })
+}
+
+// matchElements reports whether a pattern matches the first elements of a path.
+func matchElements(pattern, elements []string) bool {
+	switch {
+	case len(pattern) == 0:
+		return true
+	case pattern[0] == "**":
+		return matchElements(pattern[1:], elements) || len(elements) > 0 && matchElements(pattern, elements[1:])
+	case len(elements) == 0:
+		return false
+	}
+	// Add has checked the pattern. No wildcard stands for a step out of the pattern's folder.
+	matches, _ := path.Match(pattern[0], elements[0])
+	return matches && (strings.Trim(elements[0], ".") != "" || pattern[0] == elements[0]) && matchElements(pattern[1:], elements[1:])
+}

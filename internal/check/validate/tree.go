@@ -1,0 +1,213 @@
+package validate
+
+import (
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/check/validate/kustomize"
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/encoding/manifest"
+	"github.com/crdwright/crdwright/internal/golang/locate"
+	"github.com/crdwright/crdwright/internal/parallel"
+)
+
+// Inputs say what to check.
+type Inputs struct {
+	// Paths are files, folders, and "-" for Stdin. Relative ones start at Dir.
+	Paths   []string
+	Dir     string
+	Stdin   io.Reader
+	Exclude Globs
+	// Program builds kustomizations. It may be nil.
+	Program kustomize.Program
+	// Builtin is set if the tree is judged as a whole, with its built-in kinds. A kustomization that
+	// does not build is then an error, and a file that the kustomization beside it does not use is no input.
+	Builtin bool
+}
+
+// A Tree is the inputs as a deployment would see them: with kustomizations built, and without Helm charts.
+type Tree struct {
+	Inputs
+	loader *kustomize.Loader
+	parts  []part
+	// closers end the reading of pipes.
+	closers []func()
+}
+
+// A part is one step of the input. It has a file, a pipe, a kustomization or an item.
+type part struct {
+	// source is the path of the file, the pipe or the folder.
+	source string
+	// named is set for a file that the user named.
+	named         bool
+	pipe          *spool
+	kustomization *kustomize.Kustomization
+	build         *kustomize.Build
+	item          *item
+}
+
+// An item is a document, or what stands in the way of one.
+type item struct {
+	source   string
+	document *manifest.Document
+	// origin is set if kustomize built the document.
+	origin   *kustomize.Origin
+	problem  *diag.Diagnostic
+	omission *omission
+	// incomplete is set if the omission hides objects that the user will take for checked.
+	incomplete bool
+}
+
+// Gather finds the inputs, and builds their kustomizations. The tree must be closed.
+func Gather(in Inputs) *Tree {
+	t := &Tree{Inputs: in, loader: kustomize.NewLoader(in.Dir)}
+	for _, path := range in.Paths {
+		if path == "-" {
+			t.addPipe(manifest.StdinName, in.Stdin)
+			continue
+		}
+		for file, problem := range manifest.Files(in.Dir, path, manifest.Options{}, t.enter) {
+			switch {
+			case t.Exclude.matchFile(t.Dir, file):
+			case problem != nil:
+				t.addItem(item{source: file, problem: problem})
+			case file == path:
+				t.addNamed(file)
+			default:
+				t.parts = append(t.parts, part{source: file})
+			}
+		}
+	}
+	t.buildKustomizations()
+	return t
+}
+
+// Close releases the pipes.
+func (t *Tree) Close() {
+	for _, closer := range t.closers {
+		closer()
+	}
+}
+
+func (t *Tree) addItem(it item) { t.parts = append(t.parts, part{item: &it}) }
+
+func (t *Tree) addPipe(name string, from io.Reader) {
+	pipe := &spool{from: from}
+	t.parts, t.closers = append(t.parts, part{source: name, pipe: pipe}), append(t.closers, pipe.close)
+}
+
+func (t *Tree) addNamed(file string) {
+	full := locate.Abs(t.Dir, file)
+	if info, err := os.Stat(full); err == nil && !info.Mode().IsRegular() {
+		pipe, err := os.Open(full)
+		if err != nil {
+			t.addItem(item{source: file, problem: manifest.Unreadable(file, err)})
+			return
+		}
+		t.addPipe(file, pipe)
+		t.closers = append(t.closers, func() { _ = pipe.Close() })
+		return
+	}
+	switch name := filepath.Base(file); {
+	case name == chartFile:
+		t.addChart(file)
+	case t.Builtin && slices.Contains(kustomize.FileNames, name) && t.addKustomization(filepath.Dir(file)):
+	default:
+		t.parts = append(t.parts, part{source: file, named: true})
+	}
+}
+
+const chartFile = "Chart.yaml"
+
+// enter reports whether the files of a folder are inputs.
+func (t *Tree) enter(folder string) bool {
+	if t.Exclude.matchFile(t.Dir, folder) {
+		return false
+	}
+	if _, err := os.Stat(filepath.Join(locate.Abs(t.Dir, folder), chartFile)); err == nil {
+		t.addChart(filepath.Join(folder, chartFile))
+		return false
+	}
+	t.addKustomization(folder)
+	return true
+}
+
+func (t *Tree) addChart(file string) {
+	const recipe = "render each: helm template --include-crds CHART | crdwright validate --strict -"
+	t.addItem(item{source: file, omission: &omission{reasonChart, "Helm charts", recipe, startOf(file)}})
+}
+
+func (t *Tree) addKustomization(folder string) bool {
+	k := t.loader.Load(folder)
+	if k != nil && !t.Exclude.matchFile(t.Dir, filepath.Join(folder, filepath.Base(k.File))) {
+		t.parts = append(t.parts, part{source: folder, kustomization: k})
+	}
+	return k != nil
+}
+
+// crds returns the CRDs among the documents, in order. It must come before items.
+func (t *Tree) crds() []item {
+	return slices.Concat(parallel.Map(t.parts, func(p part) (found []item) {
+		if p.item != nil {
+			return nil
+		}
+		t.read(p, manifest.Options{AsSent: true, Containing: api.CRDKind}, func(it item) bool {
+			if it.document != nil && isCRD(it.document) {
+				found = append(found, it)
+			}
+			return true
+		})
+		return found
+	})...)
+}
+
+// items yields the documents in order.
+func (t *Tree) items() iter.Seq[item] {
+	return func(yield func(item) bool) {
+		for _, p := range t.parts {
+			if p.item != nil && !yield(*p.item) || p.item == nil && !t.read(p, manifest.Options{AsSent: true}, yield) {
+				return
+			}
+		}
+	}
+}
+
+// read yields the documents of a part, and reports whether to go on.
+func (t *Tree) read(p part, o manifest.Options, yield func(item) bool) bool {
+	var documents manifest.Stream
+	switch {
+	case p.build != nil:
+		documents = p.build.Documents(o)
+	case p.pipe != nil && o.Containing != "":
+		documents = manifest.Read(p.source, p.pipe.record(), o)
+	case p.pipe != nil:
+		from, err := p.pipe.replay()
+		if err != nil {
+			return yield(item{source: p.source, problem: manifest.Unreadable(p.source, err)})
+		}
+		documents = manifest.Read(p.source, from, o)
+	default:
+		documents = manifest.ReadFile(t.Dir, p.source, o)
+	}
+	empty := true
+	for d, problem := range documents {
+		it := item{source: p.source, document: d, problem: problem}
+		if empty = false; p.build != nil && d != nil {
+			if it.origin = p.build.TakeOrigin(d); t.Exclude.matchFile(t.Dir, t.loader.Rel(it.origin.File)) {
+				continue
+			}
+		}
+		if !yield(it) {
+			return false
+		}
+	}
+	if empty && p.pipe != nil {
+		const hint = "the command that should fill it may have failed"
+		return yield(item{source: p.source, incomplete: true, omission: &omission{reasonEmpty, "a pipe that is empty", hint, startOf(p.source)}})
+	}
+	return true
+}

@@ -1,0 +1,191 @@
+// Package validate gives the API server's verdict on the objects of files, folders and kustomizations, in plain words.
+package validate
+
+import (
+	"cmp"
+	"runtime"
+	"time"
+
+	"github.com/crdwright/crdwright/internal/api/fromfile"
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/diag/report"
+	"github.com/crdwright/crdwright/internal/encoding/manifest"
+)
+
+// The names of findings, besides those of packages manifest and kustomize.
+const (
+	nameInvalid     = "invalid"
+	nameRule        = "rule"
+	nameUnknown     = "unknown-field"
+	nameUndecodable = "undecodable"
+	nameSuspect     = "suspect"
+	nameKind        = "kind"
+	nameRemoved     = "removed"
+	nameDeprecated  = "deprecated"
+	nameOld         = "old"
+	nameUnchecked   = "unchecked"
+)
+
+// Rules describes the names of the findings about objects.
+func Rules() []report.Rule {
+	return []report.Rule{
+		{Name: nameInvalid, Summary: "The API server refuses the value."},
+		{Name: nameRule, Summary: "A CEL rule of the schema fails."},
+		{Name: nameUnknown, Summary: "The schema has no such field."},
+		{Name: nameUndecodable, Summary: "The Go type cannot decode the value."},
+		{Name: nameSuspect, Summary: "The Go type that the field is likely to have cannot decode the value."},
+		{Name: nameRemoved, Summary: "Kubernetes has removed this version of the kind."},
+		{Name: nameUnchecked, Summary: "A part of the input was not checked."},
+	}
+}
+
+// A Validator checks objects.
+type Validator struct {
+	Catalog *Catalog
+	// Old may be nil.
+	Old *Old
+	// Apply is the field manager as which objects are merged into the old ones. If it is "", they replace them.
+	Apply string
+	// Strict makes errors of an object without a schema, and of input that is empty or out of reach.
+	Strict bool
+	Skip   Kinds
+	Ignore Fields
+	As     TypedFields
+	// Variables are Flux's, by name.
+	Variables map[string]string
+	// Timeout is how long one object may take. The default is the API server's limit for a request.
+	Timeout time.Duration
+}
+
+type outcome uint8
+
+const (
+	checked outcome = iota
+	skipped
+	noSchema
+	notObject
+	malformed
+	failed
+	// absent stands for objects that could not be had.
+	absent
+)
+
+// A result is what became of one item.
+type result struct {
+	outcome   outcome
+	source    string
+	object    report.Object
+	update    bool
+	findings  []report.Finding
+	omissions []omission
+}
+
+// A Reporter takes the findings of each item, and then the item.
+type Reporter interface {
+	Add(report.Finding)
+	EndCase(report.Case)
+}
+
+// Run checks the documents on every core, and reports the findings in the order of the input.
+// It holds only a few documents at a time.
+func (v *Validator) Run(t *Tree, to Reporter) Summary {
+	summary := Summary{NoSchema: map[string]int{}, Unchecked: []*Unchecked{}}
+	brokenCRDs := map[string]bool{}
+	for done := range v.start(t) {
+		r := <-done
+		summary.count(r)
+		for _, f := range r.findings {
+			if f.Name == fromfile.NameCRD {
+				if brokenCRDs[f.Message] {
+					continue
+				}
+				brokenCRDs[f.Message] = true
+			}
+			to.Add(f)
+		}
+		to.EndCase(r.testCase())
+	}
+	if summary.Valid+summary.Invalid+summary.Malformed == 0 && !summary.Incomplete {
+		nothing := diag.Warnf(diag.Range{}, nameKind, "nothing was checked: the input has no object of a kind that has a schema")
+		if v.Strict && !summary.HasErrors && summary.Skipped == 0 {
+			nothing.Severity, summary.Incomplete = diag.Error, true
+		}
+		to.Add(report.Finding{Diagnostic: nothing})
+	} else if v.Old != nil && summary.Updates == 0 {
+		to.Add(report.Finding{Diagnostic: diag.Warnf(diag.Range{}, nameOld, "no object has an old one of the same kind, namespace and name, so none was validated as an update")})
+	}
+	return summary
+}
+
+// A job is an item, and the channel for its result.
+type job struct {
+	item item
+	done chan result
+}
+
+// start returns a channel for each item, in order, on which its result will come.
+func (v *Validator) start(t *Tree) <-chan chan result {
+	workers := runtime.GOMAXPROCS(0)
+	jobs, pending := make(chan job, 16*workers), make(chan chan result, 16*workers)
+	for range workers {
+		go v.work(jobs)
+	}
+	go func() {
+		defer close(pending)
+		defer close(jobs)
+		for it := range t.items() {
+			done := make(chan result, 1)
+			pending <- done
+			jobs <- job{it, done}
+		}
+	}()
+	return pending
+}
+
+// work checks items. If one stalls, another worker takes over: CEL's cost limit does not stop quantity("1e-2147483647").
+func (v *Validator) work(jobs <-chan job) {
+	limit := cmp.Or(v.Timeout, time.Minute)
+	for j := range jobs {
+		if j.item.document == nil {
+			j.done <- v.obstacle(j.item)
+			continue
+		}
+		timer := time.AfterFunc(limit, func() {
+			d := j.item.document
+			late := diag.Errorf(d.At(), manifest.NameLimit, "there is no verdict after %v", limit).WithHint("look for a quantity with a huge exponent")
+			j.done <- result{outcome: failed, source: j.item.source, findings: []report.Finding{{Diagnostic: late, Object: identify(d.Value)}}}
+			v.work(jobs)
+		})
+		r := v.check(j.item)
+		if !timer.Stop() {
+			return
+		}
+		j.done <- r
+	}
+}
+
+// obstacle returns the result for an item that is no document.
+func (v *Validator) obstacle(it item) result {
+	only := func(o outcome, d diag.Diagnostic) result {
+		return result{outcome: o, source: it.source, findings: []report.Finding{{Diagnostic: d}}}
+	}
+	switch o := it.omission; {
+	case o != nil && it.incomplete && v.Strict:
+		return only(failed, diag.Errorf(o.at(), nameUnchecked, "not checked: %s", o.what).WithHint("%s", o.hint))
+	case o != nil:
+		return result{outcome: absent, source: it.source, omissions: []omission{*o}}
+	case it.problem.Name == manifest.NameRead:
+		return only(failed, *it.problem)
+	}
+	return only(malformed, *it.problem)
+}
+
+func (r result) testCase() report.Case {
+	c := report.Case{File: r.source, Object: r.object}
+	if r.outcome != checked && len(r.omissions) > 0 {
+		c.Skipped = "not checked: " + r.omissions[0].what
+	} else if r.outcome != checked {
+		c.Skipped = "not checked"
+	}
+	return c
+}

@@ -1,0 +1,165 @@
+package conversion
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/crdwright/crdwright/internal/analysis/example"
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/kube"
+)
+
+// An object is JSON as the server holds it. None is changed once it is made.
+type object = map[string]any
+
+// A side is one version, with the source of its objects.
+type side struct {
+	Version
+	source *example.Source
+}
+
+func newSide(v Version, validator *kube.ValueValidator) *side {
+	return &side{v, example.ForKind(validator, v.GVK())}
+}
+
+// A route leads from a whole object to a value that has no parts in the schema.
+type route []*example.Edge
+
+func (r route) path() (path schema.Path) {
+	for _, e := range r {
+		path = append(path, schema.Step{Kind: e.Kind})
+		if e.Kind == schema.KeyStep {
+			path[len(path)-1].Name = e.Name
+		}
+	}
+	return path
+}
+
+// maxRoutes bounds the fields of one version that are tried.
+const maxRoutes = 5000
+
+// routes returns the route to each leaf of a source, up to one more than maxRoutes.
+func routes(from *example.Source, above route, all []route) []route {
+	if len(from.Edges) == 0 && len(above) > 0 {
+		return append(all, above)
+	}
+	for _, e := range from.Edges {
+		if len(all) <= maxRoutes {
+			all = routes(e.Child, append(slices.Clip(above), e), all)
+		}
+	}
+	return all
+}
+
+// samples returns values for a leaf: a plain one, each member of an enum, and false and 0, which are easily taken for "not set".
+func samples(leaf *example.Source) (values []any) {
+	const mostMembers = 8
+	all := leaf.Admitted()
+	if len(leaf.Schema.Enum) > 0 {
+		return all[:min(len(all), mostMembers)]
+	}
+	if others := unlike(leaf, nil); len(others) > 0 {
+		values = others[:1]
+	}
+	for _, zero := range []any{false, int64(0)} {
+		if leaf.Schema.Type != "" && slices.Contains(all, zero) {
+			values = append(values, zero)
+		}
+	}
+	return values
+}
+
+// unlike returns a leaf's examples that are not empty, and are neither its default nor a given value.
+func unlike(leaf *example.Source, value any) []any {
+	return slices.DeleteFunc(slices.Clone(leaf.Admitted()), func(v any) bool {
+		text := example.Encode(v)
+		isDefault := value == nil && leaf.Schema.Default != nil && text == leaf.Schema.Default.String()
+		return isDefault || text == example.Encode(value) || value == nil && (v == false || v == int64(0)) || isEmpty(v) || !example.Takes(leaf.Schema, example.KindOf(v))
+	})
+}
+
+// whole gives an object the metadata that a stored one has.
+func (s *side) whole(value any) object {
+	o, _ := value.(object)
+	metadata, _ := o["metadata"].(object)
+	if s.Kind.Scope == api.Namespaced {
+		o = example.With(o, "metadata", example.With(metadata, "namespace", "default"))
+	}
+	return o
+}
+
+// alone returns the least object that the version admits with a value at the end of a route.
+func (s *side) alone(r route, value any) (object, bool) {
+	for i := len(r) - 1; i >= 0; i-- {
+		parent := s.source
+		if i > 0 {
+			parent = r[i-1].Child
+		}
+		var ok bool
+		if bare := r[i].Put(required(parent), value); parent.Validate(bare).Admitted() {
+			value = bare
+		} else if value, ok = parent.Repair(r[i].Put(parent.Example(0), value), r[i:]); !ok {
+			return nil, false
+		}
+	}
+	return s.whole(value), true
+}
+
+// required returns a source's example without the fields that only fill it up to its minProperties.
+func required(of *example.Source) any {
+	o, isObject := of.Example(0).(object)
+	if !isObject || of.Schema.MinProperties == nil || of.Resource != nil {
+		return of.Example(0)
+	}
+	o = maps.Clone(o)
+	maps.DeleteFunc(o, func(key string, _ any) bool { return !of.Schema.Requires(key) })
+	return o
+}
+
+// full returns a value with every field that fits beside the others, in a random order, but for those at the paths to avoid.
+func full(from *example.Source, above route, avoid map[string]bool, r *rand.Rand) any {
+	if len(from.Edges) == 0 {
+		if values := unlike(from, nil); len(values) > 0 {
+			return values[r.IntN(min(len(values), 2))]
+		}
+		return from.Example(0)
+	}
+	value := from.Example(0)
+	for _, i := range r.Perm(len(from.Edges)) {
+		e := from.Edges[i]
+		below := append(slices.Clip(above), e)
+		if avoid[below.path().String()] {
+			continue
+		}
+		tries := []any{e.Put(value, full(e.Child, below, avoid, r))}
+		if list, ok := tries[0].([]any); ok && len(above) < 4 {
+			// A conversion may mix up the items of a list.
+			tries = []any{append(slices.Clip(list), full(e.Child, below, avoid, r)), list}
+		}
+		if n := slices.IndexFunc(tries, func(v any) bool { return from.Validate(v).Admitted() }); n >= 0 {
+			value = tries[n]
+		}
+	}
+	return value
+}
+
+// merge returns a value with the fields of both. Of lists it merges the first items, and of scalars it takes b's.
+func merge(a, b any) any {
+	switch b := b.(type) {
+	case object:
+		o, _ := a.(object)
+		merged := object{}
+		maps.Copy(merged, o)
+		for key, member := range b {
+			merged[key] = merge(o[key], member)
+		}
+		return merged
+	case []any:
+		if list, _ := a.([]any); len(list) > 0 && len(b) > 0 {
+			return append([]any{merge(list[0], b[0])}, b[1:]...)
+		}
+	}
+	return b
+}

@@ -1,0 +1,116 @@
+package verify
+
+import (
+	"go/constant"
+	"slices"
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/analysis/example"
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/check/verify/probe"
+	"github.com/crdwright/crdwright/internal/golang/model"
+)
+
+// An object is a JSON object as the server holds it.
+type object = map[string]any
+
+// What the search for values shares with the other steps.
+var (
+	encode, kindOf, everyKind = example.Encode, example.KindOf, example.EveryKind
+	with, ordinaryTexts       = example.With, example.OrdinaryTexts
+)
+
+// source returns the source of a unit's values, steered by what is known of its Go type.
+func (s *search) source(u *unit) *example.Source {
+	if u.source != nil {
+		return u.source
+	}
+	u.source = &example.Source{ValueValidator: u.ValueValidator, Seed: s.Seed, Hints: example.Hints{
+		Texts: constants(u.typ), Thorough: u.parsesStrings(), HasFields: u.is(model.Struct),
+		// An unmarshaler may mind which fields come together, or how many items there are.
+		Combine:  u.codec.Any() != nil || u.reader != nil,
+		VaryKeys: !u.is(model.Map) || u.unmarshals() || u.reader != nil || !isPlainKey(u.underlying().Key),
+	}}
+	if u.kind != nil {
+		u.source.Resource = &api.GroupVersionKind{GroupVersion: u.kind.GroupVersion, Kind: u.kind.Kind}
+	}
+	if u.typ != nil {
+		u.source.Prefer = func(examples []any) []any { return s.decodable(u, examples) }
+	}
+	for _, m := range u.members() {
+		if u.Properties[m.Key] == nil && !u.isServerManaged(m.Key) {
+			u.source.UnknownKeys = append(u.source.UnknownKeys, m.Key)
+		}
+	}
+	for _, e := range u.edges {
+		u.source.Edges = append(u.source.Edges, &example.Edge{Step: e.step().Step, Child: s.source(e.child)})
+	}
+	return u.source
+}
+
+// decodable returns those of a unit's examples that decode, so that they do not hide a finding beside them, or else all.
+func (s *search) decodable(u *unit, examples []any) (decoded []any) {
+	for i, r := range s.try(u.probe, u.target, examples, false) {
+		if r.End == probe.Decoded {
+			decoded = append(decoded, examples[i])
+		}
+	}
+	if u.examplesDecode = len(decoded) > 0; !u.examplesDecode {
+		return examples
+	}
+	return decoded
+}
+
+func (s *search) admitted(u *unit) []any     { return s.source(u).Admitted() }
+func (s *search) examples(u *unit) []any     { return s.source(u).Examples() }
+func (s *search) example(u *unit, n int) any { return s.source(u).Example(n) }
+
+// repair edits a value until the unit admits it. The value at the end of the pinned path stays.
+func (s *search) repair(u *unit, value any, pinned []*edge) (repaired any, ok bool) {
+	path := make([]*example.Edge, len(pinned))
+	for i, e := range pinned {
+		path[i] = s.source(e.parent).Edges[slices.Index(e.parent.edges, e)]
+	}
+	return s.source(u).Repair(value, path)
+}
+
+func (e *edge) step() *example.Edge {
+	return &example.Edge{Step: schema.Step{Kind: e.slot, Name: e.key}}
+}
+
+func (e *edge) put(parent, child any) any           { return e.step().Put(parent, child) }
+func (e *edge) get(parent any) (child any, ok bool) { return e.step().Get(parent) }
+
+func (u *unit) takes(kind string) bool { return example.Takes(u.Schema, kind) }
+
+// parsesStrings reports whether the decoder looks into strings, which makes a long search worth its time.
+func (u *unit) parsesStrings() bool {
+	if u.reader != nil || u.typ == nil {
+		return u.reader != nil
+	}
+	t := u.typ.Deref()
+	return u.unmarshals() || t.IsBytes() || t.Is("encoding/json", "Number") || u.isQuoted()
+}
+
+func isPlainKey(t *model.Type) bool {
+	return t.BasicName() == "string" && t.KeyCodec().UnmarshalText == nil
+}
+
+// constants returns the texts that a type's constants suggest: their values, or else their names.
+func constants(t *model.Type) []string {
+	if t == nil || t.Deref().Kind != model.Named || t.Deref().BasicName() == "" {
+		return nil
+	}
+	var texts []string
+	decl := t.Deref().Decl
+	for _, c := range decl.Constants() {
+		if value := c.Value(); value.Kind() == constant.String {
+			texts = append(texts, constant.StringVal(value))
+		} else {
+			name := strings.TrimPrefix(c.Name, decl.Name)
+			texts = append(texts, name, strings.ToLower(name))
+		}
+	}
+	return texts
+}

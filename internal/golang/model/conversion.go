@@ -1,0 +1,27 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/crdwright/crdwright/internal/golang/marker"
+)
+
+// IsHub reports whether a type has the method of controller-runtime's conversion.Hub.
+func (d *Decl) IsHub() bool { return d.hasMethod("Hub", 0, 0) }
+
+// IsSpoke reports whether a type has the methods of controller-runtime's conversion.Convertible.
+func (d *Decl) IsSpoke() bool {
+	return d.hasMethod("ConvertTo", 1, 1) && d.hasMethod("ConvertFrom", 1, 1)
+}
+
+// Converts reports whether a type has the methods of some framework for conversion, such as Knative's, which
+// also take a context, or whether its package asks conversion-gen for functions.
+func (d *Decl) Converts() bool {
+	return d.IsHub() || d.Method("ConvertTo") != nil && d.Method("ConvertFrom") != nil ||
+		slices.ContainsFunc(d.Pkg.Markers(), func(m *marker.Marker) bool { return m.Name == "k8s:conversion-gen" })
+}
+
+func (d *Decl) hasMethod(name string, params, results int) bool {
+	m := d.Method(name)
+	return m != nil && len(m.Params) == params && len(m.Results) == results
+}
