@@ -21,7 +21,10 @@ require (
 
 require github.com/pelletier/go-toml/v2 v2.4.3
 
-require github.com/fluxcd/pkg/envsubst v1.8.0
+require (
+	github.com/bmatcuk/doublestar/v4 v4.10.9
+	github.com/fluxcd/pkg/envsubst v1.8.0
+)
 
 require (
 	cel.dev/expr v0.25.1 // indirect

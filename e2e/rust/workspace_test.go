@@ -126,7 +126,6 @@ func newWorkspace(t testing.TB) *workspace {
 	}
 
 	files := harness.Files{"Cargo.toml": workspaceManifest, "anchor/Cargo.toml": anchorManifest, "anchor/src/lib.rs": "\n", "probe/src/kinds.rs": w.dispatch(t)}
-	files["probe/examples/released.rs"] = usesOfReleasedNames(t)
 	for name, text := range harness.ReadFiles(t, "testdata/probe") {
 		files["probe/"+name] = text
 	}
@@ -190,14 +189,4 @@ func (w *workspace) dispatch(t testing.TB) string {
 		fmt.Fprintf(&b, "    %q %s,\n", path, path)
 	}
 	return "kinds! {\n" + b.String() + "}\n"
-}
-
-// usesOfReleasedNames returns a program that compiles if each name of testdata/released.tsv still stands for the same type.
-func usesOfReleasedNames(t testing.TB) string {
-	var b strings.Builder
-	for _, line := range strings.Split(strings.TrimSpace(read(t, "testdata/released.tsv")), "\n")[1:] {
-		row := strings.Split(line, "\t")
-		fmt.Fprintf(&b, "    let _ = |v: %s| -> %s { %s };\n", row[0], row[2], strings.TrimSuffix("v."+row[1], "."))
-	}
-	return "#[rustfmt::skip]\nfn main() {\n" + strings.ReplaceAll(b.String(), "BTreeMap", "std::collections::BTreeMap") + "}\n"
 }

@@ -19,8 +19,8 @@ type Kind struct {
 	Annotations, Labels   map[string]string
 	PreserveUnknownFields *bool
 	Conversion            *Conversion
-	// Converted is set if the Go types or the configuration show a conversion, even though the CRD may name none.
-	Converted bool
+	// Patched is set if the project adds a conversion webhook to the CRD later, as kustomize does.
+	Patched bool
 	// Versions from Go are sorted by name. Skipped holds those that are marked +kubebuilder:skipversion, without schemas.
 	Versions, Skipped []*Version
 	// StoredVersions comes from the status of a CRD that was read from a cluster.
@@ -123,7 +123,7 @@ func (k *Kind) Version(name string) *Version {
 func (k *Kind) HasWebhook() bool { return k.Conversion != nil && k.Conversion.Strategy == "Webhook" }
 
 // HasConversion reports whether a webhook converts between the versions, by the CRD or by a patch that is still to come.
-func (k *Kind) HasConversion() bool { return k.HasWebhook() || k.Converted }
+func (k *Kind) HasConversion() bool { return k.HasWebhook() || k.Patched }
 
 // StorageVersion returns the version in which objects are stored, or nil.
 func (k *Kind) StorageVersion() *Version {

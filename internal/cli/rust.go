@@ -64,7 +64,7 @@ func (f *rustFlags) generate(env Env, args []string) []diag.Diagnostic {
 	crate := rust.Generate(a, rust.Options{
 		Crate: cmp.Or(f.crate, rust.CrateName(filepath.Base(dir))), Groups: f.groups,
 		Wire: cmp.Or(f.integers, file.Rust.Integers) == "wire", WireFields: file.Rust.WireFields,
-		Names: file.Rust.Names, NoShortNames: !*cmp.Or(file.Rust.ShortNames, new(true)), BuiltinTypes: file.Rust.BuiltinTypes,
+		Names: file.Rust.Names, BuiltinTypes: file.Rust.BuiltinTypes,
 	}, diags)
 	return env.carryOut(rust.Plan(dir, crate, diags), f.check, diags)
 }

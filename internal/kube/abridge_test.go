@@ -14,7 +14,7 @@ import (
 func verdicts(root *schema.Node) (refused, isDoubted bool) {
 	c := &check{schema: root}
 	c.version.Name, c.version.Storage = "v1", true
-	return len(c.run(root)) > 0, len(doubted([]*check{c}, digester{})) > 0
+	return len(c.run(root)) > 0, len(doubted([]*check{c}, schema.NewDigests(schema.IgnoreDocs))) > 0
 }
 
 // A grower makes schemas that reuse their parts in new contexts, some of which the server refuses.
@@ -100,7 +100,7 @@ func TestTheShortWayHidesNoRefusal(t *testing.T) {
 			t.Fatalf("seed %d: the server refuses %s", seed, root.JSON())
 		case refused:
 			refusals++
-		case (digester{}).of(root).rules > 0:
+		case schema.NewDigests(schema.IgnoreDocs).Of(root).Rules > 0:
 			if withRules++; !isDoubted {
 				vouched++
 			}

@@ -34,12 +34,12 @@ func (server Version) CheckCRDs(kinds []*api.Kind) [][]Refusal {
 	refusals := make([][]Refusal, len(kinds))
 	var checks []*check
 	byDigest := map[[sha256.Size]byte]*check{}
-	digests := digester{}
+	digests := schema.NewDigests(schema.IgnoreDocs)
 	var envelopes []envelope
 	parallel.Do(func() { envelopes = parallel.Map(kinds, checkEnvelope) }, func() {
 		for _, k := range kinds {
 			for _, v := range k.Versions {
-				digests.of(v.Schema)
+				digests.Of(v.Schema)
 			}
 		}
 	})
@@ -51,7 +51,7 @@ func (server Version) CheckCRDs(kinds []*api.Kind) [][]Refusal {
 			if v.Subresources != nil && v.Subresources.Status != nil {
 				version.Subresources = &apiextensionsv1.CustomResourceSubresources{Status: v.Subresources.Status}
 			}
-			key := sha256.Sum256(fmt.Append(nil, digests.of(k.Versions[j].Schema), version.Subresources != nil, version.SelectableFields))
+			key := sha256.Sum256(fmt.Append(nil, digests.Of(k.Versions[j].Schema), version.Subresources != nil, version.SelectableFields))
 			if byDigest[key] == nil {
 				byDigest[key] = &check{version: version, schema: k.Versions[j].Schema}
 				checks = append(checks, byDigest[key])
@@ -75,7 +75,7 @@ func (server Version) CheckCRDs(kinds []*api.Kind) [][]Refusal {
 }
 
 // checkSchemas runs the server's validation on a whole schema only if its abridged form or its rules may be refused.
-func checkSchemas(checks []*check, digests digester) {
+func checkSchemas(checks []*check, digests *schema.Digests) {
 	parallel.Each(doubted(checks, digests), func(c *check) {
 		if c.refusals = c.run(c.schema); len(c.refusals) > 0 {
 			c.refusals = c.withLater(c.refusals)
@@ -83,14 +83,14 @@ func checkSchemas(checks []*check, digests digester) {
 	})
 }
 
-func doubted(checks []*check, digests digester) []*check {
+func doubted(checks []*check, digests *schema.Digests) []*check {
 	type job struct {
 		*check
 		abridged *schema.Node
 		uses     []ruleUse
 		isUsual  bool
 	}
-	short, rules := abridger{digests: digests, seen: map[digest]bool{}}, ruleIndex{digests: digests, byKey: map[ruleSetKey]*ruleSet{}}
+	short, rules := abridger{digests: digests, seen: map[schema.Digest]bool{}}, ruleIndex{digests: digests, byKey: map[ruleSetKey]*ruleSet{}}
 	jobs := make([]job, len(checks))
 	for i, c := range checks {
 		jobs[i] = job{check: c, abridged: short.abridge(c.schema, needs{isRoot: true, whole: len(c.version.SelectableFields) > 0})}

@@ -46,19 +46,19 @@ type ruleUse struct {
 
 // A ruleIndex finds the uses of rules, and shares the sets among them.
 type ruleIndex struct {
-	digests digester
+	digests *schema.Digests
 	byKey   map[ruleSetKey]*ruleSet
 	sets    []*ruleSet
 }
 
 type ruleSetKey struct {
-	digest
+	schema.Digest
 	isRoot bool
 }
 
 // usesIn returns the uses of rules in a root schema, or false if one is where the server has conditions of its own.
 func (x *ruleIndex) usesIn(root *schema.Node) (uses []ruleUse, ok bool) {
-	hasRules := func(n *schema.Node) bool { return x.digests.of(n).rules > 0 }
+	hasRules := func(n *schema.Node) bool { return x.digests.Of(n).Rules > 0 }
 	var visit func(n *schema.Node, use ruleUse, isRoot bool) bool
 	visit = func(n *schema.Node, use ruleUse, isRoot bool) bool {
 		if n.Default != nil {
@@ -88,7 +88,7 @@ func isMetaField(name string) bool {
 }
 
 func (x *ruleIndex) setOf(n *schema.Node, isRoot bool) *ruleSet {
-	key := ruleSetKey{x.digests.of(n), isRoot}
+	key := ruleSetKey{x.digests.Of(n), isRoot}
 	if x.byKey[key] == nil {
 		x.byKey[key] = &ruleSet{node: n, isResource: isRoot || n.EmbeddedResource}
 		x.sets = append(x.sets, x.byKey[key])

@@ -1,8 +1,9 @@
 package kube
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
+	"strings"
 
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
@@ -19,6 +20,7 @@ import (
 	openapivalidate "k8s.io/kube-openapi/pkg/validation/validate"
 
 	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 )
 
 // A ValueValidator validates the values of one schema on their own, apart from the object that holds them.
@@ -26,7 +28,7 @@ import (
 type ValueValidator struct {
 	Schema *schema.Node
 	// Digest is equal for schemas that admit the same values.
-	Digest        [sha256.Size]byte
+	Digest        schema.Digest
 	Properties    map[string]*ValueValidator
 	Items, Values *ValueValidator
 
@@ -58,7 +60,7 @@ func ParseValue(data []byte) (value any, err error) {
 
 // Values returns the validator of the root schema, from which those of all its parts can be reached.
 func (v *Validator) Values() *ValueValidator {
-	root := split(v.node, v.structure, v.openAPI, v.rules, digester{})
+	root := split(v.node, v.structure, v.openAPI, v.rules, schema.NewDigests(schema.IgnoreDocs))
 	root.isRoot = true
 	return root
 }
@@ -72,12 +74,12 @@ func (server Version) ValueValidator(n *schema.Node) (*ValueValidator, error) {
 	if err != nil {
 		return nil, err
 	}
-	return split(n, c.structure, c.openAPI, c.rules, digester{}), nil
+	return split(n, c.structure, c.openAPI, c.rules, schema.NewDigests(schema.IgnoreDocs)), nil
 }
 
 // split walks the four forms of one schema side by side.
-func split(n *schema.Node, s *structuralschema.Structural, openAPI *spec.Schema, rules *cel.Validator, digests digester) *ValueValidator {
-	p := &ValueValidator{Schema: n, Digest: digests.of(n).sum, structural: s, openAPI: openAPI, rules: rules}
+func split(n *schema.Node, s *structuralschema.Structural, openAPI *spec.Schema, rules *cel.Validator, digests *schema.Digests) *ValueValidator {
+	p := &ValueValidator{Schema: n, Digest: digests.Of(n), structural: s, openAPI: openAPI, rules: rules}
 	if rules == nil {
 		rules = &cel.Validator{}
 	}
@@ -133,4 +135,31 @@ func (p *ValueValidator) Validate(value any) Outcome {
 		o.ByRules = len(errs) > 0
 	}
 	return o
+}
+
+// ScalarRefusals returns what the keywords of a schema say against a value, each as in "should be at least 1 chars long".
+// It is empty for a value of another type and for a pattern that does not compile, which are faults of the schema.
+func ScalarRefusals(n *schema.Node, value jsonval.Value) (reasons []string) {
+	isConstrained := n.Pattern != "" || len(n.Enum)+len(n.AllOf) > 0 || cmp.Or(n.MinLength, n.MaxLength) != nil ||
+		cmp.Or(n.Minimum, n.Maximum, n.MultipleOf) != nil || n.Format != "" && n.Type == schema.String
+	if !isConstrained {
+		return nil
+	}
+	keywords := *n
+	keywords.Rules, keywords.Default = nil, nil
+	validator, err := NewValueValidator(&keywords)
+	if err != nil {
+		return nil
+	}
+	for _, refusal := range validator.Validate(Unstructured(value)).Refusals {
+		reason := strings.TrimSpace(strings.Replace(refusal.Error(), "in body", "", 1))
+		if strings.HasPrefix(reason, "must be of type "+n.Type+":") || strings.Contains(reason, "pattern is invalid") {
+			return nil
+		}
+		if strings.HasPrefix(reason, "should match") {
+			reason = "should match its pattern"
+		}
+		reasons = append(reasons, strings.TrimSuffix(reason, ": "+value.String()))
+	}
+	return reasons
 }

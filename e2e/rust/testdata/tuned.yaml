@@ -1,7 +1,6 @@
 # The crate of KubeRay's CRDs under every option that changes types.
 version: 1
 rust:
-  shortNames: false
   builtinTypes: [Container, core::v1::Toleration]
   names:
     RayCluster.spec.headGroupSpec: Head

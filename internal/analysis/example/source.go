@@ -5,7 +5,6 @@
 package example
 
 import (
-	"crypto/sha256"
 	"slices"
 	"strings"
 
@@ -52,11 +51,11 @@ type Edge struct {
 // ForKind returns the source of whole objects of a kind. Equal schemas within it share a source.
 func ForKind(root *kube.ValueValidator, kind api.GroupVersionKind) *Source {
 	u := &Source{ValueValidator: root, Resource: &kind}
-	u.link(map[[sha256.Size]byte]*Source{})
+	u.link(map[schema.Digest]*Source{})
 	return u
 }
 
-func (u *Source) link(known map[[sha256.Size]byte]*Source) {
+func (u *Source) link(known map[schema.Digest]*Source) {
 	u.Prefer = u.unpruned
 	add := func(step schema.Step, part *kube.ValueValidator) {
 		if known[part.Digest] == nil {
@@ -67,7 +66,7 @@ func (u *Source) link(known map[[sha256.Size]byte]*Source) {
 	}
 	for _, name := range u.Schema.PropertyNames() {
 		isResource := u.Resource != nil || u.Schema.EmbeddedResource
-		if !isResource || !slices.Contains([]string{"apiVersion", "kind", "metadata"}, name) {
+		if !isResource || !schema.IsResourceField(name) {
 			add(schema.Key(name), u.Properties[name])
 		}
 	}

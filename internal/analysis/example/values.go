@@ -69,7 +69,7 @@ func Takes(n *schema.Node, kind string) bool {
 // random returns the source's own generator, so that its values do not depend on which other sources there are.
 func (u *Source) random() *rand.Rand {
 	h := fnv.New64()
-	h.Write(u.Digest[:])
+	h.Write(u.Digest.Sum[:])
 	return rand.New(rand.NewPCG(u.Seed, h.Sum64()))
 }
 

@@ -65,7 +65,7 @@ func (p *problem) rule(r schema.Rule, l *location) *logic.Formula {
 	}
 	s := scope{"self": {l.key, p.read(l, logic.True)}}
 	applies := logic.True
-	if !isOptional(r) && e.Uses("oldSelf") {
+	if !r.IsOptional() && e.Uses("oldSelf") {
 		stored := p.stored(l)
 		if stored == nil {
 			return p.flag("%s passes %q", l.key, r.Rule)
@@ -240,7 +240,7 @@ func (p *problem) selectField(object result, name string) (value result, missing
 			return nil, nil, false
 		}
 		// Whether a rule sees a field of an unknown, or one that is null, is not modelled.
-		if o.at.old == nil || o.at.old.Type != schema.Object || Child(o.at.old, schema.Key(name)) != nil && Child(o.at.old, schema.Key(name)).Nullable {
+		if o.at.old == nil || o.at.old.Type != schema.Object || o.at.old.Child(schema.Key(name)) != nil && o.at.old.Child(schema.Key(name)).Nullable {
 			v := p.opaque(o.at.key + "." + strconv.Quote(name))
 			lacks := logic.And(logic.Not(v.succeeds()), p.flag("%s lacks %q", o.at.key, name))
 			value, missing = append(value, v.only(o.when)...), logic.Or(missing, logic.And(o.when, lacks))

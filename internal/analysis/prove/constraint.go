@@ -157,7 +157,7 @@ func (c Constraint) Same(d Constraint) bool {
 		return len(Missing(c.Schema.Enum, d.Schema.Enum))+len(Missing(d.Schema.Enum, c.Schema.Enum)) == 0
 	case c.Keyword != KeywordRules:
 		return c.Value == d.Value
-	case isOptional(c.Schema.Rules[0]) != isOptional(d.Schema.Rules[0]):
+	case c.Schema.Rules[0].IsOptional() != d.Schema.Rules[0].IsOptional():
 		return false
 	case c.Value == d.Value:
 		return true
@@ -185,20 +185,14 @@ func Canonical(v jsonval.Value) string {
 }
 
 // IsTransition reports whether the constraint is a rule that reads the stored value.
-func (c Constraint) IsTransition() bool { return c.Keyword == KeywordRules && usesOldSelf(c.Value) }
-
-// AppliesOnCreate reports whether the constraint holds for a new object.
-func (c Constraint) AppliesOnCreate() bool { return !c.IsTransition() || isOptional(c.Schema.Rules[0]) }
-
-func usesOldSelf(rule string) bool {
-	if !strings.Contains(rule, "oldSelf") {
-		return false
-	}
-	e := celrule.Parse(rule)
-	return e != nil && e.Uses("oldSelf")
+func (c Constraint) IsTransition() bool {
+	return c.Keyword == KeywordRules && celrule.IsTransition(c.Value)
 }
 
-func isOptional(r schema.Rule) bool { return r.OptionalOldSelf != nil && *r.OptionalOldSelf }
+// AppliesOnCreate reports whether the constraint holds for a new object.
+func (c Constraint) AppliesOnCreate() bool {
+	return !c.IsTransition() || c.Schema.Rules[0].IsOptional()
+}
 
 // Isolate returns a schema of the same shape and defaults as n, which makes no demand but this one.
 func (c Constraint) Isolate(n *schema.Node) *schema.Node {

@@ -1,10 +1,12 @@
 package prove
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/analysis/prove/automaton"
 	"github.com/crdwright/crdwright/internal/analysis/prove/logic"
 	"github.com/crdwright/crdwright/internal/api/knowntype"
 	"github.com/crdwright/crdwright/internal/api/schema"
@@ -106,4 +108,10 @@ func (p *problem) decodes(goType string, l *location) *logic.Formula {
 		text = logic.And(text, p.matches(l, pattern))
 	}
 	return logic.And(logic.Implies(l.is(jsonval.Number), number), logic.Implies(l.is(jsonval.String), text), logic.Implies(l.is(jsonval.Object), object))
+}
+
+// StringsOf returns the query for the strings that meet a schema's patterns and lengths.
+func StringsOf(n *schema.Node) automaton.Query {
+	flat := n.Flattened()
+	return automaton.Query{Match: n.Patterns(), MinLength: *cmp.Or(flat.MinLength, new(int64(0))), MaxLength: *cmp.Or(flat.MaxLength, new(int64(-1)))}
 }

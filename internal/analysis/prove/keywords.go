@@ -138,7 +138,7 @@ func GainsDefaults(old, updated *schema.Node) bool {
 		return false
 	}
 	for step, child := range updated.Children() {
-		if GainsDefaults(Child(old, step), child) {
+		if GainsDefaults(old.Child(step), child) {
 			return true
 		}
 	}

@@ -47,7 +47,7 @@ func (p *problem) newLocation(key string, old, updated *schema.Node, present *lo
 	if old == nil {
 		return l
 	}
-	if l.kinds = kindsOf(old); old.Nullable || IsImplied(old) {
+	if l.kinds = kindsOf(old); old.Nullable || old.IsImplied() {
 		l.kinds |= 1 << jsonval.Null
 	}
 	p.pending = append(p.pending, func() {
@@ -140,7 +140,7 @@ func (p *problem) count(l *location) *logic.Number {
 		}
 	}
 	p.assume(logic.Not(l.countVar.Less(whole(int64(len(certain))))))
-	if Child(l.old, schema.Step{Kind: schema.ValuesStep}) == nil {
+	if l.old.Child(schema.Step{Kind: schema.ValuesStep}) == nil {
 		p.assume(logic.Implies(logic.And(l.present, l.is(jsonval.Object)), l.countVar.AtMost(whole(int64(len(l.old.Properties))))))
 	}
 	for _, f := range l.fields {
@@ -152,7 +152,7 @@ func (p *problem) count(l *location) *logic.Number {
 // countMember states what the presence of a member means for the size of its object.
 func (p *problem) countMember(l, member *location) {
 	p.assume(logic.Implies(member.present, logic.Not(l.countVar.Less(whole(1)))))
-	if l.old.Type == schema.Object && member.old != nil && Child(l.old, schema.Step{Kind: schema.ValuesStep}) == nil {
+	if l.old.Type == schema.Object && member.old != nil && l.old.Child(schema.Step{Kind: schema.ValuesStep}) == nil {
 		isMissing := logic.And(l.present, l.is(jsonval.Object), logic.Not(member.own))
 		p.assume(logic.Implies(isMissing, l.countVar.Less(whole(int64(len(l.old.Properties))))))
 	}
@@ -165,13 +165,13 @@ func (p *problem) field(l *location, name string) *location {
 			return f
 		}
 	}
-	old, own := Child(l.old, schema.Key(name)), logic.Bool()
+	old, own := l.old.Child(schema.Key(name)), logic.Bool()
 	if old == nil {
 		own = logic.False
 	} else if l.old.Requires(name) || l.old.Property(name) != nil && old.Default != nil {
 		own = logic.True
 	}
-	f := p.newLocation(fmt.Sprintf("%s[%q]", l.key, name), old, Child(l.new, schema.Key(name)), logic.And(l.present, l.is(jsonval.Object), own))
+	f := p.newLocation(fmt.Sprintf("%s[%q]", l.key, name), old, l.new.Child(schema.Key(name)), logic.And(l.present, l.is(jsonval.Object), own))
 	f.own, f.parent, f.name, l.fields = own, l, name, append(l.fields, f)
 	if l.countVar != nil && l.old != nil {
 		p.countMember(l, f)
@@ -193,7 +193,7 @@ func (p *problem) newElement(l *location, step schema.Step, context *string) *lo
 	if step.Kind == schema.ValuesStep {
 		kind = jsonval.Object
 	}
-	e := p.newLocation(fmt.Sprintf("%s<%d>", l.key, len(l.elements)), Child(l.old, step), Child(l.new, step), logic.And(l.present, l.is(kind), own))
+	e := p.newLocation(fmt.Sprintf("%s<%d>", l.key, len(l.elements)), l.old.Child(step), l.new.Child(step), logic.And(l.present, l.is(kind), own))
 	e.own, e.context, l.elements = own, context, append(l.elements, e)
 	p.assume(logic.Implies(e.present, logic.Not(p.count(l).Less(whole(1)))))
 	for _, q := range l.quantifiers {
@@ -205,7 +205,8 @@ func (p *problem) newElement(l *location, step schema.Step, context *string) *lo
 // keysOf returns the location of a list that holds a map's keys.
 func (p *problem) keysOf(l *location) *location {
 	if l.keys == nil {
-		list := &schema.Node{Keywords: schema.Keywords{Type: schema.Array, MaxItems: l.old.MaxProperties}, Items: plainText}
+		key := &schema.Node{Keywords: schema.Keywords{Type: schema.String}}
+		list := &schema.Node{Keywords: schema.Keywords{Type: schema.Array, MaxItems: l.old.MaxProperties}, Items: key}
 		l.keys = p.newLocation("the keys of "+l.key, list, list, logic.And(l.present, l.is(jsonval.Object)))
 		l.keys.countVar = p.count(l)
 	}
@@ -216,7 +217,7 @@ func (p *problem) keysOf(l *location) *location {
 func (p *problem) item(l *location, index int64) *location {
 	if l.indexed[index] == nil {
 		step, own := schema.Step{Kind: schema.ItemsStep}, logic.Not(p.count(l).AtMost(whole(index)))
-		e := p.newLocation(fmt.Sprintf("%s[%d]", l.key, index), Child(l.old, step), Child(l.new, step), logic.And(l.present, l.is(jsonval.Array), own))
+		e := p.newLocation(fmt.Sprintf("%s[%d]", l.key, index), l.old.Child(step), l.new.Child(step), logic.And(l.present, l.is(jsonval.Array), own))
 		if e.own = own; l.indexed == nil {
 			l.indexed = map[int64]*location{}
 		}

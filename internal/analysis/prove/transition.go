@@ -19,11 +19,10 @@ func (p *problem) correlate(trail []*location) *location {
 	for i, l := range trail {
 		l.before = stored[i]
 	}
-	wasImmutable := slices.ContainsFunc(trail, func(l *location) bool {
-		return l.old != nil && slices.ContainsFunc(l.old.Rules, isImmutability)
-	})
+	wasImmutable := slices.ContainsFunc(trail, func(l *location) bool { return l.old != nil && l.old.Freezes() })
+	compared, isEquality := celrule.Parse(p.Constraint.Value).Comparison("_==_")
 	isPlainPath := !strings.Contains(p.Path.String(), "__")
-	if wasImmutable && isPlainPath && (isImmutability(p.Constraint.Schema.Rules[0]) || equalsExactly(p.subject.old)) {
+	if wasImmutable && isPlainPath && (isEquality && compared == nil || equalsExactly(p.subject.old)) {
 		p.subject.before = p.subject
 	}
 	return stored[0]
@@ -35,16 +34,6 @@ func (p *problem) stored(l *location) *location {
 		l.before = p.field(l.parent.before, l.name)
 	}
 	return l.before
-}
-
-// isImmutability reports whether a rule is "self == oldSelf".
-func isImmutability(r schema.Rule) bool {
-	e := celrule.Parse(r.Rule)
-	if e == nil || e.Kind != celrule.Call || e.Text != "_==_" || isOptional(r) {
-		return false
-	}
-	a, b := e.Args[0], e.Args[1]
-	return a.Kind == celrule.Ident && b.Kind == celrule.Ident && a.Text != b.Text
 }
 
 // equalsExactly reports whether no rule can tell apart two values that are equal in CEL.

@@ -14,16 +14,16 @@ import (
 )
 
 // setConversion gives a kind the conversion that the configuration states, or else its markers.
-func setConversion(k *api.Kind, entries config.Conversions) {
-	k.Converted = slices.ContainsFunc(k.Versions, func(v *api.Version) bool { return v.Decl.Converts() })
-	c := entries.For(k.Group, k.Names.Kind, len(k.Versions))
+func setConversion(k *api.Kind, o Options) {
+	c := o.Conversions.For(k.Group, k.Names.Kind, len(k.Versions))
 	if c == nil {
 		c = markedConversion(k)
 	}
 	switch {
 	case c == nil:
+		k.Patched = len(k.Versions) > 1 && o.IsPatched != nil && o.IsPatched(k)
 	case c.Patched, problemOf(c) != "":
-		k.Converted = true
+		k.Patched = true
 	default:
 		webhook := &api.Webhook{
 			Service:        &api.Service{Namespace: c.Namespace, Name: c.Service, Path: cmp.Or(c.Path, "/convert"), Port: c.Port},

@@ -20,6 +20,8 @@ type Options struct {
 	Compat      bool
 	Markers     []config.MarkerOverride
 	Conversions config.Conversions
+	// IsPatched reports whether the project has a patch that gives a kind's CRD a conversion webhook. It may be nil.
+	IsPatched func(*api.Kind) bool
 	// References keeps each named type's schema beside its uses; see schema.Origin.Declared.
 	References bool
 	// Siblings returns all API packages of the project. An override that matches nothing in the
@@ -34,7 +36,7 @@ func Build(roots []*model.Package, options Options) *api.API {
 	a := b.build(&source)
 	for _, k := range slices.Concat(a.Kinds, a.Omitted) {
 		k.PreserveUnknownFields = options.Args.PreserveUnknownFields
-		setConversion(k, options.Conversions)
+		setConversion(k, options)
 		a.Problems = a.Problems.Include(k.Problems)
 	}
 	source.Add(checkConversions(options.Conversions, roots, options.Siblings)...)

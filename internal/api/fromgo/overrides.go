@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api/fromgo/derive"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/golang/model"
@@ -39,8 +40,8 @@ func override(e config.MarkerOverride) (*derive.Override, []diag.Diagnostic) {
 			return slices.Contains([]string{"", group}, e.Group.Value) && slices.Contains([]string{"", version}, e.Version.Value)
 		}
 	}
-	if e.Path.Value != "" {
-		o.Path, _ = derive.SplitPath(e.Path.Value)
+	if path, ok := schema.ParsePath(e.Path.Value); ok {
+		o.Path = path.Keys()
 	}
 	on := marker.OnType
 	if o.Field != "" || o.Type == "" && o.Path != nil {
@@ -74,7 +75,9 @@ func checkTarget(e config.MarkerOverride) (problem diag.Diagnostic, bad bool) {
 	fail := func(at diag.Range, message, hint string) (diag.Diagnostic, bool) {
 		return diag.Errorf(at, nameConfig, "%s", message).WithHint("%s", hint), true
 	}
-	steps, wellFormed := derive.SplitPath(e.Path.Value)
+	path, _ := schema.ParsePath(e.Path.Value)
+	steps := path.Keys()
+	wellFormed := steps != nil && !slices.ContainsFunc(path, func(s schema.Step) bool { return s.Kind == schema.IndexStep })
 	switch {
 	case e.Type.Value == "" && e.Field.Value != "":
 		return fail(e.Field.At, "field needs a type", "add type, or name the field of a kind with path")
@@ -86,7 +89,7 @@ func checkTarget(e config.MarkerOverride) (problem diag.Diagnostic, bad bool) {
 		return fail(e.Type.At, "a type is an import path, a dot and a name", "write it as in k8s.io/api/core/v1.ContainerPort")
 	case e.Path.Value != "" && !wellFormed:
 		return fail(e.Path.At, "a path is JSON names with dots between them", "write it as in spec.containers.ports: a list or a map takes no step")
-	case steps[0] == "metadata":
+	case wellFormed && steps[0] == "metadata":
 		return fail(e.Path.At, "the metadata of a kind takes no markers", "to check its name, add an XValidation rule on self.metadata.name to the kind")
 	case len(e.Add)+len(e.Remove) == 0:
 		return fail(e.At, "the entry changes nothing", "list markers under add or remove")

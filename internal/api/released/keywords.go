@@ -27,8 +27,7 @@ func (n nodes) chooseKeywords() (result *schema.Node, lacksGuard bool) {
 	}
 	// The guard under "not" closes a hole that a format opens, so a new format brings it along.
 	if result.Not != nil && n.shipped.Not == nil && n.shipped.Format != "" {
-		lacksGuard = !keepBareGuard(result, n.shipped) || lacksGuard
-		result.Not = nil
+		result.Not, lacksGuard = nil, true
 	}
 	return result, lacksGuard || len(n.guarded.Required) > len(result.Required)
 }
@@ -50,17 +49,6 @@ func keep[T comparable](n nodes, result *schema.Node, keyword func(*schema.Node)
 	if *keyword(n.plain) == *keyword(n.shipped) {
 		*keyword(result) = *keyword(n.plain)
 	}
-}
-
-// keepBareGuard gives a node the bounds under its double "not", if it was shipped with them at the top, as the first release of crdwright wrote them.
-func keepBareGuard(result, shipped *schema.Node) (kept bool) {
-	if guard := result.Not.Not; guard.MaxItems != nil && reflect.DeepEqual(shipped.MaxItems, guard.MaxItems) {
-		result.MinItems, result.MaxItems, kept = guard.MinItems, guard.MaxItems, true
-	}
-	if guard := result.Not.Not; guard.MaxLength != nil && reflect.DeepEqual(shipped.MaxLength, guard.MaxLength) {
-		result.MinLength, result.MaxLength, kept = guard.MinLength, guard.MaxLength, true
-	}
-	return kept
 }
 
 // A guard is a group of keywords that crdwright tightens.
@@ -96,15 +84,8 @@ func valueOr[T int64 | float64](keyword *T, otherwise float64) float64 {
 
 // upperBound is the test of a guard that lowers a bound.
 func upperBound(of func(*schema.Node) float64) func(nodes) bool {
-	tightest := func(n *schema.Node) float64 {
-		bound := of(n)
-		for _, part := range n.AllOf {
-			bound = min(bound, of(part))
-		}
-		return bound
-	}
 	return func(n nodes) bool {
-		guarded, plain, shipped := tightest(n.guarded), tightest(n.plain), tightest(n.shipped)
+		guarded, plain, shipped := of(n.guarded.Flattened()), of(n.plain.Flattened()), of(n.shipped.Flattened())
 		// crdwright also drops a bound that the server cannot compare, and that too is a change.
 		return guarded == plain || shipped <= guarded && shipped != plain
 	}
@@ -118,12 +99,10 @@ func allOf(of func(*schema.Node) []string) func(nodes) bool {
 	}
 }
 
-func patternsAndFormats(n *schema.Node) (all []string) {
-	if n.Pattern != "" {
-		all = append(all, "pattern "+n.Pattern)
-	}
-	for _, part := range n.AllOf {
-		if all = append(all, patternsAndFormats(part)...); part.Format != "" {
+func patternsAndFormats(n *schema.Node) []string {
+	all := n.Patterns()
+	for _, part := range n.Conjuncts()[1:] {
+		if part.Format != "" {
 			all = append(all, "format "+part.Format)
 		}
 	}
@@ -131,11 +110,10 @@ func patternsAndFormats(n *schema.Node) (all []string) {
 }
 
 func alternatives(n *schema.Node) (all []string) {
-	for _, alternative := range n.AnyOf {
-		all = append(all, string(alternative.JSON()))
-	}
-	for _, part := range n.AllOf {
-		all = append(all, alternatives(part)...)
+	for _, part := range n.Conjuncts() {
+		for _, alternative := range part.AnyOf {
+			all = append(all, string(alternative.JSON()))
+		}
 	}
 	return all
 }

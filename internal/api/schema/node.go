@@ -7,6 +7,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/kube/celrule"
 )
 
 // The values of Keywords.Type.
@@ -149,4 +150,15 @@ func (n *Node) IntOrStringBranches() []*Node {
 func (n *Node) Extension(key string) jsonval.Value {
 	v, _ := jsonval.Obj(n.Extra...).Get(key)
 	return v
+}
+
+// IsOptional reports whether the rule also runs on creation, with oldSelf as an optional.
+func (r Rule) IsOptional() bool { return r.OptionalOldSelf != nil && *r.OptionalOldSelf }
+
+// OnlyOnUpdate reports whether the server passes over the rule when an object is created.
+func (r Rule) OnlyOnUpdate() bool { return !r.IsOptional() && celrule.IsTransition(r.Rule) }
+
+// Freezes reports whether one of the schema's rules forbids any change of the value at a path of properties below it.
+func (n *Node) Freezes(path ...string) bool {
+	return slices.ContainsFunc(n.Rules, func(r Rule) bool { return r.OnlyOnUpdate() && celrule.Parse(r.Rule).Freezes(path...) })
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/crdwright/crdwright/internal/api/knowntype"
 	"github.com/crdwright/crdwright/internal/diag"
 )
 
@@ -67,4 +68,23 @@ func (o Origin) Position(keyword string) diag.Range {
 	}
 	at, _ := o.Marked(keyword)
 	return cmp.Or(at, o.At)
+}
+
+// KnownType returns the known Go type that reads a schema's strings, or "". Without a Go source, it goes by patterns and formats.
+func (n *Node) KnownType() string {
+	if n.Type != String && !n.IntOrString {
+		return ""
+	}
+	if knowntype.FormOf(n.Origin.Decoder) != nil {
+		return n.Origin.Decoder
+	}
+	for _, pattern := range n.Patterns() {
+		if goType := knowntype.OfPattern(pattern); goType != "" {
+			return goType
+		}
+	}
+	if n.IntOrString {
+		return knowntype.IntOrString
+	}
+	return knowntype.OfFormat(n.Format)
 }

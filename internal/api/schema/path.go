@@ -1,9 +1,11 @@
 package schema
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 )
@@ -74,4 +76,50 @@ func PathIn(index *jsonval.Index, v jsonval.Value, keys []string) Path {
 		}
 	}
 	return path
+}
+
+var stepSyntax = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:\.([^.[\]"\s]+)|\[(\d*|\*|"(?:[^"\\]|\\.)*")\])`)
+})
+
+// ParsePath is the inverse of Path.String. The first dot may be left out, as in spec.ports[*].name.
+func ParsePath(text string) (path Path, ok bool) {
+	if !strings.HasPrefix(text, ".") && !strings.HasPrefix(text, "[") {
+		text = "." + text
+	}
+	for text != "" {
+		match := stepSyntax().FindStringSubmatch(text)
+		if match == nil {
+			return nil, false
+		}
+		text = text[len(match[0]):]
+		switch name, err := strconv.Unquote(match[2]); {
+		case match[1] == "*":
+			path = append(path, Step{Kind: ValuesStep})
+		case match[2] == "*", match[0] == "[]":
+			path = append(path, Step{Kind: ItemsStep})
+		case match[1] != "" || err == nil:
+			path = append(path, Key(match[1]+name))
+		default:
+			path = append(path, Step{IndexStep, match[2]})
+		}
+	}
+	return path, true
+}
+
+// Keys returns the names of the properties on the path, without the steps into lists and maps.
+func (p Path) Keys() (keys []string) {
+	for _, s := range p {
+		if s.Kind == KeyStep {
+			keys = append(keys, s.Name)
+		}
+	}
+	return keys
+}
+
+// Covers reports whether another path lies at or below p. An ItemsStep of p stands for any index, and a ValuesStep for any key.
+func (p Path) Covers(other Path) bool {
+	return len(other) >= len(p) && slices.EqualFunc(p, other[:len(p)], func(s, t Step) bool {
+		return s == t || s.Kind == ItemsStep && t.Kind == IndexStep || s.Kind == ValuesStep && t.Kind == KeyStep
+	})
 }

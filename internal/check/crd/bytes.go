@@ -22,7 +22,7 @@ func (c *nodeChecker) checkBytes(l location) (ds []diag.Diagnostic) {
 		read, found := c.findBytes(l, func(name string) bool { return slices.Contains(fields, name) })
 		// The size of a list or a map does not decode its elements.
 		found = found && (isBytes(l.node) || len(fields) > 0 || celrule.ReadsElements(rule.Rule))
-		for _, keys := range celrule.Compared(rule.Rule) {
+		for _, keys := range celrule.Parse(rule.Rule).Compared() {
 			whole := l
 			for _, key := range keys {
 				if child := whole.node.Property(key); child != nil {

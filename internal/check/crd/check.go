@@ -8,6 +8,7 @@ import (
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/project"
 	"github.com/crdwright/crdwright/internal/project/config"
@@ -32,7 +33,7 @@ func Kinds(p *project.Project, own config.CRD, kinds []*api.Kind, sizes schema.S
 	})
 	nodes := nodeChecker{server: p.Kubernetes, seen: map[*schema.Node]bool{}, bytes: map[*schema.Node]bool{}, said: map[diag.Range]bool{}}
 	for _, k := range slices.DeleteFunc(slices.Clone(kinds), func(k *api.Kind) bool { return !k.IsWhole() }) {
-		ds = append(ds, checkVersions(k)...)
+		ds = append(ds, Versions(k, func(v *api.Version) *model.Decl { return v.Decl })...)
 		for _, v := range k.Versions {
 			nodes.about = diag.About{Group: k.Group, Kind: k.Names.Kind}
 			for _, d := range checkPaths(v, p.Kubernetes) {

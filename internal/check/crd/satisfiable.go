@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
+	"github.com/crdwright/crdwright/internal/analysis/prove"
 	"github.com/crdwright/crdwright/internal/analysis/prove/automaton"
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
@@ -30,40 +30,23 @@ func (c *nodeChecker) checkSatisfiable(l location) []diag.Diagnostic {
 	return nil
 }
 
-// checkEnum asks the server's validation about each value of an enum.
+// checkEnum warns if the other keywords refuse every value of an enum. A field may well narrow the enum of its type with one.
 func checkEnum(l location) []diag.Diagnostic {
-	n := *l.node
-	at, marked := n.Origin.Marked(marker.Enum.Keyword)
-	isConstrained := n.Pattern != "" || len(n.AllOf) > 0 || n.MinLength != nil || n.MaxLength != nil ||
-		n.Minimum != nil || n.Maximum != nil || n.MultipleOf != nil || n.Format != "" && n.Type == schema.String
-	if len(n.Enum) == 0 || !isConstrained {
-		return nil
-	}
-	n.Rules, n.Default = nil, nil
-	validator, err := kube.NewValueValidator(&n)
-	if err != nil {
-		return nil
-	}
-	var refused []string
-	var reason string
-	for _, v := range n.Enum {
-		refusals := validator.Validate(kube.Unstructured(v)).Refusals
-		// A value of the wrong kind, and a pattern that does not compile, have warnings of their own.
-		if len(refusals) > 0 && !strings.Contains(refusals[0].Error(), "must be of type "+n.Type) && !strings.Contains(refusals[0].Error(), "pattern is invalid") {
-			refused, reason = append(refused, v.String()), refusals[0].Error()
+	others := *l.node
+	others.Enum = nil
+	var reasons []string
+	for _, v := range l.node.Enum {
+		reasons = kube.ScalarRefusals(&others, v)
+		if reasons == nil {
+			return nil
 		}
 	}
-	// A field may well narrow the enum of its type with another keyword.
-	if len(refused) < len(n.Enum) {
+	if reasons == nil {
 		return nil
 	}
-	if !marked {
-		at = l.owner.At
-	}
-	if reason = strings.TrimSpace(strings.Replace(reason, "in body", "", 1)); strings.HasPrefix(reason, "should match") {
-		reason = "should match its pattern"
-	}
-	return []diag.Diagnostic{diag.Warnf(at, "bounds", "no value of %s can pass: each one of its enum is refused, as %s %s", l.name(), refused[len(refused)-1], reason).
+	at, _ := l.node.Origin.Marked(marker.Enum.Keyword)
+	last := l.node.Enum[len(l.node.Enum)-1]
+	return []diag.Diagnostic{diag.Warnf(cmp.Or(at, l.owner.At), "bounds", "no value of %s can pass: each one of its enum is refused, as %s %s", l.name(), last, reasons[0]).
 		WithHint("correct the Enum, or the keyword that refuses its values")}
 }
 
@@ -95,12 +78,7 @@ func (c *nodeChecker) contradiction(n *schema.Node) (why string, blamed []*marke
 // patternContradiction is contradiction for the patterns and the lengths of a string.
 func (c *nodeChecker) patternContradiction(n *schema.Node) (why string, blamed []*marker.Def) {
 	blamed = []*marker.Def{marker.MaxLength, marker.MinLength, marker.Pattern}
-	q := automaton.Query{MinLength: *cmp.Or(n.MinLength, new(int64(0))), MaxLength: *cmp.Or(n.MaxLength, new(int64(-1)))}
-	for _, part := range append([]*schema.Node{n}, n.AllOf...) {
-		if part.Pattern != "" {
-			q.Match = append(q.Match, part.Pattern)
-		}
-	}
+	q := prove.StringsOf(n)
 	if len(q.Match) == 0 || !slices.ContainsFunc(blamed, func(def *marker.Def) bool { return n.Origin.Stated(def.Keyword) }) || c.hasString(q) {
 		return "", nil
 	}

@@ -14,27 +14,27 @@ import (
 	"github.com/crdwright/crdwright/internal/kube"
 )
 
-// candidates yields values for the end of the route, the likeliest first.
+// candidates yields values for the end of the trail, the likeliest first.
 func (a *attempt) candidates() iter.Seq[any] {
-	source := a.source()
+	source := a.source
 	switch {
 	case a.values != nil:
 		return slices.Values(a.values)
 	case a.duplicate:
 		return slices.Values(a.duplicates())
 	case a.pruned == nil && a.constraint == nil:
-		return slices.Values([]any{realise(source, &prove.Sketch{Size: -1}, nil)})
+		return slices.Values([]any{realize(source, &prove.Sketch{Size: -1}, nil)})
 	}
-	sketch, steering := a.answer.Sketch, a.route.old()
+	sketch, steering := a.answer.Sketch, a.trail.Old
 	if a.pruned != nil {
 		sketch = &prove.Sketch{Size: -1, Fields: map[string]*prove.Sketch{a.prunedKey(): {Size: -1}}}
 	} else {
 		steering = a.constraint.Schema
 	}
 	return func(yield func(any) bool) {
-		start := []any{realise(source, sketch, nil)}
+		start := []any{realize(source, sketch, nil)}
 		if a.answer.Stored != nil {
-			start = slices.Insert(start, 0, realise(source, a.answer.Stored, nil))
+			start = slices.Insert(start, 0, realize(source, a.answer.Stored, nil))
 		}
 		for _, value := range start {
 			if !yield(value) {
@@ -72,17 +72,17 @@ func stretched(examples []any, length int) (texts []any) {
 
 // duplicates returns lists that hold an item twice, or two items that differ in nothing but one field that is no new key.
 func (a *attempt) duplicates() (lists []any) {
-	edge := a.source().Edge(schema.Step{Kind: schema.ItemsStep})
+	edge := a.source.Edge(schema.Step{Kind: schema.ItemsStep})
 	if edge == nil {
 		return nil
 	}
-	base, _ := a.source().Example(0).([]any)
+	base, _ := a.source.Example(0).([]any)
 	rest, items := base[min(len(base), 2):], edge.Child
 	for _, item := range items.Examples() {
 		lists = append(lists, append([]any{item, item}, rest...))
 	}
 	for _, e := range items.Edges {
-		if e.Kind == schema.KeyStep && !slices.Contains(a.route.new().ListMapKeys, e.Name) {
+		if e.Kind == schema.KeyStep && !slices.Contains(a.trail.New.ListMapKeys, e.Name) {
 			values := e.Child.Series(2, nil)
 			lists = append(lists, append([]any{e.Put(items.Example(0), values[0]), e.Put(items.Example(0), values[1])}, rest...))
 		}
@@ -96,8 +96,8 @@ const (
 	maxEditedSize = 64
 )
 
-// realise returns a value that follows a sketch, and elsewhere is like base or else like the source's example. The source may be nil.
-func realise(source *example.Source, sketch *prove.Sketch, base any) any {
+// realize returns a value that follows a sketch, and elsewhere is like base or else like the source's example. The source may be nil.
+func realize(source *example.Source, sketch *prove.Sketch, base any) any {
 	if sketch.Scalar != nil {
 		return kube.Unstructured(*sketch.Scalar)
 	}
@@ -105,7 +105,7 @@ func realise(source *example.Source, sketch *prove.Sketch, base any) any {
 		base = source.Example(0)
 	}
 	if list, ok := base.([]any); ok {
-		return realiseList(source, sketch, list)
+		return realizeList(source, sketch, list)
 	}
 	o, isObject := base.(object)
 	if !isObject && len(sketch.Fields) == 0 && base == nil {
@@ -118,11 +118,11 @@ func realise(source *example.Source, sketch *prove.Sketch, base any) any {
 		if field := sketch.Fields[name]; field == nil {
 			delete(o, name)
 		} else {
-			o[name] = realise(childOf(source, schema.Key(name)), field, o[name])
+			o[name] = realize(childOf(source, schema.Key(name)), field, o[name])
 		}
 	}
 	for i, element := range sketch.Elements {
-		o[entryKey(i)] = realise(childOf(source, schema.Step{Kind: schema.ValuesStep}), element, nil)
+		o[entryKey(i)] = realize(childOf(source, schema.Step{Kind: schema.ValuesStep}), element, nil)
 	}
 	if source != nil && sketch.Size <= maxSize {
 		fill(o, source, sketch)
@@ -152,17 +152,17 @@ func fill(o object, source *example.Source, sketch *prove.Sketch) {
 			o[e.Name] = e.Child.Example(0)
 		}
 	}
-	if prove.Child(source.Schema, schema.Step{Kind: schema.ValuesStep}) == nil {
+	if source.Schema.Child(schema.Step{Kind: schema.ValuesStep}) == nil {
 		return
 	}
 	for i := 0; int64(len(o)) < sketch.Size; i++ {
 		if o[entryKey(i)] == nil {
-			o[entryKey(i)] = realise(childOf(source, schema.Step{Kind: schema.ValuesStep}), &prove.Sketch{Size: -1}, nil)
+			o[entryKey(i)] = realize(childOf(source, schema.Step{Kind: schema.ValuesStep}), &prove.Sketch{Size: -1}, nil)
 		}
 	}
 }
 
-func realiseList(source *example.Source, sketch *prove.Sketch, base []any) []any {
+func realizeList(source *example.Source, sketch *prove.Sketch, base []any) []any {
 	items := childOf(source, schema.Step{Kind: schema.ItemsStep})
 	size := int(sketch.Size)
 	if sketch.Size < 0 || sketch.Size > maxSize {
@@ -173,7 +173,7 @@ func realiseList(source *example.Source, sketch *prove.Sketch, base []any) []any
 	}
 	list := append([]any{}, items.Series(max(size, len(sketch.Elements)), source.Schema.ListMapKeys)...)
 	for i, element := range sketch.Elements {
-		list[i] = realise(items, element, list[i])
+		list[i] = realize(items, element, list[i])
 	}
 	return list
 }

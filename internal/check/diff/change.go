@@ -3,6 +3,7 @@ package diff
 import (
 	"fmt"
 
+	"github.com/crdwright/crdwright/internal/analysis/compare"
 	"github.com/crdwright/crdwright/internal/diag"
 )
 
@@ -19,8 +20,8 @@ type change struct {
 	field string
 	// isGeneral is set if the message gives the whole cause, wherever the change occurs.
 	isGeneral bool
-	// trials are ways to find an example. One makes an undecided change breaking.
-	trials []*trial
+	// queries are ways to find an example. One makes an undecided change breaking.
+	queries []*exampleQuery
 }
 
 func breaking(name string, affects []Party, format string, args ...any) *change {
@@ -42,8 +43,8 @@ func (c *change) at(keyword string, index int) *change {
 	return c
 }
 
-func (c *change) with(trials ...*trial) *change {
-	c.trials = append(c.trials, trials...)
+func (c *change) with(queries ...*exampleQuery) *change {
+	c.queries = append(c.queries, queries...)
 	return c
 }
 
@@ -60,11 +61,11 @@ type occurrence struct {
 	at diag.Range
 	// cause is equal for the occurrences of one finding.
 	cause  string
-	excuse Excuse
+	waiver Waiver
 	// versionNames are the versions that a change to a whole kind reaches.
 	versionNames []string
 	goField      string
-	// version and route are set for a change in a schema. The route ends at the value that the trials are about.
+	// version and trail are set for a change in a schema. The trail ends at the value that the queries are about.
 	version *versionPair
-	route   route
+	trail   compare.Trail
 }

@@ -3,6 +3,7 @@ package diff
 import (
 	"slices"
 
+	"github.com/crdwright/crdwright/internal/analysis/compare"
 	"github.com/crdwright/crdwright/internal/analysis/prove"
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/schema"
@@ -17,14 +18,14 @@ func defaultOf(n *schema.Node) string {
 	return prove.Canonical(*n.Default)
 }
 
-// compareDefaults returns the change from one default to another at the end of a route, or nil. "" stands for none.
-func compareDefaults(r route, old, updated string) *change {
+// compareDefaults returns the change from one default to another at the end of a trail, or nil. "" stands for none.
+func compareDefaults(r compare.Trail, old, updated string) *change {
 	from, to := differing(old, updated)
 	var c *change
 	switch {
 	case old == updated:
 		return nil
-	case old == "" && r.wasRequired():
+	case old == "" && r.WasRequired():
 		c = safe(nameDefault, nil, "has the new default %s, but was required, so every object has a value of its own", to)
 	case old == "":
 		c = breaking(nameDefault, []Party{Stored, Writers, Readers}, "has the new default %s, which stored objects without the field now show too", to)
@@ -51,9 +52,9 @@ func (v *versionPair) validatedSchema(of *api.Version) *schema.Node {
 func (v *versionPair) hasStatus() bool { return v.old.HasStatus() && v.new.HasStatus() }
 
 // compareStatusDefaults makes up for the default that validatedSchema leaves out.
-func (v *versionPair) compareStatusDefaults(root route) {
-	r := root.child(schema.Key("status"))
-	if r.old() == nil || r.new() == nil || !v.hasStatus() {
+func (v *versionPair) compareStatusDefaults(root compare.Trail) {
+	r := root.Child(schema.Key("status"))
+	if r.Old == nil || r.New == nil || !v.hasStatus() {
 		return
 	}
 	old, updated := defaultOf(v.old.Schema.Property("status")), defaultOf(v.new.Schema.Property("status"))
@@ -64,9 +65,9 @@ func (v *versionPair) compareStatusDefaults(root route) {
 	}
 }
 
-// addField notes the new field at the end of a route.
-func (v *versionPair) addField(r route) {
-	n := r.new()
+// addField notes the new field at the end of a trail.
+func (v *versionPair) addField(r compare.Trail) {
+	n := r.New
 	if n.Default == nil {
 		v.add(r, safe(nameFieldAdded, nil, "is a new field"))
 		return
@@ -75,22 +76,22 @@ func (v *versionPair) addField(r route) {
 	if n.Default.Kind == jsonval.Object || n.Default.Kind == jsonval.Array {
 		if validator, err := kube.NewValueValidator(n); err == nil && !validator.Validate(kube.Unstructured(*n.Default)).Admitted() {
 			c := breaking(nameDefault, narrowing, "is a new field, whose own schema refuses what its default %s becomes", brief(defaultOf(n)))
-			c.field = r.path[len(r.path)-1].Name
-			v.add(r.parent(), c.at("default", 0).with(&trial{}))
+			c.field = r.Path[len(r.Path)-1].Name
+			v.add(r.Parent(), c.at("default", 0).with(&exampleQuery{}))
 			return
 		}
 	}
 	v.add(r, safe(nameFieldAdded, nil, "is a new field, with the default %s", brief(defaultOf(n))))
 }
 
-// compareNulls returns what has changed for a null at the end of a route, or nil.
+// compareNulls returns what has changed for a null at the end of a trail, or nil.
 // Unless a schema is nullable, the server gives a null the default, or else drops it from an object and refuses it in a list.
-func compareNulls(r route) *change {
-	keepsNull := func(n *schema.Node) bool { return n.Nullable || prove.IsImplied(n) }
-	null := &trial{values: []any{nil}}
+func compareNulls(r compare.Trail) *change {
+	keepsNull := func(n *schema.Node) bool { return n.Nullable || n.IsImplied() }
+	null := &exampleQuery{values: []any{nil}}
 	var c *change
-	switch old, updated := r.old(), r.new(); {
-	case len(r.path) == 0 || keepsNull(old) == keepsNull(updated):
+	switch old, updated := r.Old, r.New; {
+	case len(r.Path) == 0 || keepsNull(old) == keepsNull(updated):
 		return nil
 	case keepsNull(old) && len(old.Enum) > 0:
 		c = safe(nameImplied, nil, "can no longer be null, which its enum refused anyway")
@@ -98,7 +99,7 @@ func compareNulls(r route) *change {
 		c = breaking(nameNullable, narrowing, "can no longer be null: the server drops a null or gives it the default, and refuses it if a value is needed").with(null)
 	case old.Default != nil:
 		c = breaking(nameNullable, []Party{Writers, Readers}, "may now be null, so a null that a client sends no longer gets the default").with(null)
-	case r.path[len(r.path)-1].Kind != schema.ItemsStep && !r.wasRequired() && mayRefuseNull(r):
+	case r.Path[len(r.Path)-1].Kind != schema.ItemsStep && !r.WasRequired() && mayRefuseNull(r):
 		c = breaking(nameNullable, []Party{Writers}, "may now be null, so a null that a client sends is validated, and no longer dropped").with(null).unproven()
 	default:
 		c = safe(nameWidened, []Party{Readers}, "may now be null; %s", widening)
@@ -106,15 +107,16 @@ func compareNulls(r route) *change {
 	return c.at("nullable", 0)
 }
 
-// mayRefuseNull reports whether a new constraint on the route could tell a null at its end from a missing value.
+// mayRefuseNull reports whether a new constraint on the trail could tell a null at its end from a missing value.
 // A rule cannot for a property, unless it compares whole objects, as one that reads oldSelf may.
-func mayRefuseNull(r route) bool {
-	parent := r.parent().new()
-	if len(r.new().Enum) > 0 || parent.MaxProperties != nil {
+func mayRefuseNull(r compare.Trail) bool {
+	parent := r.Parent().New
+	if len(r.New.Enum) > 0 || parent.MaxProperties != nil {
 		return true
 	}
-	inMap := parent.Property(r.path[len(r.path)-1].Name) == nil
-	return slices.ContainsFunc(r.parent().news, func(n *schema.Node) bool {
+	inMap := parent.Property(r.Path[len(r.Path)-1].Name) == nil
+	return slices.ContainsFunc(r.Above, func(pair compare.Pair) bool {
+		n := pair.New
 		return len(n.Enum)+len(n.Junctors()) > 0 ||
 			slices.ContainsFunc(prove.Constraints(n), func(c prove.Constraint) bool { return c.IsTransition() || inMap && c.Keyword == prove.KeywordRules })
 	})

@@ -74,7 +74,7 @@ func Compare(releases []Release, updated *api.API, o Options) (*Report, []diag.D
 	if len(foreign) > 0 {
 		r.Unchecked = append(r.Unchecked, "the cluster's kinds of other groups are not compared: "+brief(strings.Join(foreign, ", ")))
 	}
-	parallel.Each(pairs, (*kindPair).compare)
+	parallel.Each(pairs, (*kindPair).run)
 	c.findRefusedCRDs(pairs)
 	var occurrences []*occurrence
 	for _, p := range pairs {
@@ -115,7 +115,7 @@ func isAddition(name string) bool {
 // rank orders findings by their verdict, and then by who is hurt.
 func (f *Finding) rank() int {
 	rank := 100 * slices.Index([]Verdict{Breaking, Undecided, Safe}, f.Verdict)
-	if f.Excuse != "" {
+	if f.Waiver != "" {
 		rank += 50
 	}
 	if len(f.Affects) == 0 {
@@ -125,13 +125,13 @@ func (f *Finding) rank() int {
 }
 
 func comparePlaces(a, b Place) int {
-	return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind), compareVersionNames(b.Version, a.Version), cmp.Compare(a.Path, b.Path))
+	return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind), kube.CompareVersions(b.Version, a.Version), cmp.Compare(a.Path, b.Path))
 }
 
-// Count returns how many findings have a verdict and no excuse.
+// Count returns how many findings have a verdict and no waiver.
 func (r *Report) Count(v Verdict) (n int) {
 	for _, f := range r.Findings {
-		if f.Verdict == v && f.Excuse == "" {
+		if f.Verdict == v && f.Waiver == "" {
 			n++
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/crdwright/crdwright/internal/analysis/compare"
 	"github.com/crdwright/crdwright/internal/analysis/example"
 	"github.com/crdwright/crdwright/internal/analysis/prove"
 	"github.com/crdwright/crdwright/internal/api"
@@ -14,8 +15,8 @@ import (
 	"github.com/crdwright/crdwright/internal/kube"
 )
 
-// A trial says what kind of value would show a change. With none of its first four fields set, any value would.
-type trial struct {
+// An exampleQuery says what kind of value would show a change. With none of its first four fields set, any value would.
+type exampleQuery struct {
 	// constraint asks for a value that breaks it, and that decoder reads. The prover's answer is the first guess.
 	constraint *prove.Constraint
 	// pruned asks for an object with a member at this step.
@@ -75,40 +76,40 @@ func (v *versionPair) search() *searcher {
 	return v.searcher
 }
 
-// An attempt is the search for one trial at one route.
+// An attempt is the search for one query at one trail.
 type attempt struct {
 	*searcher
-	*trial
-	route route
-	// edges follow the route. sources has one more, and is nil from where the old schema ends.
-	edges   []*example.Edge
-	sources []*example.Source
-	// isolated makes the trial's constraint and no other.
+	*exampleQuery
+	trail compare.Trail
+	// edges follow the trail, and source is at their end. It is nil if the old schema ends before.
+	edges  example.Route
+	source *example.Source
+	// isolated makes the query's constraint and no other.
 	isolated   *kube.ValueValidator
 	embeddings int
 }
 
 // find returns a minimal example, or nil. whole may be a sketch of an object to try first.
-func (s *searcher) find(r route, t *trial, whole *prove.Sketch) *witness {
+func (s *searcher) find(r compare.Trail, t *exampleQuery, whole *prove.Sketch) *witness {
 	if s == nil {
 		return nil
 	}
-	a := &attempt{searcher: s, trial: t, route: r, sources: []*example.Source{s.root}}
-	for i, step := range r.path {
-		e := a.sources[i].Edge(step)
+	a := &attempt{searcher: s, exampleQuery: t, trail: r, source: s.root}
+	for i, step := range r.Path {
+		e := a.source.Edge(step)
 		if e == nil {
 			e = &example.Edge{Step: step}
 		}
 		if step.Kind == schema.ValuesStep {
-			if key := unusedKey(r.olds[i], r.news[i]); key != e.Name {
+			if key := unusedKey(r.Above[i].Old, r.Above[i].New); key != e.Name {
 				e = &example.Edge{Step: schema.Step{Kind: step.Kind, Name: key}, Child: e.Child}
 			}
 		}
-		a.edges, a.sources = append(a.edges, e), append(a.sources, e.Child)
+		a.edges, a.source = append(a.edges, e), e.Child
 	}
 	if t.constraint != nil {
 		var err error
-		if a.isolated, err = kube.NewValueValidator(t.constraint.Isolate(r.new())); err != nil {
+		if a.isolated, err = kube.NewValueValidator(t.constraint.Isolate(r.New)); err != nil {
 			return nil
 		}
 	}
@@ -145,17 +146,15 @@ func unusedKey(old, updated *schema.Node) string {
 	return key
 }
 
-func (a *attempt) source() *example.Source { return a.sources[len(a.edges)] }
-
 func (a *attempt) run(whole *prove.Sketch) *witness {
 	if whole != nil {
-		if o, _ := realise(a.root, whole, nil).(object); a.shows(&witness{object: o}) {
+		if o, _ := realize(a.root, whole, nil).(object); a.shows(&witness{object: o}) {
 			return &witness{object: o}
 		}
 	}
-	if sketch := a.answer.Sketch; sketch != nil && sketch.Size > maxEditedSize && a.source() != nil {
+	if sketch := a.answer.Sketch; sketch != nil && sketch.Size > maxEditedSize && a.source != nil {
 		// A long list is slow to validate, so it takes the place of a short one in an object that is repaired already.
-		o, _ := replace(a.embed(a.source().Example(0)), a.edges, realise(a.source(), sketch, nil)).(object)
+		o, _ := a.edges.Put(a.embed(a.source.Example(0)), realize(a.source, sketch, nil)).(object)
 		if a.shows(&witness{object: o}) {
 			return &witness{object: o}
 		}
@@ -166,7 +165,7 @@ func (a *attempt) run(whole *prove.Sketch) *witness {
 		if a.embeddings >= maxEmbeddings {
 			break
 		}
-		if source := a.source(); source != nil && value != nil && !source.Validate(value).Admitted() || !a.decodes(value) {
+		if source := a.source; source != nil && value != nil && !source.Validate(value).Admitted() || !a.decodes(value) {
 			continue
 		}
 		if e := a.try(value, nil); e != nil {
@@ -200,7 +199,7 @@ func limited(values iter.Seq[any], most int) iter.Seq[any] {
 }
 
 func (a *attempt) decodes(value any) bool {
-	return a.decoder == "" || prove.Decodes(a.decoder, a.route.old(), toJSON(value))
+	return a.decoder == "" || prove.Decodes(a.decoder, a.trail.Old, toJSON(value))
 }
 
 // try puts a value into a whole object, and returns that if it shows the change. stored is nil for a new object.
@@ -208,7 +207,7 @@ func (a *attempt) try(value, stored any) *witness {
 	if a.embeddings >= maxEmbeddings || !a.isRefused(value, stored) {
 		return nil
 	}
-	if source := a.source(); stored != nil && source != nil && !source.RulesAdmitUpdate(source.Validate(value).Stored, source.Validate(stored).Stored) {
+	if source := a.source; stored != nil && source != nil && !source.RulesAdmitUpdate(source.Validate(value).Stored, source.Validate(stored).Stored) {
 		return nil
 	}
 	a.embeddings++
@@ -217,7 +216,7 @@ func (a *attempt) try(value, stored any) *witness {
 		return nil
 	}
 	if stored != nil {
-		e.stored, _ = replace(e.object, a.edges, stored).(object)
+		e.stored, _ = a.edges.Put(e.object, stored).(object)
 	}
 	if !a.shows(e) {
 		return nil
@@ -225,7 +224,7 @@ func (a *attempt) try(value, stored any) *witness {
 	return e
 }
 
-// isRefused reports whether a value at the end of the route is what the trial asks for.
+// isRefused reports whether a value at the end of the trail is what the query asks for.
 func (a *attempt) isRefused(value, stored any) bool {
 	switch {
 	case a.pruned != nil:
@@ -247,51 +246,26 @@ func (a *attempt) prunedKey() string {
 	if a.pruned.Kind == schema.KeyStep {
 		return a.pruned.Name
 	}
-	return unusedKey(a.route.old(), a.route.new())
+	return unusedKey(a.trail.Old, a.trail.New)
 }
 
-// embed returns a whole object that the old schema admits, with a value at the end of the route, or nil.
+// embed returns a whole object that the old schema admits, with a value at the end of the trail, or nil.
 func (a *attempt) embed(value any) object {
-	described := len(a.edges)
-	for a.sources[described] == nil {
-		described--
+	embedded, ok := a.root.Embed(a.edges, value)
+	if whole, isObject := embedded.(object); ok && isObject {
+		return whole
 	}
-	if described < len(a.edges) {
-		value = replace(a.sources[described].Example(0), a.edges[described:], value)
-	}
-	for i := described - 1; i >= 0; i-- {
-		var ok bool
-		if value, ok = a.sources[i].Repair(a.edges[i].Put(a.sources[i].Example(0), value), a.edges[i:described]); !ok {
-			return nil
-		}
-	}
-	whole, _ := value.(object)
-	return whole
-}
-
-// replace returns a value with another at the end of the edges.
-func replace(in any, edges []*example.Edge, value any) any {
-	if len(edges) == 0 {
-		return value
-	}
-	child, _ := edges[0].Get(in)
-	return edges[0].Put(in, replace(child, edges[1:], value))
+	return nil
 }
 
 func (a *attempt) valueIn(whole object) (value any, ok bool) {
 	if whole == nil {
 		return nil, false
 	}
-	value = whole
-	for _, e := range a.edges {
-		if value, ok = e.Get(value); !ok {
-			return nil, false
-		}
-	}
-	return value, true
+	return a.edges.Get(whole)
 }
 
-// shows reports whether the server admits an example under the old CRD, and refuses it under the new one for the trial's reason.
+// shows reports whether the server admits an example under the old CRD, and refuses it under the new one for the query's reason.
 func (a *attempt) shows(e *witness) bool {
 	value, ok := a.valueIn(e.object)
 	stored, hasStored := a.valueIn(e.stored)
@@ -317,26 +291,26 @@ func (a *attempt) shows(e *witness) bool {
 	return !verdict.Admitted()
 }
 
-// isRatcheted reports whether the new CRD lets an update pass over the refused value at the end of a route, in a stored object.
-// The object may also show other changes, whose refusals lie off the route.
-func (s *searcher) isRatcheted(stored object, r route) bool {
+// isRatcheted reports whether the new CRD lets an update pass over the refused value at the end of a trail, in a stored object.
+// The object may also show other changes, whose refusals lie off the trail.
+func (s *searcher) isRatcheted(stored object, r compare.Trail) bool {
 	metadata, _ := stored["metadata"].(object)
 	labelled := example.With(stored, "metadata", example.With(metadata, "labels", object{"a": "a"}))
 	return !slices.ContainsFunc(s.new.Update(toJSON(labelled), toJSON(stored)).Problems, func(p kube.Problem) bool {
-		n := min(len(p.Path), len(r.path))
-		return slices.EqualFunc(p.Path[:n], r.path[:n], func(key string, step schema.Step) bool { return step.Kind != schema.KeyStep || step.Name == key })
+		n := min(len(p.Path), len(r.Path))
+		return slices.EqualFunc(p.Path[:n], r.Path[:n], func(key string, step schema.Step) bool { return step.Kind != schema.KeyStep || step.Name == key })
 	})
 }
 
 // ratchetPath returns the path of what an update must leave alone: the value, or a list around it whose items have no keys.
-func ratchetPath(r route) string {
-	end := len(r.path)
-	for i, step := range slices.Backward(r.path) {
-		if step.Kind == schema.ItemsStep && r.news[i].ListType != "map" {
+func ratchetPath(r compare.Trail) string {
+	end := len(r.Path)
+	for i, step := range slices.Backward(r.Path) {
+		if step.Kind == schema.ItemsStep && r.Above[i].New.ListType != "map" {
 			end = i
 		}
 	}
-	return cmp.Or(r.path[:end].String(), ".")
+	return cmp.Or(r.Path[:end].String(), ".")
 }
 
 func toJSON(value any) jsonval.Value {

@@ -29,13 +29,13 @@ const (
 	Importers Party = "importers"
 )
 
-// An Excuse says why a finding does not fail the run.
-type Excuse string
+// A Waiver says why a finding does not fail the run.
+type Waiver string
 
-// The excuses.
+// The waivers.
 const (
-	Accepted Excuse = "accepted"
-	Alpha    Excuse = "alpha"
+	Accepted Waiver = "accepted"
+	Alpha    Waiver = "alpha"
 )
 
 // A Finding is one cause of a difference, however many paths it reaches.
@@ -43,7 +43,7 @@ type Finding struct {
 	Name    string
 	Verdict Verdict
 	Affects []Party
-	Excuse  Excuse
+	Waiver  Waiver
 	// Place is the one of the Places that the position and the example are for.
 	Place
 	Places []Place

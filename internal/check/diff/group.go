@@ -7,18 +7,19 @@ import (
 
 	"github.com/crdwright/crdwright/internal/analysis/prove"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/kube"
 )
 
-// group returns the occurrences of each cause, apart by their excuse. The one with the shortest path comes first.
+// group returns the occurrences of each cause, apart by their waiver. The one with the shortest path comes first.
 func (c *comparison) group(occurrences []*occurrence) (groups [][]*occurrence) {
 	slices.SortStableFunc(occurrences, func(a, b *occurrence) int {
-		return cmp.Or(len(a.route.path)-len(b.route.path), compareVersionNames(b.Version, a.Version), comparePlaces(a.Place, b.Place))
+		return cmp.Or(len(a.trail.Path)-len(b.trail.Path), kube.CompareVersions(b.Version, a.Version), comparePlaces(a.Place, b.Place))
 	})
 	for _, group := range groupBy(occurrences, func(o *occurrence) string { return o.name + string(o.verdict) + o.cause }) {
 		if group[0].verdict != Safe {
-			c.excuse(group)
+			c.waive(group)
 		}
-		groups = append(groups, groupBy(group, func(o *occurrence) string { return string(o.excuse) })...)
+		groups = append(groups, groupBy(group, func(o *occurrence) string { return string(o.waiver) })...)
 	}
 	return groups
 }
@@ -35,9 +36,9 @@ func groupBy(occurrences []*occurrence, key func(*occurrence) string) (groups []
 	return groups
 }
 
-// excuse marks the occurrences of one cause that do not fail the run. An accept entry that names one of
+// waive marks the occurrences of one cause that do not fail the run. An accept entry that names one of
 // the cause's paths stands for all of them, but only within the kind and the version that it names.
-func (c *comparison) excuse(group []*occurrence) {
+func (c *comparison) waive(group []*occurrence) {
 	var paths []string
 	for _, o := range group {
 		paths = append(paths, o.Path)
@@ -53,11 +54,11 @@ func (c *comparison) excuse(group []*occurrence) {
 			versions = []string{o.Version}
 		}
 		// No promise about a version helps a cluster that cannot be upgraded.
-		onlyAlpha := !slices.Contains(o.affects, Upgrade) && !slices.ContainsFunc(versions, func(name string) bool { return !isAlpha(name) })
+		onlyAlpha := !slices.Contains(o.affects, Upgrade) && !slices.ContainsFunc(versions, func(name string) bool { return !alphaVersion.MatchString(name) })
 		if c.Accepts != nil && (accepts(o.Path) || slices.ContainsFunc(paths[:min(len(paths), maxSharedPaths)], accepts)) {
-			o.excuse = Accepted
+			o.waiver = Accepted
 		} else if c.AlphaMayBreak && onlyAlpha {
-			o.excuse = Alpha
+			o.waiver = Alpha
 		}
 	}
 }
@@ -65,13 +66,13 @@ func (c *comparison) excuse(group []*occurrence) {
 // maxSharedPaths bounds the paths of a cause that are tried for each of its occurrences.
 const maxSharedPaths = 256
 
-// routesPerCause is how many occurrences of a cause are searched for an example.
-const routesPerCause = 4
+// trailsPerCause is how many occurrences of a cause are searched for an example.
+const trailsPerCause = 4
 
 // conclude gives a cause its verdict. It returns two findings if the schemas around some occurrences make those safe.
 func (c *comparison) conclude(group []*occurrence) []*Finding {
 	first := group[0]
-	if len(first.trials) == 0 {
+	if len(first.queries) == 0 {
 		return []*Finding{newFinding(first, group)}
 	}
 	if f := exemplify(first, group, nil); f != nil {
@@ -89,11 +90,11 @@ func (c *comparison) conclude(group []*occurrence) []*Finding {
 	}
 	if harmless != nil {
 		f := newFinding(harmless[0], harmless)
-		f.Name, f.Verdict, f.Affects, f.Excuse = nameImplied, Safe, nil, ""
+		f.Name, f.Verdict, f.Affects, f.Waiver = nameImplied, Safe, nil, ""
 		f.Message += ", but the old schemas around it asked as much"
 		findings = append(findings, f)
 	}
-	for i, o := range open[:min(len(open), routesPerCause)] {
+	for i, o := range open[:min(len(open), trailsPerCause)] {
 		if f := exemplify(o, open, sketches[i]); f != nil {
 			return append(findings, f)
 		}
@@ -104,21 +105,22 @@ func (c *comparison) conclude(group []*occurrence) []*Finding {
 	f := newFinding(open[0], open)
 	if f.Verdict == Undecided {
 		f.Hint = "no proof was found that this is safe, and no object that shows that it is not"
-		if i := slices.IndexFunc(open[0].trials, func(t *trial) bool { return t.answer.Trouble != nil }); i >= 0 {
-			f.Hint += fmt.Sprintf(": %v", open[0].trials[i].answer.Trouble)
+		if i := slices.IndexFunc(open[0].queries, func(t *exampleQuery) bool { return t.answer.Trouble != nil }); i >= 0 {
+			f.Hint += fmt.Sprintf(": %v", open[0].queries[i].answer.Trouble)
 		}
 		f.Hint += "\njudge it yourself, and if it is safe, add an accept entry to crdwright.yaml"
 	}
 	return append(findings, f)
 }
 
-// proveFromRoot asks an occurrence's questions again, with all that the schemas on its path say. It returns a sketch of a whole object for each trial.
+// proveFromRoot asks an occurrence's questions again, with all that the schemas on its path say. It returns a sketch of a whole object for each query.
 func (c *comparison) proveFromRoot(o *occurrence) (sketches []*prove.Sketch, proved bool) {
 	proved = true
-	for _, t := range o.trials {
+	for _, t := range o.queries {
 		var answer prove.Answer
 		if t.constraint != nil {
-			answer = c.prover.Prove(prove.Question{Old: o.route.olds[0], New: o.route.news[0], Path: o.route.path, Constraint: *t.constraint, Decoder: t.decoder})
+			root := o.trail.Pairs()[0]
+			answer = c.prover.Prove(prove.Question{Old: root.Old, New: root.New, Path: o.trail.Path, Constraint: *t.constraint, Decoder: t.decoder})
 		}
 		sketches, proved = append(sketches, answer.Sketch), proved && answer.Proved
 	}
@@ -127,7 +129,7 @@ func (c *comparison) proveFromRoot(o *occurrence) (sketches []*prove.Sketch, pro
 
 func newFinding(o *occurrence, group []*occurrence) *Finding {
 	f := &Finding{
-		Name: o.name, Verdict: o.verdict, Affects: o.affects, Excuse: o.excuse, Place: o.Place, At: o.at,
+		Name: o.name, Verdict: o.verdict, Affects: o.affects, Waiver: o.waiver, Place: o.Place, At: o.at,
 		Message: o.message, Hint: o.hint, goField: o.goField,
 	}
 	for _, other := range group {
@@ -141,12 +143,12 @@ func exemplify(o *occurrence, group []*occurrence, sketches []*prove.Sketch) *Fi
 	o.version.mu.Lock()
 	defer o.version.mu.Unlock()
 	s := o.version.search()
-	for i, t := range o.trials {
+	for i, t := range o.queries {
 		var whole *prove.Sketch
 		if sketches != nil {
 			whole = sketches[i]
 		}
-		e := s.find(o.route, t, whole)
+		e := s.find(o.trail, t, whole)
 		if e == nil {
 			continue
 		}
@@ -156,8 +158,8 @@ func exemplify(o *occurrence, group []*occurrence, sketches []*prove.Sketch) *Fi
 		if t.duplicate {
 			f.Affects = narrowing
 		}
-		if e.stored == nil && t.pruned == nil && o.name != nameType && slices.Contains(f.Affects, Stored) && s.isRatcheted(e.object, o.route) {
-			f.Ratchet = ratchetPath(o.route)
+		if e.stored == nil && t.pruned == nil && o.name != nameType && slices.Contains(f.Affects, Stored) && s.isRatcheted(e.object, o.trail) {
+			f.Ratchet = ratchetPath(o.trail)
 		}
 		return f
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/analysis/compare"
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
@@ -118,13 +119,13 @@ func packageOf(n *schema.Node) string {
 	return name[:max(strings.LastIndex(name, "."), 0)]
 }
 
-// formerOwner returns the new declaration of the Go type that had the field at the end of a route. It is zero if there is none.
-func (c *comparison) formerOwner(r route) diag.Range {
-	parent := r.parent().new()
+// formerOwner returns the new declaration of the Go type that had the field at the end of a trail. It is zero if there is none.
+func (c *comparison) formerOwner(r compare.Trail) diag.Range {
+	parent := r.Parent().New
 	if c.goTypes == nil {
 		return diag.Range{}
 	}
-	owner, _, _ := strings.Cut(r.old().Origin.Name, ".")
+	owner, _, _ := strings.Cut(r.Old.Origin.Name, ".")
 	for _, p := range c.goTypes.Packages() {
 		if p.Path != packageOf(parent) {
 			continue
@@ -249,7 +250,7 @@ func mergeGoFindings(findings []*Finding) (merged []*Finding) {
 		}
 		if i < 0 {
 			merged = append(merged, f)
-		} else if other := findings[i]; f.Excuse == "" || other.Excuse != "" {
+		} else if other := findings[i]; f.Waiver == "" || other.Waiver != "" {
 			if other.Affects = withImporters(other.Affects); other.Name != nameFieldRemoved {
 				other.Message += "; " + f.Message
 			}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/analysis/compare"
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
 )
 
@@ -20,17 +20,15 @@ type kindPair struct {
 	storedBy map[string]string
 	versions []*versionPair
 	found    []*occurrence
-	// equal and changes remember the results for pairs of schemas, which Go types share.
-	equal   map[nodePair]bool
-	changes map[nodePair][]*change
+	compare.Equality
+	// changes remembers the results for pairs of schemas, which Go types share.
+	changes map[compare.Pair][]*change
 }
-
-type nodePair struct{ old, new *schema.Node }
 
 func (c *comparison) pairKinds(releases []Release, updated *api.API) (pairs []*kindPair) {
 	paired := map[*api.Kind]bool{}
 	for _, k := range updated.Kinds {
-		p := &kindPair{comparison: c, new: k, storedBy: map[string]string{}, equal: map[nodePair]bool{}, changes: map[nodePair][]*change{}}
+		p := &kindPair{comparison: c, new: k, storedBy: map[string]string{}, changes: map[compare.Pair][]*change{}}
 		for _, r := range releases {
 			old := counterpart(k, r.API)
 			if old == nil {
@@ -112,7 +110,7 @@ func (r Release) position(at diag.Range) diag.Range {
 	return r.Relocate(at)
 }
 
-func (p *kindPair) compare() {
+func (p *kindPair) run() {
 	switch {
 	case p.OLM:
 		p.compareForOLM()
@@ -129,7 +127,7 @@ func (p *kindPair) compare() {
 			o.versionNames = versionNames(p.old)
 		}
 		p.compareVersions()
-		p.findUnstoredFields()
+		p.findMismatches()
 	}
 }
 

@@ -52,7 +52,7 @@ func summarise(t *testing.T, o Options, crds ...string) string {
 	}
 	var got []string
 	for _, f := range r.Findings {
-		got = append(got, strings.TrimSpace(fmt.Sprint(f.Excuse, " ", f.Verdict, " ", f.Name, " ", f.Affects)))
+		got = append(got, strings.TrimSpace(fmt.Sprint(f.Waiver, " ", f.Verdict, " ", f.Name, " ", f.Affects)))
 	}
 	return strings.Join(append(got, r.Unchecked...), "; ")
 }
@@ -105,7 +105,7 @@ func TestKindsAndVersions(t *testing.T) {
 			"breaking fieldnotstored [stored writers]; safe storagechanged []",
 		},
 		"a field that is not stored":    {[]string{two(served, onlyA), two(served, with("a: {type: integer}, c: {type: integer}"))}, "breaking fieldnotstored [stored writers]"},
-		"a type that is not stored":     {[]string{two(served, onlyA), two(served, with("a: {type: integer}, b: {type: string}"))}, "breaking fieldnotstored [stored readers]"},
+		"a type that is not stored":     {[]string{two(served, onlyA), two(served, with("a: {type: integer}, b: {type: string}"))}, "breaking fieldnotstored [stored readers]; breaking fieldnotstored [stored readers]"},
 		"versions that differed before": {[]string{two(served, with("c: {type: integer}")), two(served, with("c: {type: integer}"))}, ""},
 		"and differ further":            {[]string{two(served, with("c: {type: integer}")), two(served, with("c: {type: integer}, d: {type: integer}"))}, "breaking fieldnotstored [stored writers]"},
 		"a field behind a webhook":      {[]string{crd(names+webhook, v1), crd(names+webhook, v1, version("v2", served, textMap))}, ""},

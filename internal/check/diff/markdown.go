@@ -51,7 +51,7 @@ func (f *Finding) writeMarkdown(w io.Writer) {
 		if f.Ratchet != "" {
 			fmt.Fprintf(w, "; %s", escape(f.ratcheting()))
 		}
-		fmt.Fprint(w, map[Excuse]string{"": ".", Accepted: ". Accepted.", Alpha: ". Allowed in an alpha version."}[f.Excuse])
+		fmt.Fprint(w, map[Waiver]string{"": ".", Accepted: ". Accepted.", Alpha: ". Allowed in an alpha version."}[f.Waiver])
 	}
 	fmt.Fprintln(w)
 	if f.OldExample != nil {

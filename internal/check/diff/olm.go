@@ -3,13 +3,14 @@ package diff
 import (
 	"cmp"
 	"maps"
-	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/analysis/compare"
 	"github.com/crdwright/crdwright/internal/analysis/prove"
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/kube"
 )
 
 // compareForOLM follows the preflight check of OLM v1, which compares keywords one by one and blocks every change that it has no rule for.
@@ -26,7 +27,7 @@ func (p *kindPair) compareForOLM() {
 		if old := p.old.Version(updated.Name); old != nil {
 			v := &versionPair{kind: p, old: old, new: updated}
 			p.versions = append(p.versions, v)
-			walkForOLM(old, updated, func(r route, c *change) { v.add(r, c) })
+			walkForOLM(old, updated, func(r compare.Trail, c *change) { v.add(r, c) })
 		}
 	}
 	if !p.hasWebhook(p.new) {
@@ -38,15 +39,15 @@ func (p *kindPair) compareForOLM() {
 func (p *kindPair) compareServedForOLM() {
 	for _, earlier := range p.new.Versions {
 		for _, later := range p.new.Versions {
-			if !earlier.Served || !later.Served || compareVersionNames(earlier.Name, later.Name) >= 0 {
+			if !earlier.Served || !later.Served || kube.CompareVersions(earlier.Name, later.Name) >= 0 {
 				continue
 			}
 			known := map[string]bool{}
 			if a, b := p.old.Version(earlier.Name), p.old.Version(later.Name); a != nil && b != nil && a.Served && b.Served {
-				walkForOLM(a, b, func(r route, c *change) { known[r.path.String()+c.field+c.message] = true })
+				walkForOLM(a, b, func(r compare.Trail, c *change) { known[r.Path.String()+c.field+c.message] = true })
 			}
-			walkForOLM(earlier, later, func(r route, c *change) {
-				if !known[r.path.String()+c.field+c.message] {
+			walkForOLM(earlier, later, func(r compare.Trail, c *change) {
+				if !known[r.Path.String()+c.field+c.message] {
 					c.message = "from the served version " + earlier.Name + " to this one, " + c.message
 					(&versionPair{kind: p, new: later}).add(r, c.withHint(hintPatchedWebhook))
 				}
@@ -59,18 +60,18 @@ func blocked(format string, args ...any) *change {
 	return breaking(nameOLM, []Party{Upgrade}, format, args...)
 }
 
-func walkForOLM(old, updated *api.Version, add func(route, *change)) {
-	var visit func(route)
-	visit = func(r route) {
-		if r.old() == r.new() {
+func walkForOLM(old, updated *api.Version, add func(compare.Trail, *change)) {
+	var visit func(compare.Trail)
+	visit = func(r compare.Trail) {
+		if r.Old == r.New {
 			return
 		}
-		for _, c := range keywordsForOLM(r.nodes()) {
+		for _, c := range keywordsForOLM(r.Pair) {
 			add(r, c)
 		}
-		for step, before := range r.old().Children() {
-			after := map[schema.StepKind]*schema.Node{schema.KeyStep: r.new().Property(step.Name), schema.ItemsStep: r.new().Items}[step.Kind]
-			child := route{r.path.With(step), append(slices.Clip(r.olds), before), append(slices.Clip(r.news), after)}
+		for step, before := range r.Old.Children() {
+			after := map[schema.StepKind]*schema.Node{schema.KeyStep: r.New.Property(step.Name), schema.ItemsStep: r.New.Items}[step.Kind]
+			child := r.To(step, compare.Pair{Old: before, New: after})
 			if after != nil {
 				visit(child)
 			} else if step.Kind != schema.ValuesStep {
@@ -79,7 +80,7 @@ func walkForOLM(old, updated *api.Version, add func(route, *change)) {
 		}
 	}
 	if old.Schema != nil && updated.Schema != nil {
-		visit(route{olds: []*schema.Node{old.Schema}, news: []*schema.Node{updated.Schema}})
+		visit(compare.Trail{Pair: compare.Pair{Old: old.Schema, New: updated.Schema}})
 	}
 }
 
@@ -97,8 +98,8 @@ func keywordsOf(n *schema.Node) map[string]jsonval.Value {
 	return keywords
 }
 
-func keywordsForOLM(n nodePair) (changes []*change) {
-	old, updated := keywordsOf(n.old), keywordsOf(n.new)
+func keywordsForOLM(n compare.Pair) (changes []*change) {
+	old, updated := keywordsOf(n.Old), keywordsOf(n.New)
 	all := maps.Clone(old)
 	maps.Copy(all, updated)
 	for _, keyword := range sortedKeys(all) {

@@ -22,7 +22,7 @@ func (r *Report) Write(to *report.Reporter, format report.Format, p diag.Printer
 	}
 	for _, f := range r.Findings {
 		switch {
-		case f.Excuse == Accepted:
+		case f.Waiver == Accepted:
 		case f.Verdict != Safe:
 			to.Add(f.forReport(lenient))
 		case format == report.Text:
@@ -98,14 +98,14 @@ func shown(o object) string {
 
 func (f *Finding) forReport(lenient bool) report.Finding {
 	d := diag.Diagnostic{Range: f.At, Severity: diag.Error, Name: f.Name, Hint: f.Hint, Message: fmt.Sprintf("%s: %s: %s", f.Verdict, f.Place, f.Message)}
-	if f.Excuse != "" || lenient && f.Verdict == Undecided {
+	if f.Waiver != "" || lenient && f.Verdict == Undecided {
 		d.Severity = diag.Warning
 	}
 	details := []string{"affects:  " + f.parties()}
 	if f.Ratchet != "" {
 		details = append(details, "          "+f.ratcheting())
 	}
-	if f.Excuse == Alpha {
+	if f.Waiver == Alpha {
 		details = append(details, "          the configuration lets alpha versions break")
 	}
 	if len(f.Places) > 1 {
@@ -122,9 +122,9 @@ func (f *Finding) forReport(lenient bool) report.Finding {
 	return report.Finding{Diagnostic: d, Details: details}
 }
 
-func (r *Report) excused(e Excuse) (n int) {
+func (r *Report) waived(e Waiver) (n int) {
 	for _, f := range r.Findings {
-		if f.Excuse == e {
+		if f.Waiver == e {
 			n++
 		}
 	}
@@ -136,10 +136,10 @@ func (r *Report) total() string {
 	if r.olm {
 		counts = "OLM v1 would block " + diag.Count(r.Count(Breaking), "change")
 	}
-	if n := r.excused(Accepted); n > 0 {
+	if n := r.waived(Accepted); n > 0 {
 		counts += fmt.Sprintf(", %d accepted", n)
 	}
-	if n := r.excused(Alpha); n > 0 {
+	if n := r.waived(Alpha); n > 0 {
 		counts += fmt.Sprintf(", %d in alpha versions", n)
 	}
 	total := fmt.Sprintf("%s; compared %s of %s with %s", counts, diag.Count(r.Versions, "version"), diag.Count(r.Kinds, "kind"), r.Against[0])
@@ -182,7 +182,7 @@ type jsonFinding struct {
 	Column     int             `json:"column"`
 	Message    string          `json:"message"`
 	Hint       string          `json:"hint,omitempty"`
-	Excuse     Excuse          `json:"excuse,omitempty"`
+	Waiver     Waiver          `json:"excuse,omitempty"`
 	Ratchet    string          `json:"ratchet,omitempty"`
 	Example    json.RawMessage `json:"example,omitempty"`
 	OldExample json.RawMessage `json:"oldExample,omitempty"`
@@ -190,7 +190,7 @@ type jsonFinding struct {
 
 func (r *Report) document(p diag.Printer) jsonDocument {
 	d := jsonDocument{Version: 1, Findings: []jsonFinding{}, Summary: jsonSummary{
-		Verdict: Safe, Breaking: r.Count(Breaking), Undecided: r.Count(Undecided), Safe: r.Count(Safe), Alpha: r.excused(Alpha),
+		Verdict: Safe, Breaking: r.Count(Breaking), Undecided: r.Count(Undecided), Safe: r.Count(Safe), Alpha: r.waived(Alpha),
 		Against: r.Against, Kinds: r.Kinds, Versions: r.Versions, Unchecked: append([]string{}, r.Unchecked...),
 		Accepted: []jsonFinding{}, Additions: []jsonFinding{},
 	}}
@@ -200,7 +200,7 @@ func (r *Report) document(p diag.Printer) jsonDocument {
 		d.Summary.Verdict = Undecided
 	}
 	for _, f := range r.Findings {
-		if f.Excuse == Accepted {
+		if f.Waiver == Accepted {
 			d.Summary.Accepted = append(d.Summary.Accepted, f.forJSON(p))
 		} else {
 			d.Findings = append(d.Findings, f.forJSON(p))
@@ -223,6 +223,6 @@ func (f *Finding) forJSON(p diag.Printer) jsonFinding {
 	return jsonFinding{
 		Name: f.Name, Verdict: f.Verdict, Affects: append([]Party{}, f.Affects...), APIVersion: strings.TrimSuffix(f.GroupVersion.String(), "/"),
 		Kind: f.Kind, Path: cmp.Or(f.Path, "."), Paths: len(f.Places), File: filepath.ToSlash(p.Path(f.At.Path())), Line: line, Column: column,
-		Message: f.Message, Hint: f.Hint, Excuse: f.Excuse, Ratchet: f.Ratchet, Example: encode(f.Example), OldExample: encode(f.OldExample),
+		Message: f.Message, Hint: f.Hint, Waiver: f.Waiver, Ratchet: f.Ratchet, Example: encode(f.Example), OldExample: encode(f.OldExample),
 	}
 }

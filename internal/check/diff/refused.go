@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/analysis/prove"
+	"github.com/crdwright/crdwright/internal/analysis/compare"
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/kube"
 )
 
@@ -47,7 +46,7 @@ func hasSchemas(k *api.Kind) bool {
 }
 
 func (p *kindPair) hasChanged() bool {
-	return len(p.found) > 0 || slices.ContainsFunc(p.versions, func(v *versionPair) bool { return !p.isEqual(nodePair{v.old.Schema, v.new.Schema}) })
+	return len(p.found) > 0 || slices.ContainsFunc(p.versions, func(v *versionPair) bool { return !p.Equal(compare.Pair{Old: v.old.Schema, New: v.new.Schema}) })
 }
 
 func refusalKey(r kube.Refusal) string {
@@ -62,11 +61,10 @@ func (p *kindPair) addRefusal(refusal kube.Refusal) {
 	case refusal.Field != "":
 		p.add(refusal.Version.Name, refusal.Version.At, c)
 	default:
-		// Only the position is taken from the route, so both its sides are the new one.
-		root := []*schema.Node{prove.AsResource(refusal.Version.Schema, true)}
-		r := route{olds: root, news: root}
+		// Only the position is taken from the trail, so both its sides are the new one.
+		r := compare.Root(refusal.Version.Schema, refusal.Version.Schema)
 		for _, step := range refusal.Path {
-			r = r.child(step)
+			r = r.Child(step)
 		}
 		(&versionPair{kind: p, new: refusal.Version}).add(r, c.at(refusal.Keyword, refusal.Index))
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/analysis/compare"
 	"github.com/crdwright/crdwright/internal/analysis/prove"
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
@@ -16,8 +17,8 @@ var narrowing = []Party{Stored, Writers}
 const widening = "what was valid still is, but older clients may meet values that they do not expect"
 
 // compareValues returns what has changed for a value itself, apart from its default and from the values within it.
-func (p *kindPair) compareValues(n nodePair) (changes []*change) {
-	oldType, newType := prove.TypeOf(n.old), prove.TypeOf(n.new)
+func (p *kindPair) compareValues(n compare.Pair) (changes []*change) {
+	oldType, newType := prove.TypeOf(n.Old), prove.TypeOf(n.New)
 	if oldType.Value != newType.Value {
 		if t, _ := p.question(n, newType); t != nil {
 			c := breaking(nameType, []Party{Stored, Writers, Readers}, "the type goes from %s to %s, so a typed client cannot list the objects that are stored", oldType.Value, newType.Value)
@@ -27,14 +28,14 @@ func (p *kindPair) compareValues(n nodePair) (changes []*change) {
 	if c := compareMerging(n); c != nil {
 		changes = append(changes, c)
 	}
-	if n.new.EmbeddedResource && !n.old.EmbeddedResource {
+	if n.New.EmbeddedResource && !n.Old.EmbeddedResource {
 		c := breaking(nameType, narrowing, "is an embedded resource now, so it needs apiVersion and kind, and its metadata is validated and pruned")
 		values := []any{object{}, object{"apiVersion": "v1", "kind": "-"}}
-		return append(changes, c.at("x-kubernetes-embedded-resource", 0).with(&trial{values: values}))
+		return append(changes, c.at("x-kubernetes-embedded-resource", 0).with(&exampleQuery{values: values}))
 	}
-	if keyword := prove.UnfitBound(n.new); keyword != "" && prove.UnfitBound(n.old) == "" {
+	if keyword := prove.UnfitBound(n.New); keyword != "" && prove.UnfitBound(n.Old) == "" {
 		c := breaking(nameNarrowed, narrowing, "its %s does not fit its type or format, so the API server refuses every value", keyword)
-		return append(changes, c.at(keyword, 0).with(&trial{}).unproven())
+		return append(changes, c.at(keyword, 0).with(&exampleQuery{}).unproven())
 	}
 	narrowed, harmless := p.compareConstraints(n)
 	if changes = append(changes, narrowed...); slices.ContainsFunc(narrowed, func(c *change) bool { return c.name != nameFieldRequired }) {
@@ -48,61 +49,62 @@ func (p *kindPair) compareValues(n nodePair) (changes []*change) {
 	return slices.Concat(changes, widened, harmless)
 }
 
-// question asks whether the old schema implies a constraint. If not it returns a trial.
+// question asks whether the old schema implies a constraint. If not it returns a query for an example.
 // Else decoder is the Go type that the proof needed, or byFormat, or "".
-func (p *kindPair) question(n nodePair, c prove.Constraint) (t *trial, decoder string) {
-	q := prove.Question{Old: n.old, New: n.new, Constraint: c}
+func (p *kindPair) question(n compare.Pair, c prove.Constraint) (t *exampleQuery, decoder string) {
+	q := prove.Question{Old: n.Old, New: n.New, Constraint: c}
 	answer := p.prover.Prove(q)
-	if q.Decoder = p.decoderOf(n, c); !answer.Proved && q.Decoder != "" {
-		answer, decoder = p.prover.Prove(q), q.Decoder
+	q.Decoder = p.decoderOf(n, c)
+	// A Go type says better than the format which numbers are in use, unless it is only a guess.
+	if !answer.Proved && prove.HasNumberFormat(n.Old) && (q.Decoder == "" || isGuess(n, q.Decoder)) {
+		answer, decoder = p.prover.Prove(prove.Question{Old: n.Old, New: n.New, Constraint: c, TrustsFormat: true}), byFormat
 	}
-	// A Go type says better than the format which numbers are in use.
-	if !answer.Proved && q.Decoder == "" && prove.HasNumberFormat(n.old) {
-		q.TrustsFormat = true
-		answer, decoder = p.prover.Prove(q), byFormat
+	if !answer.Proved && q.Decoder != "" {
+		answer, decoder = p.prover.Prove(q), q.Decoder
 	}
 	if answer.Proved {
 		return nil, decoder
 	}
-	return &trial{constraint: &c, answer: answer, decoder: q.Decoder}, ""
+	return &exampleQuery{constraint: &c, answer: answer, decoder: q.Decoder}, ""
 }
 
-// needsProof reports whether a constraint of the new schema may refuse a value that the old one admitted.
-func needsProof(c prove.Constraint, old []prove.Constraint, n nodePair) bool {
-	if !slices.ContainsFunc(old, c.Same) {
-		return true
-	}
+// isAffected reports whether a constraint that both sides have may now refuse a value that it admitted.
+func isAffected(c prove.Constraint, n compare.Pair) bool {
 	switch c.Keyword {
 	case prove.KeywordRules:
-		return prove.Retypes(n.old, n.new, c.Value)
+		return prove.Retypes(n.Old, n.New, c.Value)
 	case "maxProperties":
-		return len(prove.NewDefaults(n.old, n.new)) > 0
+		return len(prove.NewDefaults(n.Old, n.New)) > 0
 	case "allOf", "anyOf", "oneOf", "not", prove.KeywordEnum:
-		return prove.GainsDefaults(n.old, n.new)
+		return prove.GainsDefaults(n.Old, n.New)
 	}
-	return c.Keyword == "format" && n.old.Type != n.new.Type
+	return c.Keyword == "format" && n.Old.Type != n.New.Type
 }
 
 // compareConstraints sorts the new constraints into those that may refuse a valid value, and those that cannot.
-func (p *kindPair) compareConstraints(n nodePair) (narrowed, harmless []*change) {
-	old := prove.Constraints(n.old)
+func (p *kindPair) compareConstraints(n compare.Pair) (narrowed, harmless []*change) {
+	all := n.Constraints()
+	old, gained := all.Old, all.Gained()
 	var keywords, implied, guards []prove.Constraint
-	var trials []*trial
+	var queries []*exampleQuery
 	var guarded string
-	for _, c := range prove.Constraints(n.new) {
-		if !needsProof(c, old, n) {
+	for _, c := range all.New {
+		if !slices.Contains(gained, c) && !isAffected(c, n) {
 			continue
 		}
 		switch t, decoder := p.question(n, c); {
 		case t == nil && decoder != "":
-			guards, guarded = append(guards, c), decoder
+			guards = append(guards, c)
+			if guarded == "" || decoder != byFormat {
+				guarded = decoder
+			}
 		case t == nil && c.Keyword == prove.KeywordRequired:
 			harmless = append(harmless, atField(safe(nameImplied, nil, "is now required, but has a default or was needed anyway"), c))
 		case t == nil && c.Keyword == prove.KeywordRules:
 			harmless = append(harmless, safe(nameImplied, nil, "the rule %s holds for all that the old schema admits", ruleText(c)).at(c.Keyword, c.Index))
 		case t == nil:
 			implied = append(implied, c)
-		case c.Keyword == prove.KeywordRequired && prove.Child(n.old, schema.Key(c.Value)) == nil:
+		case c.Keyword == prove.KeywordRequired && n.Old.Child(schema.Key(c.Value)) == nil:
 			narrowed = append(narrowed, atField(breaking(nameFieldRequired, narrowing, "is a new field, and required"), c).with(t).unproven())
 		case c.Keyword == prove.KeywordRequired:
 			narrowed = append(narrowed, atField(breaking(nameFieldRequired, narrowing, "is now required"), c).with(t).unproven())
@@ -111,11 +113,11 @@ func (p *kindPair) compareConstraints(n nodePair) (narrowed, harmless []*change)
 		case c.Keyword == prove.KeywordRules:
 			narrowed = append(narrowed, breaking(nameRule, narrowing, "the rule %s is new or stricter", ruleText(c)).at(c.Keyword, c.Index).with(t).unproven())
 		default:
-			keywords, trials = append(keywords, c), append(trials, t)
+			keywords, queries = append(keywords, c), append(queries, t)
 		}
 	}
 	if keywords != nil {
-		narrowed = append(narrowed, breaking(nameNarrowed, narrowing, "%s", describeAll(keywords, old)).at(keywords[0].Keyword, 0).with(trials...).unproven())
+		narrowed = append(narrowed, breaking(nameNarrowed, narrowing, "%s", describeAll(keywords, old)).at(keywords[0].Keyword, 0).with(queries...).unproven())
 	}
 	if guards != nil {
 		harmless = append(harmless, guardChange(n, guarded).at(guards[0].Keyword, 0))
@@ -123,7 +125,7 @@ func (p *kindPair) compareConstraints(n nodePair) (narrowed, harmless []*change)
 		c := safe(nameImplied, nil, "%s; all that the old schema admits meets that", describeAll(implied, old)).at(implied[0].Keyword, 0)
 		c.isGeneral, harmless = true, append(harmless, c)
 	}
-	if guards == nil && n.old.Format != "" && prove.GuardsType(n.new) && !prove.GuardsType(n.old) {
+	if guards == nil && n.Old.Format != "" && prove.GuardsType(n.New) && !prove.GuardsType(n.Old) {
 		c := safe(nameUndecodable, nil, "refuses a list or a string in place of its type, which the server let pass beside a format and no typed client decodes")
 		c.isGeneral, harmless = true, append(harmless, c)
 	}
@@ -136,30 +138,31 @@ func atField(c *change, required prove.Constraint) *change {
 }
 
 // findWidenings asks the same questions the other way round.
-func (p *kindPair) findWidenings(n nodePair) (changes []*change) {
+func (p *kindPair) findWidenings(n compare.Pair) (changes []*change) {
 	isLost := func(c prove.Constraint) bool {
-		return !p.prover.Prove(prove.Question{Old: n.new, New: n.old, Constraint: c, Decoder: n.new.Origin.Decoder}).Proved
+		return !p.prover.Prove(prove.Question{Old: n.New, New: n.Old, Constraint: c, Decoder: n.New.Origin.Decoder}).Proved
 	}
-	if old, updated := prove.TypeOf(n.old), prove.TypeOf(n.new); old.Value != updated.Value && isLost(old) {
+	if old, updated := prove.TypeOf(n.Old), prove.TypeOf(n.New); old.Value != updated.Value && isLost(old) {
 		return []*change{safe(nameWidened, []Party{Readers}, "the type goes from %s to %s; what was valid still is, but older clients may not decode the new values", old.Value, updated.Value).
 			at(prove.KeywordType, 0)}
 	}
-	updated := prove.Constraints(n.new)
+	all := n.Constraints()
+	updated := all.New
 	var phrases []string
 	keyword := ""
-	if n.new.Format != "" && prove.GuardsType(n.old) && !prove.GuardsType(n.new) {
+	if n.New.Format != "" && prove.GuardsType(n.Old) && !prove.GuardsType(n.New) {
 		phrases = []string{"the guard against values of another type is gone"}
 	}
-	for _, c := range prove.Constraints(n.old) {
-		isRemovedField := c.Keyword == prove.KeywordRequired && prove.Child(n.new, schema.Key(c.Value)) == nil
-		if slices.ContainsFunc(updated, c.Same) || isRemovedField || !isLost(c) {
+	for _, c := range all.Lost() {
+		isRemovedField := c.Keyword == prove.KeywordRequired && n.New.Child(schema.Key(c.Value)) == nil
+		if isRemovedField || !isLost(c) {
 			continue
 		}
 		switch successor := slices.IndexFunc(updated, func(d prove.Constraint) bool { return d.Keyword == c.Keyword }); {
 		case c.Keyword == prove.KeywordRequired:
 			changes = append(changes, atField(safe(nameWidened, []Party{Readers}, "is now optional; what was valid still is, but older clients may count on it"), c))
 		case c.Keyword == prove.KeywordRules:
-			changes = append(changes, safe(nameWidened, []Party{Readers}, "the rule %s is looser or gone; %s", ruleText(c), widening).at(c.Keyword, len(n.new.Rules)))
+			changes = append(changes, safe(nameWidened, []Party{Readers}, "the rule %s is looser or gone; %s", ruleText(c), widening).at(c.Keyword, len(n.New.Rules)))
 		case successor < 0:
 			phrases, keyword = append(phrases, c.Keyword+" "+brief(c.Value)+" is gone"), cmp.Or(keyword, c.Keyword)
 		default:

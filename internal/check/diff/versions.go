@@ -1,14 +1,13 @@
 package diff
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/analysis/compare"
 	"github.com/crdwright/crdwright/internal/analysis/prove"
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/schema"
@@ -79,7 +78,7 @@ func (p *kindPair) compareVersion(old, updated *api.Version) {
 	if old.Schema == nil || updated.Schema == nil {
 		return
 	}
-	root := route{olds: []*schema.Node{prove.AsResource(v.validatedSchema(old), true)}, news: []*schema.Node{prove.AsResource(v.validatedSchema(updated), true)}}
+	root := compare.Root(v.validatedSchema(old), v.validatedSchema(updated))
 	v.compareStatusDefaults(root)
 	v.compareScale(root, add)
 	v.walk(root)
@@ -115,7 +114,7 @@ func scaleOf(v *api.Version) *api.Scale {
 	return v.Subresources.Scale
 }
 
-func (v *versionPair) compareScale(root route, add func(*change)) {
+func (v *versionPair) compareScale(root compare.Trail, add func(*change)) {
 	old, updated := scaleOf(v.old), scaleOf(v.new)
 	switch {
 	case old == nil && updated == nil:
@@ -138,9 +137,9 @@ func (v *versionPair) compareScale(root route, add func(*change)) {
 }
 
 // checkScaleField reports if a field could hold what the server refuses once the scale subresource reads it.
-func (v *versionPair) checkScaleField(r route, path string, needs schema.Keywords, what string) {
+func (v *versionPair) checkScaleField(r compare.Trail, path string, needs schema.Keywords, what string) {
 	for name := range strings.SplitSeq(strings.TrimPrefix(path, "."), ".") {
-		if r = r.child(schema.Key(name)); r.old() == nil || r.new() == nil {
+		if r = r.Child(schema.Key(name)); r.Old == nil || r.New == nil {
 			return
 		}
 	}
@@ -148,35 +147,13 @@ func (v *versionPair) checkScaleField(r route, path string, needs schema.Keyword
 	field.Keywords = needs
 	c := breaking(nameSubresource, narrowing, "the scale subresource now reads it, and refuses all but %s", what)
 	for _, constraint := range append(prove.Constraints(field), prove.TypeOf(field)) {
-		if t, _ := v.kind.question(r.nodes(), constraint); t != nil {
-			c.trials = append(c.trials, t)
+		if t, _ := v.kind.question(r.Pair, constraint); t != nil {
+			c.queries = append(c.queries, t)
 		}
 	}
-	if c.trials != nil {
+	if c.queries != nil {
 		v.add(r, c.unproven())
 	}
 }
 
-var versionName = regexp.MustCompile(`^v(\d+)(?:(alpha|beta)(\d+))?$`)
-
-func isAlpha(version string) bool {
-	parts := versionName.FindStringSubmatch(version)
-	return parts != nil && parts[2] == "alpha"
-}
-
-// compareVersionNames orders versions as Kubernetes prefers them, the least first: v1alpha1, v1beta1, v1, v2.
-func compareVersionNames(a, b string) int {
-	if a == b {
-		return 0
-	}
-	rank := func(name string) []int {
-		parts := versionName.FindStringSubmatch(name)
-		if parts == nil {
-			return nil
-		}
-		major, _ := strconv.Atoi(parts[1])
-		minor, _ := strconv.Atoi(parts[3])
-		return []int{slices.Index([]string{"alpha", "beta", ""}, parts[2]), major, minor}
-	}
-	return cmp.Or(slices.Compare(rank(a), rank(b)), cmp.Compare(b, a))
-}
+var alphaVersion = regexp.MustCompile(`^v\d+alpha\d+$`)

@@ -84,7 +84,7 @@ func (w *decodingWalk) visit(v jsonval.Value, t typing, field string) {
 		d = t.decoding(v)
 	}
 	if len(w.As) > 0 {
-		if decoder := w.As.decoderOf(w.gvk, w.fieldName(w.path)); decoder != "" {
+		if decoder := w.As.decoderOf(w.gvk, w.pathOf(w.path)); decoder != "" {
 			d = decoding{decoder: decoder}
 		}
 	}

@@ -113,7 +113,7 @@ func (r *objectCheck) excuse() {
 			cause = &variable
 		}
 		switch {
-		case m.name != nameKind && r.Ignore.match(r.gvk, r.fieldName(m.path)), isMetadata && unjudged:
+		case m.name != nameKind && r.Ignore.match(r.gvk, r.pathOf(m.path)), isMetadata && unjudged:
 		case cause == nil:
 			if written, _ := r.index.Find(r.item.document.Value, m.path...); variable.isIn(written.Text) && strings.HasPrefix(m.hint, "put it in quotes") {
 				m.hint = "Flux drops the quotes around a variable; put them into its value"

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/crdwright/crdwright/internal/api/knowntype"
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
@@ -172,7 +173,7 @@ func wrongType(p kube.Problem, v jsonval.Value, s *schema.Node) (message, hint s
 	}
 	switch {
 	case v.Kind == jsonval.String && (schemaType == "string" || kindOfType(wanted) == ""):
-		return cmp.Or(notOfType(decoderOfPatterns(s), v), notOfFormat(wanted, v)), ""
+		return cmp.Or(notOfType(cmp.Or(s.KnownType(), knowntype.OfFormat(wanted)), v), notOfFormat(wanted, v)), ""
 	case v.Kind == jsonval.Number && schemaType == "integer":
 		return badNumber(cmp.Or(s.Format, "int64"), v), ""
 	case s.IntOrString:

@@ -13,37 +13,18 @@ import (
 
 // notOfType says what the strings of a known Go type look like, or returns "".
 func notOfType(goType string, v jsonval.Value) string {
-	var what string
-	switch goType {
-	case knowntype.Duration:
-		what = "a duration; the units are ns, us, ms, s, m and h"
-		if regexp.MustCompile(`^[+-]?([\d.]+([nuµμm]?s|m|h))+$`).MatchString(v.Text) {
-			what = "a duration that can be held; write it with few digits, as in 1h30m, and keep under 292 years"
-		}
-	case knowntype.Quantity:
-		what = "a quantity; write a number with a suffix such as m, k, M, Ki or Gi, or with a whole exponent of up to three digits"
-	case knowntype.Time, knowntype.GoTime:
-		what = "a time; write it as in 2006-01-02T15:04:05Z"
-	case knowntype.MicroTime:
-		what = "a time with microseconds; write it as in 2006-01-02T15:04:05.000000Z"
-	case knowntype.Bytes:
-		what = "base64 text"
-	case knowntype.IP, knowntype.Addr:
-		what = "an IP address"
-	case knowntype.Prefix:
-		what = "a network; write it as in 10.0.0.0/8"
-	default:
+	form := knowntype.FormOf(goType)
+	if form == nil {
 		return ""
 	}
-	return show(v) + " is not " + what
+	if goType == knowntype.Duration && regexp.MustCompile(`^[+-]?([\d.]+([nuµμm]?s|m|h))+$`).MatchString(v.Text) {
+		return show(v) + " is not a duration that can be held; write it with few digits, as in 1h30m, and keep under 292 years"
+	}
+	return show(v) + " is not " + form.Noun + "; " + form.Advice()
 }
 
 func notOfFormat(format string, v jsonval.Value) string {
 	switch format {
-	case "date-time", "datetime":
-		return notOfType(knowntype.Time, v)
-	case "byte":
-		return notOfType(knowntype.Bytes, v)
 	case "cidr":
 		return notOfType(knowntype.Prefix, v)
 	case "date":

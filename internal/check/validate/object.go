@@ -169,12 +169,16 @@ func (r *objectCheck) position(m remark) diag.Range {
 	return d.At(keys...)
 }
 
+func (r *objectCheck) pathOf(keys []string) schema.Path {
+	return schema.PathIn(&r.index, r.value, keys)
+}
+
 // fieldName returns a path as findings show it.
 func (r *objectCheck) fieldName(keys []string) string {
-	return strings.TrimPrefix(schema.PathIn(&r.index, r.value, keys).String(), ".")
+	return strings.TrimPrefix(r.pathOf(keys).String(), ".")
 }
 
 // schemaAt returns the schema of the value at a path, or an empty one.
 func (r *objectCheck) schemaAt(keys []string) *schema.Node {
-	return cmp.Or(r.schema.Lookup(schema.PathIn(&r.index, r.value, keys)), &schema.Node{})
+	return cmp.Or(r.schema.Lookup(r.pathOf(keys)), &schema.Node{})
 }

@@ -5,6 +5,7 @@ package validate
 import (
 	"errors"
 	"fmt"
+	"github.com/bmatcuk/doublestar/v4"
 	"maps"
 	"path"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/knowntype"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/golang/locate"
 )
 
@@ -40,31 +42,23 @@ func (ks Kinds) match(gvk api.GroupVersionKind) bool {
 type field struct {
 	// kinds is empty for all kinds.
 	kinds Kinds
-	path  *regexp.Regexp
+	path  schema.Path
 }
 
-// parseField reads PATH or KIND:PATH. end is the expression for what may follow the path.
-func parseField(text, end string) (f field, err error) {
-	const key, quotedKey = `\.[^.[\]"\s]+`, `\["(?:[^"\\]|\\.)*"\]`
+// parseField reads PATH or KIND:PATH.
+func parseField(text string) (f field, err error) {
 	if kind, rest, ok := strings.Cut(text, ":"); ok && f.kinds.Add(kind) == nil {
 		text = rest
 	}
-	if !strings.HasPrefix(text, ".") && !strings.HasPrefix(text, "[") {
-		text = "." + text
-	}
-	if !regexp.MustCompile(`^(`+key+`|`+quotedKey+`|\[(\d+|\*)\])+$`).MatchString(text) || strings.HasPrefix(text, "./") {
+	f.path, _ = schema.ParsePath(text)
+	if f.path == nil || strings.HasPrefix(text, "/") {
 		return f, errors.New(`write a path as findings show it, as in spec.ports[*].name or Deployment:metadata.labels["a.b/c"]`)
 	}
-	wildcards := strings.NewReplacer(`\[\*\]`, `\[\d+\]`, `\.\*`, `(`+key+`|`+quotedKey+`)`)
-	f.path, err = regexp.Compile("^" + wildcards.Replace(regexp.QuoteMeta(text)) + end)
-	return f, err
+	return f, nil
 }
 
-func (f field) match(gvk api.GroupVersionKind, name string) bool {
-	if !strings.HasPrefix(name, "[") {
-		name = "." + name
-	}
-	return (f.kinds == nil || f.kinds.match(gvk)) && f.path.MatchString(name)
+func (f field) covers(gvk api.GroupVersionKind, path schema.Path) bool {
+	return (f.kinds == nil || f.kinds.match(gvk)) && f.path.Covers(path)
 }
 
 // Fields selects fields, and all that is below them.
@@ -72,15 +66,15 @@ type Fields []field
 
 // Add adds PATH or KIND:PATH.
 func (fs *Fields) Add(text string) error {
-	f, err := parseField(text, `($|[.[])`)
+	f, err := parseField(text)
 	if err == nil {
 		*fs = append(*fs, f)
 	}
 	return err
 }
 
-func (fs Fields) match(gvk api.GroupVersionKind, name string) bool {
-	return slices.ContainsFunc(fs, func(f field) bool { return f.match(gvk, name) })
+func (fs Fields) match(gvk api.GroupVersionKind, path schema.Path) bool {
+	return slices.ContainsFunc(fs, func(f field) bool { return f.covers(gvk, path) })
 }
 
 // TypedFields states the Go types of fields.
@@ -109,7 +103,7 @@ func (fs *TypedFields) Add(text string) error {
 	if end < 0 || decoder == "" {
 		return fmt.Errorf("write PATH=TYPE, where TYPE is %s, or an integer type such as uint16", strings.Join(slices.Sorted(maps.Keys(typeNames)), ", "))
 	}
-	f, err := parseField(text[:end], "$")
+	f, err := parseField(text[:end])
 	if err == nil {
 		*fs = append(*fs, typedField{f, text, decoder, new(atomic.Bool)})
 	}
@@ -117,9 +111,9 @@ func (fs *TypedFields) Add(text string) error {
 }
 
 // decoderOf returns the type that was stated last for a field, or "".
-func (fs TypedFields) decoderOf(gvk api.GroupVersionKind, name string) string {
+func (fs TypedFields) decoderOf(gvk api.GroupVersionKind, path schema.Path) string {
 	for _, f := range slices.Backward(fs) {
-		if f.match(gvk, name) {
+		if len(path) == len(f.path) && f.covers(gvk, path) {
 			f.used.Store(true)
 			return f.decoder
 		}
@@ -137,8 +131,7 @@ type Globs []glob
 
 type glob struct {
 	// dir is where the pattern starts.
-	dir      string
-	elements []string
+	dir, pattern string
 }
 
 // Add adds a pattern. One without a slash matches a name at any depth, any other starts at dir, and ** is any number of folders.
@@ -148,13 +141,13 @@ func (gs *Globs) Add(dir, pattern string) error {
 		pattern = "./" + pattern
 	}
 	pattern = strings.TrimSuffix(filepath.ToSlash(pattern), "/")
-	if _, err := path.Match(pattern, ""); err != nil || pattern == "" {
+	if !doublestar.ValidatePattern(pattern) || pattern == "" {
 		return errors.New("write a glob, as in *.sops.yaml, vendor or clusters/**/flux-system")
 	}
 	if !strings.Contains(pattern, "/") {
 		pattern = "**/" + pattern
 	}
-	*gs = append(*gs, glob{dir, strings.Split(path.Clean(pattern), "/")})
+	*gs = append(*gs, glob{dir, path.Clean(pattern)})
 	return nil
 }
 
@@ -162,25 +155,23 @@ func (gs *Globs) Add(dir, pattern string) error {
 func (gs Globs) matchFile(dir, file string) bool {
 	return slices.ContainsFunc(gs, func(g glob) bool {
 		rel, err := filepath.Rel(g.dir, locate.Abs(dir, file))
-		return err == nil && matchElements(g.elements, strings.Split(filepath.ToSlash(rel), "/"))
+		return err == nil && g.match(filepath.ToSlash(rel))
 	})
 }
 
 func (gs Globs) matchAddress(address string) bool {
-	return slices.ContainsFunc(gs, func(g glob) bool { return matchElements(g.elements, strings.Split(path.Clean(address), "/")) })
+	return slices.ContainsFunc(gs, func(g glob) bool { return g.match(path.Clean(address)) })
 }
 
-// matchElements reports whether a pattern matches the first elements of a path.
-func matchElements(pattern, elements []string) bool {
-	switch {
-	case len(pattern) == 0:
-		return true
-	case pattern[0] == "**":
-		return matchElements(pattern[1:], elements) || len(elements) > 0 && matchElements(pattern, elements[1:])
-	case len(elements) == 0:
-		return false
+// match reports whether the pattern matches a path, or a folder above it. No wildcard stands for a step out of the pattern's folder.
+func (g glob) match(name string) bool {
+	if !strings.HasPrefix(g.pattern, "../") {
+		for strings.HasPrefix(g.pattern, "**/") && strings.HasPrefix(name, "../") {
+			name = name[len("../"):]
+		}
+		if name == "." || strings.HasPrefix(name+"/", "../") {
+			return g.pattern == name
+		}
 	}
-	// Add has checked the pattern. No wildcard stands for a step out of the pattern's folder.
-	matches, _ := path.Match(pattern[0], elements[0])
-	return matches && (strings.Trim(elements[0], ".") != "" || pattern[0] == elements[0]) && matchElements(pattern[1:], elements[1:])
+	return doublestar.MatchUnvalidated(g.pattern+"/**", name)
 }

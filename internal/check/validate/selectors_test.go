@@ -3,6 +3,7 @@ package validate
 import (
 	"testing"
 
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag/report"
 )
 
@@ -28,7 +29,8 @@ func TestFields(t *testing.T) {
 		{"Service:spec", "spec.a", false},
 	} {
 		var fields Fields
-		if err := fields.Add(c.pattern); err != nil || fields.match(gvk, c.name) != c.want {
+		path, _ := schema.ParsePath(c.name)
+		if err := fields.Add(c.pattern); err != nil || fields.match(gvk, path) != c.want {
 			t.Errorf("%s on %s: want %t (%v)", c.pattern, c.name, c.want, err)
 		}
 	}
@@ -50,7 +52,7 @@ func TestTypedFieldsKnowWhichWereUsed(t *testing.T) {
 			}
 		}
 	}
-	fields.decoderOf(gvkOf(report.Object{APIVersion: "example.com/v1", Kind: "Widget"}), "spec.every")
+	fields.decoderOf(gvkOf(report.Object{APIVersion: "example.com/v1", Kind: "Widget"}), schema.Path{schema.Key("spec"), schema.Key("every")})
 	for text, used := range want {
 		if fields.WasUsed(text) != used {
 			t.Errorf("%s: want used=%t", text, used)
@@ -91,7 +93,8 @@ func FuzzSelectors(f *testing.F) {
 		var fields Fields
 		var typed TypedFields
 		var globs Globs
-		if fields.Add(pattern) != nil && fields.match(gvk, name) || typed.Add(pattern) != nil && typed.decoderOf(gvk, name) != "" ||
+		path, _ := schema.ParsePath(name)
+		if fields.Add(pattern) != nil && fields.match(gvk, path) || typed.Add(pattern) != nil && typed.decoderOf(gvk, path) != "" ||
 			globs.Add("/", pattern) != nil && globs.matchFile("/", name) {
 			t.Errorf("%q is refused, and yet matches %q", pattern, name)
 		}

@@ -126,19 +126,14 @@ func (s schemaTyping) decoding(v jsonval.Value) decoding {
 	if s.Type == schema.Array || s.Type == schema.Object {
 		return decoding{container: s.Type}
 	}
-	if decoder := decoderOfPatterns(s.Node); decoder != "" {
-		return decoding{decoder: decoder}
-	}
-	switch n := v.Float64(); {
+	switch n, known := v.Float64(), s.KnownType(); {
 	case s.IntOrString && strings.Contains(s.Pattern, "[KMGTPE]i"):
 		return decoding{decoder: knowntype.Quantity}
-	case s.IntOrString && !s.PreserveUnknownFields:
-		return decoding{decoder: knowntype.IntOrString}
+	case known != "" && (known != knowntype.IntOrString || !s.PreserveUnknownFields):
+		return decoding{decoder: known}
 	case s.Type == schema.Integer && s.Format == "int32" && n > math.MaxInt32 && n <= math.MaxUint32 && (s.Minimum == nil || *s.Minimum >= 0):
 		// controller-gen gives a uint32 this format too.
 		return decoding{decoder: "int32", doubt: "unless the Go field is a uint32, this breaks every typed list and watch; --as PATH=int32 says so"}
-	case s.Type == schema.String && s.Format == "date-time":
-		return decoding{decoder: knowntype.Time}
 	case s.Type == schema.Number && s.Format == "float":
 		return decoding{decoder: "float32"}
 	case s.Type == schema.String && s.mayBeDuration(v):
@@ -160,16 +155,6 @@ func (s schemaTyping) mayBeDuration(v jsonval.Value) bool {
 		return false
 	}
 	return s.Format == "duration" || v.Text != "" && v.Text[0] <= '9' && likeDuration().MatchString(v.Text)
-}
-
-// decoderOfPatterns returns the known type that a schema's patterns point to, or "".
-func decoderOfPatterns(s *schema.Node) string {
-	for _, part := range s.AllOf {
-		if decoder := knowntype.OfPattern(part.Pattern); decoder != "" {
-			return decoder
-		}
-	}
-	return knowntype.OfPattern(s.Pattern)
 }
 
 // schemaTypeOf returns the type of the schema that a decoder has. That of an int-or-string is "".

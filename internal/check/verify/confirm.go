@@ -38,7 +38,7 @@ func (r route) path(member *model.Member) string {
 
 func (r route) steps() (path schema.Path) {
 	for _, e := range r.edges {
-		path = append(path, schema.Step{Kind: e.slot, Name: e.key})
+		path = append(path, e.Step)
 	}
 	return path
 }
@@ -200,40 +200,23 @@ func (s *search) firstConfirmed(candidates []candidate) (candidate, Example, boo
 	return candidates[0], Example{}, false
 }
 
-// embed returns a whole object that the server admits, with a value at the end of the route.
-func (s *search) embed(r route, value any) (whole any, ok bool) {
-	if len(r.edges) == 0 {
-		return value, r.root.Validate(value).Admitted()
-	}
-	for i, e := range slices.Backward(r.edges) {
-		if value, ok = s.repair(e.parent, e.put(s.example(e.parent, 0), value), r.edges[i:]); !ok {
-			return nil, false
-		}
-	}
-	return value, true
-}
-
-// replace returns a whole object with another value at the end of the edges.
-func replace(whole any, edges []*edge, value any) any {
-	if len(edges) == 0 {
-		return value
-	}
-	child, _ := edges[0].get(whole)
-	return edges[0].put(whole, replace(child, edges[1:], value))
-}
-
 // confirm looks for a whole object that shows a candidate's problem.
 func (s *search) confirm(l candidate) (whole any, m sample, ok bool) {
-	frame, framed := s.embed(l.route, s.example(l.end(), 0))
+	root := s.source(l.root)
+	var edges example.Route
+	for _, e := range l.edges {
+		edges = append(edges, &e.Edge)
+	}
+	frame, framed := root.Embed(edges, s.example(l.end(), 0))
 	for i, m := range l.toConfirm() {
 		if framed {
-			if whole = replace(frame, l.edges, m.value); s.shows(l, whole, &m) {
+			if whole = edges.Put(frame, m.value); s.shows(l, whole, &m) {
 				return whole, m, true
 			}
 		}
 		// An outer rule may want other siblings for this value.
 		if i < 2 && l.problem.breaksDecoding() {
-			if whole, ok = s.embed(l.route, m.value); ok && s.shows(l, whole, &m) {
+			if whole, ok = root.Embed(edges, m.value); ok && s.shows(l, whole, &m) {
 				return whole, m, true
 			}
 		}

@@ -92,7 +92,7 @@ func (s *search) searchDecoder(u *unit) {
 	for i, value := range values {
 		inputs[i] = s.withoutChildren(u, value)
 		for at := u; at != reader; at = at.from.parent {
-			inputs[i] = at.from.put(s.example(at.from.parent, 0), inputs[i])
+			inputs[i] = at.from.Put(s.example(at.from.parent, 0), inputs[i])
 		}
 	}
 	results := s.tryOnceHung(u, reader, inputs, values)
@@ -166,8 +166,8 @@ func (s *search) withoutChildren(u *unit, value any) any {
 		if e.child.typ == nil {
 			continue
 		}
-		if e.slot == schema.KeyStep {
-			delete(o, e.key)
+		if e.Kind == schema.KeyStep {
+			delete(o, e.Name)
 			continue
 		}
 		example := s.example(e.child, 0)

@@ -123,7 +123,7 @@ func kindMismatch(u *unit, value any, deep bool) string {
 		return fmt.Sprintf("Go writes %s, and the schema's type is %s", withArticle(kind), want)
 	}
 	for _, e := range u.edges {
-		if child, ok := e.get(value); ok && deep {
+		if child, ok := e.Get(value); ok && deep {
 			if why := kindMismatch(e.child, child, true); why != "" {
 				return why
 			}
@@ -141,7 +141,7 @@ func withArticle(kind string) string {
 
 // searchMembers looks for the fields of a struct that the schema lacks, or requires though Go writes them as null.
 func (s *search) searchMembers(u *unit) {
-	if e := u.element(); e != nil && e.slot == schema.ItemsStep && s.writesNull(e.child) {
+	if e := u.element(); e != nil && e.Kind == schema.ItemsStep && s.writesNull(e.child) {
 		u.suspects = append(u.suspects, &suspect{problem: Null, samples: []sample{{[]any{nil}, "Go writes a nil item as null"}}})
 	}
 	base, isObject := s.example(u, 0).(object)
@@ -150,11 +150,11 @@ func (s *search) searchMembers(u *unit) {
 	}
 	for _, e := range u.edges {
 		// A dependency's lists are not the user's to change.
-		if e.field != nil && e.field.Owner.Pkg.Own && u.Schema.Requires(e.key) && s.writesNull(e.child) {
+		if e.field != nil && e.field.Owner.Pkg.Own && u.Schema.Requires(e.Name) && s.writesNull(e.child) {
 			members := u.members()
-			member := &members[slices.IndexFunc(members, func(m model.Member) bool { return m.Key == e.key })]
+			member := &members[slices.IndexFunc(members, func(m model.Member) bool { return m.Key == e.Name })]
 			why := "Go writes nil as null, which the server drops, and the field is required"
-			u.suspects = append(u.suspects, &suspect{problem: Null, member: member, samples: []sample{{with(base, e.key, nil), why}}})
+			u.suspects = append(u.suspects, &suspect{problem: Null, member: member, samples: []sample{{with(base, e.Name, nil), why}}})
 		}
 	}
 	for _, m := range u.members() {

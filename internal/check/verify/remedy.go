@@ -73,7 +73,7 @@ func (s *search) remedy(l candidate) (markers []string, advice string) {
 func (r route) markerPrefix() (prefix string, ok bool) {
 	prefix = "+kubebuilder:validation:"
 	edges := r.edges
-	if n := len(edges); n > 0 && edges[n-1].slot == schema.ItemsStep {
+	if n := len(edges); n > 0 && edges[n-1].Kind == schema.ItemsStep {
 		prefix, edges = prefix+"items:", edges[:n-1]
 	}
 	n := len(edges)

@@ -95,7 +95,7 @@ func TestRepair(t *testing.T) {
 		{"!has(self.url)", ""},
 	} {
 		s, u := unitOf(t, `{`+fields+`, x-kubernetes-validations: [{rule: "`+c.rule+`"}]}`)
-		got, ok := s.repair(u, object{"url": "a"}, u.edges[2:])
+		got, ok := s.source(u).Repair(object{"url": "a"}, s.source(u).Edges[2:])
 		if ok != (c.want != "") || ok && encode(got) != c.want {
 			t.Errorf("%s: got %s, %v; want %s", c.rule, encode(got), ok, c.want)
 		}

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"crypto/sha256"
 	"maps"
 	"slices"
 	"strings"
@@ -40,19 +39,21 @@ type unit struct {
 
 // An edge leads from a unit to one within it.
 type edge struct {
+	// Edge gets its child once the parent has a source.
+	example.Edge
 	parent, child *unit
-	// slot says how the child sits in its parent.
-	slot schema.StepKind
-	// key is the name of the property, or a key for the map.
-	key string
 	// field is nil unless the parent is a Go struct.
 	field *model.Field
+}
+
+func newEdge(parent *unit, step schema.Step) *edge {
+	return &edge{Edge: example.Edge{Step: step}, parent: parent}
 }
 
 type unitKey struct {
 	typ, options string
 	byValue      bool
-	digest       [sha256.Size]byte
+	digest       schema.Digest
 	// An unmarshaler may read each of its fields in a way of its own.
 	reader, parent *unit
 	field          *model.Field
@@ -75,7 +76,7 @@ func (s *search) add(u *unit) {
 		if u.isServerManaged(name) {
 			continue
 		}
-		e := &edge{parent: u, key: name}
+		e := newEdge(u, schema.Key(name))
 		if i := slices.IndexFunc(members, func(m model.Member) bool { return m.Key == name }); i >= 0 {
 			e.field = members[i].Field
 			s.link(e, u.Properties[name], e.field.Type(), u.memberTarget(members[i]))
@@ -84,12 +85,12 @@ func (s *search) add(u *unit) {
 		}
 	}
 	if u.Items != nil {
-		s.linkElement(&edge{parent: u, slot: schema.ItemsStep}, u.Items, model.Slice, model.Array)
+		s.linkElement(newEdge(u, schema.Step{Kind: schema.ItemsStep}), u.Items, model.Slice, model.Array)
 	}
 	if u.Values != nil {
-		e := &edge{parent: u, slot: schema.ValuesStep, key: "a"}
+		e := newEdge(u, schema.Step{Kind: schema.ValuesStep, Name: "a"})
 		if u.is(model.Map) && u.underlying().Key.BasicName() != "string" {
-			e.key = "1"
+			e.Name = "1"
 		}
 		s.linkElement(e, u.Values, model.Map)
 	}
@@ -117,7 +118,7 @@ func (s *search) link(e *edge, part *kube.ValueValidator, t *model.Type, target 
 	}
 	if key.reader != nil {
 		if key.field = e.field; e.field == nil {
-			key.parent, key.key = parent, e.key
+			key.parent, key.key = parent, e.Name
 		}
 	}
 	if e.child = s.known[key]; e.child == nil {
@@ -169,7 +170,7 @@ func (u *unit) marshals() bool { return u.codec.MarshalJSON != nil || u.codec.Ma
 
 // isServerManaged reports whether the server, and not the schema, rules a property.
 func (u *unit) isServerManaged(name string) bool {
-	return (u.kind != nil || u.Schema.EmbeddedResource) && (name == "apiVersion" || name == "kind" || name == "metadata")
+	return (u.kind != nil || u.Schema.EmbeddedResource) && schema.IsResourceField(name)
 }
 
 // isOpen reports whether keys that are not among the properties are kept.
@@ -193,7 +194,7 @@ func (u *unit) isDecoded() bool { return u.typ != nil || u.reader != nil }
 
 // element returns the edge to the items of a list or the values of a map, or nil.
 func (u *unit) element() *edge {
-	if n := len(u.edges); n > 0 && u.edges[n-1].slot != schema.KeyStep {
+	if n := len(u.edges); n > 0 && u.edges[n-1].Kind != schema.KeyStep {
 		return u.edges[n-1]
 	}
 	return nil

@@ -2,12 +2,10 @@ package verify
 
 import (
 	"go/constant"
-	"slices"
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/analysis/example"
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/check/verify/probe"
 	"github.com/crdwright/crdwright/internal/golang/model"
 )
@@ -44,7 +42,8 @@ func (s *search) source(u *unit) *example.Source {
 		}
 	}
 	for _, e := range u.edges {
-		u.source.Edges = append(u.source.Edges, &example.Edge{Step: e.step().Step, Child: s.source(e.child)})
+		e.Child = s.source(e.child)
+		u.source.Edges = append(u.source.Edges, &e.Edge)
 	}
 	return u.source
 }
@@ -65,22 +64,6 @@ func (s *search) decodable(u *unit, examples []any) (decoded []any) {
 func (s *search) admitted(u *unit) []any     { return s.source(u).Admitted() }
 func (s *search) examples(u *unit) []any     { return s.source(u).Examples() }
 func (s *search) example(u *unit, n int) any { return s.source(u).Example(n) }
-
-// repair edits a value until the unit admits it. The value at the end of the pinned path stays.
-func (s *search) repair(u *unit, value any, pinned []*edge) (repaired any, ok bool) {
-	path := make([]*example.Edge, len(pinned))
-	for i, e := range pinned {
-		path[i] = s.source(e.parent).Edges[slices.Index(e.parent.edges, e)]
-	}
-	return s.source(u).Repair(value, path)
-}
-
-func (e *edge) step() *example.Edge {
-	return &example.Edge{Step: schema.Step{Kind: e.slot, Name: e.key}}
-}
-
-func (e *edge) put(parent, child any) any           { return e.step().Put(parent, child) }
-func (e *edge) get(parent any) (child any, ok bool) { return e.step().Get(parent) }
 
 func (u *unit) takes(kind string) bool { return example.Takes(u.Schema, kind) }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/golang/model"
@@ -39,6 +40,9 @@ func Check(file *config.File, known []string) (ds []diag.Diagnostic) {
 				d = d.WithHint("did you mean %s?", near)
 			}
 			ds = append(ds, d)
+		}
+		if _, ok := schema.ParsePath(strings.TrimSuffix(e.Path, ".")); !ok && strings.Trim(e.Path, ".") != "" {
+			ds = append(ds, diag.Errorf(e.At, "config", "cannot read the path %q", e.Path).WithHint("write it as findings show it, as in spec.ports.name"))
 		}
 		if e.Reason.At.IsValid() && strings.TrimSpace(e.Reason.Value) == "" {
 			ds = append(ds, diag.Errorf(e.Reason.At, "config", "the reason is empty").WithHint("say why this is accepted, for the next reader"))
@@ -82,13 +86,10 @@ func (l *List) matches(e config.Accept, d diag.Diagnostic) bool {
 			return false
 		}
 	}
-	return e.Path == "" || strings.HasPrefix(plainPath(about.Path), plainPath(e.Path))
-}
-
-// plainPath drops the steps into lists and maps, and puts a dot at both ends.
-func plainPath(path string) string {
-	path = strings.NewReplacer("[*]", "", ".*", "").Replace("." + strings.TrimPrefix(path, "."))
-	return strings.TrimSuffix(path, ".") + "."
+	// An entry need not spell out the steps into lists and maps.
+	wanted, _ := schema.ParsePath(strings.TrimSuffix(e.Path, "."))
+	found, _ := schema.ParsePath(about.Path)
+	return len(wanted.Keys()) <= len(found.Keys()) && slices.Equal(wanted.Keys(), found.Keys()[:len(wanted.Keys())])
 }
 
 func within(path, dir string) bool {

@@ -175,7 +175,7 @@ func (m *mergeSchema) structure(n *schema.Node, resource bool) string {
 		b.WriteString("    - {name: apiVersion, type: {scalar: string}}\n    - {name: kind, type: {scalar: string}}\n    - {name: metadata, type: " + metadata + "}\n")
 	}
 	for _, p := range n.Properties {
-		if resource && slices.Contains([]string{"apiVersion", "kind", "metadata"}, p.Name) {
+		if resource && schema.IsResourceField(p.Name) {
 			continue
 		}
 		fmt.Fprintf(&b, "    - {name: %s, type: %s%s}\n", quote(p.Name), m.ref(p.Schema), keyDefault(p.Schema))

@@ -20,7 +20,7 @@ func Words(name string) []string {
 	start := 0
 	cut := func(end, next int) {
 		if end > start {
-			found = append(found, name[start:end])
+			found = append(found, CamelCase(name[start:end], isPluralEnding)...)
 		}
 		start = next
 	}
@@ -34,8 +34,6 @@ func Words(name string) []string {
 			}
 		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
 			cut(i, i+1)
-		case i > start && unicode.IsUpper(r) && (!isUpper(name[i-1]) || startsWord(name[i+1:])):
-			cut(i, i)
 		}
 	}
 	cut(len(name), 0)
@@ -55,11 +53,30 @@ func Words(name string) []string {
 	return found
 }
 
-// startsWord reports whether the text after the last capital of an acronym makes that capital
-// the start of a word. The s of podCIDRs does not.
-func startsWord(rest string) bool {
-	plural := strings.HasPrefix(rest, "s") && (len(rest) == 1 || !isLower(rest[1]))
-	return rest != "" && isLower(rest[0]) && !plural
+// CamelCase splits a name where its case changes. An acronym is one word, with one lower-case letter after it if trails allows that.
+func CamelCase(name string, trails func(rune) bool) (words []string) {
+	runes := []rune(name)
+	isLower := func(i int) bool { return i < len(runes) && unicode.IsLower(runes[i]) }
+	start := 0
+	for i := 1; i < len(runes); i++ {
+		startsWord := isLower(i+1) && (isLower(i+2) || !trails(runes[i+1]))
+		if unicode.IsUpper(runes[i]) && (!unicode.IsUpper(runes[i-1]) || startsWord) {
+			words, start = append(words, string(runes[start:i])), i
+		}
+	}
+	return append(words, string(runes[start:]))
+}
+
+// isPluralEnding keeps the s of podCIDRs with its acronym.
+func isPluralEnding(r rune) bool { return r == 's' }
+
+// ByPath names the type of a field after its parent's type and its key. Two paths can spell one name, as secretRef and secret.ref do.
+// The one that finds the name taken gets an underscore, and isPlain is then false.
+func ByPath(parent, key string, taken func(name string) bool) (name string, isPlain bool) {
+	if name := parent + Pascal(key); !taken(name) {
+		return name, true
+	}
+	return parent + "_" + Pascal(key), false
 }
 
 // Pascal joins the words of a name. It keeps their capitals, unless there is nothing else.
@@ -73,6 +90,3 @@ func Pascal(name string) string {
 	}
 	return strings.Join(parts, "")
 }
-
-func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
-func isLower(c byte) bool { return 'a' <= c && c <= 'z' }

@@ -23,7 +23,7 @@ type components struct {
 func newComponents() *components {
 	return &components{
 		names: map[*schema.Node]string{}, schemas: map[string]jsonval.Value{},
-		shapes: shapes{ids: map[string]int{}, idOf: map[*schema.Node]int{}, first: map[versionedShape]string{}},
+		shapes: shapes{digests: schema.NewDigests(func(*schema.Node) {}), first: map[versionedShape]string{}},
 	}
 }
 

@@ -1,9 +1,6 @@
 package openapi
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/crdwright/crdwright/internal/api/knowntype"
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
@@ -12,59 +9,12 @@ import (
 // flattened returns a value's schema with the bounds and enums of its allOf among its own keywords,
 // where generators look for them, and without a default that the bounds exclude.
 func flattened(n *schema.Node) *schema.Node {
-	if len(n.AllOf) == 0 && !excludesDefault(n) {
-		return n
+	n = n.Flattened()
+	if excludesDefault(n) {
+		n = new(*n)
+		n.Default = nil
 	}
-	flat := *n
-	flat.AllOf = nil
-	for _, part := range n.AllOf {
-		if rest := absorb(&flat, *flattened(part)); len(rest.JSON()) > len("{}") {
-			flat.AllOf = append(flat.AllOf, rest)
-		}
-	}
-	if excludesDefault(&flat) {
-		flat.Default = nil
-	}
-	return &flat
-}
-
-// absorb moves keywords from a part of an allOf into its schema, and returns what is left.
-func absorb(n *schema.Node, part schema.Node) *schema.Node {
-	if p := part.Minimum; p != nil && (n.Minimum == nil || *p > *n.Minimum || *p == *n.Minimum && part.ExclusiveMinimum) {
-		n.Minimum, n.ExclusiveMinimum = p, part.ExclusiveMinimum
-	}
-	if p := part.Maximum; p != nil && (n.Maximum == nil || *p < *n.Maximum || *p == *n.Maximum && part.ExclusiveMaximum) {
-		n.Maximum, n.ExclusiveMaximum = p, part.ExclusiveMaximum
-	}
-	part.Minimum, part.Maximum, part.ExclusiveMinimum, part.ExclusiveMaximum = nil, nil, false, false
-	tighten := func(own, other **int64, sign int) {
-		if *other != nil && (*own == nil || cmp.Compare(**other, **own) == sign) {
-			*own = *other
-		}
-		*other = nil
-	}
-	tighten(&n.MinLength, &part.MinLength, 1)
-	tighten(&n.MaxLength, &part.MaxLength, -1)
-	tighten(&n.MinItems, &part.MinItems, 1)
-	tighten(&n.MaxItems, &part.MaxItems, -1)
-	if both := slices.DeleteFunc(slices.Clone(part.Enum), func(v jsonval.Value) bool { return n.Enum != nil && !slices.ContainsFunc(n.Enum, v.Equal) }); len(both) > 0 {
-		n.Enum, part.Enum = both, nil
-	}
-	if n.Pattern == "" || n.Pattern == part.Pattern {
-		n.Pattern, part.Pattern = part.Pattern, ""
-	}
-	if n.IntOrString && len(part.AnyOf) == 2 && part.AnyOf[0].Type == schema.Integer && part.AnyOf[1].Type == schema.String {
-		part.AnyOf = nil
-	}
-	return &part
-}
-
-func excludesDefault(n *schema.Node) bool {
-	if n.Default == nil || n.Default.Kind != jsonval.Number {
-		return false
-	}
-	d := n.Default.Float64()
-	return n.Minimum != nil && (d < *n.Minimum || d == *n.Minimum && n.ExclusiveMinimum) || n.Maximum != nil && (d > *n.Maximum || d == *n.Maximum && n.ExclusiveMaximum)
+	return n
 }
 
 // branched returns an int-or-string with each keyword in the branch that it is for. Generators would apply a pattern to the integer too.
@@ -118,4 +68,8 @@ func (c *components) standard(n *schema.Node, goType string) jsonval.Value {
 		use.Docs = n.Docs
 	}
 	return beside(keywords(&use), name)
+}
+
+func excludesDefault(n *schema.Node) bool {
+	return n.Default != nil && n.Default.Kind == jsonval.Number && !n.InRange(n.Default.Float64())
 }

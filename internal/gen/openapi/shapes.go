@@ -1,7 +1,6 @@
 package openapi
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
@@ -13,9 +12,7 @@ import (
 
 // shapes names the objects of CRDs, each by its kind and path. In one API version, equal objects share the first one's schema.
 type shapes struct {
-	// ids numbers the distinct schemas, and idOf holds the number of each node.
-	ids  map[string]int
-	idOf map[*schema.Node]int
+	digests *schema.Digests
 	// first holds the component that has each shape.
 	first map[versionedShape]string
 	// pending writes components. It goes breadth first, so that of two paths that spell one name the shorter has it.
@@ -25,36 +22,22 @@ type shapes struct {
 type versionedShape struct {
 	// prefix is what the names of an API version start with.
 	prefix string
-	id     int
+	digest schema.Digest
 }
 
 // A usePath names a use below a CRD's kind. It is zero in an API from Go.
 type usePath struct{ parent, key string }
 
-func (s *shapes) id(n *schema.Node) int {
-	id, known := s.idOf[n]
-	if !known {
-		var e jsonval.Encoder
-		n.WriteWith(&e, func(child *schema.Node) { e.Scalar(jsonval.Number, strconv.Itoa(s.id(child))) })
-		if id, known = s.ids[string(e.Bytes())]; !known {
-			id = len(s.ids)
-			s.ids[string(e.Bytes())] = id
-		}
-		s.idOf[n] = id
-	}
-	return id
-}
-
 // use returns a reference to the component of one use of an object.
 func (c *components) use(n *schema.Node, at usePath) jsonval.Value {
-	name := at.parent + naming.Pascal(at.key)
-	if _, taken := c.schemas[name]; taken {
-		name = at.parent + "_" + naming.Pascal(at.key)
-	}
+	name, _ := naming.ByPath(at.parent, at.key, func(name string) bool {
+		_, taken := c.schemas[name]
+		return taken
+	})
 	name = c.claim(name, jsonval.Value{})
 	bare := *n
 	bare.Docs, bare.Default = schema.Docs{}, nil
-	shape := versionedShape{name[:strings.LastIndexByte(name, '.')], c.id(&bare)}
+	shape := versionedShape{name[:strings.LastIndexByte(name, '.')], c.digests.Of(&bare)}
 	if first := c.first[shape]; first != "" {
 		alias := keywords(&schema.Node{Keywords: schema.Keywords{Docs: n.Docs, Nullable: n.Nullable}})
 		alias.Set("allOf", jsonval.List(reference(first)))

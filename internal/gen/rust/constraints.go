@@ -151,11 +151,8 @@ func (c *constrainer) collect(to *constraints, n *schema.Node, t *typ) {
 	to.addCounts(n)
 	to.add(c.pattern(n))
 	to.add(enumConstraint(n, t))
-	for _, part := range n.AllOf {
+	for _, part := range slices.Concat(n.AllOf, n.IntOrStringBranches()) {
 		c.collect(to, part, t)
-	}
-	for _, branch := range n.IntOrStringBranches() {
-		c.collect(to, branch, t)
 	}
 	if def := c.definitionAt(n); def != nil && len(def.Schema.Properties) > 0 {
 		// The struct checks its members, and may contain itself.

@@ -75,6 +75,7 @@ func (s span) holds(other span) bool { return s.min <= other.min && other.max <=
 
 // within returns the part of the span that a schema admits.
 func (s span) within(n *schema.Node) span {
+	n = n.Flattened()
 	if n.Minimum != nil {
 		least := saturate(math.Ceil(*n.Minimum))
 		if n.ExclusiveMinimum && float64(least) == *n.Minimum && least < math.MaxInt64 {
@@ -89,7 +90,7 @@ func (s span) within(n *schema.Node) span {
 		}
 		s.max = min(s.max, most)
 	}
-	for _, part := range slices.Concat(n.AllOf, n.IntOrStringBranches()) {
+	for _, part := range n.IntOrStringBranches() {
 		s = s.within(part)
 	}
 	return s
@@ -144,8 +145,6 @@ type decl struct {
 
 	module *module
 	name   string
-	// hidden is set for the alias that keeps a short name.
-	hidden bool
 }
 
 // shape returns the struct or the enum that an alias stands for, or else d.

@@ -8,14 +8,15 @@ import (
 	"github.com/crdwright/crdwright/internal/gen/naming"
 )
 
-// A namer declares every type in its module. Below a CRD's kind, each use of a shape is named by its kind and path:
-// the first use in the shape's own module declares it, and the others are aliases.
+// A namer declares every type in its module. A Go type or a definition keeps its name, and any other shape is named by its path.
+// Below a CRD's kind every use has a name: the first in the shape's own module declares it, and the others are aliases.
 type namer struct {
 	*crate
 	renames *renames
 	diags   *diag.List
-	// holders has what each name stands for. A name is held before it is declared, so that no use takes a short name.
 	holders map[scopedName]holder
+	// crossGroup holds the shapes that two API groups use.
+	crossGroup map[*decl]bool
 }
 
 type scopedName struct {
@@ -23,67 +24,97 @@ type scopedName struct {
 	name   string
 }
 
+// A holder is what a name stands for. Its path is "" unless it is a use below a CRD's kind.
 type holder struct {
 	decl *decl
-	// path is that of the use that has the name, or "" for a short name.
+	path string
+}
+
+// A use is one place of a shape.
+type use struct {
+	shape *decl
+	at    scopedName
+	// kind is set below the kind of a CRD. There path is as in Widget.spec.ports, with no step for an item.
+	kind *kind
 	path string
 }
 
 // declareAll gives a module and a name to each declaration that the roots reach.
-func (c *crate) declareAll(roots []*decl, placements []placement, diags *diag.List) {
-	n := &namer{crate: c, renames: newRenames(c.options.Names, diags), diags: diags, holders: map[scopedName]holder{}}
-	reached := reachedFrom(roots)
-	placements = slices.DeleteFunc(placements, func(p placement) bool { return !reached[p.decl] })
-	for _, p := range placements {
-		p.decl.module = cmp.Or(p.decl.module, p.module)
-	}
-	inCRD := reachedFrom(slices.DeleteFunc(slices.Clone(roots), func(d *decl) bool { return !d.isKindOfCRD() }))
-	var short []placement
-	for _, p := range placements {
-		if inCRD[p.decl] && p.decl.kind == nil && p.decl.origin == "" {
-			short = append(short, p)
+// It goes breadth first, so that of two paths that spell one name the shorter has it.
+func (c *crate) declareAll(roots []*decl, diags *diag.List) {
+	n := &namer{c, newRenames(c.options.Names, diags), diags, map[scopedName]holder{}, usedByTwoGroups(roots)}
+	var queue []use
+	seen := map[*decl]bool{}
+	for _, d := range roots {
+		u := use{shape: d}
+		if d.origin == "" {
+			u.at = n.declareOnce(d, scopedName{d.module, typeName(d.kind.Kind)})
 		} else {
-			n.declareAt(p)
+			u.at = n.declareOnce(d, scopedName{c.moduleOf(d.origin), originName(d.origin)})
+		}
+		if d.kind != nil && d.kind.version != nil && d.kind.version.Decl == nil {
+			u.kind, u.path = d.kind, d.kind.Kind
+		}
+		seen[d], queue = true, append(queue, u)
+	}
+	// A name from Go takes precedence over one that is made from a path.
+	for _, d := range reachedFrom(roots) {
+		if d.name == "" && d.origin != "" && n.isFreeFor(d, scopedName{c.moduleOf(d.origin), originName(d.origin)}) {
+			n.declareOnce(d, scopedName{c.moduleOf(d.origin), originName(d.origin)})
 		}
 	}
-	for _, p := range short {
-		if at := (scopedName{p.module, p.name}); p.better == "" && !c.options.NoShortNames && !n.renames.has(at) && n.holders[at].decl == nil {
-			n.holders[at] = holder{decl: p.decl}
+	for ; len(queue) > 0; queue = queue[1:] {
+		parent := queue[0]
+		for f := range parent.shape.uses() {
+			d := f.typ.leaf().decl
+			if parent.kind != nil && d.origin == "" {
+				queue = append(queue, n.declareUse(parent, f))
+			} else if !seen[d] {
+				seen[d], queue = true, append(queue, use{shape: d, at: n.declareField(parent, f)})
+			}
 		}
-	}
-	n.declareUses(roots)
-	// A shape of several groups has no use in its own module.
-	for _, p := range short {
-		if p.decl.name == "" {
-			n.declareAt(p)
-		}
-	}
-	if !c.options.NoShortNames {
-		n.reexport(short)
-		n.reexportEachGroup(roots, reached)
 	}
 	n.renames.reportUnused(c.decls, diags)
 }
 
-func (d *decl) isKindOfCRD() bool {
-	return d.kind != nil && d.kind.version != nil && d.kind.version.Decl == nil
-}
-
-func reachedFrom(roots []*decl) map[*decl]bool {
-	reached := map[*decl]bool{}
-	var visit func(d *decl)
-	visit = func(d *decl) {
-		if !reached[d] {
-			reached[d] = true
-			for f := range d.uses() {
-				visit(f.typ.leaf().decl)
+// reachedFrom returns the roots and all that they use, breadth first.
+func reachedFrom(roots []*decl) []*decl {
+	all, seen := slices.Clone(roots), map[*decl]bool{}
+	for _, d := range roots {
+		seen[d] = true
+	}
+	for i := 0; i < len(all); i++ {
+		for f := range all[i].uses() {
+			if d := f.typ.leaf().decl; !seen[d] {
+				seen[d], all = true, append(all, d)
 			}
 		}
 	}
-	for _, d := range roots {
-		visit(d)
+	return all
+}
+
+// usedByTwoGroups finds the declarations that would make one group's feature need another's.
+func usedByTwoGroups(roots []*decl) map[*decl]bool {
+	first, shared := map[*decl]string{}, map[*decl]bool{}
+	var visit func(d *decl, group string)
+	visit = func(d *decl, group string) {
+		if owner, seen := first[d]; !seen {
+			first[d] = group
+		} else if owner == group || shared[d] {
+			return
+		} else {
+			shared[d] = true
+		}
+		for f := range d.uses() {
+			visit(f.typ.leaf().decl, group)
+		}
 	}
-	return reached
+	for _, d := range roots {
+		if d.kind != nil {
+			visit(d, d.kind.Group)
+		}
+	}
+	return shared
 }
 
 func (n *namer) isFreeFor(d *decl, at scopedName) bool {
@@ -97,10 +128,10 @@ func (n *namer) declare(shape *decl, at scopedName, path string) *decl {
 		return d
 	}
 	d := shape
-	if shape.name != "" || shape.module != at.module {
-		d = &decl{module: at.module, target: &typ{kind: declared, decl: shape}}
+	if shape.name != "" {
+		d = &decl{target: &typ{kind: declared, decl: shape}}
 	}
-	d.name, n.holders[at] = at.name, holder{shape, path}
+	d.module, d.name, n.holders[at] = at.module, at.name, holder{shape, path}
 	at.module.declared[at.name], n.decls = d, append(n.decls, d)
 	return d
 }
@@ -111,102 +142,59 @@ func (n *namer) freeName(d *decl, at scopedName) scopedName {
 	return at
 }
 
-func (n *namer) declareAt(p placement) {
-	at := n.renamed(p.decl, scopedName{p.module, cmp.Or(p.better, p.name)}, "")
-	if d := n.declare(p.decl, n.freeName(p.decl, at), ""); d != p.decl {
-		d.doc = "The same as `" + p.decl.name + "`."
-	}
-}
-
 // renamed returns the name that the configuration gives in place of another.
 func (n *namer) renamed(d *decl, at scopedName, path string) scopedName {
-	if to, ok := n.renames.take(at, path); ok {
-		if at.name = to.Value; !n.isFreeFor(d, at) {
-			n.diags.Add(diag.Errorf(to.At, diagName, "%s has another type named %s", at.module.rustPath(), at.name).WithHint("choose another name, or rename that type too"))
-			return n.freeName(d, at)
-		}
+	to, ok := n.renames.take(at, path)
+	if !ok {
+		return at
 	}
-	return at
+	at.name = to.Value
+	if !n.isFreeFor(d, at) {
+		n.diags.Add(diag.Errorf(to.At, diagName, "%s has another type named %s", at.module.rustPath(), at.name).
+			WithHint("choose another name, or rename that type too"))
+	}
+	return n.freeName(d, at)
 }
 
-// A use is one place of a shape in a kind.
-type use struct {
-	kind  *kind
-	shape *decl
-	at    scopedName
-	// path is as in Widget.spec.ports, with no step for an item.
-	path string
+// declareOnce gives a shape its own name, unless it has one, and returns that.
+func (n *namer) declareOnce(d *decl, at scopedName) scopedName {
+	if d.name == "" {
+		n.declare(d, n.freeName(d, n.renamed(d, at, "")), "")
+	}
+	return scopedName{d.module, d.name}
 }
 
-// declareUses goes breadth first, so that of two paths that spell one name the shorter has it.
-func (n *namer) declareUses(roots []*decl) {
-	var queue []use
-	for _, d := range roots {
-		if d.isKindOfCRD() {
-			queue = append(queue, use{d.kind, d, scopedName{d.module, d.name}, d.kind.Kind})
-		}
+// declareField names the shape of a field after that field, unless it has a name.
+func (n *namer) declareField(parent use, f *field) scopedName {
+	d, at := f.typ.leaf().decl, scopedName{parent.at.module, parent.at.name + naming.Pascal(f.key)}
+	if d.origin != "" {
+		at.module = n.moduleOf(d.origin)
+	} else if n.crossGroup[d] {
+		at.module = n.moduleOf("")
 	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		parent := queue[0]
-		declares := parent.at == scopedName{parent.shape.module, parent.shape.name}
-		for f := range parent.shape.uses() {
-			u := use{kind: parent.kind, shape: f.typ.leaf().decl, path: parent.path + "." + f.key}
-			if u.shape.origin != "" {
-				continue
-			}
-			u.at = n.renamed(u.shape, scopedName{parent.at.module, parent.at.name + naming.Pascal(f.key)}, u.path)
-			if !n.isFreeFor(u.shape, u.at) {
-				u.at = n.giveWay(u, parent, f.key)
-			}
-			if d := n.declare(u.shape, u.at, u.path); declares {
-				f.use = d
-			}
-			queue = append(queue, u)
-		}
-	}
+	return n.declareOnce(d, at)
 }
 
-// giveWay names a use whose plain name stands for another shape.
-func (n *namer) giveWay(u, parent use, key string) scopedName {
-	at := n.freeName(u.shape, n.renamed(u.shape, scopedName{u.at.module, parent.at.name + "_" + naming.Pascal(key)}, ""))
-	other, hint := n.holders[u.at].path, "give either of them a name in crdwright.yaml, as in rust: {names: {"+u.path+": NAME}}"
-	if holder := n.holders[u.at].decl; other == "" && holder.kind == nil && holder.origin == "" {
-		other, hint = "a short name", hint+"\nor do without short names, with rust: {shortNames: false}"
+// declareUse names one use below a CRD's kind.
+func (n *namer) declareUse(parent use, f *field) use {
+	u := use{shape: f.typ.leaf().decl, at: parent.at, kind: parent.kind, path: parent.path + "." + f.key}
+	if n.crossGroup[u.shape] {
+		n.declareField(parent, f)
 	}
-	n.diags.Add(diag.Warnf(u.kind.version.At, diagName, "%s is named %s, since %s is taken by %s", u.path, at.name, u.at.name, cmp.Or(other, "another type")).WithHint("%s", hint))
-	return at
-}
-
-// reexport declares the short names that are still free.
-func (n *namer) reexport(placements []placement) {
-	for _, p := range placements {
-		if at := (scopedName{p.module, p.name}); p.better == "" && p.module.declared[p.name] == nil && n.isFreeFor(p.decl, at) && !n.renames.has(at) {
-			n.declare(p.decl, at, "").hidden = true
-		}
+	var other scopedName
+	name, isPlain := naming.ByPath(parent.at.name, f.key, func(name string) bool {
+		other = n.renamed(u.shape, scopedName{u.at.module, name}, u.path)
+		return !n.isFreeFor(u.shape, other)
+	})
+	u.at = other
+	if !isPlain {
+		u.at = n.freeName(u.shape, n.renamed(u.shape, scopedName{u.at.module, name}, ""))
+		n.diags.Add(diag.Warnf(u.kind.version.At, diagName, "%s is named %s, since %s is taken by %s",
+			u.path, u.at.name, other.name, cmp.Or(n.holders[other].path, "another type")).
+			WithHint("give either of them a name in crdwright.yaml, as in rust: {names: {%s: NAME}}", u.path))
 	}
-}
-
-// reexportEachGroup declares the short names that each group would have alone, so that adding a group takes none away.
-func (n *namer) reexportEachGroup(roots []*decl, reached map[*decl]bool) {
-	var groups []string
-	kinds := map[string][]*decl{}
-	for _, d := range roots {
-		if d.isKindOfCRD() {
-			if kinds[d.kind.Group] == nil {
-				groups = append(groups, d.kind.Group)
-			}
-			kinds[d.kind.Group] = append(kinds[d.kind.Group], d)
-		}
+	if d := n.declare(u.shape, u.at, u.path); parent.at == (scopedName{parent.shape.module, parent.shape.name}) {
+		f.use = d
 	}
-	shared := n.moduleOf("")
-	for _, group := range groups {
-		alone := slices.DeleteFunc(n.place(kinds[group]), func(p placement) bool { return !reached[p.decl] || p.decl.kind != nil })
-		for _, p := range alone {
-			if p.decl.module == shared {
-				p.module = shared
-				alone = append(alone, p)
-			}
-		}
-		n.reexport(alone)
-	}
+	return u
 }

@@ -1,7 +1,6 @@
 package rust
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -52,8 +51,8 @@ func peerPath(def *api.Type) string {
 }
 
 // findEmbedded notes on each struct the built-in types that it stands for. One that the configuration names takes the struct's place.
-func (c *crate) findEmbedded(decls map[*decl]bool, diags *diag.List) {
-	structs := slices.DeleteFunc(slices.Collect(maps.Keys(decls)), func(d *decl) bool { return len(d.fields) == 0 || d.kind != nil || isBuiltin(d.origin) })
+func (c *crate) findEmbedded(decls []*decl, diags *diag.List) {
+	structs := slices.DeleteFunc(decls, func(d *decl) bool { return len(d.fields) == 0 || d.kind != nil || isBuiltin(d.origin) })
 	if len(structs)+len(c.options.BuiltinTypes) == 0 {
 		return
 	}

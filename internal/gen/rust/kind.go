@@ -34,8 +34,9 @@ var scopeTypes = map[api.Scope]string{
 
 // customKinds returns the served versions of an API's CRDs. A shape belongs to the first
 // version that has it, so the storage version, which most people use, comes first.
-func customKinds(a *api.API) (kinds []*kind) {
-	for i, data := range parallel.Map(a.Kinds, installable) {
+func customKinds(a, shipped *api.API) (kinds []*kind) {
+	// Both are made of one source, and so have the same kinds.
+	for i, data := range parallel.Map(cmp.Or(shipped, a).Kinds, installable) {
 		k := a.Kinds[i]
 		crd := &embeddedCRD{Kind: k, json: data}
 		resource := api.Resource{Name: k.Names.Plural, Scope: api.Namespaced}

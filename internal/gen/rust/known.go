@@ -64,37 +64,19 @@ func hasZero(t *typ) bool {
 
 // knownScalar returns the external type of a schema that is not a container, or "".
 func knownScalar(n *schema.Node) string {
-	if n.Type == schema.String || n.IntOrString {
-		if path := knownPath(typeOfPattern(n.Pattern)); path != "" {
-			return path
-		}
-		for _, part := range slices.Concat(n.AllOf, n.IntOrStringBranches()) {
-			if path := knownPath(typeOfPattern(part.Pattern)); path != "" {
-				return path
-			}
-		}
-	}
-	switch {
-	case n.IntOrString, n.Format == "int-or-string":
-		return intOrStringPath
-	case n.Type != schema.String:
-		return ""
-	case n.Format == "byte", n.Origin.Decoder == knowntype.Bytes:
-		return bytesPath
-	case n.Format == "date-time", n.Format == "datetime":
+	switch known := n.KnownType(); {
+	case known == knowntype.Time:
+		// metav1.Time and time.Time have one schema, and write different numbers of digits.
 		return dateTimePath
-	case n.Format == "duration":
+	case known == knowntype.Bytes:
+		return bytesPath
+	case n.Format == "int-or-string":
+		return intOrStringPath
+	case n.Type == schema.String && n.Format == "duration":
 		return durationPath
+	default:
+		return knownPath(known)
 	}
-	return ""
-}
-
-// typeOfPattern leaves a time to its format: metav1.Time and time.Time share one pattern.
-func typeOfPattern(pattern string) string {
-	if goType := knowntype.OfPattern(pattern); goType != knowntype.Time {
-		return goType
-	}
-	return ""
 }
 
 // knownShape returns the type of apimachinery that an object without a name has the shape of, or "".

@@ -245,13 +245,10 @@ func integerType(n *schema.Node) *typ {
 func enumValues(n *schema.Node) []string {
 	var values []string
 	seen := map[string]bool{}
-	for _, v := range n.Enum {
+	for _, v := range n.Flattened().Enum {
 		if v.Kind == jsonval.String && !seen[v.Text] {
 			values, seen[v.Text] = append(values, v.Text), true
 		}
-	}
-	for i := 0; len(values) == 0 && i < len(n.AllOf); i++ {
-		values = enumValues(n.AllOf[i])
 	}
 	return values
 }

@@ -12,7 +12,7 @@ import (
 // newCrate makes the modules of all API versions.
 func newCrate(a *api.API, options Options) *crate {
 	c := &crate{
-		api: a, kinds: customKinds(a), versions: versionedPackages(a), options: options, homes: map[api.GroupVersion]*module{}, packages: map[string]*module{},
+		api: a, kinds: customKinds(a, options.Shipped), versions: versionedPackages(a), options: options, homes: map[api.GroupVersion]*module{}, packages: map[string]*module{},
 		groupNames: map[string]string{}, rootNames: nameSet{},
 	}
 	for name := range strings.FieldsSeq(`alloc api apiextensions_apiserver apimachinery base64 convert core default k8s_openapi kube

@@ -19,11 +19,6 @@ func isKeyword(name string) bool { return strings.Contains(keywords, " "+name+" 
 // standardNames are the types that generated code writes without a path, unless a module declares the same name.
 var standardNames = []string{"BTreeMap", "Box", "Option", "String", "Vec"}
 
-// prelude holds the types, traits and variants that a name would hide from a program that imports all of a module.
-var prelude = strings.Fields(`AsMut AsRef AsyncFn AsyncFnMut AsyncFnOnce Box Clone Copy Default DoubleEndedIterator Drop Eq Err ExactSizeIterator
-	Extend Fn FnMut FnOnce From FromIterator Future Into IntoFuture IntoIterator Iterator None Ok Option Ord PartialEq PartialOrd Result
-	Send Sized Some String Sync ToOwned ToString TryFrom TryInto Unpin Vec`)
-
 // A nameSet holds the names that are taken in one scope.
 type nameSet map[string]bool
 

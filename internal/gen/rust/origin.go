@@ -59,3 +59,13 @@ func versionedPackages(a *api.API) map[string]api.GroupVersion {
 	}
 	return versions
 }
+
+func originName(origin string) string {
+	_, name := splitName(origin)
+	// An instance of a generic type is named after its arguments, without their packages.
+	var words []string
+	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune("[], *", r) }) {
+		words = append(words, typeName(part[strings.LastIndexByte(part, '.')+1:]))
+	}
+	return typeName(strings.Join(words, ""))
+}

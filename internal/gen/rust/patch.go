@@ -10,7 +10,6 @@ func (c *crate) printPatches(m *module) []byte {
 	p := &printer{c: c, m: m, patch: true}
 	for _, d := range m.sorted() {
 		switch {
-		case d.hidden:
 		case !d.holdsStruct():
 			p.line("\npub use super::%s;", d.name)
 		case d.target != nil:

@@ -130,16 +130,12 @@ func (p *printer) integer(t *typ, wire bool) (name string, exact bool) {
 	return t.span.narrowest()
 }
 
-// alias re-exports an enum, since no variant can be imported through a type alias. It does the same for
-// a short name, which may stand in two modules that a program imports whole.
+// alias re-exports an enum, since no variant can be imported through a type alias.
 func (p *printer) alias(d *decl) {
 	target := d.target.decl
-	if target == nil || !d.hidden && target.values == nil {
+	if target == nil || target.values == nil {
 		p.WriteString(layOut("pub type "+d.name+" =", p.typeExpr(d.target, &field{}), ";", 0))
 		return
-	}
-	if d.hidden {
-		p.line("#[doc(hidden)]")
 	}
 	if target.name == d.name {
 		p.line("pub use %s;", p.path(target))

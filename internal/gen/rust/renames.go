@@ -34,8 +34,6 @@ func (r *renames) key(m *module, name string) string {
 	return ""
 }
 
-func (r *renames) has(at scopedName) bool { return r.key(at.module, at.name) != "" }
-
 // take returns the new name of a type, which has a path if it is a use.
 func (r *renames) take(at scopedName, path string) (config.Text, bool) {
 	for _, name := range []string{path, at.name} {
@@ -55,9 +53,7 @@ func (r *renames) reportUnused(decls []*decl, diags *diag.List) {
 		}
 		var known []string
 		for _, d := range decls {
-			if !d.hidden {
-				known = append(known, d.name)
-			}
+			known = append(known, d.name)
 		}
 		diags.Add(unknownName(diag.Warnf(r.names[key].At, diagName, "the crate has no type %s to rename", key), key, known,
 			"write a type's name, as in WidgetSpecPorts, or a path from a CRD's kind, as in Widget.spec.ports"))

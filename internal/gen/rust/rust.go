@@ -26,9 +26,10 @@ type Options struct {
 	// Wire turns narrowing off, and WireFields does so for single fields.
 	Wire       bool
 	WireFields []config.Text
-	// Names renames types, and NoShortNames leaves out the short names of a CRD's shapes.
-	Names        map[string]config.Text
-	NoShortNames bool
+	// Names renames types.
+	Names map[string]config.Text
+	// Shipped gives the CRDs that crd() returns, if those are not the API's own. It may be nil.
+	Shipped *api.API
 	// BuiltinTypes are the types of k8s-openapi to use in place of the structs that have their shapes.
 	BuiltinTypes []config.Text
 }
@@ -54,9 +55,8 @@ func Generate(a *api.API, options Options, diags *diag.List) []gen.File {
 		diags.Add(diag.Errorf(diag.Range{}, diagName, "the input holds no kind and no definition").
 			WithHint("name Go packages with API types, or give --from a CRD or an OpenAPI document"))
 	}
-	placements := c.place(roots)
 	c.findEmbedded(reachedFrom(roots), diags)
-	c.declareAll(roots, placements, diags)
+	c.declareAll(roots, diags)
 	l.constrain(c.decls)
 	c.boxCycles()
 	c.keepWireFields(diags)

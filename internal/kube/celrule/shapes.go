@@ -62,36 +62,6 @@ func literals(all []ast.Expr) (texts []string) {
 	return texts
 }
 
-// Compared returns the paths, as JSON names below self, of the values that a rule compares whole with their earlier state.
-func Compared(rule string) (paths [][]string) {
-	tree, parsed := parse(rule)
-	if !parsed {
-		return nil
-	}
-	ast.PreOrderVisit(tree.Expr(), ast.NewExprVisitor(func(e ast.Expr) {
-		if call := e.AsCall(); call.FunctionName() == operators.Equals || call.FunctionName() == operators.NotEquals {
-			left, path := selection(call.Args()[0])
-			if right, _ := selection(call.Args()[1]); left == "self" && right == "oldSelf" || left == "oldSelf" && right == "self" {
-				paths = append(paths, path)
-			}
-		}
-	}))
-	return paths
-}
-
-// selection takes apart "variable.a.b".
-func selection(e ast.Expr) (variable string, path []string) {
-	if e.Kind() != ast.SelectKind {
-		return e.AsIdent(), nil
-	}
-	variable, path = selection(e.AsSelect().Operand())
-	name := e.AsSelect().FieldName()
-	if unescaped, ok := apiservercel.Unescape(name); ok {
-		name = unescaped
-	}
-	return variable, append(path, name)
-}
-
 // ReadsElements reports whether a rule may look at the elements of self, and not only at how many there are.
 func ReadsElements(rule string) bool {
 	tree, parsed := parse(rule)

@@ -262,7 +262,7 @@ func (c decodeCheck) members(t *model.Type) []finding {
 	}
 	for _, member := range t.Members() {
 		// The API server checks these itself.
-		isMeta := (c.m.EmbeddedResource || c.isRoot) && slices.Contains([]string{"apiVersion", "kind", "metadata"}, member.Key)
+		isMeta := (c.m.EmbeddedResource || c.isRoot) && schema.IsResourceField(member.Key)
 		anything := decodeCheck{m: freeForm(), layers: freeForm(), keeps: true, declaration: c.declaration}
 		if isMeta || c.m.propertyIndex(member.Key) >= 0 || len(anything.decoder(member.Field.Type())) == 0 {
 			continue

@@ -3,7 +3,6 @@ package derive
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/golang/marker"
@@ -195,10 +194,4 @@ func replaces(added, m *marker.Marker) bool {
 // isAdded reports whether a marker comes from an override. The user is responsible for such a marker, whoever owns its target.
 func (b *Builder) isAdded(m *marker.Marker) bool {
 	return slices.ContainsFunc(b.options.Overrides, func(o *Override) bool { return slices.Contains(o.Add, m) })
-}
-
-// SplitPath returns the steps of a path such as "spec.containers[*].ports", or false if it is malformed.
-func SplitPath(path string) ([]string, bool) {
-	steps := strings.Split(strings.NewReplacer("[*]", "", "[]", "").Replace(strings.TrimPrefix(path, ".")), ".")
-	return steps, !slices.ContainsFunc(steps, func(s string) bool { return s == "" || strings.ContainsAny(s, "[]* ") })
 }

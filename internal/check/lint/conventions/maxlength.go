@@ -13,9 +13,9 @@ func maxLength() *rule.Rule {
 		Check: rule.Plain(func(p *rule.Pass) {
 			checkBounds(p, "upper", func(v value) *marker.Def {
 				switch {
-				case v.isFreeText() && v.bound(maxLengthOf) == nil:
+				case v.isFreeText() && v.Flattened().MaxLength == nil:
 					return marker.MaxLength
-				case v.kind == listKind && v.bound(maxItemsOf) == nil:
+				case v.kind == listKind && v.Flattened().MaxItems == nil:
 					return marker.MaxItems
 				}
 				return nil

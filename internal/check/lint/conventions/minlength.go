@@ -13,11 +13,11 @@ func minLength() *rule.Rule {
 		Check: rule.Plain(func(p *rule.Pass) {
 			checkBounds(p, "lower", func(v value) *marker.Def {
 				switch {
-				case v.isFreeText() && v.bound(minLengthOf) == nil:
+				case v.isFreeText() && v.Flattened().MinLength == nil:
 					return marker.MinLength
-				case v.kind == listKind && v.bound(minItemsOf) == nil:
+				case v.kind == listKind && v.Flattened().MinItems == nil:
 					return marker.MinItems
-				case v.bound(minPropertiesOf) != nil:
+				case v.Flattened().MinProperties != nil:
 				case v.kind == mapKind, v.kind == structKind && !v.isMetadata() && !v.hasRequired() && !v.needsOneOf():
 					return marker.MinProperties
 				}

@@ -11,22 +11,12 @@ import (
 
 	"github.com/crdwright/crdwright/internal/check/lint/rule"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/gen/naming"
 	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
-// words splits a name in camel case. An acronym is one word, with a letter that trails it: IPs, IPv4.
-func words(name string) []string {
-	runes := []rune(name)
-	lower := func(i int) bool { return i < len(runes) && unicode.IsLower(runes[i]) }
-	var all []string
-	start := 0
-	for i := 1; i < len(runes); i++ {
-		if unicode.IsUpper(runes[i]) && (!unicode.IsUpper(runes[i-1]) || lower(i+1) && lower(i+2)) {
-			all, start = append(all, string(runes[start:i])), i
-		}
-	}
-	return append(all, string(runes[start:]))
-}
+// words splits a name in camel case. An acronym is one word, with any letter that trails it: IPs, IPv4.
+func words(name string) []string { return naming.CamelCase(name, unicode.IsLower) }
 
 // withCaseOf gives text's first letter the case of pattern's.
 func withCaseOf(pattern, text string) string {

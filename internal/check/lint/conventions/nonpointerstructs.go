@@ -27,7 +27,7 @@ func nonPointerStructs() *rule.Rule {
 }
 
 func (o *nonPointerStructsOptions) check(p *rule.Pass, f field, v value) {
-	switch ms, needed := f.marks(), v.hasRequired() || v.atLeast(0, minPropertiesOf) == refused; {
+	switch ms, needed := f.marks(), v.hasRequired() || v.atLeast(0, v.Flattened().MinProperties) == refused; {
 	case needed && len(ms.required()) == 0:
 		d := f.finding("is a struct that must have fields, so it should be marked required, or be a pointer")
 		// Nobody could create an object with a required status, and statusoptional would undo a fix within one.

@@ -106,21 +106,6 @@ func (v value) item() (value, bool) {
 	return newValue(v.in, v.Items, v.under.Elem), true
 }
 
-// bound returns the first bound that the schema or a part of its allOf has, or nil.
-func (v value) bound(of func(*schema.Node) *int64) *int64 {
-	found := of(v.Node)
-	for _, part := range v.AllOf {
-		found = cmp.Or(found, of(part))
-	}
-	return found
-}
-
-func minLengthOf(n *schema.Node) *int64     { return n.MinLength }
-func maxLengthOf(n *schema.Node) *int64     { return n.MaxLength }
-func minItemsOf(n *schema.Node) *int64      { return n.MinItems }
-func maxItemsOf(n *schema.Node) *int64      { return n.MaxItems }
-func minPropertiesOf(n *schema.Node) *int64 { return n.MinProperties }
-
 // is reports whether one of the declarations has one of the IDs.
 func (v value) is(ids ...string) bool {
 	return slices.ContainsFunc(v.decls, func(d *model.Decl) bool { return slices.Contains(ids, d.ID()) })

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/api/knowntype"
-	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/check/lint/rule"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 	"github.com/crdwright/crdwright/internal/golang/marker"
@@ -31,9 +30,9 @@ func (v value) zero(outer []*model.Type) verdict {
 	case v.kind == stringKind, v.kind == bytesKind:
 		return v.zeroString("")
 	case v.kind == listKind:
-		return v.atLeast(0, minItemsOf)
+		return v.atLeast(0, v.Flattened().MinItems)
 	case v.kind == mapKind:
-		return v.atLeast(0, minPropertiesOf)
+		return v.atLeast(0, v.Flattened().MinProperties)
 	case v.kind == structKind:
 		return v.zeroStruct(outer)
 	case v.quoted && v.under.BasicName() == "string":
@@ -55,8 +54,8 @@ func (v value) writesNull() bool {
 }
 
 // atLeast returns the verdict of a lower bound on a size.
-func (v value) atLeast(size int64, of func(*schema.Node) *int64) verdict {
-	switch bound := v.bound(of); {
+func (v value) atLeast(size int64, bound *int64) verdict {
+	switch {
 	case bound == nil:
 		return unbounded
 	case *bound > size:
@@ -77,7 +76,7 @@ func (v value) zeroScalar(zero jsonval.Value, isBounded bool) verdict {
 }
 
 func (v value) zeroString(zero string) verdict {
-	return v.zeroScalar(jsonval.Str(zero), v.bound(minLengthOf) != nil)
+	return v.zeroScalar(jsonval.Str(zero), v.Flattened().MinLength != nil)
 }
 
 // zeroNumber does not count the bounds of the Go type itself.
@@ -112,12 +111,12 @@ func (v value) zeroStruct(outer []*model.Type) verdict {
 		}
 	}
 	if written > 0 {
-		return max(admitted, v.atLeast(written, minPropertiesOf))
+		return max(admitted, v.atLeast(written, v.Flattened().MinProperties))
 	}
 	if v.needsOneOf() {
 		return refused
 	}
-	return v.atLeast(0, minPropertiesOf)
+	return v.atLeast(0, v.Flattened().MinProperties)
 }
 
 // isNilByDefault reports whether Go writes the zero value of a slice or a map as null.

@@ -3,7 +3,7 @@ package fix
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/hex"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -87,11 +87,11 @@ func (f *facts) noteMarkers(markers marker.Set, on marker.Scope) {
 }
 
 func (s *Snapshot) noteSchemas(dialect int, a *api.API, decls []*model.Decl) {
-	whole, digests := sha256.New(), digests{}
+	whole, digests := sha256.New(), schema.NewDigests(func(n *schema.Node) { n.Description = "" })
 	for _, d := range decls {
 		n := a.Go.Type(d).Schema
 		s.facts[Subject{d.Pkg.Dir, d.Name, 0}].schema[dialect] = shallow(n)
-		whole.Write([]byte(digests.of(n)))
+		fmt.Fprint(whole, digests.Of(n))
 		for i, f := range rule.FieldsIn(d.Type()) {
 			declared, of := rule.Declared(a, f), s.facts[Subject{d.Pkg.Dir, d.Name, i + 1}]
 			of.schema[dialect], of.required[dialect] = shallow(declared.Schema), declared.Required
@@ -100,7 +100,7 @@ func (s *Snapshot) noteSchemas(dialect int, a *api.API, decls []*model.Decl) {
 	for _, k := range a.Kinds {
 		whole.Write(k.Envelope())
 		for _, v := range k.Versions {
-			whole.Write([]byte(digests.of(v.Schema)))
+			fmt.Fprint(whole, digests.Of(v.Schema))
 			one := *k
 			one.Versions = []*api.Version{v}
 			if of := s.facts[Subject{filepath.Dir(v.At.Path()), v.Decl.Name, 0}]; of != nil {
@@ -125,22 +125,6 @@ func shallow(n *schema.Node) string {
 	}
 	write(n)
 	return string(e.Bytes())
-}
-
-// digests hashes schemas without their descriptions, each shared node once.
-type digests map[*schema.Node]string
-
-func (known digests) of(n *schema.Node) string {
-	if n == nil || known[n] != "" {
-		return known[n]
-	}
-	var e jsonval.Encoder
-	own := *n
-	own.Description = ""
-	own.WriteWith(&e, func(child *schema.Node) { e.Scalar(jsonval.String, known.of(child)) })
-	sum := sha256.Sum256(e.Bytes())
-	known[n] = hex.EncodeToString(sum[:])
-	return known[n]
 }
 
 // compare returns the subjects that differ in a later snapshot, and whether the API is the same.

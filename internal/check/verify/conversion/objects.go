@@ -7,7 +7,6 @@ import (
 
 	"github.com/crdwright/crdwright/internal/analysis/example"
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/kube"
 )
 
@@ -24,24 +23,11 @@ func newSide(v Version, validator *kube.ValueValidator) *side {
 	return &side{v, example.ForKind(validator, v.GVK())}
 }
 
-// A route leads from a whole object to a value that has no parts in the schema.
-type route []*example.Edge
-
-func (r route) path() (path schema.Path) {
-	for _, e := range r {
-		path = append(path, schema.Step{Kind: e.Kind})
-		if e.Kind == schema.KeyStep {
-			path[len(path)-1].Name = e.Name
-		}
-	}
-	return path
-}
-
 // maxRoutes bounds the fields of one version that are tried.
 const maxRoutes = 5000
 
 // routes returns the route to each leaf of a source, up to one more than maxRoutes.
-func routes(from *example.Source, above route, all []route) []route {
+func routes(from *example.Source, above example.Route, all []example.Route) []example.Route {
 	if len(from.Edges) == 0 && len(above) > 0 {
 		return append(all, above)
 	}
@@ -91,35 +77,16 @@ func (s *side) whole(value any) object {
 }
 
 // alone returns the least object that the version admits with a value at the end of a route.
-func (s *side) alone(r route, value any) (object, bool) {
-	for i := len(r) - 1; i >= 0; i-- {
-		parent := s.source
-		if i > 0 {
-			parent = r[i-1].Child
-		}
-		var ok bool
-		if bare := r[i].Put(required(parent), value); parent.Validate(bare).Admitted() {
-			value = bare
-		} else if value, ok = parent.Repair(r[i].Put(parent.Example(0), value), r[i:]); !ok {
-			return nil, false
-		}
+func (s *side) alone(r example.Route, value any) (object, bool) {
+	whole, ok := s.source.Embed(r, value)
+	if !ok {
+		return nil, false
 	}
-	return s.whole(value), true
-}
-
-// required returns a source's example without the fields that only fill it up to its minProperties.
-func required(of *example.Source) any {
-	o, isObject := of.Example(0).(object)
-	if !isObject || of.Schema.MinProperties == nil || of.Resource != nil {
-		return of.Example(0)
-	}
-	o = maps.Clone(o)
-	maps.DeleteFunc(o, func(key string, _ any) bool { return !of.Schema.Requires(key) })
-	return o
+	return s.whole(whole), true
 }
 
 // full returns a value with every field that fits beside the others, in a random order, but for those at the paths to avoid.
-func full(from *example.Source, above route, avoid map[string]bool, r *rand.Rand) any {
+func full(from *example.Source, above example.Route, avoid map[string]bool, r *rand.Rand) any {
 	if len(from.Edges) == 0 {
 		if values := unlike(from, nil); len(values) > 0 {
 			return values[r.IntN(min(len(values), 2))]
@@ -130,7 +97,7 @@ func full(from *example.Source, above route, avoid map[string]bool, r *rand.Rand
 	for _, i := range r.Perm(len(from.Edges)) {
 		e := from.Edges[i]
 		below := append(slices.Clip(above), e)
-		if avoid[below.path().String()] {
+		if avoid[below.Path().String()] {
 			continue
 		}
 		tries := []any{e.Put(value, full(e.Child, below, avoid, r))}

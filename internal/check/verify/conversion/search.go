@@ -97,7 +97,7 @@ func (s *search) tryAlone() (singles []single) {
 		s.gaps = append(s.gaps, Gap{s.from.Version, nil, fmt.Sprintf("only its first %d fields were converted alone", maxRoutes)})
 	}
 	for _, r := range all {
-		path, values, reached := r.path(), samples(r[len(r)-1].Child), false
+		path, values, reached := r.Path(), samples(r[len(r)-1].Child), false
 		for _, value := range values {
 			o, ok := s.from.alone(r, value)
 			if !ok {
@@ -273,7 +273,7 @@ func (s *search) findings() (merged []Finding) {
 	// kept holds the paths at and above each field that is not lost, and leaves counts the fields at and below each.
 	kept, leaves := map[string]bool{}, map[string]int{}
 	for _, r := range routes(s.from.source, nil, nil) {
-		path := r.path()
+		path := r.Path()
 		for _, above := range prefixes(path) {
 			leaves[above.String()]++
 			kept[above.String()] = kept[above.String()] || !s.found[findingKey{Lost, s.from, path.String()}]

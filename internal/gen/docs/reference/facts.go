@@ -47,11 +47,11 @@ func facts(n *schema.Node, quoted bool) []Fact {
 	}
 	form := formOf(n)
 	switch {
-	case form != nil && slices.ContainsFunc(conjuncts(n), hasOwnPattern):
+	case form != nil && slices.ContainsFunc(n.Conjuncts(), hasOwnPattern):
 		// The example may not match the user's pattern.
-		l.add(factFormat, prose.Plain(form.description))
+		l.add(factFormat, prose.Plain(form.Noun))
 	case form != nil:
-		l.add(factFormat, prose.Plain(form.description+", such as "+form.example))
+		l.add(factFormat, prose.Plain(form.Noun+", such as "+form.Example))
 	case quoted:
 		l.add(factFormat, prose.Plain("the JSON of a Go "), prose.Code(cmp.Or(n.Origin.Decoder, "value")), prose.Plain(", in a string"))
 	case n.Format != "" && n.Format != jsonType(n):
@@ -59,7 +59,7 @@ func facts(n *schema.Node, quoted bool) []Fact {
 	}
 	// The pattern of a quoted number also holds the bounds that markers state.
 	hidesPattern := quoted && !slices.ContainsFunc([]string{"pattern", "minimum", "maximum"}, n.Origin.Stated)
-	for _, part := range conjuncts(n) {
+	for _, part := range n.Conjuncts() {
 		l.addBounds(n, part)
 		if hasOwnPattern(part) && !hidesPattern {
 			l.add("Pattern", prose.Code(patternEscaper.Replace(part.Pattern)))
@@ -212,7 +212,7 @@ func alternativesLine(alternatives ...*schema.Node) prose.Line {
 func isTypeGuard(n, not *schema.Node) bool {
 	rest := *not
 	rest.Not = nil
-	return not.Not != nil && isEmpty(&rest) && isImplied(n, not.Not)
+	return not.Not != nil && rest.IsEmpty() && isImplied(n, not.Not)
 }
 
 // isImplied reports whether a schema only spells out the type of n, as the alternatives of an int-or-string and of guards do.
@@ -229,10 +229,10 @@ func isImplied(n, alternative *schema.Node) bool {
 	if rest.Minimum != nil && rest.Maximum != nil && *rest.Minimum == -*rest.Maximum && *rest.Maximum > 1<<62 {
 		rest.Minimum, rest.Maximum = nil, nil
 	}
-	return isEmpty(&rest)
+	return rest.IsEmpty()
 }
 
-func isEmpty(n *schema.Node) bool { return string(n.JSON()) == "{}" }
+func formOf(n *schema.Node) *knowntype.Form { return knowntype.FormOf(n.KnownType()) }
 
 // literal returns a value as it can be written in YAML: a string without quotes unless it needs them.
 func literal(v jsonval.Value) string {

@@ -4,7 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/analysis/compare"
+	"github.com/crdwright/crdwright/internal/analysis/prove"
 	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 )
 
 // A Release is an earlier state of the API.
@@ -96,15 +99,16 @@ func differences(newer, older *Field) (what []string) {
 	addIf(newer.Deprecated && !older.Deprecated && older.description != "", "now deprecated")
 	what = append(what, factDifferences(newer.Facts, older.Facts)...)
 
-	value := func(m Member) string { return m.Value }
-	added, removed := missing(newer.Members, older.Members, value), missing(older.Members, newer.Members, value)
-	addIf(len(added) > 0, choose(len(older.Members) == 0, "now allows only ", "now allows ")+strings.Join(added, ", "))
-	addIf(len(removed) > 0, choose(len(newer.Members) == 0, "no longer limited to ", "no longer allows ")+strings.Join(removed, ", "))
-
-	expression := func(r Rule) string {
-		return strings.Repeat(">", r.Depth) + strings.Join(strings.Fields(r.Expression), "")
+	var gained, lost int
+	for i := range min(len(newer.levels), len(older.levels)) {
+		pair := compare.Pair{Old: older.levels[i], New: newer.levels[i]}
+		changed := pair.Constraints()
+		gained, lost = gained+countRules(changed.Gained()), lost+countRules(changed.Lost())
+		was, now := pair.Old.Flattened().Enum, pair.New.Flattened().Enum
+		added, removed := literals(prove.Missing(now, was)), literals(prove.Missing(was, now))
+		addIf(added != "", choose(was == nil, "now allows only ", "now allows ")+added)
+		addIf(removed != "", choose(now == nil, "no longer limited to ", "no longer allows ")+removed)
 	}
-	gained, lost := len(missing(newer.Rules, older.Rules, expression)), len(missing(older.Rules, newer.Rules, expression))
 	if newer.Immutable != older.Immutable {
 		what = append(what, choose(newer.Immutable, "now immutable", "no longer immutable"))
 		// That names the one rule that has come or gone.
@@ -159,12 +163,14 @@ func constrains(f Fact) bool {
 	return !slices.Contains([]string{factExample, factTitle, factMoreInfo}, f.Name) && (f.Name != factListType || f.Text.String() != atomic)
 }
 
-// missing returns the keys of those of some things that are not among others.
-func missing[T any](things, others []T, key func(T) string) (keys []string) {
-	for _, t := range things {
-		if !slices.ContainsFunc(others, func(o T) bool { return key(o) == key(t) }) {
-			keys = append(keys, key(t))
-		}
+func countRules(constraints []prove.Constraint) int {
+	return len(slices.DeleteFunc(constraints, func(c prove.Constraint) bool { return c.Keyword != prove.KeywordRules }))
+}
+
+func literals(values []jsonval.Value) string {
+	var texts []string
+	for _, v := range values {
+		texts = append(texts, literal(v))
 	}
-	return keys
+	return strings.Join(texts, ", ")
 }

@@ -117,7 +117,7 @@ func guesses(n *schema.Node, name string, t *model.Type) (values []any) {
 	case len(n.Enum) > 0:
 		return []any{kube.Unstructured(n.Enum[0])}
 	case form != nil:
-		return []any{form.example}
+		return []any{form.Example}
 	case n.Type == schema.Array:
 		return []any{[]any{}}
 	case takes(n, schema.Integer) && strings.HasSuffix(name, "port"):

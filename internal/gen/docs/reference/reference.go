@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/gen/docs/prose"
 )
 
@@ -77,8 +78,9 @@ type Value struct {
 	Members []Member
 	Rules   []Rule
 
-	// description is the source of Doc.
+	// description is the source of Doc, and levels are the schemas of the value and of the elements within it.
 	description string
+	levels      []*schema.Node
 }
 
 // A Container is a list or a map.

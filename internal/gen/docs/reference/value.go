@@ -25,7 +25,7 @@ func (b *builder) value(n *schema.Node, t *model.Type, field *model.Field) *Valu
 		// A marker may drop descriptions to keep the CRD small.
 		description = field.Doc
 	}
-	v := &Value{JSONType: jsonType(inner), Doc: b.text(description), description: description, Deprecated: isDeprecated(description)}
+	v := &Value{JSONType: jsonType(inner), Doc: b.text(description), description: description, levels: levels, Deprecated: isDeprecated(description)}
 	for depth, level := range levels {
 		for _, f := range facts(level, depth == 0 && field != nil && field.Quoted()) {
 			if depth > 0 {
@@ -34,9 +34,9 @@ func (b *builder) value(n *schema.Node, t *model.Type, field *model.Field) *Valu
 			v.Facts = append(v.Facts, f)
 		}
 		v.Overridden = v.Overridden || slices.ContainsFunc(level.Origin.Marks, func(m schema.Mark) bool { return m.At.IsValid() })
-		for _, part := range conjuncts(level) {
+		for _, part := range level.Conjuncts() {
 			for _, r := range part.Rules {
-				v.Rules = append(v.Rules, Rule{Expression: r.Rule, Message: strings.TrimSpace(r.Message), OnUpdate: transition(r) != nil, Depth: depth})
+				v.Rules = append(v.Rules, Rule{Expression: r.Rule, Message: strings.TrimSpace(r.Message), OnUpdate: r.OnlyOnUpdate(), Depth: depth})
 			}
 		}
 		if level != inner && level.Items != nil {
@@ -135,7 +135,7 @@ func members(enum []jsonval.Value, t *model.Type) (list []Member) {
 func jsonType(n *schema.Node) string {
 	switch form := formOf(n); {
 	case form != nil:
-		return form.name
+		return form.Name
 	case n.IntOrString:
 		return "integer or string"
 	case n.Type == schema.Array:

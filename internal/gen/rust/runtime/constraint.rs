@@ -9,10 +9,12 @@ use serde_json::Value;
 
 use super::validate::{Checker, Step};
 
-/// A rule of the schema other than an integer's range.
-#[derive(Debug, PartialEq, Eq)]
+/// A rule of the schema.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Constraint {
+    /// The least and the most that an integer may be.
+    Between(i64, i64),
     /// The fewest characters of a string.
     MinLength(u64),
     /// The most characters of a string.
@@ -39,6 +41,7 @@ impl fmt::Display for Constraint {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Between(min, max) => write!(f, "must be between {min} and {max}"),
             Self::MinLength(n) => write!(f, "must have a length of at least {n}"),
             Self::MaxLength(n) => write!(f, "must have a length of at most {n}"),
             Self::MinItems(n) => write!(f, "must have at least {n} items"),
@@ -79,7 +82,7 @@ pub fn check(constraints: &'static [Constraint], value: &Value, checker: &mut Ch
             }
         };
         if !holds {
-            checker.broken(constraint, size);
+            checker.broken(*constraint, size.into());
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Constraint, Encoded, Field, Key, Object, Visit, constraint};
 
@@ -14,62 +13,28 @@ pub enum Range {
     Between(i64, i64),
 }
 
-/// A value that the API server would refuse: an integer outside its range, or one that breaks a [`Constraint`].
-#[derive(Clone, PartialEq, Eq)]
+/// A value that the API server would refuse.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Violation {
     /// Where it is, as the API server would say: `spec.ports[0].port`.
     pub path: String,
-    /// The integer, or the length of the string, list or map that breaks a constraint.
+    /// What it breaks.
+    pub constraint: Constraint,
+    /// The integer, or the length of the string, list or map.
     pub value: i128,
-    /// The least that the field admits. It is above `max` if a constraint is broken.
-    pub min: i64,
-    /// The most that the field admits.
-    pub max: i64,
-}
-
-/// The constraints that have been broken so far. Programs match on all four fields of `Violation`,
-/// so it cannot gain one: it holds an index into this list in `min`, and -1 in `max`.
-#[inline]
-fn broken() -> MutexGuard<'static, Vec<&'static Constraint>> {
-    static BROKEN: Mutex<Vec<&Constraint>> = Mutex::new(Vec::new());
-    BROKEN.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Violation {
-    /// Returns the constraint that is broken, or `None` for an integer outside its range.
-    #[inline]
-    pub fn constraint(&self) -> Option<&'static Constraint> {
-        let index = usize::try_from(self.min).ok().filter(|_| self.max == -1)?;
-        broken().get(index).copied()
-    }
 }
 
 impl fmt::Display for Violation {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            path,
-            value,
-            min,
-            max,
-        } = self;
-        match self.constraint() {
-            Some(constraint) => write!(f, "{path}: {constraint}"),
-            None => write!(f, "{path}: {value} is not between {min} and {max}"),
+        let (path, value) = (&self.path, self.value);
+        match self.constraint {
+            Constraint::Between(min, max) => {
+                write!(f, "{path}: {value} is not between {min} and {max}")
+            }
+            constraint => write!(f, "{path}: {constraint}"),
         }
-    }
-}
-
-impl fmt::Debug for Violation {
-    #[inline]
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut out = f.debug_struct("Violation");
-        out.field("path", &self.path).field("value", &self.value);
-        match self.constraint() {
-            Some(constraint) => out.field("constraint", constraint),
-            None => out.field("min", &self.min).field("max", &self.max),
-        }
-        .finish()
     }
 }
 
@@ -108,37 +73,25 @@ impl Checker {
     pub fn integer(&mut self, value: i128, range: Range) {
         match range {
             Range::Between(min, max) if value < min.into() || value > max.into() => {
-                self.report(value, min, max);
+                self.broken(Constraint::Between(min, max), value);
             }
             _ => {}
         }
     }
 
     #[inline]
-    pub fn broken(&mut self, constraint: &'static Constraint, size: u64) {
-        let mut all = broken();
-        let index = all.iter().position(|known| *known == constraint);
-        let index = index.unwrap_or_else(|| {
-            all.push(constraint);
-            all.len() - 1
+    pub fn broken(&mut self, constraint: Constraint, value: i128) {
+        self.violations.push(Violation {
+            path: self.path.clone(),
+            constraint,
+            value,
         });
-        self.report(size.into(), index as i64, -1);
     }
 
     /// Checks a value of an enum that is not one of its variants.
     #[inline]
     pub fn other(&mut self, text: &str, listed: &'static [Constraint]) {
         constraint::check(listed, &text.into(), self);
-    }
-
-    fn report(&mut self, value: i128, min: i64, max: i64) {
-        let path = self.path.clone();
-        self.violations.push(Violation {
-            path,
-            value,
-            min,
-            max,
-        });
     }
 }
 
