@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdwright/crdwright/internal/check/validate/kustomize"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/parallel"
+	"github.com/crdwright/crdwright/internal/project/kustomize"
 )
 
 // buildKustomizations puts what each kustomization builds in the place of its files. One that another
