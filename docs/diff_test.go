@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crdwright/crdwright/internal/check/diff"
+	"github.com/crdwright/crdwright/internal/diag"
 )
 
 func TestDiffPageNamesEachFinding(t *testing.T) {
@@ -13,7 +13,7 @@ func TestDiffPageNamesEachFinding(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, rule := range diff.Rules() {
+	for _, rule := range diag.Changes {
 		if !strings.Contains(string(page), "`"+rule.Name+"`") {
 			t.Errorf("diff.md does not describe %s", rule.Name)
 		}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,6 +25,7 @@ import (
 	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/project"
 	"github.com/crdwright/crdwright/internal/project/config"
+	"github.com/crdwright/crdwright/internal/project/input"
 )
 
 // golangci-lint finds a plugin in no other way.
@@ -48,7 +50,7 @@ func newPlugin(name string, settings any) (*plugin, error) {
 	var diags diag.List
 	p := &plugin{name: name}
 	p.settings, _ = config.ParseDocument(&diag.Source{Text: text}, &diags)
-	lint.New(lint.FromPlugin(p.settings, &config.File{}, &diags), lint.Selection{}, &diags)
+	lint.New(lint.FromPlugin(name, p.settings, &config.File{}, &diags), lint.Selection{}, &diags)
 	return p, asError(diags.Sorted())
 }
 
@@ -85,17 +87,20 @@ func (p *plugin) lint(dir, pattern string) outcome {
 		file := config.Load(config.Find(dir), &diags)
 		settings := lint.FromFile(file)
 		if len(p.settings.Entries()) > 0 {
-			settings = lint.FromPlugin(p.settings, file, &diags)
+			settings = lint.FromPlugin(p.name, p.settings, file, &diags)
 			// golangci-lint has a setting of its own for generated files.
 			settings.Generated = "disable"
 		}
 		settings.BuildTags = buildTags(dir)
 		linter := lint.New(settings, lint.Selection{}, &diags)
+		options := project.Options{Dir: dir, Compat: project.CompatFrom(os.Getenv(project.CompatVariable), &diags)}
 		if diags.HasErrors() {
 			return outcome{err: asError(diags.Sorted())}
 		}
 		// golangci-lint itself reports the packages that do not load or compile.
-		loaded := project.Load(linter.Options(project.Options{Dir: dir, Patterns: []string{pattern}}), &diag.List{})
+		inputs := input.Resolver{Options: linter.Options(options), SearchPath: os.Getenv("PATH")}
+		defer inputs.Close()
+		loaded := inputs.Read([]string{pattern}, input.Packages, &diag.List{}).Project
 		result := linter.Run(loaded)
 		return outcome{roots: loaded.Roots, findings: append(withFixes(result, settings.UnsafeFixes), p.atDirectives(result)...)}
 	}))
@@ -161,7 +166,7 @@ func (p *plugin) run(pass *analysis.Pass) (any, error) {
 }
 
 func diagnostic(d diag.Diagnostic, file *token.File) analysis.Diagnostic {
-	out := analysis.Diagnostic{Pos: file.Pos(d.Range.Start), Category: d.Name, Message: report.OneLine(d)}
+	out := analysis.Diagnostic{Pos: file.Pos(d.Range.Start), Category: d.Name, Message: d.Name + ": " + report.OneLine(d)}
 	// golangci-lint applies all edits of a fix to the file of the finding.
 	if len(d.Edits) == 0 || slices.ContainsFunc(d.Edits, func(e diag.Edit) bool { return e.Range.Source != d.Range.Source }) {
 		return out

@@ -2,7 +2,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -11,7 +10,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/diag/report"
 )
 
 // Env is all that a run takes from its process, so that tests can run side by side.
@@ -23,18 +21,30 @@ type Env struct {
 	Getenv         func(string) string
 }
 
-// The exit codes, beside 0. The generators, openapi, rust and completion give exitFindings for every failure.
+// The exit codes. 0 says that all that was named was checked, and passed.
 const (
+	// exitFindings is for findings and stale files. A command line of controller-gen's form gives it for every failure, as that does.
 	exitFindings = 1
-	exitTrouble  = 2
+	// exitTrouble is for a run that failed or is incomplete.
+	exitTrouble = 2
 )
+
+func exitCode(incomplete, hasFindings bool) int {
+	switch {
+	case incomplete:
+		return exitTrouble
+	case hasFindings:
+		return exitFindings
+	}
+	return 0
+}
 
 // Main runs the process's command line, and returns its exit code.
 func Main() int {
 	dir, err := os.Getwd()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "crdwright: error:", err)
-		return 1
+		return exitTrouble
 	}
 	return Run(Env{Dir: dir, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}, os.Args[1:])
 }
@@ -43,9 +53,7 @@ func Main() int {
 func Run(env Env, args []string) int {
 	stdout := &checkedWriter{Writer: env.Stdout}
 	env.Stdout = stdout
-	t := newTree(env)
-	// Given nil, cobra would read the process's arguments.
-	t.root.SetArgs(append([]string{}, args...))
+	t := newTree(env, args)
 	cmd, err := t.root.ExecuteC()
 	switch {
 	case err != nil:
@@ -55,7 +63,7 @@ func Run(env Env, args []string) int {
 	default:
 		return t.code
 	}
-	return cmp.Or(t.failureCodes[cmd], exitFindings)
+	return exitCode(cmd != t.root, true)
 }
 
 // A checkedWriter remembers the first failure, so that no command can overlook it.
@@ -92,11 +100,6 @@ func (e Env) print(ds ...diag.Diagnostic) (failed bool) {
 // printer returns the Printer for a stream: with colour only on a terminal.
 func (e Env) printer(w io.Writer) diag.Printer {
 	return diag.Printer{Dir: e.Dir, Color: isTerminal(w) && e.Getenv("NO_COLOR") == "" && e.Getenv("TERM") != "dumb"}
-}
-
-// reporter returns a Reporter for a stream. Run reports a failure to write to standard output, so its Close needs no check.
-func (e Env) reporter(w io.Writer, format string, shape report.Shape, rules []report.Rule) *report.Reporter {
-	return report.New(w, report.Options{Format: report.Format(format), Shape: shape, Printer: e.printer(w), Version: version(), Rules: rules})
 }
 
 const nameUsage = "usage"

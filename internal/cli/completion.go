@@ -37,7 +37,7 @@ func completionCommand(env Env) command {
 		ValidArgs: shells,
 	}
 	line := cmd.Flags().String("line", "", "list the completions of a command line's last word; the scripts call this")
-	return command{cmd, func(args []string) (int, error) {
+	return command{cmd, nil, func(args []string) (int, error) {
 		switch {
 		case cmd.Flags().Changed("line"):
 			for _, word := range env.complete(*line) {
@@ -50,7 +50,7 @@ func completionCommand(env Env) command {
 			_, _ = env.Stdout.Write(script)
 		}
 		return 0, nil
-	}, exitFindings}
+	}}
 }
 
 // complete returns the words that the last word of a line may become.

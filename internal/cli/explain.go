@@ -14,15 +14,15 @@ import (
 
 func explainCommand(env Env) command {
 	cmd := &cobra.Command{
-		Use:   "explain [RULE | MARKER]",
-		Short: "say what a lint rule or a marker does",
-		Long: `Says what a lint rule asks for and why, or where a marker may be written and what it does.
-A marker may be named by its last part, as in MaxItems. Without a name, it lists the rules.`,
+		Use:   "explain [FINDING | MARKER]",
+		Short: "say what a finding, a lint rule or a marker means",
+		Long: `Says what a finding or a lint rule means, or where a marker may be written and what it does.
+A marker may be named by its last part, as in MaxItems. Without a name, it lists the rules and the findings.`,
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			return lint.Names(lint.Rules()), cobra.ShellCompDirectiveNoFileComp
+			return findingNames(), cobra.ShellCompDirectiveNoFileComp
 		},
 	}
-	return command{cmd, func(args []string) (int, error) { return explain(env, args), nil }, exitTrouble}
+	return command{cmd, nil, func(args []string) (int, error) { return explain(env, args), nil }}
 }
 
 func explain(env Env, args []string) int {
@@ -31,15 +31,19 @@ func explain(env Env, args []string) int {
 		listRules(env)
 		return 0
 	case len(args) > 1:
-		env.print(usageError("explain takes one rule or marker").WithHint("quote a marker that holds spaces"))
+		env.print(usageError("explain takes one finding or marker").WithHint("quote a marker that holds spaces"))
 		return exitTrouble
 	}
 	rules := lint.Rules()
-	names := lint.Names(rules)
-	if i := slices.Index(names, args[0]); i >= 0 {
+	if i := slices.Index(lint.Names(rules), args[0]); i >= 0 {
 		fmt.Fprintf(env.Stdout, "%s: %s", args[0], lint.Explain(rules[i]))
 		return 0
 	}
+	if n, ok := diag.Describe(args[0]); ok {
+		fmt.Fprintln(env.Stdout, strings.TrimSpace(n.Name+": "+n.Summary+"\n\n"+n.Reason))
+		return 0
+	}
+	names := findingNames()
 	defs := findMarkers(strings.TrimLeft(args[0], "/ +"))
 	for i, d := range defs {
 		if i > 0 {
@@ -54,12 +58,13 @@ func explain(env Env, args []string) int {
 	for _, d := range marker.Builtin.Defs() {
 		names = append(names, d.Name, d.Short())
 	}
-	problem := usageError("%q is neither a rule nor a marker", args[0]).WithHint(`"crdwright explain" lists the rules, and "crdwright -w" the markers`)
-	if near, _ := diag.Nearest(args[0], names, min(len(args[0])/2, 3)); near != "" {
-		problem = problem.WithHint("did you mean %s?", near)
-	}
-	env.print(problem)
+	env.print(usageError("%q is neither a finding nor a marker", args[0]).
+		WithHint(`"crdwright explain" lists the findings, and "crdwright -w" the markers`).OrNearest(args[0], names))
 	return exitTrouble
+}
+
+func findingNames() []string {
+	return slices.Concat(lint.Names(lint.Rules()), diag.Acceptable().List(), diag.Failures.List())
 }
 
 // findMarkers returns the marker that a text names, or else those whose names end with it.
@@ -81,6 +86,18 @@ func listRules(env Env) {
 				state = "on"
 			}
 			fmt.Fprintf(env.Stdout, "  %-22s %-3s %-10s %s\n", r.Name, state, r.Category(), r.Summary)
+		}
+	}
+	for _, group := range []struct {
+		title string
+		names diag.Names
+	}{
+		{"the commands that write files", diag.Generating}, {"validate", diag.Validating}, {"verify", diag.Verifying}, {"diff", diag.Changes},
+		{"settings", diag.Settings}, {"a run that fails", diag.Failures},
+	} {
+		fmt.Fprintf(env.Stdout, "Findings of %s:\n", group.title)
+		for _, n := range group.names {
+			fmt.Fprintf(env.Stdout, "  %-22s %s\n", n.Name, n.Summary)
 		}
 	}
 }

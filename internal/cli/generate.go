@@ -3,145 +3,172 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"strconv"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/diag/accept"
 	"github.com/crdwright/crdwright/internal/diag/report"
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/output"
-	"github.com/crdwright/crdwright/internal/project"
+	"github.com/crdwright/crdwright/internal/output/plan"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
-type generateFlags struct {
-	*projectFlags
+type generateRun struct {
+	*session
 	format                 string
-	strict, check, version bool
+	check, prune, version  bool
 	optionHelp, markerHelp int
 }
 
-// generateCommand is the root, which takes a command line of controller-gen's form.
-func generateCommand(env Env) command {
+// generateCommand is the root, which takes a command line of controller-gen's form. args is the whole of that.
+func generateCommand(env Env, args []string) command {
 	cmd := &cobra.Command{
 		Use:  "crdwright [FLAGS] GENERATOR[:ARG=VALUE,...]... [paths=PACKAGES] [output:RULE]...",
 		Long: "crdwright turns Go API types with kubebuilder markers into what a Kubernetes API needs.",
 		Example: `  crdwright crd paths=./api/... output:crd:artifacts:config=config/crd/bases
   crdwright --compat crd:maxDescLen=0 paths=./... output:stdout
-  crdwright crd -ww`,
+  crdwright crd --help`,
 		ValidArgsFunction: env.completeOptions,
 	}
-	f := &generateFlags{projectFlags: addServerFlags(cmd)}
-	set := cmd.Flags()
-	set.Lookup("compat").Usage += " (or set CRDWRIGHT_COMPAT=1)"
-	set.BoolVar(&f.strict, "strict", false, "make warnings errors")
-	addCheck(cmd, &f.check)
-	addFormat(cmd, &f.format)
-	set.CountVarP(&f.markerHelp, "which-markers", "w", "list the markers of the named generators (-ww and -www say more, -wwww is JSON)")
-	set.CountVarP(&f.optionHelp, "detailed-help", "h", "show this help (-hh and -hhh say more, -hhhh is JSON)")
+	r, set := &generateRun{session: newSession(env, cmd)}, cmd.Flags()
+	addKubernetesVersion(cmd, &r.kubernetes)
+	addCheck(cmd, &r.check, &r.prune)
+	addFormat(cmd, &r.format)
+	set.CountVarP(&r.markerHelp, "which-markers", "w", "list the markers of the named generators (-ww and -www say more, -wwww is JSON)")
+	set.CountVarP(&r.optionHelp, "detailed-help", "h", "show this help (-hh and -hhh say more, -hhhh is JSON)")
 	set.Bool("help", false, "the same as -h")
-	set.BoolVar(&f.version, "version", false, "show the version")
-
+	set.BoolVar(&r.version, "version", false, "show the version")
 	commandHelp := cmd.HelpFunc()
-	cmd.SetHelpFunc(func(c *cobra.Command, args []string) {
-		if c != cmd || f.optionHelp < jsonLevel {
-			commandHelp(c, args)
-		}
-		if c == cmd {
-			printOptions(env.Stdout, max(f.optionHelp, 1))
+	cmd.SetHelpFunc(func(c *cobra.Command, _ []string) {
+		switch named := namedGenerators(args); {
+		case c != cmd:
+			commandHelp(c, nil)
+		case r.optionHelp >= jsonLevel:
+			printJSON(env.Stdout, optionRegistry().Defs())
+		case len(named) > 0:
+			printGenerators(env.Stdout, named, set.FlagUsages())
+		default:
+			commandHelp(c, nil)
+			printOptions(env.Stdout, r.optionHelp)
 		}
 	})
-	return command{cmd, func(args []string) (int, error) { return f.run(env, cmd, args) }, exitFindings}
+	return command{cmd, r.session, func(args []string) (int, error) { return r.run(cmd, args) }}
 }
 
-func (f *generateFlags) run(env Env, cmd *cobra.Command, args []string) (int, error) {
-	if value := env.Getenv("CRDWRIGHT_COMPAT"); value != "" {
-		if _, err := strconv.ParseBool(value); err != nil {
-			env.print(usageError("CRDWRIGHT_COMPAT is %q", value).WithHint("set it to 1 or 0"))
-			return exitFindings, nil
-		}
-		if !f.set.Changed("compat") {
-			_ = f.set.Set("compat", value)
-		}
-	}
+func (r *generateRun) run(cmd *cobra.Command, args []string) (int, error) {
 	switch {
-	case f.version:
-		fmt.Fprintf(env.Stdout, "Version: crdwright %s (takes the arguments of controller-gen %s)\n", version(), project.ControllerGenVersion)
+	case r.version:
+		printVersion(r.Stdout)
 		return 0, nil
-	case f.optionHelp > 0:
+	case r.optionHelp > 0:
 		return 0, cmd.Help()
 	}
-	p, problems := parseOptions(args, cmd.Commands())
+	p, paths, problems := parseOptions(args, cmd.Commands())
 	switch {
-	case env.print(problems...):
+	case r.print(problems...):
 		return exitFindings, nil
-	case f.markerHelp > 0:
-		printMarkers(env.Stdout, p.jobs, f.markerHelp)
+	case r.markerHelp > 0:
+		printMarkers(r.Stdout, p.Jobs, r.markerHelp)
 		return 0, nil
-	case len(p.jobs) == 0:
+	case len(p.Jobs) == 0:
 		return 0, errors.New("no generator is named; try crdwright crd paths=./api/... in your module")
+	case len(paths) == 0:
+		paths = []string{"."}
 	}
-	ds := f.generate(env, p)
-	f.report(env, ds)
+	ds := r.generate(p, paths)
+	r.report(ds)
 	return min(len(diag.Errors(ds)), exitFindings), nil
 }
 
 // generate writes or checks the outputs of a plan, unless there is an error, and returns all diagnostics.
-func (f *generateFlags) generate(env Env, p plan) []diag.Diagnostic {
-	if len(p.paths) == 0 {
-		p.paths = []string{"."}
+func (r *generateRun) generate(p plan.Plan, paths []string) []diag.Diagnostic {
+	r.start()
+	loaded := r.packages(paths)
+	if loaded == nil {
+		return r.diags.Sorted()
 	}
-	diags := &diag.List{}
-	loaded := f.load(env, p.paths, diags)
-	checkAccept(loaded.Config, diags)
-	out := p.generate(gen.Request{Project: loaded, Version: version(), Diags: diags})
-	for _, note := range out.notes {
-		fmt.Fprintln(env.Stderr, "crdwright:", note)
+	out := p.Run(gen.Request{Project: loaded, Version: version(), Strict: r.strict, Diags: &r.diags})
+	for _, note := range out.Notes {
+		fmt.Fprintln(r.Stderr, "crdwright:", note)
 	}
-	isText := f.format == string(report.Text)
-	switch {
-	case len(out.stdout) > 0 && f.check:
-		diags.Add(usageError("--check compares files, but a rule sends output to stdout").WithHint("give the output rules with which the files were written"))
-	case len(out.stdout) > 0 && !isText:
-		diags.Add(usageError("--format %s writes to stdout, where a rule sends output too", f.format).WithHint("send that to a folder, or to output:none"))
-	case !f.check:
-		for _, path := range out.stale {
-			diags.Add(env.staleFile(path))
-		}
+	r.refuseOutputs(out)
+	differences, err := output.Check(out.Files)
+	if !r.check {
+		r.diags.Add(out.Stale...)
 	}
-	ds := withoutAccepted(loaded, p.jobs, diags.Sorted())
-	for i := range ds {
-		if f.strict {
-			ds[i].Severity = diag.Error
-		}
+	if !r.check && !r.prune {
+		r.diags.Add(out.Dropped(differences)...)
 	}
+	ds := r.accepted.Warnings(r.diags.Sorted())
+	// After an error, some checks have not run.
+	if len(diag.Errors(ds)) == 0 {
+		ds = append(ds, r.accepted.Unmatched(accept.Scope{Names: warningsOf(p.Jobs), Roots: loaded.Roots, Whole: loaded.IsWhole})...)
+	}
+	ds = r.settle(ds)
 	switch {
 	case len(diag.Errors(ds)) > 0:
 		return ds
-	case f.check && isText:
-		return append(ds, env.check(env.Stdout, out.files, out.stale)...)
-	case f.check:
-		return append(ds, env.check(env.Stderr, out.files, out.stale)...)
+	case err != nil:
+	case r.check:
+		diffTo := r.Stdout
+		if r.format != string(report.Text) {
+			diffTo = r.Stderr
+		}
+		return slices.Concat(ds, output.Outdated(diffTo, differences, r.printer(nil)), diag.Promoted(out.Stale))
+	default:
+		err = output.WriteDifferences(differences)
 	}
-	if err := output.Write(out.files); err != nil {
+	if err != nil {
 		return append(ds, diag.Errorf(diag.Range{}, "write", "%v", err))
 	}
-	for _, data := range out.stdout {
-		_, _ = env.Stdout.Write(data)
+	for _, data := range out.Stdout {
+		_, _ = r.Stdout.Write(data)
 	}
 	return ds
 }
 
+// refuseOutputs reports the output rules that do not go with the flags or the sources.
+func (r *generateRun) refuseOutputs(out plan.Outputs) {
+	switch {
+	case len(out.Stdout) > 0 && r.check:
+		r.diags.Add(usageError("--check compares files, but a rule sends output to stdout").
+			WithHint("give the output rules with which the files were written"))
+	case len(out.Stdout) > 0 && r.format != string(report.Text):
+		r.diags.Add(usageError("--format %s writes to stdout, where a rule sends output too", r.format).
+			WithHint("send that to a folder, or to output:none"))
+	case slices.ContainsFunc(out.Files, func(f output.File) bool { return r.inputs.IsInRelease(f.Path) }):
+		r.diags.Add(usageError("Go code cannot be written beside the packages of a release").WithHint("send it to a folder with output:dir=DIR"))
+	}
+}
+
+// ownWarnings names the warning that only one generator other than crd gives.
+var ownWarnings = map[string]string{"object": "missingcopy", "applyconfiguration": "applyconfig", "rbac": "rbac", "webhook": "webhook"}
+
+// warningsOf returns the names of the warnings that some generators look for.
+func warningsOf(jobs []plan.Job) (names []string) {
+	for _, j := range jobs {
+		if j.Option == config.CRDOption {
+			names = append(names, slices.DeleteFunc(append(diag.InSource.List(), "markerscope"), func(name string) bool { return ownWarnings[name] != "" })...)
+		} else {
+			names = append(names, ownWarnings[j.Option.Name])
+		}
+	}
+	return names
+}
+
 // report prints text to standard error, since the generated files may be on standard output, and the other formats there.
-func (f *generateFlags) report(env Env, ds []diag.Diagnostic) {
-	if f.format == string(report.Text) {
-		env.print(ds...)
+func (r *generateRun) report(ds []diag.Diagnostic) {
+	if r.format == string(report.Text) {
+		r.print(ds...)
 		return
 	}
 	failures := len(diag.Errors(ds))
-	r := env.reporter(env.Stdout, f.format, report.Standard, nil)
-	r.AddAll(ds)
-	_ = r.Close(report.Summary{JSON: struct {
+	reporter := r.reporter(r.Stdout, r.format)
+	reporter.AddAll(ds)
+	_ = reporter.Close(report.Summary{JSON: struct {
 		Errors   int `json:"errors"`
 		Warnings int `json:"warnings"`
 	}{failures, len(ds) - failures}})

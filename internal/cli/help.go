@@ -2,12 +2,18 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
+	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/output/plan"
+	"github.com/crdwright/crdwright/internal/project"
 )
 
 // jsonLevel is how often -h or -w is given to get JSON.
@@ -15,18 +21,51 @@ const jsonLevel = 4
 
 // printOptions lists the generators, the paths option and the output rules.
 func printOptions(w io.Writer, level int) {
-	defs := optionRegistry().Defs()
-	if level >= jsonLevel {
-		printJSON(w, defs)
-		return
+	printDefs(w, slices.DeleteFunc(slices.Clone(optionRegistry().Defs()), func(d *marker.Def) bool { return d.Category == "" }), "", level)
+}
+
+// namedGenerators returns the generators among the words of a command line.
+func namedGenerators(args []string) []gen.Generator {
+	return slices.DeleteFunc(slices.Clone(generators), func(g gen.Generator) bool {
+		return !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(strings.TrimPrefix(arg, "+")+":", g.Option.Name+":") })
+	})
+}
+
+// printGenerators prints the help of each generator, with its arguments and its output rules, and then the flags.
+func printGenerators(w io.Writer, named []gen.Generator, flags string) {
+	for _, g := range named {
+		name := g.Option.Name
+		fmt.Fprintf(w, "%s\n\nUsage:\n  crdwright [FLAGS] %s[:ARG=VALUE,...] [paths=PACKAGES] [output:%[2]s:RULE]\n\nArguments:\n", g.Option.Help, name)
+		printDetails(w, g.Option, jsonLevel-1)
+		fmt.Fprintf(w, "\nPaths and output rules:\n  %s\n      %s\n", pathsOption.Syntax(), pathsOption.Help)
+		for _, rule := range plan.OutputRules {
+			if plan.Takes(name, rule.Name) {
+				fmt.Fprintf(w, "  output:%s:%s\n      %s\n", name, rule.Syntax(), rule.Help)
+			}
+		}
+		fmt.Fprintf(w, "\n\"crdwright %s -w\" lists its markers.\n\n", name)
 	}
-	printDefs(w, slices.DeleteFunc(slices.Clone(defs), func(d *marker.Def) bool { return d.Category == "" }), "", level)
+	fmt.Fprintf(w, "Flags:\n%s", flags)
+}
+
+func versionCommand(env Env) command {
+	return command{&cobra.Command{Use: "version", Short: "show the version"}, nil, func(args []string) (int, error) {
+		if len(args) > 0 {
+			return 0, errors.New("version takes no argument")
+		}
+		printVersion(env.Stdout)
+		return 0, nil
+	}}
+}
+
+func printVersion(w io.Writer) {
+	fmt.Fprintf(w, "Version: crdwright %s (takes the arguments of controller-gen %s)\n", version(), project.ControllerGenVersion)
 }
 
 // printMarkers lists the markers of the jobs' generators, or of all if there is no job.
-func printMarkers(w io.Writer, jobs []job, level int) {
+func printMarkers(w io.Writer, jobs []plan.Job, level int) {
 	defs := slices.DeleteFunc(slices.Clone(marker.Builtin.Defs()), func(d *marker.Def) bool {
-		return d.Generator == "" || len(jobs) > 0 && !slices.ContainsFunc(jobs, func(j job) bool { return j.Reads(d) })
+		return d.Generator == "" || len(jobs) > 0 && !slices.ContainsFunc(jobs, func(j plan.Job) bool { return j.Reads(d) })
 	})
 	if level >= jsonLevel {
 		printJSON(w, defs)

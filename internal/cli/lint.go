@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -13,31 +14,30 @@ import (
 	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/output"
 	"github.com/crdwright/crdwright/internal/project"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // A lintRun is the flags of lint, and what is read under them.
 type lintRun struct {
-	Env
-	project                         *projectFlags
+	*session
 	fix, diff, unsafe               bool
 	selection                       lint.Selection
 	patterns                        []string
 	format, baseline, writeBaseline string
 
-	linter   *lint.Linter
-	accepted lint.Baseline
-	options  project.Options
+	linter *lint.Linter
+	known  lint.Baseline
 }
 
 func lintCommand(env Env) command {
 	cmd := &cobra.Command{
 		Use:   "lint [FLAGS] [PACKAGES]",
 		Short: "check API types and their markers",
-		Long: `Checks the API types of the packages, which are patterns or import paths, and ./... by default.
+		Long: `Checks the API types of the packages, which are patterns or import paths.
 Exits with 0 if they are clean, 1 if there are findings, and 2 if it could not run.
 "crdwright explain" lists the rules.`,
 	}
-	r, set := &lintRun{Env: env}, cmd.Flags()
+	r, set := &lintRun{}, cmd.Flags()
 	addChoice(cmd, &r.selection.Preset, "preset", "the rules to run: bugs for what will fail or lose data, crd for those and the conventions that suit CRDs", lint.Presets()...)
 	set.BoolVar(&r.fix, "fix", false, "apply the fixes that change neither the API nor the program, and report what is left")
 	set.BoolVar(&r.diff, "diff", false, "print the fixes as a unified diff, and write nothing")
@@ -46,9 +46,10 @@ Exits with 0 if they are clean, 1 if there are findings, and 2 if it could not r
 	addFormat(cmd, &r.format)
 	set.StringVar(&r.baseline, "baseline", "", "report only the findings that this `file` does not hold")
 	set.StringVar(&r.writeBaseline, "write-baseline", "", "write all findings to this `file`, and report none")
-	r.project = addServerFlags(cmd)
+	r.session = newSession(env, cmd)
+	addKubernetesVersion(cmd, &r.kubernetes)
 	set.Lookup("config").Usage = "a crdwright.yaml or a golangci `file`, in place of the one that is found"
-	return command{cmd, r.run, exitTrouble}
+	return command{cmd, r.session, r.run}
 }
 
 func (r *lintRun) checkFlags() error {
@@ -63,7 +64,7 @@ func (r *lintRun) checkFlags() error {
 		return errors.New("--unsafe-fixes needs --fix or --diff")
 	case len(r.selection.Only) > 0 && r.selection.Preset != "":
 		return errors.New("--only and --preset exclude each other")
-	case r.project.set.Changed("only") && len(r.selection.Only) == 0:
+	case r.flags.Changed("only") && len(r.selection.Only) == 0:
 		return errors.New("--only needs the name of a rule")
 	}
 	return nil
@@ -73,14 +74,13 @@ func (r *lintRun) run(patterns []string) (int, error) {
 	if err := r.checkFlags(); err != nil {
 		return 0, err
 	}
-	if r.patterns = patterns; len(patterns) == 0 {
-		patterns = []string{"./..."}
-	}
-	diags := &diag.List{}
-	p := r.load(patterns, diags)
-	if r.print(diags.Sorted()...) {
+	r.patterns = patterns
+	p := r.load(patterns)
+	if r.diags.HasErrors() {
+		r.print(r.diags.Sorted()...)
 		return exitTrouble, nil
 	}
+	r.warn(r.diags.Sorted()...)
 	code, err := r.lint(p)
 	if err != nil {
 		r.print(diag.Errorf(diag.Range{}, "lint", "%v", err))
@@ -90,21 +90,27 @@ func (r *lintRun) run(patterns []string) (int, error) {
 }
 
 // load reads the configuration, the baseline and the packages.
-func (r *lintRun) load(patterns []string, diags *diag.List) *project.Project {
-	r.linter = lint.New(lint.ReadSettings(r.Dir, r.project.configPath(r.Env), diags), r.selection, diags)
+func (r *lintRun) load(patterns []string) *project.Project {
+	diags := &r.diags
+	settings := lint.ReadSettings(r.Dir, r.namedConfig(), diags)
+	r.linter = lint.New(settings, r.selection, diags)
+	r.startWith(settings.File)
+	r.inputs.Options, r.inputs.NamedConfig = r.linter.Options(r.inputs.Options), settings.File.At.Path()
 	if r.baseline != "" {
 		path := locate.Abs(r.Dir, r.baseline)
 		if text, err := manifest.SchemaLimits.ReadFile(path); err != nil {
 			diags.Add(diag.Errorf(diag.Range{}, "baseline", "%v", err).WithHint("make one with --write-baseline"))
 		} else {
-			r.accepted = lint.DecodeBaseline(&diag.Source{Path: path, Text: text}, diags)
+			r.known = lint.DecodeBaseline(&diag.Source{Path: path, Text: text}, diags)
 		}
 	}
-	r.options = r.linter.Options(r.project.options(r.Env, patterns, diags))
-	if checkAccept(r.options.Config, diags); diags.HasErrors() {
+	if (r.fix || r.diff) && slices.ContainsFunc(patterns, func(name string) bool { return config.IsRelease(r.Dir, name) }) {
+		diags.Add(usageError("a release cannot be fixed").WithHint("name the packages of the working tree"))
+	}
+	if diags.HasErrors() {
 		return nil
 	}
-	p := project.Load(r.options, diags)
+	p := r.packages(patterns)
 	if !diags.HasErrors() && len(p.Roots) == 0 {
 		diags.Add(diag.Errorf(diag.Range{}, "load", "there is no package to lint").WithHint("name the packages of the API, as in ./api/..."))
 	}
@@ -114,7 +120,7 @@ func (r *lintRun) load(patterns []string, diags *diag.List) *project.Project {
 func (r *lintRun) lint(p *project.Project) (code int, err error) {
 	var repair lint.Repair
 	if !r.fix && !r.diff {
-		repair.Result = r.linter.Run(p).Without(r.accepted)
+		repair.Result = r.linter.Run(p).Without(r.known)
 	} else if repair, err = r.repair(p); err != nil {
 		return 0, fmt.Errorf("nothing was written: %w", err)
 	}
@@ -123,9 +129,9 @@ func (r *lintRun) lint(p *project.Project) (code int, err error) {
 	}
 	// With some rules left out, an exclusion may well match nothing.
 	if r.selectionFlags() == "" {
-		r.print(repair.UnusedExclusions...)
+		r.warn(repair.UnusedExclusions...)
 	}
-	r.print(repair.UnusedAccepts...)
+	r.warn(repair.UnusedAccepts...)
 	if r.writeBaseline != "" {
 		if err := output.Write([]output.File{{Path: locate.Abs(r.Dir, r.writeBaseline), Data: repair.Baseline().Encode()}}); err != nil {
 			return 0, err

@@ -15,11 +15,12 @@ import (
 	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/output"
 	"github.com/crdwright/crdwright/internal/project"
+	"github.com/crdwright/crdwright/internal/project/input"
 )
 
 // repair fixes the packages and their deep copies, and says on standard error what it has changed and left.
 func (r *lintRun) repair(p *project.Project) (lint.Repair, error) {
-	repair, err := r.linter.Repair(p, r.accepted, r.unsafe)
+	repair, err := r.linter.Repair(p, r.known, r.unsafe)
 	if err != nil || len(repair.Unresolved) > 0 {
 		return repair, err
 	}
@@ -29,7 +30,7 @@ func (r *lintRun) repair(p *project.Project) (lint.Repair, error) {
 	if err := r.deliver(repair.Texts); err != nil {
 		return repair, err
 	}
-	r.print(repair.Withheld...)
+	r.warn(repair.Withheld...)
 	r.listChanges("Changes to the Go API; correct the code that uses it:", repair.Changes.Go)
 	r.listChanges("Changes to the CRDs; generate them again:", repair.Changes.CRDs)
 	if left := countFixes(repair.Fixable()); left > 0 && !r.unsafe {
@@ -50,19 +51,19 @@ func countFixes(findings []diag.Diagnostic) int {
 
 // refreshDeepCopies covers the whole repository, since how a struct is copied depends on the types in it.
 func (r *lintRun) refreshDeepCopies(p *project.Project, texts map[string][]byte) map[string][]byte {
-	options := project.Options{Dir: p.Dir, Config: p.Config, Tags: p.Tags, Compat: r.options.Compat}
+	var patterns []string
 	tops := map[string]bool{}
 	for path := range texts {
 		dir := filepath.Dir(path)
-		options.Patterns, tops[cmp.Or(locate.RepositoryRoot(dir), locate.ModuleRoot(dir), dir)] = append(options.Patterns, dir), true
+		patterns = append(patterns, dir)
+		tops[cmp.Or(locate.RepositoryRoot(dir), locate.ModuleRoot(dir), dir)] = true
 	}
 	for top := range tops {
-		options.Patterns = append(options.Patterns, deepcopy.Folders(top)...)
+		patterns = append(patterns, deepcopy.Folders(top)...)
 	}
-	options.Patterns = slices.Compact(slices.Sorted(slices.Values(options.Patterns)))
 	// A package that was not named may be broken without harm.
 	var ignored, diags diag.List
-	before := project.Load(options, &ignored)
+	before := r.inputs.Read(slices.Compact(slices.Sorted(slices.Values(patterns))), input.Packages, &ignored).Project
 	defer func() { r.print(diags.Sorted()...) }()
 	return deepcopy.Refresh(before, before.WithOverlay(texts, &ignored), &diags)
 }

@@ -13,6 +13,13 @@ import (
 	"github.com/crdwright/crdwright/internal/diag/report"
 )
 
+// A lintSummary counts the findings. Bugs is nil if no rule for bugs has run.
+type lintSummary struct {
+	Bugs        *int     `json:"bugs"`
+	Conventions int      `json:"conventions"`
+	Rules       []string `json:"rules"`
+}
+
 func (r *lintRun) report(result lint.Result) {
 	// Standard output is for the diff alone, so that it can be applied.
 	to := r.Stdout
@@ -24,15 +31,24 @@ func (r *lintRun) report(result lint.Result) {
 	for _, rule := range r.linter.Rules {
 		byName[rule.Name], rules = rule, append(rules, report.Rule{Name: rule.Name, Summary: rule.Summary, Reason: rule.Reason, Category: rule.Category()})
 	}
-	findings, summary := slices.Clone(result.Findings), report.Summary{}
+	findings := slices.Clone(result.Findings)
+	if r.strict {
+		findings = diag.Promoted(findings)
+	}
+	counts := lintSummary{Rules: lint.Names(r.linter.Rules), Conventions: len(findings)}
+	if slices.ContainsFunc(r.linter.Rules, func(rule *rule.Rule) bool { return rule.Bug }) {
+		counts.Bugs = new(len(slices.DeleteFunc(slices.Clone(findings), func(d diag.Diagnostic) bool { return !byName[d.Name].Bug })))
+		counts.Conventions -= *counts.Bugs
+	}
+	summary := report.Summary{JSON: counts}
 	if r.format == string(report.Text) {
 		// The end of the output is what a terminal shows.
 		slices.SortStableFunc(findings, func(a, b diag.Diagnostic) int {
 			return cmp.Compare(byName[b.Name].Category(), byName[a.Name].Category())
 		})
-		summary.Lines = r.summary(result)
+		summary.Lines = r.summary(result, counts)
 	}
-	reporter := r.reporter(to, r.format, report.FindingList, rules)
+	reporter := r.reporter(to, r.format, rules...)
 	for _, d := range findings {
 		reporter.Add(report.Finding{Diagnostic: d, Category: byName[d.Name].Category()})
 	}
@@ -40,7 +56,7 @@ func (r *lintRun) report(result lint.Result) {
 }
 
 // summary returns a count for each rule, the configuration, and the command to run next.
-func (r *lintRun) summary(result lint.Result) []string {
+func (r *lintRun) summary(result lint.Result, total lintSummary) []string {
 	path, golangci := r.linter.ConfigPath()
 	under := ""
 	if path != "" {
@@ -61,14 +77,17 @@ func (r *lintRun) summary(result lint.Result) []string {
 	slices.SortStableFunc(rules, func(a, b *rule.Rule) int {
 		return cmp.Or(cmp.Compare(a.Category(), b.Category()), counts[b.Name]-counts[a.Name])
 	})
-	lines, bugs := []string{""}, 0
+	lines := []string{""}
 	for _, rule := range rules {
-		if lines = append(lines, fmt.Sprintf("%6d  %-10s  %s", counts[rule.Name], rule.Category(), rule.Name)); rule.Bug {
-			bugs += counts[rule.Name]
-		}
+		lines = append(lines, fmt.Sprintf("%6d  %-10s  %s", counts[rule.Name], rule.Category(), rule.Name))
 	}
-	total := fmt.Sprintf("%s and %s against conventions%s.", diag.Count(bugs, "bug"), diag.Count(len(result.Findings)-bugs, "finding"), under)
-	return append(lines, total, "Next: "+r.next(result, bugs, rules[0]))
+	sentence := diag.Count(total.Conventions, "finding") + " against conventions" + under
+	if total.Bugs == nil {
+		sentence += ". The rules for bugs did not run; --preset bugs runs them"
+	} else {
+		sentence = diag.Count(*total.Bugs, "bug") + " and " + sentence
+	}
+	return append(lines, sentence+".", "Next: "+r.next(result, len(result.Findings)-total.Conventions, rules[0]))
 }
 
 func (r *lintRun) next(result lint.Result, bugs int, first *rule.Rule) string {
@@ -97,8 +116,8 @@ func (r *lintRun) selectionFlags() string {
 
 // scope returns the arguments of this run that say what is linted.
 func (r *lintRun) scope() (args []string) {
-	for _, name := range []string{"config", "compat", "crd-args", "load-build-tags", "baseline"} {
-		if flag := r.project.set.Lookup(name); flag.Changed {
+	for _, name := range slices.Concat([]string{"config"}, goFlags, []string{"baseline"}) {
+		if flag := r.flags.Lookup(name); flag.Changed {
 			args = append(args, "--"+name+"="+strings.Trim(flag.Value.String(), "[]"))
 		}
 	}

@@ -1,70 +1,51 @@
 package cli
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/encoding/manifest"
 	"github.com/crdwright/crdwright/internal/gen/openapi"
-	"github.com/crdwright/crdwright/internal/project"
+	"github.com/crdwright/crdwright/internal/project/input"
 )
-
-type openAPIFlags struct {
-	*projectFlags
-	from          []string
-	format        string
-	builtinRanges bool
-}
 
 func openAPICommand(env Env) command {
 	cmd := &cobra.Command{
-		Use:   "openapi [FLAGS] (PACKAGES | --from PATH...)",
-		Short: "print an OpenAPI document with integer ranges, of Go packages, CRDs or a cluster",
+		Use:   "openapi [FLAGS] [SOURCE...]",
+		Short: "print an OpenAPI document with integer ranges, of an API or a cluster",
 		Long: `Given Go packages or CRDs, prints an OpenAPI v3 document of their kinds. Given a swagger v2 or
-OpenAPI v3 document, prints it with the ranges of the built-in integer fields added. Exits with 1 on an error.`,
+OpenAPI v3 document, prints it with the ranges of the built-in integer fields added.
+Exits with 2 if it could not run.` + sourcesHelp,
 	}
-	f := &openAPIFlags{}
-	addFrom(cmd, &f.from)
-	addChoice(cmd, &f.format, "format", "the syntax of the output; by default that of a given document, or else json", "json", "yaml")
-	cmd.Flags().BoolVar(&f.builtinRanges, "builtin-ranges", false, "bound the built-in types inside the packages' kinds, as crd:builtinRanges=true does")
-	f.projectFlags = addProjectFlags(cmd)
-	return command{cmd, func(args []string) (int, error) { return f.run(env, args) }, exitFindings}
-}
-
-func (f *openAPIFlags) run(env Env, args []string) (int, error) {
-	diags := &diag.List{}
-	var a *api.API
-	switch {
-	case len(f.from)+len(args) == 0:
-		return 0, errors.New("name Go packages, or files with --from")
-	case len(f.from) == 0:
-		o := f.options(env, args, diags)
-		o.Config = f.loadConfig(env, diags)
-		if f.set.Changed("builtin-ranges") {
-			o.CRD.BuiltinRanges = &f.builtinRanges
+	var from []string
+	var format string
+	addSources(cmd, &from, "from", "read the files at `SOURCE`, even if that has Go code")
+	addChoice(cmd, &format, "format", "the syntax of the output; by default that of a given document, or else json", "json", "yaml")
+	s := newSession(env, cmd)
+	return command{cmd, s, func(args []string) (int, error) {
+		s.start()
+		var a *api.API
+		if source := s.read(from, args, input.CRDs|input.OpenAPI); source.Project != nil {
+			a = source.Project.APIWithReferences()
+			s.diags.Add(api.WithoutFloats(a.Problems)...)
+		} else {
+			a = source.API(&s.diags)
 		}
-		a = project.Load(o, diags).APIWithReferences()
-		diags.Add(api.WithoutFloats(a.Problems)...)
-	case f.builtinRanges || f.anyGiven():
-		return 0, errors.New("--builtin-ranges, --compat, --config, --crd-args and --load-build-tags are for packages, not for --from")
-	default:
-		a = env.readSchemas(append(f.from, args...), false, diags)
-	}
-	var doc *openapi.Document
-	if !diags.HasErrors() {
-		doc = openapi.Of(a, diags)
-	}
-	if env.print(diags.Sorted()...) {
-		return exitFindings, nil
-	}
-	if f.format == "yaml" {
-		doc.Syntax = manifest.YAML
-	} else if f.format == "json" && doc.Syntax == manifest.YAML {
-		doc.Syntax = manifest.IndentedJSON
-	}
-	_, _ = env.Stdout.Write(doc.Encode())
-	return 0, nil
+		if s.failed() {
+			return exitTrouble, nil
+		}
+		doc := openapi.Of(a, &s.diags)
+		switch {
+		case s.failed():
+			return exitTrouble, nil
+		case s.warn(s.diags.Sorted()...):
+			return exitFindings, nil
+		case format == "yaml":
+			doc.Syntax = manifest.YAML
+		case format == "json" && doc.Syntax == manifest.YAML:
+			doc.Syntax = manifest.IndentedJSON
+		}
+		_, _ = s.Stdout.Write(doc.Encode())
+		return 0, nil
+	}}
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/schemapatch"
 	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/output/plan"
 )
 
 // The categories of options, in the order in which help shows them.
@@ -27,22 +27,6 @@ var pathsOption = &marker.Def{
 	Help: `The packages to read: folders, Go files or import paths, with "..." for all below. By default, the working folder.`,
 }
 
-// The output rules that only gen.ManifestGenerators take.
-const ruleFile, ruleHelm = "file", "helm"
-
-// outputRules are the forms of "output:RULE" and "output:GENERATOR:RULE".
-var outputRules = []marker.Def{
-	{Name: "artifacts", Help: "Writes manifests to one folder, and Go code beside its package.", Args: []marker.Arg{
-		{Name: "config", Help: "The folder for manifests. Without any rule it is config/<generator>."},
-		{Name: "code", Optional: true, Help: "A folder for Go code, in place of its package's."},
-	}},
-	{Name: "dir", Value: &marker.Arg{}, Help: "Writes everything to one folder."},
-	{Name: ruleFile, Value: &marker.Arg{}, Help: "Writes the manifests of crd, rbac and webhook to one file."},
-	{Name: ruleHelm, Value: &marker.Arg{}, Help: "Writes the manifests of crd, rbac and webhook to one folder, as templates for a Helm chart."},
-	{Name: "none", Help: "Writes nothing."},
-	{Name: "stdout", Help: "Writes everything to standard output, one file after another."},
-}
-
 // optionRegistry returns the options of a command line, which have the grammar of markers.
 func optionRegistry() *marker.Registry {
 	var defs []*marker.Def
@@ -54,10 +38,10 @@ func optionRegistry() *marker.Registry {
 		add(*g.Option, "", catGenerators)
 	}
 	defs = append(defs, pathsOption)
-	for _, rule := range outputRules {
+	for _, rule := range plan.OutputRules {
 		add(rule, "output:", catOutput)
 		for _, g := range generators {
-			if takes(g.Option.Name, rule.Name) {
+			if plan.Takes(g.Option.Name, rule.Name) {
 				add(rule, "output:"+g.Option.Name+":", "")
 			}
 		}
@@ -65,33 +49,9 @@ func optionRegistry() *marker.Registry {
 	return marker.NewRegistry(defs...)
 }
 
-func takes(generator, rule string) bool {
-	return rule != ruleFile && rule != ruleHelm || slices.Contains(gen.ManifestGenerators, generator)
-}
-
-// ruleName returns the last word of an output rule's name.
-func ruleName(rule *marker.Marker) string { return rule.Name[strings.LastIndexByte(rule.Name, ':')+1:] }
-
-// A plan is what the options of a command line ask for.
-type plan struct {
-	jobs  []job
-	paths []string
-	// rules holds the output rule of each generator's name, and under "" that for all others.
-	rules map[string]*marker.Marker
-}
-
-// rule returns the output rule of a generator, or nil.
-func (p plan) rule(generator string) *marker.Marker { return cmp.Or(p.rules[generator], p.rules[""]) }
-
-type job struct {
-	gen.Generator
-	options *marker.Marker
-}
-
-func parseOptions(args []string, commands []*cobra.Command) (plan, []diag.Diagnostic) {
+func parseOptions(args []string, commands []*cobra.Command) (p plan.Plan, paths []string, problems []diag.Diagnostic) {
 	registry := optionRegistry()
-	p := plan{rules: map[string]*marker.Marker{}}
-	var problems []diag.Diagnostic
+	p.Rules = map[string]*marker.Marker{}
 	for _, arg := range args {
 		if arg == "" {
 			continue
@@ -104,31 +64,31 @@ func parseOptions(args []string, commands []*cobra.Command) (plan, []diag.Diagno
 		case m.Err != nil:
 			problems = append(problems, usageError("%s: %v", arg, m.Err).WithHint("its form is %s", m.Def.Syntax()))
 		case m.Def == pathsOption:
-			p.paths = append(p.paths, splitPaths(m.Value.Strings())...)
+			paths = append(paths, splitPaths(m.Value.Strings())...)
 		case m.Def.Category == catGenerators:
 			i := slices.IndexFunc(generators, func(g gen.Generator) bool { return g.Option.Name == m.Name })
-			p.jobs = append(p.jobs, job{generators[i], m})
-		case (ruleName(m) == ruleFile || ruleName(m) == ruleHelm) && m.Value.Text == "":
+			p.Jobs = append(p.Jobs, plan.Job{Generator: generators[i], Arguments: m})
+		case (plan.RuleName(m) == plan.RuleFile || plan.RuleName(m) == plan.RuleHelm) && m.Value.Text == "":
 			problems = append(problems, usageError("%s names no path", arg).WithHint("its form is %s", m.Def.Syntax()))
-		case ruleName(m) == ruleFile && os.IsPathSeparator(m.Value.Text[len(m.Value.Text)-1]):
+		case plan.RuleName(m) == plan.RuleFile && os.IsPathSeparator(m.Value.Text[len(m.Value.Text)-1]):
 			problems = append(problems, usageError("%s names a folder", arg).WithHint("add the name of the file, as in %scrds.yaml", arg))
 		case len(words) == 3:
-			p.rules[words[1]] = m
+			p.Rules[words[1]] = m
 		default:
-			p.rules[""] = m
+			p.Rules[""] = m
 		}
 	}
 	for _, g := range generators {
-		if name := g.Option.Name; p.rules[name] != nil && len(problems) == 0 && !slices.ContainsFunc(p.jobs, func(j job) bool { return j.Option == g.Option }) {
-			problems = append(problems, usageError("%s is a rule for %s, which is not run", p.rules[name].Name, name).WithHint("add %s, or remove the rule", name))
+		if name := g.Option.Name; p.Rules[name] != nil && len(problems) == 0 && !slices.ContainsFunc(p.Jobs, func(j plan.Job) bool { return j.Option == g.Option }) {
+			problems = append(problems, usageError("%s is a rule for %s, which is not run", p.Rules[name].Name, name).WithHint("add %s, or remove the rule", name))
 		}
 	}
 	// Under a rule for all generators, Go code stays beside its package. Patched files have no such place.
-	patches := slices.ContainsFunc(p.jobs, func(j job) bool { return j.Option == schemapatch.Generator.Option })
-	if name := schemapatch.Generator.Option.Name; patches && p.rule(name) != nil && !takes(name, ruleName(p.rule(name))) {
-		problems = append(problems, usageError("%s cannot take %s", name, p.rule(name).Name).WithHint("add output:%s:dir=DIR", name))
+	patches := slices.ContainsFunc(p.Jobs, func(j plan.Job) bool { return j.Option == schemapatch.Generator.Option })
+	if name := schemapatch.Generator.Option.Name; patches && p.Rule(name) != nil && !plan.Takes(name, plan.RuleName(p.Rule(name))) {
+		problems = append(problems, usageError("%s cannot take %s", name, p.Rule(name).Name).WithHint("add output:%s:dir=DIR", name))
 	}
-	return p, problems
+	return p, paths, problems
 }
 
 // splitPaths opens a list that reached us still in its quotes, as it does from go generate.
@@ -150,7 +110,7 @@ func splitPaths(values []string) []string {
 
 func unknownOption(m *marker.Marker, registry *marker.Registry, commands []*cobra.Command) diag.Diagnostic {
 	d := usageError("%q is no command, generator or option", m.Text)
-	if words := strings.Split(m.Name, ":"); len(words) == 3 && registry.Lookup(words[1]) != nil && !takes(words[1], words[2]) {
+	if words := strings.Split(m.Name, ":"); len(words) == 3 && registry.Lookup(words[1]) != nil && !plan.Takes(words[1], words[2]) {
 		return d.WithHint("the rule %s is only for %s", words[2], strings.Join(gen.ManifestGenerators, ", "))
 	}
 	var names []string

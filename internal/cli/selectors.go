@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -27,7 +26,7 @@ func (f *selectorFlags) addSelectors(cmd *cobra.Command) {
 }
 
 // apply puts the configuration's settings, and then the flags, into a validator and its inputs.
-func (f *selectorFlags) apply(env Env, file *config.File, v *validate.Validator, in *validate.Inputs, diags *diag.List) {
+func (f *selectorFlags) apply(dir string, file *config.File, v *validate.Validator, in *validate.Inputs, diags *diag.List) {
 	fromFile := func(texts []config.Text, add func(string) error) {
 		for _, text := range texts {
 			if err := add(text.Value); err != nil {
@@ -54,25 +53,25 @@ func (f *selectorFlags) apply(env Env, file *config.File, v *validate.Validator,
 		_ = in.Exclude.Add(filepath.Dir(file.At.Path()), "./"+filepath.Base(file.At.Path()))
 	}
 	fromFile(settings.Exclude, func(glob string) error { return in.Exclude.Add(filepath.Dir(file.At.Path()), glob) })
-	fromFlag("exclude", f.exclude, func(glob string) error { return in.Exclude.Add(env.Dir, glob) })
+	fromFlag("exclude", f.exclude, func(glob string) error { return in.Exclude.Add(dir, glob) })
 
 	v.Variables = map[string]string{}
 	maps.Copy(v.Variables, settings.Variables)
-	fromFlag("var", f.variables, func(text string) error {
+	for i, text := range f.variables {
 		name, value, ok := strings.Cut(text, "=")
 		if !ok || !regexp.MustCompile(`^[_a-zA-Z]\w*$`).MatchString(name) {
-			return errors.New("write NAME=VALUE, with letters, digits and _ in the name")
+			// Any part of the text may be the value.
+			diags.Add(usageError("cannot read --var number %d", i+1).WithHint("write NAME=VALUE, with letters, digits and _ in the name"))
 		}
 		v.Variables[name] = value
-		return nil
-	})
+	}
 }
 
 // unusedTypes warns of each --as that met no value, since a misspelt path would look like a clean result.
 func (f *selectorFlags) unusedTypes(types validate.TypedFields) (warnings []diag.Diagnostic) {
 	for _, text := range f.as {
 		if !types.WasUsed(text) {
-			warnings = append(warnings, diag.Warnf(diag.Range{}, nameUsage, "no custom resource has a value for --as %s", text))
+			warnings = append(warnings, diag.Warnf(diag.Range{}, "unchecked", "no custom resource has a value for --as %s", text))
 		}
 	}
 	return warnings

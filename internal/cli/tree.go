@@ -25,22 +25,21 @@ var generators = []gen.Generator{
 // A command is one node of the command tree.
 type command struct {
 	*cobra.Command
+	// session is nil for a command that reads nothing.
+	session *session
 	// run returns an exit code, or an error if the command line is wrong.
 	run func(args []string) (int, error)
-	// failureCode is the exit code for that error, and for a failed write to standard output.
-	failureCode int
 }
 
 // A tree is all commands, for one run. Its root runs the generators.
 type tree struct {
-	root         *cobra.Command
-	failureCodes map[*cobra.Command]int
-	code         int
+	root *cobra.Command
+	code int
 }
 
-func newTree(env Env) *tree {
-	t := &tree{failureCodes: map[*cobra.Command]int{}}
-	t.root = t.bind(generateCommand(env))
+func newTree(env Env, args []string) *tree {
+	t := &tree{}
+	t.root = t.bind(generateCommand(env, args))
 	for _, c := range []command{
 		completionCommand(env),
 		diffCommand(env),
@@ -52,20 +51,28 @@ func newTree(env Env) *tree {
 		rustCommand(env),
 		validateCommand(env),
 		verifyCommand(env),
+		versionCommand(env),
 	} {
 		t.root.AddCommand(t.bind(c))
 	}
 	t.root.SilenceErrors, t.root.SilenceUsage = true, true
+	// Given nil, cobra would read the process's arguments.
+	t.root.SetArgs(append([]string{}, args...))
 	t.root.SetOut(env.Stdout)
 	t.root.SetErr(env.Stderr)
 	return t
 }
 
 func (t *tree) bind(c command) *cobra.Command {
-	t.failureCodes[c.Command] = c.failureCode
 	c.Args, c.DisableFlagsInUseLine, c.Flags().SortFlags = cobra.ArbitraryArgs, true, false
 	c.RunE = func(_ *cobra.Command, args []string) (err error) {
+		if c.session != nil {
+			defer c.session.inputs.Close()
+		}
 		t.code, err = c.run(args)
+		if c.session != nil && c.session.warned {
+			t.code = max(t.code, exitFindings)
+		}
 		return err
 	}
 	return c.Command

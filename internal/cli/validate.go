@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,137 +15,130 @@ import (
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/diag/report"
 	"github.com/crdwright/crdwright/internal/encoding/manifest"
-	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/kube"
-	"github.com/crdwright/crdwright/internal/project"
-	"github.com/crdwright/crdwright/internal/project/kustomize"
+	"github.com/crdwright/crdwright/internal/project/config"
+	"github.com/crdwright/crdwright/internal/project/input"
 )
 
-type validateFlags struct {
-	*projectFlags
+type validateRun struct {
+	*session
 	selectorFlags
 	crds, api, openapi, old []string
-	builtin, strict, apply  bool
+	ignoreMissing, apply    bool
 	manager, format         string
 }
 
 func validateCommand(env Env) command {
 	cmd := &cobra.Command{
-		Use:   "validate [--crds PATH | --api PACKAGES] [FLAGS] FILES...",
+		Use:   "validate [--crds SOURCE] [--api SOURCE] [FLAGS] FILES...",
 		Short: "give the API server's verdict on manifests, without a server",
 		Long: `Gives the API server's verdict on manifests, without a server. FILES are YAML or JSON files, folders,
 or - for standard input. A folder with a kustomization is judged by what it builds. Exits with 0 if all
-is valid, 1 if an object is invalid or malformed, and 2 if the check is incomplete.`,
-		Example: `  crdwright validate --strict --crds crds --kubernetes-version 1.33 .
+was checked and is valid, 1 if an object is invalid or malformed, and 2 if something was not checked.` + sourcesHelp,
+		Example: `  crdwright validate --crds crds --kubernetes-version 1.33 .
   kubectl get widgets -A -o yaml | crdwright validate --api example.com/widgets/api/...@v1.2.0 -`,
 	}
-	f, set := &validateFlags{format: string(report.Text)}, cmd.Flags()
-	addCRDs(cmd, &f.crds)
-	set.StringArrayVar(&f.api, "api", nil, "take the schemas from Go `PACKAGES` or PACKAGES@VERSION, and find what their types cannot decode; may be repeated")
-	set.BoolVar(&f.builtin, "builtin", false, "also check built-in kinds, and use the CRDs among FILES; the default without --crds and --api")
-	set.StringArrayVar(&f.openapi, "openapi", nil, "like --builtin, with a cluster's own OpenAPI documents at `PATH`; may be repeated")
-	set.BoolVar(&f.strict, "strict", false, "like --builtin, and fail on an object without a schema, a remote base or empty input")
-	f.addSelectors(cmd)
-	set.StringArrayVar(&f.old, "old", nil, "validate each object as an update of the one of its name in `FILE`; may be repeated")
-	set.BoolVar(&f.apply, "apply", false, "merge each object into the old one, as server-side apply does")
-	set.StringVar(&f.manager, "field-manager", "kubectl", "the `name` under which --apply applies")
-	addChoice(cmd, &f.format, "format", "the format of the findings", append(report.Formats(), string(report.JUnit))...)
-	f.projectFlags = addServerFlags(cmd)
-	set.Lookup("kubernetes-version").Usage = "the Kubernetes whose verdict to give, from " + kube.Oldest.String() + " to " + kube.Newest.String() + ", the default"
-	return command{cmd, func(files []string) (int, error) {
-		if err := f.check(files); err != nil {
+	r, set := &validateRun{format: string(report.Text)}, cmd.Flags()
+	addSources(cmd, &r.crds, "crds", "take schemas from the CRDs at `SOURCE`")
+	addSources(cmd, &r.api, "api", "take schemas from the Go packages at `SOURCE`, and find what their types cannot decode")
+	addSources(cmd, &r.openapi, "openapi", "take the built-in kinds from a cluster's own OpenAPI documents at `PATH`")
+	set.BoolVar(&r.ignoreMissing, "ignore-missing-schemas", false, "list the objects that have no schema, and do not fail on them")
+	r.addSelectors(cmd)
+	addSources(cmd, &r.old, "old", "validate each object as an update of the one of its name in `FILE`")
+	set.BoolVar(&r.apply, "apply", false, "merge each object into the old one, as server-side apply does")
+	set.StringVar(&r.manager, "field-manager", "kubectl", "the `name` under which --apply applies")
+	addChoice(cmd, &r.format, "format", "the format of the findings", append(report.Formats(), string(report.JUnit))...)
+	r.session = newSession(env, cmd)
+	addKubernetesVersion(cmd, &r.kubernetes)
+	set.Lookup("kubernetes-version").Usage = fmt.Sprintf("the Kubernetes whose verdict to give, from %s to %s, the default", kube.Oldest, kube.Newest)
+	return command{cmd, r.session, func(files []string) (int, error) {
+		if err := r.checkFlags(files); err != nil {
 			return 0, err
 		}
-		return f.run(env, files), nil
-	}, exitTrouble}
+		return r.run(files), nil
+	}}
 }
 
-func (f *validateFlags) check(files []string) error {
-	fromStdin := slices.DeleteFunc([][]string{f.crds, f.openapi, f.old, files}, func(paths []string) bool { return !slices.Contains(paths, "-") })
+func (r *validateRun) checkFlags(files []string) error {
 	switch {
-	case len(f.crds) > 0 && len(f.api) > 0:
-		return errors.New("give either --crds or --api")
-	case len(f.api) == 0 && slices.ContainsFunc([]string{"compat", "crd-args", "load-build-tags"}, f.set.Changed):
-		return errors.New("--compat, --crd-args and --load-build-tags need --api")
-	case f.apply && len(f.old) == 0:
+	case r.apply && len(r.old) == 0:
 		return errors.New("--apply needs --old")
-	case f.manager == "" || f.set.Changed("field-manager") && !f.apply:
+	case r.manager == "" || r.flags.Changed("field-manager") && !r.apply:
 		return errors.New("--field-manager needs a name, and --apply")
 	case len(files) == 0:
 		return errors.New("no file is named; - is standard input")
-	case len(fromStdin) > 1:
-		return errors.New("standard input can give only one of the schemas, the old objects and the new objects")
 	}
-	return nil
+	return oneStdin(r.crds, r.api, r.openapi, r.old, files)
 }
 
-func (f *validateFlags) run(env Env, files []string) int {
-	diags := &diag.List{}
-	asked := f.builtin || f.strict || len(f.openapi) > 0
-	noSource := !asked && len(f.crds)+len(f.api) == 0
-	inputs := validate.Inputs{Paths: files, Dir: env.Dir, Stdin: env.Stdin, Program: kustomize.FindProgram(env.Getenv("PATH")), Builtin: asked || noSource}
-	validator := &validate.Validator{Strict: f.strict}
-	if f.apply {
-		validator.Apply = f.manager
+func (r *validateRun) run(files []string) int {
+	named := r.kubernetes
+	r.start()
+	inputs := validate.Inputs{Paths: files, Dir: r.Dir, Stdin: r.Stdin, SearchPath: r.Getenv("PATH")}
+	validator := &validate.Validator{Strict: r.strict, IgnoreMissing: r.ignoreMissing, Accepts: r.accepted.Accepts}
+	if r.apply {
+		validator.Apply = r.manager
 	}
-	configuration := f.loadConfig(env, diags)
-	f.selectorFlags.apply(env, configuration, validator, &inputs, diags)
-
-	cluster := f.readOpenAPI(env, diags)
-	validator.Catalog = validate.NewCatalog(cmp.Or(f.kubernetes, releaseOf(cluster), project.ConfiguredKubernetes(configuration, diags)))
-	cleanup := f.addSchemas(env, validator.Catalog, diags)
-	defer cleanup()
-	if env.print(diag.Errors(diags.Sorted())...) {
+	r.selectorFlags.apply(r.Dir, r.config, validator, &inputs, &r.diags)
+	cluster := r.readOpenAPI()
+	validator.Catalog = validate.NewCatalog(cmp.Or(named, releaseOf(cluster), r.kubernetes), cluster)
+	r.addSchemas(validator.Catalog)
+	if r.failed() {
 		return exitTrouble
 	}
 	tree := validate.Gather(inputs)
 	defer tree.Close()
-	if inputs.Builtin {
-		validator.Catalog.AddBuiltin(cluster, tree)
+	validator.Catalog.AddManifests(tree)
+	if len(r.old) > 0 {
+		validator.Old = validate.ReadOld(manifest.ReadPaths(r.Dir, r.old, r.Stdin, manifest.Options{AsSent: true}), validator.Catalog, &r.diags)
 	}
-	if len(f.old) > 0 {
-		validator.Old = validate.ReadOld(manifest.ReadPaths(env.Dir, f.old, env.Stdin, manifest.Options{AsSent: true}), validator.Catalog, diags)
-		if env.print(diag.Errors(diags.Sorted())...) {
-			return exitTrouble
-		}
-	}
-
-	r := env.reporter(env.Stdout, f.format, report.Standard, validate.Rules())
-	summary := validator.Run(tree, r)
-	r.AddAll(f.unusedTypes(validator.As))
-	// A command line that has lost its --crds must not turn green.
-	if noSource && len(summary.NoSchema) > 0 && !summary.HasErrors {
-		summary.Incomplete = true
-		r.Add(report.Finding{Diagnostic: diag.Errorf(diag.Range{}, nameUsage, "the input has custom resources, and no schema is named for them").
-			WithHint("give --crds or --api, or --builtin to check only the rest")})
-	}
-	_ = r.Close(summary.Report())
-	switch {
-	case summary.Incomplete:
+	if r.failed() {
 		return exitTrouble
-	case summary.HasErrors:
-		return exitFindings
 	}
-	return 0
+	reporter := r.reporter(r.Stdout, r.format)
+	summary := validator.Run(tree, reporter)
+	reporter.AddAll(r.settle(r.unusedTypes(validator.As)))
+	_ = reporter.Close(summary.Report())
+	return exitCode(summary.Incomplete, summary.HasErrors)
 }
 
 // readOpenAPI returns the documents of --openapi, or nil.
-func (f *validateFlags) readOpenAPI(env Env, diags *diag.List) *api.API {
-	if len(f.openapi) == 0 {
+func (r *validateRun) readOpenAPI() *api.API {
+	if len(r.openapi) == 0 {
 		return nil
 	}
-	var problems diag.List
-	a := env.readSchemas(f.openapi, false, &problems)
+	a := r.inputs.Read(r.openapi, input.OpenAPI, &r.diags).API(&r.diags)
 	for _, d := range a.Documents {
-		diags.Add(d.Problems.Sorted()...)
+		r.diags.Add(d.Problems.Sorted()...)
 	}
-	if found := problems.Sorted(); len(a.Documents) > 0 || slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return d.Name != fromfile.NameOpenAPI || d.Range.IsValid() }) {
-		diags.Add(found...)
-	} else {
-		diags.Add(diag.Errorf(diag.Range{}, fromfile.NameOpenAPI, "there is no OpenAPI document in %s", strings.Join(f.openapi, ", ")).
+	if len(a.Documents) == 0 && !r.diags.HasErrors() {
+		r.diags.Add(diag.Errorf(diag.Range{}, fromfile.NameOpenAPI, "there is no OpenAPI document in %s", strings.Join(r.openapi, ", ")).
 			WithHint("a cluster gives one with: kubectl get --raw /openapi/v2"))
 	}
 	return a
+}
+
+// addSchemas adds the kinds of --api, and then those of --crds. The first schema of a kind counts.
+func (r *validateRun) addSchemas(c *validate.Catalog) {
+	add := func(names []string, content input.Content) {
+		if len(names) == 0 {
+			return
+		}
+		source := r.inputs.Read(names, content, &r.diags)
+		a := source.API(&r.diags)
+		if !r.diags.HasErrors() {
+			r.diags.Add(input.NeedKinds(a, strings.Join(names, ", "))...)
+		}
+		c.Add(a, source.Name)
+	}
+	isRelease := func(name string) bool { return config.IsRelease(r.Dir, name) }
+	add(slices.DeleteFunc(slices.Clone(r.api), isRelease), input.Packages|input.CRDs)
+	for _, name := range r.api {
+		if isRelease(name) {
+			add([]string{name}, input.Packages|input.CRDs)
+		}
+	}
+	add(r.crds, input.CRDs)
 }
 
 // releaseOf returns the known version that is nearest to that of a cluster's documents, or zero.
@@ -153,31 +147,4 @@ func releaseOf(cluster *api.API) kube.Version {
 		return 0
 	}
 	return min(max(kube.Version(cluster.Documents[0].Release), kube.Oldest), kube.Newest)
-}
-
-// addSchemas adds the kinds of --crds or --api. Call cleanup after the catalog's last use.
-func (f *validateFlags) addSchemas(env Env, c *validate.Catalog, diags *diag.List) (cleanup func()) {
-	if len(f.crds) > 0 {
-		c.Add(env.readSchemas(f.crds, true, diags))
-	}
-	var local, released []string
-	for _, source := range f.api {
-		if strings.Contains(source, "@") && !exists(locate.Abs(env.Dir, fixedPart(source))) {
-			released = append(released, source)
-		} else {
-			local = append(local, source)
-		}
-	}
-	if len(local) > 0 {
-		a := usable(f.load(env, local, diags).API(), diags)
-		if len(a.Kinds) == 0 && !diags.HasErrors() {
-			diags.Add(usageError("the packages of --api declare no kind").WithHint("name the API's packages, as in --api ./api/..."))
-		}
-		c.Add(a)
-	}
-	releases, cleanup := f.loadReleases(env, released, nil, diags)
-	for _, r := range releases {
-		c.Add(r.API)
-	}
-	return cleanup
 }

@@ -110,3 +110,12 @@ func compare(a, b Diagnostic) int {
 func Errors(ds []Diagnostic) []Diagnostic {
 	return slices.DeleteFunc(slices.Clone(ds), func(d Diagnostic) bool { return d.Severity != Error })
 }
+
+// Promoted returns the diagnostics as errors, which is what --strict makes of warnings.
+func Promoted(ds []Diagnostic) []Diagnostic {
+	ds = slices.Clone(ds)
+	for i := range ds {
+		ds[i].Severity = Error
+	}
+	return ds
+}

@@ -40,3 +40,11 @@ func distance(a, b string) int {
 	}
 	return row[len(b)]
 }
+
+// OrNearest returns d with a hint that offers the candidate of which a word is likely a misspelling. If there is none, d keeps its hint.
+func (d Diagnostic) OrNearest(word string, candidates []string) Diagnostic {
+	if near, _ := Nearest(word, candidates, min(len(word)/2, 3)); near != "" {
+		return d.WithHint("did you mean %s?", near)
+	}
+	return d
+}

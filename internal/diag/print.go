@@ -43,7 +43,7 @@ func (p Printer) Render(d Diagnostic) string {
 		fmt.Fprintf(&b, " [%s]", d.Name)
 	}
 	b.WriteByte('\n')
-	if d.Range.IsValid() {
+	if d.Range.IsValid() && len(d.Range.Source.Text) > 0 && !d.Range.IsHidden() {
 		text, indent, width := excerpt(d.Range, line, column)
 		fmt.Fprintf(&b, "%5d | %s\n", line, text)
 		fmt.Fprintf(&b, "      | %s%s\n", strings.Repeat(" ", indent), p.paint(color, strings.Repeat("^", width)))
@@ -67,12 +67,13 @@ func excerpt(r Range, line, column int) (text string, indent, width int) {
 	const reach = utf8.UTFMax * (maxExcerpt + 1)
 	whole := r.Source.Line(line)
 	start := min(column-1, len(whole))
-	source := string(whole[max(start-reach, 0):min(start+reach, len(whole))])
-	start = min(start, reach)
+	from := max(start-reach, min(r.Source.Hidden, start))
+	source := string(whole[from:min(start+reach, len(whole))])
+	start -= from
 	end := min(start+r.End-r.Start, len(source))
 	before := []rune(Printable(source[:start]))
-	if len(before) > maxExcerpt/2 {
-		before = append([]rune("..."), before[len(before)-maxExcerpt/2:]...)
+	if len(before) > maxExcerpt/2 || from > 0 {
+		before = append([]rune("..."), before[max(len(before)-maxExcerpt/2, 0):]...)
 	}
 	rest := []rune(Printable(source[start:]))
 	if room := maxExcerpt - len(before); len(rest) > room {

@@ -11,7 +11,8 @@ import (
 type Source struct {
 	Path string
 	Text []byte
-
+	// Hidden is how many bytes at the start of Text may hold a secret, and are never quoted.
+	Hidden int
 	once   sync.Once
 	starts []int
 }
@@ -62,6 +63,11 @@ type Range struct {
 
 // IsValid reports whether the range has a position.
 func (r Range) IsValid() bool { return r.Source != nil }
+
+// IsHidden reports whether the range is in text that must not be quoted.
+func (r Range) IsHidden() bool {
+	return r.Source != nil && r.Source.Hidden > min(r.Start, len(r.Source.Text)-1) && r.Source.Hidden > 0
+}
 
 // Path returns the path of the range's file, or "".
 func (r Range) Path() string {

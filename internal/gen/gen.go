@@ -28,7 +28,9 @@ type Request struct {
 	*project.Project
 	// Version is crdwright's own.
 	Version string
-	Diags   *diag.List
+	// Strict is --strict. InChart is set if the manifests become Helm templates, which nothing patches afterwards.
+	Strict, InChart bool
+	Diags           *diag.List
 }
 
 // A Result is the output of a generator.
@@ -36,8 +38,9 @@ type Result struct {
 	Files []File
 	// Note is a line for the user that is no warning, or "".
 	Note string
-	// Stale may be nil.
+	// Stale and Drops may be nil.
 	Stale StaleTest
+	Drops DropTest
 	// Unmarked is the marker that the packages lack, if that is why there are no files. A stale one may then be the user's own.
 	Unmarked *marker.Def
 	// Idle holds the files that the run would write if it had anything to put in them. Their folders are searched for stale files too.
@@ -47,6 +50,9 @@ type Result struct {
 // A StaleTest reports whether a file that lies beside a run's outputs, and is
 // not among them, is an earlier output that the run has made obsolete.
 type StaleTest func(name string, read func() []byte) bool
+
+// A DropTest reports what a file holds now, and would lose if the run replaced it, though the source does not ask for that.
+type DropTest func(name string, old []byte) []diag.Diagnostic
 
 // A File is one output. The output rules choose its folder.
 type File struct {

@@ -2,11 +2,17 @@ package output
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
+
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/parallel"
 )
 
 // A Difference is a file that Write would change.
@@ -19,19 +25,25 @@ type Difference struct {
 
 // Check returns the files that Write would change, and changes nothing.
 func Check(files []File) ([]Difference, error) {
-	var differences []Difference
-	for _, f := range lastOfEach(files) {
-		old, _, err := current(f.Path)
-		switch {
-		case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
-			differences = append(differences, Difference{File: f, Missing: true})
-		case err != nil:
-			return nil, fmt.Errorf("cannot read %s: %w", f.Path, cause(err))
-		case !bytes.Equal(old, f.Data):
-			differences = append(differences, Difference{File: f, Old: old})
-		}
+	type result struct {
+		differences []Difference
+		err         error
 	}
-	return differences, nil
+	var all result
+	for _, r := range parallel.Map(lastOfEach(files), func(f File) (r result) {
+		switch old, _, err := current(f.Path); {
+		case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+			r.differences = []Difference{{File: f, Missing: true}}
+		case err != nil:
+			r.err = fmt.Errorf("cannot read %s: %w", f.Path, cause(err))
+		case !bytes.Equal(old, f.Data):
+			r.differences = []Difference{{File: f, Old: old}}
+		}
+		return r
+	}) {
+		all = result{append(all.differences, r.differences...), cmp.Or(all.err, r.err)}
+	}
+	return all.differences, all.err
 }
 
 // Diff returns the unified diff that brings the file up to date, under the name that the user knows.
@@ -53,4 +65,49 @@ func current(path string) ([]byte, fs.FileMode, error) {
 	}
 	data, err := os.ReadFile(path)
 	return data, info.Mode().Perm(), err
+}
+
+// Outdated is what --check does in place of writing. It prints a diff of the files that differ, and returns an error for each.
+func Outdated(diffTo io.Writer, differences []Difference, p diag.Printer) (ds []diag.Diagnostic) {
+	var otherEnds []string
+	for _, d := range differences {
+		name, state := p.Path(d.Path), "out of date"
+		if d.Missing {
+			state = "missing"
+		}
+		if !d.Missing && bytes.Equal(withLF(d.Old), withLF(d.Data)) {
+			otherEnds = append(otherEnds, name)
+			continue
+		}
+		fmt.Fprint(diffTo, d.Diff(filepath.ToSlash(name)))
+		ds = append(ds, diag.Errorf(diag.Range{}, "outdated", "%s is %s", name, state))
+	}
+	if last := len(ds) - 1; last >= 0 {
+		ds[last].Hint = "run the same command without --check"
+	}
+	if len(otherEnds) > 0 {
+		which := otherEnds[0]
+		if len(otherEnds) > 1 {
+			which += " and " + diag.Count(len(otherEnds)-1, "other file")
+		}
+		ds = append(ds, diag.Errorf(diag.Range{}, "outdated", "only the line ends differ in %s", which).
+			WithHint("have git check the files out as they were written, with the line \"* text=auto eol=lf\" in .gitattributes"))
+	}
+	return ds
+}
+
+func withLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
+
+// StaleFile returns the warning for a file that an earlier run wrote, and this one does not.
+func StaleFile(name string) diag.Diagnostic {
+	return diag.Warnf(diag.Range{}, "stalefile", "%s is no longer generated", name).WithHint("delete it if its kind was renamed or removed")
+}
+
+// WriteDifferences is Write for the files that Check has found to differ.
+func WriteDifferences(differences []Difference) error {
+	var files []File
+	for _, d := range differences {
+		files = append(files, d.File)
+	}
+	return Write(files)
 }

@@ -11,7 +11,6 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
-	"syscall"
 
 	"github.com/crdwright/crdwright/internal/parallel"
 )
@@ -38,12 +37,10 @@ type change struct {
 // A signal that asks the process to stop makes it fail, and leave all as it was.
 func Write(files []File) (err error) {
 	files = lastOfEach(files)
+	writing.RLock()
+	defer writing.RUnlock()
 	stop := make(chan os.Signal, 1)
-	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
-		if !signal.Ignored(s) {
-			signal.Notify(stop, s)
-		}
-	}
+	notifyOfStop(stop)
 	defer signal.Stop(stop)
 	var made, dirs []string
 	var changes []*change

@@ -30,6 +30,8 @@ type Options struct {
 	Compat         *bool
 	CRD            config.CRD
 	Kubernetes     kube.Version
+	// ReadCRDs reads the source that the argument released names.
+	ReadCRDs func(source string, diags *diag.List) *api.API
 }
 
 // A Project is a set of Go packages, with the options under which every command sees them. It is safe for concurrent use.
@@ -48,11 +50,15 @@ type Project struct {
 	incomplete bool
 	// apis holds the result of each build, and shipped the CRDs of each path that released names.
 	apis, shipped *sync.Map
+	readCRDs      func(string, *diag.List) *api.API
+	// patched returns the names of the CRDs that get their conversion webhook from a kustomization.
+	patched func() []string
 }
 
 // Load reads the packages. It reports what cannot be found or parsed, and returns a project of the rest.
 func Load(o Options, diags *diag.List) *Project {
 	p := &Project{Dir: o.Dir, Config: o.Config, Compat: o.Config.Compat, Tags: o.Tags, CRD: o.Config.CRD.With(o.CRD), apis: &sync.Map{}, shipped: &sync.Map{}}
+	p.readCRDs, p.patched = o.ReadCRDs, sync.OnceValue(p.findConversionPatches)
 	if o.Compat != nil {
 		p.Compat = *o.Compat
 	}
@@ -78,16 +84,6 @@ func ConfiguredKubernetes(f *config.File, diags *diag.List) kube.Version {
 	return v
 }
 
-// UnderCompat returns the project as controller-gen sees it.
-func (p *Project) UnderCompat() *Project {
-	if p.Compat {
-		return p
-	}
-	changed := *p
-	changed.Compat, changed.apis = true, &sync.Map{}
-	return &changed
-}
-
 // WithOverlay returns the project as it would be if some of its files, by path, had other text.
 func (p *Project) WithOverlay(texts map[string][]byte, diags *diag.List) *Project {
 	changed := *p
@@ -111,6 +107,9 @@ func (p *Project) APIWithReferences() *api.API { return p.build(p.CRD, true) }
 
 func (p *Project) build(args config.CRD, references bool) *api.API {
 	options := fromgo.Options{Args: args, Compat: p.Compat, Markers: p.Config.Markers, Conversions: p.Config.Conversion, References: references}
+	options.IsPatched = func(k *api.Kind) bool {
+		return p.StatesConversion(k, func(v *api.Version) *model.Decl { return v.Decl })
+	}
 	if !p.incomplete {
 		options.Siblings = p.siblings
 	}

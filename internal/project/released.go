@@ -1,11 +1,9 @@
 package project
 
 import (
-	"strings"
 	"sync"
 
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/api/fromfile"
 	"github.com/crdwright/crdwright/internal/api/released"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/project/config"
@@ -15,10 +13,10 @@ import (
 func (p *Project) buildReleased(args config.CRD) *api.API {
 	path := *args.Released
 	args.Released = nil
-	once, _ := p.shipped.LoadOrStore(path, sync.OnceValue(func() *api.API { return readShipped(p.Dir, path) }))
+	once, _ := p.shipped.LoadOrStore(path, sync.OnceValue(func() *api.API { return p.readShipped(path) }))
 	guarded, shipped := p.build(args, false), once.(func() *api.API)()
 	if shipped.Problems == nil {
-		return released.Keep(guarded, p.UnderCompat().build(args, false), shipped)
+		return released.Keep(guarded, p.WithCompat(true).build(args, false), shipped)
 	}
 	a := *guarded
 	a.Problems = new(diag.Group).Include(a.Problems).Include(shipped.Problems)
@@ -26,9 +24,9 @@ func (p *Project) buildReleased(args config.CRD) *api.API {
 	return &a
 }
 
-func readShipped(dir, path string) *api.API {
+func (p *Project) readShipped(source string) *api.API {
 	var diags diag.List
-	a := fromfile.Read(fromfile.Sources{Dir: dir, Paths: []string{path}, Stdin: strings.NewReader(""), OnlyCRDs: true}, &diags)
+	a := p.readCRDs(source, &diags)
 	for _, k := range a.Kinds {
 		diags.Add(k.Problems.Sorted()...)
 	}

@@ -28,7 +28,12 @@ type Sources struct {
 	Stdin io.Reader
 	// OnlyCRDs passes over OpenAPI documents.
 	OnlyCRDs bool
+	// Built holds the documents of each path that stands for what it builds, as a kustomization does.
+	Built map[string]manifest.Stream
 }
+
+// ReadOptions are those under which schemas are read.
+var ReadOptions = manifest.Options{Limits: manifest.SchemaLimits, Compressed: true}
 
 // Read returns the API that the sources hold. It passes over other documents, and over the patches of a kustomize
 // folder. It is an error if there is no schema at all, or if two CRDs of one kind differ.
@@ -36,7 +41,11 @@ func Read(s Sources, diags *diag.List) *api.API {
 	r := newReader(s.OnlyCRDs)
 	var barren []string
 	for _, path := range s.Paths {
-		if !r.read(manifest.ReadPaths(s.Dir, []string{path}, s.Stdin, manifest.Options{Limits: manifest.SchemaLimits, Compressed: true})) {
+		documents := s.Built[path]
+		if documents == nil {
+			documents = manifest.ReadPaths(s.Dir, []string{path}, s.Stdin, ReadOptions)
+		}
+		if !r.read(documents) {
 			barren = append(barren, path)
 		}
 	}
@@ -45,7 +54,7 @@ func Read(s Sources, diags *diag.List) *api.API {
 		r.diags.Add(diag.Errorf(diag.Range{}, NameCRD, "there is no %s in %s", api.CRDKind, paths).WithHint(fromCluster))
 	} else if !s.OnlyCRDs && len(barren) > 0 {
 		r.diags.Add(diag.Errorf(diag.Range{}, NameOpenAPI, "there is no CRD and no OpenAPI document in %s", paths).
-			WithHint(fromCluster + ", or kubectl get --raw /openapi/v2\nname Go packages without --from"))
+			WithHint(fromCluster + ", or kubectl get --raw /openapi/v2"))
 	}
 	a := r.finish()
 	diags.Add(r.diags.Sorted()...)
@@ -55,7 +64,7 @@ func Read(s Sources, diags *diag.List) *api.API {
 // CRDsIn returns the kinds that the text of one file defines, or none if it has an error.
 func CRDsIn(text []byte) []*api.Kind {
 	r := newReader(true)
-	r.read(manifest.Read("", bytes.NewReader(text), manifest.Options{Limits: manifest.SchemaLimits}))
+	r.read(manifest.Read("", bytes.NewReader(text), ReadOptions))
 	if a := r.finish(); !r.diags.HasErrors() {
 		return a.Kinds
 	}

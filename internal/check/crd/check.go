@@ -8,7 +8,6 @@ import (
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/project"
 	"github.com/crdwright/crdwright/internal/project/config"
@@ -24,7 +23,7 @@ func Check(p *project.Project) []diag.Diagnostic {
 // Kinds is Check for the kinds that the project has under a generator's own arguments.
 func Kinds(p *project.Project, own config.CRD, kinds []*api.Kind, sizes schema.Sizes) []diag.Diagnostic {
 	ds := checkSize(kinds, sizes, func(k *api.Kind) *api.Kind {
-		if plain := p.UnderCompat().APIWith(own).Kind(k.Group, k.Names.Kind); plain != nil && plain.IsWhole() {
+		if plain := p.WithCompat(true).APIWith(own).Kind(k.Group, k.Names.Kind); plain != nil && plain.IsWhole() {
 			plain = new(*plain)
 			plain.Annotations = k.Annotations
 			return plain
@@ -33,7 +32,7 @@ func Kinds(p *project.Project, own config.CRD, kinds []*api.Kind, sizes schema.S
 	})
 	nodes := nodeChecker{server: p.Kubernetes, seen: map[*schema.Node]bool{}, bytes: map[*schema.Node]bool{}, said: map[diag.Range]bool{}}
 	for _, k := range slices.DeleteFunc(slices.Clone(kinds), func(k *api.Kind) bool { return !k.IsWhole() }) {
-		ds = append(ds, Versions(k, func(v *api.Version) *model.Decl { return v.Decl })...)
+		ds = append(ds, Versions(k, declOf)...)
 		for _, v := range k.Versions {
 			nodes.about = diag.About{Group: k.Group, Kind: k.Names.Kind}
 			for _, d := range checkPaths(v, p.Kubernetes) {

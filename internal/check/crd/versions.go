@@ -56,3 +56,20 @@ func unwired(k *api.Kind, first diag.Diagnostic) diag.Diagnostic {
 	return first.WithHint("name the webhook: +%s:service=NAME,namespace=NAME\n"+
 		"or, if spec.conversion is added later, say so with +%[1]s:patched=true, or list the patch in a kustomization", marker.Conversion.Name)
 }
+
+// Unpatched is Versions for the kinds whose webhook is patched in later, where their CRDs go into a chart as they are.
+func Unpatched(kinds []*api.Kind) (ds []diag.Diagnostic) {
+	for _, k := range kinds {
+		if !k.Patched || !k.IsWhole() {
+			continue
+		}
+		k = new(*k)
+		k.Patched = false
+		for _, d := range Versions(k, declOf) {
+			ds = append(ds, d.WithHint("nothing patches a chart; name the webhook with +%s:service=NAME,namespace=NAME", marker.Conversion.Name))
+		}
+	}
+	return ds
+}
+
+func declOf(v *api.Version) *model.Decl { return v.Decl }

@@ -26,8 +26,6 @@ import (
 type Release struct {
 	Name string
 	API  *api.API
-	// Relocate returns a position in the release as it is to be shown. It may be nil.
-	Relocate func(diag.Range) diag.Range
 }
 
 // Options are the input of a comparison, besides the APIs.
@@ -51,8 +49,10 @@ type Report struct {
 	Against         []string
 	Kinds, Versions int
 	// Unchecked says what was not compared.
-	Unchecked   []string
-	olm, fromGo bool
+	Unchecked []string
+	// Lenient makes an undecided finding only a warning. Strict makes an error of a break in an alpha version.
+	Lenient, Strict bool
+	olm, fromGo     bool
 }
 
 type comparison struct {

@@ -69,7 +69,7 @@ func (v *versionPair) search() *searcher {
 	// A kind that has another name is refused for that alone.
 	renamed := *v.kind.new
 	renamed.Names = v.kind.old.Names
-	s := &searcher{old: compile(v.kind.old, *v.old, v.kind.release.position(v.old.At)), new: compile(&renamed, *v.new, v.new.At)}
+	s := &searcher{old: compile(v.kind.old, *v.old, v.old.At), new: compile(&renamed, *v.new, v.new.At)}
 	if v.problems == nil {
 		s.root, v.searcher = example.ForKind(s.old.Values(), v.kind.old.GVK(v.old)), s
 	}

@@ -3,7 +3,6 @@ package diff
 import (
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/diag/report"
 )
 
 // A Verdict says whether a change breaks users.
@@ -105,36 +104,3 @@ const (
 	nameFeatureAdded      = "featureadded"
 	nameVersionDeprecated = "versiondeprecated"
 )
-
-// Rules describes the names of the findings.
-func Rules() []report.Rule {
-	return []report.Rule{
-		{Name: nameKindRemoved, Summary: "A kind is gone."},
-		{Name: nameRefused, Summary: "The API server would refuse the new CRD."},
-		{Name: nameScope, Summary: "A kind moves between Namespaced and Cluster."},
-		{Name: nameNames, Summary: "A name, a short name or a category of a kind is gone."},
-		{Name: nameVersionRemoved, Summary: "A version is gone."},
-		{Name: nameStoredVersion, Summary: "A version in which clusters have stored objects is gone."},
-		{Name: nameVersionUnserved, Summary: "A version is no longer served."},
-		{Name: nameStorage, Summary: "Another version is the stored one."},
-		{Name: nameConversion, Summary: "Versions are converted in another way."},
-		{Name: nameSubresource, Summary: "The status or scale subresource has changed."},
-		{Name: nameSelectableField, Summary: "A field can no longer be used in a field selector."},
-		{Name: nameColumn, Summary: "A column of kubectl get is gone or has changed."},
-		{Name: nameFieldNotStored, Summary: "A served version has a field that the stored one prunes, or has with another type."},
-		{Name: nameFieldRemoved, Summary: "A field is gone."},
-		{Name: nameFieldRequired, Summary: "A field is now required."},
-		{Name: nameType, Summary: "A field has another type."},
-		{Name: nameNarrowed, Summary: "A bound, length, enum, pattern, format or junctor refuses values that were valid."},
-		{Name: nameRule, Summary: "A CEL rule refuses values or updates that were valid."},
-		{Name: nameDefault, Summary: "A default is new, has changed or is gone."},
-		{Name: nameNullable, Summary: "A null is dropped, defaulted or refused where it was not."},
-		{Name: nameMerge, Summary: "A list type, a list's keys or a map type has changed."},
-		{Name: namePruning, Summary: "Unknown fields are now pruned."},
-		{Name: nameGoAPI, Summary: "An exported Go type, field or constant is gone or has changed."},
-		{Name: nameWidened, Summary: "A field admits more values."},
-		{Name: nameImplied, Summary: "A new constraint follows from the old schema."},
-		{Name: nameUndecodable, Summary: "A new constraint refuses only what the Go type did not decode."},
-		{Name: nameOLM, Summary: "OLM v1 would block the upgrade."},
-	}
-}

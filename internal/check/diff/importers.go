@@ -67,7 +67,7 @@ func compareGo(release Release, updated *api.API, known []*occurrence) []*occurr
 		if next := g.successors[p]; next != nil {
 			g.comparePackages(p, next, reported)
 		} else if !reported[p.Path] {
-			g.add(p, "", release.position(firstDecl(p)), "the Go package %s is gone, or is not among those that were named", p.Path)
+			g.add(p, "", firstDecl(p), "the Go package %s is gone, or is not among those that were named", p.Path)
 		}
 	}
 	return g.found
@@ -146,7 +146,7 @@ func (g *goComparison) comparePackages(old, updated *model.Package, reported map
 		if next := updated.Lookup(d.Name); d.Exported() && next != nil {
 			g.compareTypes(d, next)
 		} else if d.Exported() && !reported[d.ID()] && !reported[strings.TrimSuffix(d.ID(), "List")] {
-			g.add(old, "", g.release.position(d.At), "the Go type %s is gone", d.Name)
+			g.add(old, "", d.At, "the Go type %s is gone", d.Name)
 		}
 	}
 	constants := map[string]*model.Const{}
@@ -157,7 +157,7 @@ func (g *goComparison) comparePackages(old, updated *model.Package, reported map
 		switch next := constants[c.Name]; {
 		case !token.IsExported(c.Name):
 		case next == nil:
-			g.add(old, "", g.release.position(c.At), "the Go constant %s is gone", c.Name)
+			g.add(old, "", c.At, "the Go constant %s is gone", c.Name)
 		case c.Value().Kind() != constant.Unknown && next.Value().Kind() != constant.Unknown && c.Value().ExactString() != next.Value().ExactString():
 			g.add(old, "", next.At, "the Go constant %s goes from %s to %s", c.Name, c.Value(), next.Value())
 		case c.Type() != nil && next.Type() != nil && g.identity(c.Type()) != g.identity(next.Type()):

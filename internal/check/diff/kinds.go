@@ -15,7 +15,6 @@ import (
 type kindPair struct {
 	*comparison
 	old, new *api.Kind
-	release  Release
 	// storedBy gives, for each version that clusters may have stored, the release that shows it.
 	storedBy map[string]string
 	versions []*versionPair
@@ -35,7 +34,7 @@ func (c *comparison) pairKinds(releases []Release, updated *api.API) (pairs []*k
 				continue
 			}
 			if paired[old] = true; p.old == nil {
-				p.old, p.release = old, r
+				p.old = old
 			}
 			for _, name := range storedVersions(old) {
 				p.storedBy[name] = cmp.Or(p.storedBy[name], r.Name)
@@ -45,7 +44,7 @@ func (c *comparison) pairKinds(releases []Release, updated *api.API) (pairs []*k
 	}
 	for _, k := range releases[0].API.Kinds {
 		if !paired[k] {
-			pairs = append(pairs, &kindPair{comparison: c, old: k, release: releases[0]})
+			pairs = append(pairs, &kindPair{comparison: c, old: k})
 		}
 	}
 	return pairs
@@ -103,13 +102,6 @@ func (p *kindPair) add(version string, at diag.Range, c *change) *occurrence {
 	return o
 }
 
-func (r Release) position(at diag.Range) diag.Range {
-	if r.Relocate == nil {
-		return at
-	}
-	return r.Relocate(at)
-}
-
 func (p *kindPair) run() {
 	switch {
 	case p.OLM:
@@ -117,7 +109,7 @@ func (p *kindPair) run() {
 	case p.old == nil:
 		p.add("", p.new.At, safe(nameKindAdded, nil, "is a new kind"))
 	case p.new == nil:
-		p.add("", p.release.position(p.old.At), breaking(nameKindRemoved, []Party{Stored, Writers, Readers}, "the kind is gone, and deleting its CRD deletes its objects").
+		p.add("", p.old.At, breaking(nameKindRemoved, []Party{Stored, Writers, Readers}, "the kind is gone, and deleting its CRD deletes its objects").
 			withHint("if it only lies outside what was named, name the same kinds on both sides")).versionNames = versionNames(p.old)
 	default:
 		start := len(p.found)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,30 +12,46 @@ import (
 	"github.com/crdwright/crdwright/internal/diag/report"
 )
 
-// Write sends the findings that are neither safe nor accepted to a reporter, and returns the summary with which to close it.
-// That lists the safe ones for people, and is the whole document in JSON. With lenient, an undecided finding is only a warning.
-func (r *Report) Write(to *report.Reporter, format report.Format, p diag.Printer, lenient bool) report.Summary {
-	var s report.Summary
+// Write sends the findings that are not accepted to a reporter, and returns the summary with which to close it. That lists the safe ones for people.
+func (r *Report) Write(to *report.Reporter, format report.Format) (s report.Summary) {
+	counts := jsonSummary{
+		Verdict: Safe, Breaking: r.Count(Breaking), Undecided: r.Count(Undecided), Safe: r.Count(Safe), Alpha: r.waived(Alpha),
+		Against: r.Against, Kinds: r.Kinds, Versions: r.Versions, Unchecked: append([]string{}, r.Unchecked...),
+		Accepted: []json.RawMessage{}, Additions: []json.RawMessage{},
+	}
+	if counts.Breaking > 0 {
+		counts.Verdict = Breaking
+	} else if counts.Undecided > 0 {
+		counts.Verdict = Undecided
+	}
 	for _, note := range r.Unchecked {
-		s.Lines, s.Remarks = append(s.Lines, note), append(s.Remarks, diag.Warnf(diag.Range{}, "unchecked", "%s", note))
+		s.Lines, s.Notes = append(s.Lines, note), append(s.Notes, diag.Warnf(diag.Range{}, "unchecked", "%s", note))
 	}
 	for _, f := range r.Findings {
-		switch {
-		case f.Waiver == Accepted:
-		case f.Verdict != Safe:
-			to.Add(f.forReport(lenient))
-		case format == report.Text:
+		if f.Waiver == Accepted {
+			counts.Accepted = append(counts.Accepted, to.JSON(r.forReport(f)))
+			continue
+		}
+		to.Add(r.forReport(f))
+		if f.Verdict == Safe && format == report.Text {
 			s.Lines = append(s.Lines, fmt.Sprintf("safe: %s%s: %s [%s]", f.Place, f.elsewhere(), f.Message, f.Name))
 			if f.Hint != "" {
 				s.Lines = append(s.Lines, "      = "+f.Hint)
 			}
 		}
 	}
-	s.Lines = append(s.Lines, r.total())
-	if format == report.JSON {
-		s.JSON = r.document(p)
+	for _, f := range r.Additions {
+		counts.Additions = append(counts.Additions, to.JSON(r.forReport(f)))
 	}
+	s.Lines, s.JSON = append(s.Lines, r.total()), counts
 	return s
+}
+
+// Fails reports whether any finding is an error.
+func (r *Report) Fails() bool { return slices.ContainsFunc(r.Findings, r.isError) }
+
+func (r *Report) isError(f *Finding) bool {
+	return (f.Verdict == Breaking || f.Verdict == Undecided && !r.Lenient) && (f.Waiver == "" || f.Waiver == Alpha && r.Strict)
 }
 
 // String returns a place as in "Widget v1 .spec.size".
@@ -96,10 +111,10 @@ func shown(o object) string {
 	return string(text)
 }
 
-func (f *Finding) forReport(lenient bool) report.Finding {
-	d := diag.Diagnostic{Range: f.At, Severity: diag.Error, Name: f.Name, Hint: f.Hint, Message: fmt.Sprintf("%s: %s: %s", f.Verdict, f.Place, f.Message)}
-	if f.Waiver != "" || lenient && f.Verdict == Undecided {
-		d.Severity = diag.Warning
+func (r *Report) forReport(f *Finding) report.Finding {
+	d := diag.Diagnostic{Range: f.At, Name: f.Name, Hint: f.Hint, Message: f.Message}
+	if r.isError(f) {
+		d.Severity = diag.Error
 	}
 	details := []string{"affects:  " + f.parties()}
 	if f.Ratchet != "" {
@@ -119,7 +134,23 @@ func (f *Finding) forReport(lenient bool) report.Finding {
 	if f.ViaStatus {
 		details = append(details, "          its status is written through the subresource")
 	}
-	return report.Finding{Diagnostic: d, Details: details}
+	return report.Finding{Diagnostic: d, Subject: fmt.Sprintf("%s: %s", f.Verdict, f.Place), Details: details, IsNote: f.Verdict == Safe, Data: jsonDetails{
+		f.Verdict, append([]Party{}, f.Affects...), strings.TrimSuffix(f.GroupVersion.String(), "/"), f.Kind, cmp.Or(f.Path, "."), len(f.Places),
+		f.Waiver, f.Ratchet, f.Example, f.OldExample,
+	}}
+}
+
+type jsonDetails struct {
+	Verdict    Verdict `json:"verdict"`
+	Affects    []Party `json:"affects"`
+	APIVersion string  `json:"apiVersion"`
+	Kind       string  `json:"kind"`
+	Path       string  `json:"path"`
+	Paths      int     `json:"paths"`
+	Waiver     Waiver  `json:"excuse,omitempty"`
+	Ratchet    string  `json:"ratchet,omitempty"`
+	Example    object  `json:"example,omitempty"`
+	OldExample object  `json:"oldExample,omitempty"`
 }
 
 func (r *Report) waived(e Waiver) (n int) {
@@ -149,80 +180,16 @@ func (r *Report) total() string {
 	return total
 }
 
-type jsonDocument struct {
-	Version  int           `json:"version"`
-	Findings []jsonFinding `json:"findings"`
-	Summary  jsonSummary   `json:"summary"`
-}
-
 type jsonSummary struct {
-	Verdict   Verdict       `json:"verdict"`
-	Breaking  int           `json:"breaking"`
-	Undecided int           `json:"undecided"`
-	Safe      int           `json:"safe"`
-	Alpha     int           `json:"alpha"`
-	Against   []string      `json:"against"`
-	Kinds     int           `json:"kinds"`
-	Versions  int           `json:"versions"`
-	Unchecked []string      `json:"unchecked"`
-	Accepted  []jsonFinding `json:"accepted"`
-	Additions []jsonFinding `json:"additions"`
-}
-
-type jsonFinding struct {
-	Name       string          `json:"name"`
-	Verdict    Verdict         `json:"verdict"`
-	Affects    []Party         `json:"affects"`
-	APIVersion string          `json:"apiVersion"`
-	Kind       string          `json:"kind"`
-	Path       string          `json:"path"`
-	Paths      int             `json:"paths"`
-	File       string          `json:"file"`
-	Line       int             `json:"line"`
-	Column     int             `json:"column"`
-	Message    string          `json:"message"`
-	Hint       string          `json:"hint,omitempty"`
-	Waiver     Waiver          `json:"excuse,omitempty"`
-	Ratchet    string          `json:"ratchet,omitempty"`
-	Example    json.RawMessage `json:"example,omitempty"`
-	OldExample json.RawMessage `json:"oldExample,omitempty"`
-}
-
-func (r *Report) document(p diag.Printer) jsonDocument {
-	d := jsonDocument{Version: 1, Findings: []jsonFinding{}, Summary: jsonSummary{
-		Verdict: Safe, Breaking: r.Count(Breaking), Undecided: r.Count(Undecided), Safe: r.Count(Safe), Alpha: r.waived(Alpha),
-		Against: r.Against, Kinds: r.Kinds, Versions: r.Versions, Unchecked: append([]string{}, r.Unchecked...),
-		Accepted: []jsonFinding{}, Additions: []jsonFinding{},
-	}}
-	if d.Summary.Breaking > 0 {
-		d.Summary.Verdict = Breaking
-	} else if d.Summary.Undecided > 0 {
-		d.Summary.Verdict = Undecided
-	}
-	for _, f := range r.Findings {
-		if f.Waiver == Accepted {
-			d.Summary.Accepted = append(d.Summary.Accepted, f.forJSON(p))
-		} else {
-			d.Findings = append(d.Findings, f.forJSON(p))
-		}
-	}
-	for _, f := range r.Additions {
-		d.Summary.Additions = append(d.Summary.Additions, f.forJSON(p))
-	}
-	return d
-}
-
-func (f *Finding) forJSON(p diag.Printer) jsonFinding {
-	encode := func(o object) json.RawMessage {
-		if o == nil {
-			return nil
-		}
-		return json.RawMessage(example.Encode(o))
-	}
-	line, column := f.At.Position()
-	return jsonFinding{
-		Name: f.Name, Verdict: f.Verdict, Affects: append([]Party{}, f.Affects...), APIVersion: strings.TrimSuffix(f.GroupVersion.String(), "/"),
-		Kind: f.Kind, Path: cmp.Or(f.Path, "."), Paths: len(f.Places), File: filepath.ToSlash(p.Path(f.At.Path())), Line: line, Column: column,
-		Message: f.Message, Hint: f.Hint, Waiver: f.Waiver, Ratchet: f.Ratchet, Example: encode(f.Example), OldExample: encode(f.OldExample),
-	}
+	Verdict   Verdict           `json:"verdict"`
+	Breaking  int               `json:"breaking"`
+	Undecided int               `json:"undecided"`
+	Safe      int               `json:"safe"`
+	Alpha     int               `json:"alpha"`
+	Against   []string          `json:"against"`
+	Kinds     int               `json:"kinds"`
+	Versions  int               `json:"versions"`
+	Unchecked []string          `json:"unchecked"`
+	Accepted  []json.RawMessage `json:"accepted"`
+	Additions []json.RawMessage `json:"additions"`
 }

@@ -74,26 +74,32 @@ func (e *exclusion) matchesPath(path string) bool {
 	return (e.path == nil || e.path.MatchString(path)) && (e.pathExcept == nil || !e.pathExcept.MatchString(path))
 }
 
+// matchesText tries the text on a message as golangci-lint shows it, after the name of its rule.
+func (e *exclusion) matchesText(d diag.Diagnostic) bool {
+	return e.text.MatchString(d.Name + ": " + d.Message)
+}
+
 func (e *exclusion) matches(d diag.Diagnostic, path string, byGist func() bool) bool {
 	line, _ := d.Range.Position()
 	return (e.rules == nil || slices.Contains(e.rules, d.Name)) && e.matchesPath(path) &&
-		(e.text == nil || e.text.MatchString(d.Message) || byGist()) &&
+		(e.text == nil || e.matchesText(d) || byGist()) &&
 		(e.source == nil || line > 0 && e.source.Match(d.Range.Source.Line(line)))
 }
 
 // An excluder applies the exclusions to the findings of one run.
 type excluder struct {
 	exclusions
-	in    *rule.Input
-	used  map[*exclusion]bool
-	gists map[*exclusion]*gist
+	settings *Settings
+	in       *rule.Input
+	used     map[*exclusion]bool
+	gists    map[*exclusion]*gist
 }
 
 // excluder returns one for a run's findings. A text in a golangci file that matches none of them counts by its gist.
 func (l *Linter) excluder(in *rule.Input, findings []diag.Diagnostic) excluder {
-	x := excluder{l.exclusions, in, map[*exclusion]bool{}, map[*exclusion]*gist{}}
+	x := excluder{l.exclusions, l.settings, in, map[*exclusion]bool{}, map[*exclusion]*gist{}}
 	for _, e := range x.list {
-		if l.settings.foreign && e.text != nil && !slices.ContainsFunc(findings, func(d diag.Diagnostic) bool { return e.text.MatchString(d.Message) }) {
+		if l.settings.foreign && e.text != nil && !slices.ContainsFunc(findings, e.matchesText) {
 			x.gists[e] = gistOf(e.text.String(), in)
 		}
 	}
@@ -103,9 +109,11 @@ func (l *Linter) excluder(in *rule.Input, findings []diag.Diagnostic) excluder {
 // excludes reports whether a finding is dropped, and notes each exclusion that matches it.
 func (x excluder) excludes(d diag.Diagnostic) bool {
 	path := x.relative(d.Range.Path())
-	dropped := len(x.keep) > 0 && !slices.ContainsFunc(x.keep, func(r *regexp.Regexp) bool { return r.MatchString(path) })
+	governed := !x.settings.inherited || !isBug(d.Name)
+	dropped := governed && len(x.keep) > 0 && !slices.ContainsFunc(x.keep, func(r *regexp.Regexp) bool { return r.MatchString(path) })
 	for _, e := range x.list {
-		if e.matches(d, path, func() bool { return x.gists[e].matches(d, x.in) }) {
+		isNamed := e.text != nil && strings.Contains(e.text.String(), d.Name)
+		if (governed || isNamed) && e.matches(d, path, func() bool { return x.gists[e].matches(d, x.in) }) {
 			x.used[e], dropped = true, true
 		}
 	}
@@ -127,6 +135,9 @@ func (x excluder) unmatched() []diag.Diagnostic {
 	}
 	var ds []diag.Diagnostic
 	for _, e := range x.list {
+		if slices.Contains(x.settings.shared, e.at) {
+			continue
+		}
 		d := diag.Warnf(e.at, "unusedexclusion", "this exclusion matches nothing").WithHint("remove it, unless it is for other packages")
 		if e.text != nil {
 			d = diag.Warnf(e.at, d.Name, "the exclusion of the text %#q matches nothing", e.text).

@@ -12,7 +12,9 @@ import (
 )
 
 // LinterNames returns the names by which golangci-lint and nolint comments know this linter.
-func LinterNames() []string { return []string{"crdwright", "kubeapilinter"} }
+func LinterNames() []string { return []string{ownName, peerName} }
+
+const ownName, peerName = "crdwright", "kubeapilinter"
 
 // dig follows keys, in any case, and returns the zero Node where they end.
 func dig(n config.Node, keys ...string) config.Node {
@@ -45,29 +47,21 @@ func ourEntry(doc config.Node) (config.Entry, bool) {
 	return config.Entry{}, false
 }
 
-// FromPlugin returns the settings that golangci-lint hands to a plugin.
-func FromPlugin(n config.Node, file *config.File, diags *diag.List) *Settings {
+// FromPlugin returns the settings that golangci-lint hands to a plugin that it knows by a name.
+func FromPlugin(name string, n config.Node, file *config.File, diags *diag.List) *Settings {
 	var plugin struct {
 		Linters struct {
 			Enable  []config.Text `json:"enable"`
 			Disable []config.Text `json:"disable"`
 		} `json:"linters"`
 		LintersConfig config.Node `json:"lintersConfig"`
-		Generator     string      `json:"generator" enum:"crdwright,controller-gen"`
-		CRD           config.Text `json:"crd"`
 		Preset        string      `json:"preset" enum:"bugs,crd,default"`
 		UnsafeFixes   bool        `json:"unsafeFixes"`
 	}
-	withGenerator := *file
-	s := &Settings{File: &withGenerator, foreign: true}
-	var problems diag.List
-	n.Decode(&plugin, &problems)
-	for _, d := range problems.Sorted() {
-		s.report(d, diags)
-	}
-	s.Enable, s.Disable, s.Options, s.CRD = plugin.Linters.Enable, plugin.Linters.Disable, plugin.LintersConfig, plugin.CRD
+	s := &Settings{File: file, foreign: true, inherited: !strings.EqualFold(name, ownName)}
+	n.Lenient().Decode(&plugin, diags)
+	s.Enable, s.Disable, s.Options = plugin.Linters.Enable, plugin.Linters.Disable, plugin.LintersConfig
 	s.Preset, s.UnsafeFixes = plugin.Preset, plugin.UnsafeFixes
-	s.File.Generator = cmp.Or(plugin.Generator, file.Generator)
 	return s
 }
 
@@ -78,10 +72,13 @@ func fromGolangci(doc config.Node, dir string, file *config.File, diags *diag.Li
 		diags.Add(diag.Errorf(doc.At(), nameConfig, "this golangci file has no custom linter named kubeapilinter or crdwright").
 			WithHint("add one under linters.settings.custom, or use %s", config.Name))
 	}
-	s := FromPlugin(dig(entry.Value, "settings"), file, diags)
+	s := FromPlugin(entry.Key.Text(), dig(entry.Value, "settings"), file, diags)
 	exclusions, issues := dig(doc, "linters", "exclusions"), dig(doc, "issues")
 	for _, list := range []config.Node{dig(exclusions, "paths"), dig(issues, "exclude-files"), dig(issues, "exclude-dirs")} {
 		s.skip = append(s.skip, texts(list, diags)...)
+	}
+	for _, path := range s.skip {
+		s.shared = append(s.shared, path.At)
 	}
 	s.keep = texts(dig(exclusions, "paths-except"), diags)
 	s.path, s.BuildTags = doc.At().Path(), buildTags(doc, diags)
@@ -90,6 +87,9 @@ func fromGolangci(doc config.Node, dir string, file *config.File, diags *diag.Li
 		linters := texts(dig(n, "linters"), diags)
 		if len(linters) > 0 && !slices.ContainsFunc(linters, func(t config.Text) bool { return strings.EqualFold(t.Value, entry.Key.Text()) }) {
 			continue
+		}
+		if len(linters) == 0 {
+			s.shared = append(s.shared, n.At())
 		}
 		e := config.LintExclude{Position: config.Position{At: n.At()}}
 		for key, to := range map[string]*config.Text{"path": &e.Path, "path-except": &e.PathExcept, "text": &e.Text, "source": &e.Source} {

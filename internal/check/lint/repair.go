@@ -99,19 +99,16 @@ func (r Result) Fixable() []diag.Diagnostic {
 
 // safeFixes returns the safe fixes of one round. While the generator refuses a marker there is no API to compare, so those come first.
 func safeFixes(r Result) []diag.Diagnostic {
-	if refused := r.refusals(); len(refused) > 0 {
-		return refused
+	if corrections := fix.Corrections(r.Project, r.Input, r.Fixable()); len(corrections) > 0 {
+		return corrections
 	}
 	return fix.Safe(r.Project, r.Input, r.Fixable())
 }
 
-func (r Result) refusals() []diag.Diagnostic {
-	return slices.DeleteFunc(r.Fixable(), func(d diag.Diagnostic) bool { return !fix.CorrectsRefusal(d) })
-}
-
 // Safe returns the findings whose fixes are safe, for a driver that makes only one round.
 func (r Result) Safe() []diag.Diagnostic {
-	return append(r.refusals(), fix.Safe(r.Project, r.Input, slices.DeleteFunc(r.Fixable(), fix.CorrectsRefusal))...)
+	others := slices.DeleteFunc(r.Fixable(), fix.CorrectsRefusal)
+	return append(fix.Corrections(r.Project, r.Input, r.Fixable()), fix.Safe(r.Project, r.Input, others)...)
 }
 
 // canEdit reports whether a finding has edits, and none is in a copy of a dependency.

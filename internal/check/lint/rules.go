@@ -5,6 +5,7 @@ package lint
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/crdwright/crdwright/internal/check/lint/conventions"
 	"github.com/crdwright/crdwright/internal/check/lint/generatorrules"
@@ -69,3 +70,8 @@ func GeneratorNames() (names []string) {
 	}
 	return names
 }
+
+var bugNames = sync.OnceValue(func() []string { return Names(slices.DeleteFunc(Rules(), func(r *rule.Rule) bool { return !r.Bug })) })
+
+// isBug reports whether a name is that of a rule for bugs. kube-api-linter has none of those.
+func isBug(name string) bool { return slices.Contains(bugNames(), name) }

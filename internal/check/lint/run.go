@@ -40,7 +40,7 @@ func (l *Linter) Run(p *project.Project) Result {
 	guarantees := GeneratorNames()
 	result := Result{Project: p, Input: in}
 	findings := all.Sorted()
-	excluder, accepted := l.excluder(in, findings), accept.New(p.Config)
+	excluder, accepted := l.excluder(in, findings), accept.New(p.Config, p.Dir)
 	var file fileFacts
 	for _, d := range findings {
 		if d.Range.Source != file.source {
@@ -50,7 +50,7 @@ func (l *Linter) Run(p *project.Project) Result {
 			d.Edits = nil
 		}
 		excluded := excluder.excludes(d) || file.generated && !slices.Contains(guarantees, d.Name)
-		switch silenced := accepted.Accepts(d) || slices.ContainsFunc(in.Nolints(d.Range), silencesAll); {
+		switch silenced := accepted.Accepts(d) || !isBug(d.Name) && slices.ContainsFunc(in.Nolints(d.Range), silencesConventions); {
 		case excluded:
 			result.dropped = append(result.dropped, d)
 		case silenced:
@@ -75,9 +75,10 @@ func (l *Linter) factsOf(source *diag.Source) fileFacts {
 	return fileFacts{source: source, generated: isGenerated(header, l.settings.Generated)}
 }
 
-// silencesAll reports whether a comment is for every rule of the linter.
-func silencesAll(n outline.Nolint) bool {
-	return n.Names == nil || slices.ContainsFunc(n.Names, func(name string) bool { return name == "all" || slices.Contains(LinterNames(), name) })
+// silencesConventions reports whether a comment is for all linters or for kube-api-linter.
+// It was then not written with a bug in mind, and the generators do not heed it either.
+func silencesConventions(n outline.Nolint) bool {
+	return n.Names == nil || slices.Contains(n.Names, "all") || slices.Contains(n.Names, peerName)
 }
 
 func unresolved(in *rule.Input) []diag.Diagnostic {

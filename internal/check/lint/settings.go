@@ -33,7 +33,10 @@ type Settings struct {
 	// Files are dropped if they match one of skip, or none of keep.
 	skip, keep []config.Text
 	// foreign is set for a golangci file, where a key that nothing reads is no error.
-	foreign bool
+	// inherited is set if that was written for kube-api-linter, and so governs only the rules of that linter and those that it names.
+	foreign, inherited bool
+	// shared holds the positions of the exclusions that do not name this linter, and may serve others.
+	shared []diag.Range
 }
 
 // ReadSettings reads the named file, of either format. If path is "", it takes the lint section of
@@ -69,7 +72,6 @@ type Linter struct {
 	settings *Settings
 	// bugRuns are those of all rules for bugs, enabled or not.
 	runs, bugRuns []run
-	crd           config.CRD
 	exclusions
 }
 
@@ -84,7 +86,9 @@ type Selection struct {
 // New checks the settings, and returns the linter that they and a selection describe.
 func New(s *Settings, selection Selection, diags *diag.List) *Linter {
 	all, preset := Rules(), presetNamed(cmp.Or(selection.Preset, s.Preset))
-	l := &Linter{settings: s, Rules: s.choose(all, preset, selection, diags), crd: s.crdOptions(diags), exclusions: s.compile(Names(all), diags)}
+	l := &Linter{settings: s, Rules: s.choose(all, preset, selection, diags), exclusions: s.compile(Names(all), diags)}
+	// The section on markers is checked whichever rules run.
+	fromgo.CheckOverrides(s.File.Markers, diags)
 	options := s.optionsByRule(Names(all), diags)
 	for _, r := range all {
 		node, given := options[r.Name]
@@ -103,8 +107,9 @@ func New(s *Settings, selection Selection, diags *diag.List) *Linter {
 			l.bugRuns = append(l.bugRuns, run)
 		}
 		for _, d := range problems.Sorted() {
-			if d.Range = cmp.Or(d.Range, node.At()); checked {
-				s.report(d, diags)
+			d.Range = cmp.Or(d.Range, node.At())
+			if checked {
+				diags.Add(d)
 			}
 		}
 	}
@@ -114,14 +119,6 @@ func New(s *Settings, selection Selection, diags *diag.List) *Linter {
 // ConfigPath returns the file that chooses the rules, or "", and whether that is a golangci file.
 func (l *Linter) ConfigPath() (path string, golangci bool) {
 	return l.settings.path, l.settings.foreign
-}
-
-// report reports a problem with the settings.
-func (s *Settings) report(d diag.Diagnostic, diags *diag.List) {
-	if s.foreign && strings.HasSuffix(d.Message, "is not a key here") {
-		d.Severity, d.Message = diag.Warning, d.Message+", and has no effect"
-	}
-	diags.Add(d)
 }
 
 func (s *Settings) choose(all []*rule.Rule, preset preset, selection Selection, diags *diag.List) []*rule.Rule {
@@ -153,6 +150,8 @@ func (s *Settings) choose(all []*rule.Rule, preset preset, selection Selection, 
 		switch {
 		case slices.Contains(enable, r.Name), slices.Contains(disable, r.Name):
 			return !slices.Contains(enable, r.Name)
+		case s.inherited && len(selection.Only) == 0 && r.Bug:
+			return false
 		case slices.Contains(enable, allRules), slices.Contains(disable, allRules):
 			return !slices.Contains(enable, allRules)
 		}
@@ -162,11 +161,7 @@ func (s *Settings) choose(all []*rule.Rule, preset preset, selection Selection, 
 
 // UnknownRule returns the error for a name that is not among the known ones.
 func UnknownRule(name config.Text, known []string) diag.Diagnostic {
-	d := diag.Errorf(name.At, nameConfig, "no rule is named %q", name.Value)
-	if near, _ := diag.Nearest(name.Value, known, min(len(name.Value)/2, 3)); near != "" {
-		return d.WithHint("did you mean %s?", near)
-	}
-	return d.WithHint(`"crdwright explain" lists the rules`)
+	return diag.Errorf(name.At, nameConfig, "no rule is named %q", name.Value).WithHint(`"crdwright explain" lists the rules`).OrNearest(name.Value, known)
 }
 
 func (s *Settings) optionsByRule(known []string, diags *diag.List) map[string]config.Node {
@@ -186,18 +181,8 @@ func (s *Settings) optionsByRule(known []string, diags *diag.List) map[string]co
 	return options
 }
 
-func (s *Settings) crdOptions(diags *diag.List) config.CRD {
-	// The section on markers is checked whichever rules run.
-	fromgo.CheckOverrides(s.File.Markers, diags)
-	args, err := config.ParseCRD(cmp.Or(s.CRD.Value, config.CRDOption.Name))
-	if err != nil {
-		diags.Add(diag.Errorf(s.CRD.At, nameConfig, "%v", err).WithHint(`write it as on the command line, as in crd:maxDescLen=0; "crdwright -hh" lists the arguments`))
-	}
-	return args
-}
-
 // Options returns those of a project with what the linter's settings add. The given ones win.
 func (l *Linter) Options(o project.Options) project.Options {
-	o.Config, o.MoreTags, o.CRD = l.settings.File, l.settings.BuildTags, l.crd.With(o.CRD)
+	o.Config, o.MoreTags, o.CRD = l.settings.File, l.settings.BuildTags, l.settings.File.LintCRD.With(o.CRD)
 	return o
 }

@@ -50,7 +50,8 @@ func (f fixer) unsafely(r Repair) (Repair, error) {
 	for _, d := range r.Fixable() {
 		subject := fix.SubjectAt(r.Input, d.Range)
 		if bug, ok := withheld[subject]; ok {
-			r.Withheld = append(r.Withheld, diag.Warnf(d.Range, "unsafefix", "the fixes of %s are left out, because they would make a bug: %s", r.Input.Subject(d.Range), bug.Message))
+			r.Withheld = append(r.Withheld, diag.Warnf(d.Range, "unsafefix", "the fixes of %s are left out, because they would make a bug: %s: %s",
+				r.Input.Subject(d.Range), bug.Name, bug.Message))
 			delete(withheld, subject)
 		}
 	}

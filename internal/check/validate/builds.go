@@ -28,14 +28,13 @@ func (t *Tree) buildKustomizations() {
 		case k != nil && used.bases[k]:
 			return nil
 		case k != nil && k.IsComponent:
-			return []part{omitted(p.source, omission{reasonUnused, "components that no kustomization uses", "", k.At}, false)}
+			return []part{omitted(p.source, omission{reasonUnused, "components that no kustomization uses", "use each in one, or leave it out with --exclude", k.At})}
 		case k != nil:
 			return t.build(p.source, k)
 		case used.files[t.loader.Abs(p.source)]:
 			return nil
-		case t.Builtin && used.folders[filepath.Dir(t.loader.Abs(p.source))]:
-			const hint = "add each to resources, or name it on the command line"
-			return []part{omitted(p.source, omission{reasonUnused, "files that their kustomization does not use", hint, startOf(p.source)}, false)}
+		default:
+			p.isUnused = used.folders[filepath.Dir(t.loader.Abs(p.source))]
 		}
 		return []part{p}
 	})
@@ -60,20 +59,21 @@ func (u usage) add(root *kustomize.Kustomization) {
 	}
 }
 
-func omitted(source string, o omission, incomplete bool) part {
-	return part{item: &item{source: source, omission: &o, incomplete: incomplete}}
+func omitted(source string, o omission) part {
+	return part{item: &item{source: source, omission: &o}}
 }
 
 // build returns the parts for one kustomization. If it cannot be built, its resources are judged as they are.
 func (t *Tree) build(folder string, root *kustomize.Kustomization) (parts []part) {
 	var problems []diag.Diagnostic
 	var resources []part
-	isWhole := true
+	isWhole, needsBuild := true, false
 	for k := range root.All() {
 		problems, isWhole = append(problems, k.Problems...), isWhole && len(k.Omissions) == 0
+		needsBuild = needsBuild || !k.OnlyLists()
 		for _, o := range k.Omissions {
 			if !t.Exclude.matchAddress(o.Entry) {
-				parts = append(parts, omitted(folder, omissionOf(o), o.Reason == kustomize.Remote))
+				parts = append(parts, omitted(folder, omissionOf(o)))
 			}
 		}
 		for _, file := range k.Resources {
@@ -82,41 +82,35 @@ func (t *Tree) build(folder string, root *kustomize.Kustomization) (parts []part
 			}
 		}
 	}
-	if len(problems) == 0 && t.Program != nil {
-		built, err := t.loader.Build(root, t.Program)
+	if program := kustomize.FindProgram(t.SearchPath); len(problems) == 0 && program != nil {
+		built, err := t.loader.Build(root, program)
 		if err == nil {
 			return append(parts, part{source: folder, build: built})
 		}
 		problems = append(problems, diag.Errorf(root.At(), kustomize.Name, "the kustomization does not build: %v", err))
 		if !isWhole {
 			// A patch may be for an object that was left out.
-			return slices.Concat(parts, unbuilt(folder, root, "it does not build without the parts that are left out: "+err.Error()), resources)
+			why := "it does not build without the parts that are left out: " + err.Error() + "\nleave it out with --exclude " + t.loader.Rel(root.File)
+			return slices.Concat(parts, []part{omitted(folder, omission{reasonBuild, "what " + folder + " patches and generates", why, root.At})}, resources)
 		}
 	}
-	switch {
-	case len(problems) == 0:
-		parts = append(parts, omitted(folder, omission{reasonBuild, "what kustomizations patch and generate", "put kustomize or kubectl on PATH", root.At}, true))
-	case !t.Builtin:
-		parts = append(parts, unbuilt(folder, root, problems[0].Message)...)
-	default:
-		for _, d := range problems {
-			parts = append(parts, part{item: &item{source: folder, problem: &d}})
-		}
+	if len(problems) == 0 && needsBuild {
+		parts = append(parts, omitted(folder, omission{reasonBuild, "what kustomizations patch and generate", "put kustomize or kubectl on PATH", root.At}))
+	}
+	for _, d := range problems {
+		parts = append(parts, part{item: &item{source: folder, problem: &d}})
 	}
 	return append(parts, resources...)
-}
-
-func unbuilt(folder string, k *kustomize.Kustomization, why string) []part {
-	return []part{omitted(folder, omission{reasonBuild, "what " + folder + " patches and generates", why, k.At}, true)}
 }
 
 func omissionOf(o kustomize.Omission) omission {
 	at := func() diag.Range { return o.At }
 	switch o.Reason {
 	case kustomize.Chart:
-		return omission{reasonChart, "Helm charts in kustomizations", "render each: kustomize build --enable-helm FOLDER | crdwright validate --strict -", at}
+		return omission{reasonChart, "the Helm chart " + o.Entry + " of a kustomization",
+			"leave it out with --exclude " + o.Entry + ", and check it with: kustomize build --enable-helm FOLDER | crdwright validate -", at}
 	case kustomize.Plugin:
-		return omission{reasonPlugin, "what the plugin " + o.Entry + " makes, which is never run", "", at}
+		return omission{reasonPlugin, "what the plugin " + o.Entry + " makes, which is never run", "leave it out with --exclude " + o.Entry, at}
 	}
-	return omission{reasonRemote, o.Entry + ", which is remote and is never fetched", "keep a copy in the repository, or accept this with --exclude", at}
+	return omission{reasonRemote, o.Entry + ", which is remote and is never fetched", "keep a copy in the repository, or leave it out with --exclude", at}
 }

@@ -17,8 +17,6 @@ import (
 type Catalog struct {
 	server kube.Version
 	kinds  map[groupKind][]*customKind
-	// builtin is set if built-in kinds are checked.
-	builtin bool
 	// cluster holds the kinds of the user's OpenAPI documents. If they are a server's whole API, nothing else is built in.
 	cluster      *builtin.Schemas
 	clusterIsAll bool
@@ -30,8 +28,9 @@ type groupKind struct{ group, kind string }
 // A customKind is a CRD, or the Go types of one.
 type customKind struct {
 	*api.Kind
-	// source is the file or the kustomization that holds a CRD among the manifests, and "" for any other.
+	// source is the file or the kustomization that holds a CRD among the manifests, or else what the user has named.
 	source   string
+	isNamed  bool
 	versions map[string]*customVersion
 }
 
@@ -44,16 +43,24 @@ type customVersion struct {
 	goType *goType
 }
 
-// NewCatalog returns an empty catalog that gives the verdicts of one version of Kubernetes.
-func NewCatalog(server kube.Version) *Catalog {
-	return &Catalog{server: cmp.Or(server, kube.Newest), kinds: map[groupKind][]*customKind{}}
+// NewCatalog returns the catalog of the built-in kinds in one version of Kubernetes. cluster holds a server's own OpenAPI documents, or is nil.
+func NewCatalog(server kube.Version, cluster *api.API) *Catalog {
+	c := &Catalog{server: cmp.Or(server, kube.Newest), kinds: map[groupKind][]*customKind{}}
+	if cluster != nil {
+		c.cluster = builtin.From(cluster)
+		// A server publishes version 3 in one document for each group.
+		c.clusterIsAll = slices.ContainsFunc(cluster.Documents, func(d *api.Document) bool { return d.SchemasPath[0] == "definitions" })
+	}
+	return c
 }
 
-// Add adds the custom resources of an API.
-func (c *Catalog) Add(a *api.API) {
+// Add adds the custom resources of an API that the user has named.
+func (c *Catalog) Add(a *api.API, name string) {
 	types := &goTypes{GoTypes: a.Go}
 	for _, k := range a.Kinds {
-		for _, v := range c.add(k, "").versions {
+		added := c.add(k, name)
+		added.isNamed = true
+		for _, v := range added.versions {
 			if v.Decl != nil {
 				v.goType = types.of(v.Decl.Named())
 			}
@@ -62,7 +69,7 @@ func (c *Catalog) Add(a *api.API) {
 }
 
 func (c *Catalog) add(k *api.Kind, source string) *customKind {
-	added := &customKind{k, source, map[string]*customVersion{}}
+	added := &customKind{k, source, false, map[string]*customVersion{}}
 	for _, v := range slices.Backward(k.Versions) {
 		version := &customVersion{Version: v, validators: map[kube.Version]func() (*kube.Validator, *diag.Diagnostic){}}
 		for server := c.server; server <= kube.Newest; server++ {
@@ -93,15 +100,9 @@ func compile(server kube.Version, k *api.Kind, v *api.Version) (*kube.Validator,
 	return validator, nil
 }
 
-// AddBuiltin adds the built-in kinds, and the CRDs among the manifests. cluster holds a server's own OpenAPI documents, or is nil.
-func (c *Catalog) AddBuiltin(cluster *api.API, manifests *Tree) {
-	c.builtin = true
-	if cluster != nil {
-		c.cluster = builtin.From(cluster)
-		// A server publishes version 3 in one document for each group.
-		c.clusterIsAll = slices.ContainsFunc(cluster.Documents, func(d *api.Document) bool { return d.SchemasPath[0] == "definitions" })
-	}
-	for _, it := range manifests.crds() {
+// AddManifests adds the CRDs among the manifests. It must come after Add.
+func (c *Catalog) AddManifests(t *Tree) {
+	for _, it := range t.crds() {
 		c.addManifest(it.document, it.source)
 	}
 }
@@ -117,22 +118,22 @@ func (c *Catalog) addManifest(d *manifest.Document, source string) {
 	key := groupKind{id.Group, id.Kind}
 	same := func(k *customKind) bool { return k.Manifest.Lookup("spec").Equal(d.Value.Lookup("spec")) }
 	if i := slices.IndexFunc(c.kinds[key], same); i >= 0 {
-		c.kinds[key] = append(c.kinds[key], &customKind{c.kinds[key][i].Kind, source, c.kinds[key][i].versions})
+		c.kinds[key] = append(c.kinds[key], &customKind{c.kinds[key][i].Kind, source, false, c.kinds[key][i].versions})
 	} else {
 		c.add(fromfile.Kind(d), source)
 	}
 }
 
-// custom returns the kind for the objects of a source, or nil. Go types come first, then the
-// CRD among the manifests whose path shares most with the source's, then the CRD that the user named.
+// custom returns the kind for the objects of a source, or nil. The first that the user has named wins,
+// and else the CRD among the manifests whose path shares most with the source's.
 func (c *Catalog) custom(key groupKind, source string) *customKind {
 	var best *customKind
 	closest := -1
 	for _, k := range c.kinds[key] {
-		if k.Versions != nil && k.Versions[0].Decl != nil {
+		if k.isNamed {
 			return k
 		}
-		if closeness := sharedPrefix(k.source, source) + min(len(k.source), 1); closeness > closest {
+		if closeness := sharedPrefix(k.source, source); closeness > closest {
 			best, closest = k, closeness
 		}
 	}
@@ -146,11 +147,9 @@ func sharedPrefix(a, b string) (n int) {
 	return n
 }
 
-// builtinSchemas returns the schemas in which to look for a kind, in order. There are none unless built-in kinds are checked.
+// builtinSchemas returns the schemas in which to look for a kind, in order.
 func (c *Catalog) builtinSchemas() []*builtin.Schemas {
 	switch {
-	case !c.builtin:
-		return nil
 	case c.clusterIsAll:
 		return []*builtin.Schemas{c.cluster}
 	case c.cluster != nil:

@@ -21,13 +21,10 @@ func (r *objectCheck) checkCustom(k *customKind) {
 	}
 	validator, problem := v.validators[r.Catalog.server]()
 	switch {
-	case problem != nil && k.source != "":
+	case problem != nil && !k.isNamed:
 		// The CRD has findings of its own.
 		r.outcome = noSchema
-		r.omit(reasonNoSchema, r.object.APIVersion+" "+r.object.Kind+", whose CRD the server refuses", "")
-		if r.Strict {
-			r.refuse(nameKind, problem.Message, "", "kind")
-		}
+		r.omit(reasonCRD, r.object.APIVersion+" "+r.object.Kind+", whose CRD the server refuses", problem.Message)
 		return
 	case problem != nil:
 		r.outcome, r.findings = failed, append(r.findings, report.Finding{Diagnostic: *problem})
@@ -37,7 +34,7 @@ func (r *objectCheck) checkCustom(k *customKind) {
 	}
 	if v.Deprecated {
 		warning := cmp.Or(*cmp.Or(v.DeprecationWarning, new("")), r.object.APIVersion+" "+r.object.Kind+" is deprecated")
-		r.remarks = append(r.remarks, remark{path: []string{"apiVersion"}, name: nameDeprecated, message: warning})
+		r.notes = append(r.notes, note{path: []string{"apiVersion"}, name: nameDeprecated, message: warning})
 	}
 	r.schema = v.Schema
 	old := r.Old.find(r.object, k.Scope)
@@ -63,7 +60,7 @@ func (r *objectCheck) checkCustom(k *customKind) {
 	}
 	r.checkDecoding(v, stored)
 	if r.gvk.Group == "kustomize.toolkit.fluxcd.io" && len(r.value.Lookup("spec", "patches").Items) > 0 {
-		r.omit(reasonBuild, "what the patches of a Flux Kustomization make", "pipe in the output of flux build kustomization", "spec", "patches")
+		r.omit(reasonFlux, "what the patches of a Flux Kustomization make", "pipe in the output of flux build kustomization", "spec", "patches")
 	}
 }
 
@@ -116,10 +113,10 @@ func (r *objectCheck) warnOfLaterServers(v *customVersion, admit func(*kube.Vali
 	for problemsOn(first) == nil {
 		first++
 	}
-	before := len(r.remarks)
+	before := len(r.notes)
 	r.explain(kube.Verdict{Problems: problemsOn(first)})
-	for i := range r.remarks[before:] {
-		m := &r.remarks[before+i]
+	for i := range r.notes[before:] {
+		m := &r.notes[before+i]
 		m.severity, m.hint = diag.Warning, addLine(m.hint, fmt.Sprintf("Kubernetes %s admits it, but %s refuses it", r.Catalog.server, first))
 	}
 }

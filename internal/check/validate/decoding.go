@@ -59,7 +59,7 @@ type decodingWalk struct {
 	*objectCheck
 	stored, fromSource bool
 	path               []string
-	found              []remark
+	found              []note
 }
 
 // step checks a member or an item of a value whose typing is parent. field is the nearest Go field of the user's own.
@@ -113,7 +113,7 @@ func (w *decodingWalk) visit(v jsonval.Value, t typing, field string) {
 }
 
 func (w *decodingWalk) report(message, field, doubt string) {
-	m := remark{path: slices.Clone(w.path), severity: diag.Error, name: nameUndecodable, message: message, hint: "Go cannot decode it"}
+	m := note{path: slices.Clone(w.path), severity: diag.Error, name: nameUndecodable, message: message, hint: "Go cannot decode it"}
 	if field != "" {
 		m.hint += " into " + field
 	}
@@ -128,14 +128,14 @@ func (w *decodingWalk) report(message, field, doubt string) {
 	w.found = append(w.found, m)
 }
 
-// merge adds what was found to the server's remarks, so that each value has one.
+// merge adds what was found to the server's notes, so that each value has one.
 func (w *decodingWalk) merge() {
-	byServer := map[string]remark{}
-	for _, m := range w.remarks {
+	byServer := map[string]note{}
+	for _, m := range w.notes {
 		byServer[pathKey(m.path)] = m
 	}
 	replaced := map[string]bool{}
-	var merged []remark
+	var merged []note
 	for _, m := range w.found {
 		server, isSaid := byServer[pathKey(m.path)]
 		refused := isSaid && server.severity == diag.Error
@@ -153,7 +153,7 @@ func (w *decodingWalk) merge() {
 		}
 		merged, replaced[pathKey(m.path)] = append(merged, m), true
 	}
-	w.remarks = append(slices.DeleteFunc(w.remarks, func(m remark) bool { return replaced[pathKey(m.path)] }), merged...)
+	w.notes = append(slices.DeleteFunc(w.notes, func(m note) bool { return replaced[pathKey(m.path)] }), merged...)
 }
 
 func pathKey(path []string) string { return strings.Join(path, "\x00") }

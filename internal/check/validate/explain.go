@@ -13,7 +13,7 @@ import (
 	"github.com/crdwright/crdwright/internal/kube"
 )
 
-// explain puts a verdict into words. The server often refuses one value several times over; that makes one remark.
+// explain puts a verdict into words. The server often refuses one value several times over; that makes one note.
 func (r *objectCheck) explain(verdict kube.Verdict) {
 	causes, mistyped, said := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, p := range verdict.Problems {
@@ -31,12 +31,12 @@ func (r *objectCheck) explain(verdict kube.Verdict) {
 			continue
 		}
 		mistyped[key] = p.Reason == kube.WrongType
-		m := r.remarkOn(p)
+		m := r.noteOn(p)
 		if p.Reason.IsJunctor() && causes[key] {
 			m.hint = "other errors in this value may be those of just one alternative"
 		}
 		if whole := pathKey(m.path) + "\x00" + m.message; !said[whole] {
-			said[whole], r.remarks = true, append(r.remarks, m)
+			said[whole], r.notes = true, append(r.notes, m)
 		}
 	}
 	r.rulesSkipped = verdict.RulesSkipped
@@ -56,8 +56,8 @@ func (r *objectCheck) isChoice(p kube.Problem) bool {
 	return p.Reason == kube.FailsOneOf || p.Reason == kube.Ambiguous || p.Reason == kube.FailsAnyOf && !r.schemaAt(p.Path).IntOrString
 }
 
-func (r *objectCheck) remarkOn(p kube.Problem) remark {
-	m := remark{path: p.Path, severity: diag.Error, name: nameInvalid}
+func (r *objectCheck) noteOn(p kube.Problem) note {
+	m := note{path: p.Path, severity: diag.Error, name: nameInvalid}
 	v, found := r.index.Find(r.value, p.Path...)
 	s := r.schemaAt(p.Path)
 	if !found {
@@ -96,8 +96,8 @@ func (r *objectCheck) fieldsAt(path []string) []string {
 	return r.schemaAt(path).PropertyNames()
 }
 
-func unknownField(path, known []string) remark {
-	m := remark{path: path, atKey: true, severity: diag.Error, name: nameUnknown, message: "there is no such field"}
+func unknownField(path, known []string) note {
+	m := note{path: path, atKey: true, severity: diag.Error, name: nameUnknown, message: "there is no such field"}
 	m.hint = "kubectl refuses it, and for other clients the API server drops it"
 	for _, key := range path[max(len(path)-1, 0):] {
 		if name, _ := diag.Nearest(key, known, min(2, len(key)/3)); name != "" {

@@ -38,21 +38,14 @@ func (r *objectCheck) checkTypeKeys() {
 		r.refuse(nameKind, "this field is required", hint, missing)
 		return
 	case near != "":
-		r.remarks = append(r.remarks, remark{path: []string{near}, atKey: true, severity: r.strictly(), name: nameKind,
+		r.notes = append(r.notes, note{path: []string{near}, atKey: true, severity: diag.Error, name: nameKind,
 			message: "the document has no apiVersion and no kind, so it is not checked", hint: "did you mean apiVersion? Keys are case-sensitive"})
-	case r.Strict && r.value.Lookup("metadata").Kind == jsonval.Object:
-		r.refuse(nameKind, "the document has no apiVersion and no kind", "add them, or leave the file out with --exclude")
+	case r.value.Lookup("metadata", "name").Kind == jsonval.String:
+		r.notes = append(r.notes, note{name: nameKind, message: "the document has a metadata.name, but no apiVersion and no kind",
+			hint: "add them, or leave the file out with --exclude"})
 	}
 	r.outcome = notObject
 	r.omit(reasonNotObject, "documents without apiVersion and kind", "")
-}
-
-// strictly returns the severity of a finding about something that could not be checked.
-func (r *objectCheck) strictly() diag.Severity {
-	if r.Strict {
-		return diag.Error
-	}
-	return diag.Warning
 }
 
 func (r *objectCheck) refuseVersion(k *customKind) {
@@ -67,19 +60,16 @@ func (r *objectCheck) refuseVersion(k *customKind) {
 
 // checkUnknownKind refuses an object that no CRD could make valid, and leaves any other unchecked.
 func (r *objectCheck) checkUnknownKind() {
-	c, near := r.Catalog, r.Catalog.nearMiss(r.gvk)
-	hint := "name its CRD with --crds, or leave it out with --skip " + r.gvk.Kind
-	if builtin.HasGroup(r.gvk.Group) && c.builtin && r.refuseUnserved(near) {
+	near := r.Catalog.nearMiss(r.gvk)
+	if builtin.HasGroup(r.gvk.Group) && r.refuseUnserved(near) {
 		return
-	} else if builtin.HasGroup(r.gvk.Group) && !c.builtin {
-		hint = "--builtin checks the built-in kinds"
 	}
-	if near.field != "" || r.Strict {
-		r.remarks = append(r.remarks, remark{path: []string{cmp.Or(near.field, "kind")}, severity: r.strictly(), name: nameKind,
-			message: "there is no schema for this kind", hint: cmp.Or(near.hint, hint)})
+	if near.field != "" {
+		r.notes = append(r.notes, note{path: []string{near.field}, name: nameKind, message: "there is no schema for this kind", hint: near.hint})
 	}
 	r.outcome = noSchema
-	r.omit(reasonNoSchema, r.object.APIVersion+" "+r.object.Kind+", which has no schema", cmp.Or(near.hint, hint))
+	r.omit(reasonNoSchema, r.object.APIVersion+" "+r.object.Kind+", which has no schema",
+		"name its CRD with --crds, or leave it out with --skip "+r.gvk.Kind+"."+r.gvk.Group, "kind")
 }
 
 // refuseUnserved refuses a kind in a built-in group, unless a CRD could add it there.
@@ -120,7 +110,7 @@ func isStable(version string) bool {
 
 // warnOfLifecycle warns of a built-in kind's version that will be removed, or that a server may have turned off.
 func (r *objectCheck) warnOfLifecycle(embedded bool) {
-	m := remark{path: []string{"apiVersion"}, name: nameDeprecated, hint: r.Catalog.successor(r.gvk)}
+	m := note{path: []string{"apiVersion"}, name: nameDeprecated, hint: r.Catalog.successor(r.gvk)}
 	if l, ends := builtin.LifecycleOf(r.gvk); ends && l.Deprecated <= r.Catalog.server {
 		m.message = fmt.Sprintf("%s %s is deprecated, and is removed in Kubernetes %s", r.object.APIVersion, r.gvk.Kind, l.Removed)
 	} else if embedded {
@@ -128,7 +118,7 @@ func (r *objectCheck) warnOfLifecycle(embedded bool) {
 	} else {
 		return
 	}
-	r.remarks = append(r.remarks, m)
+	r.notes = append(r.notes, m)
 }
 
 // served returns all kinds that have a schema.
@@ -153,12 +143,7 @@ type suggestion struct{ field, hint string }
 func (c *Catalog) nearMiss(gvk api.GroupVersionKind) suggestion {
 	known, ok := c.nearMisses.Load(gvk)
 	if !ok {
-		near := suggest(gvk, c.served())
-		// A CRD may have the name of a built-in kind that is not being checked, as Knative's Service does.
-		if near.field != "" && !c.builtin && builtin.HasGroup(gvk.Group) && builtin.Of(c.server).Kind(gvk) != nil {
-			near = suggestion{}
-		}
-		known, _ = c.nearMisses.LoadOrStore(gvk, near)
+		known, _ = c.nearMisses.LoadOrStore(gvk, suggest(gvk, c.served()))
 	}
 	return known.(suggestion)
 }

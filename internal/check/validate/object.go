@@ -50,14 +50,12 @@ type objectCheck struct {
 	value jsonval.Value
 	index jsonval.Index
 	// schema is nil for a kind from OpenAPI.
-	schema  *schema.Node
-	remarks []remark
-	// rulesSkipped is set if the errors kept the CEL rules from running.
-	rulesSkipped bool
+	schema *schema.Node
+	notes  []note
 }
 
-// A remark is a finding that has no position yet.
-type remark struct {
+// A note is a finding that has no position yet.
+type note struct {
 	path []string
 	// atKey is set if the key is at fault, and not its value.
 	atKey         bool
@@ -71,11 +69,14 @@ func (v *Validator) check(it item) result {
 	r.source, r.object = it.source, identify(r.value)
 	r.gvk = gvkOf(r.object)
 	for _, w := range it.document.Warnings {
+		w.About = diag.About{Group: r.gvk.Group, Version: r.gvk.Version, Kind: r.gvk.Kind}
 		r.findings = append(r.findings, report.Finding{Diagnostic: w, Object: r.object})
 	}
+	r.at = func() diag.Range { return r.position(note{}) }
 	r.judge()
-	r.excuse()
+	r.dropUnjudged()
 	r.locate()
+	r.hideVariables()
 	return r.result
 }
 
@@ -88,8 +89,8 @@ func (r *objectCheck) judge() {
 	case r.Skip.match(r.gvk):
 		r.outcome = skipped
 		return
-	case c.builtin && r.gvk.Group == kustomize.Group:
-		r.outcome = skipped
+	case r.gvk.Group == kustomize.Group:
+		r.outcome = absent
 		r.omit(reasonBuild, "kustomizations that are not built", "name the folder of each")
 		return
 	}
@@ -103,12 +104,12 @@ func (r *objectCheck) judge() {
 }
 
 func (r *objectCheck) refuse(name, message, hint string, path ...string) {
-	r.remarks = append(r.remarks, remark{path: path, severity: diag.Error, name: name, message: message, hint: hint})
+	r.notes = append(r.notes, note{path: path, severity: diag.Error, name: name, message: message, hint: hint})
 }
 
 // omit notes that the object, or its part at a path, goes unchecked.
 func (r *objectCheck) omit(why reason, what, hint string, path ...string) {
-	r.omissions = append(r.omissions, omission{why, what, hint, func() diag.Range { return r.position(remark{path: path}) }})
+	r.omissions = append(r.omissions, omission{why, what, hint, func() diag.Range { return r.position(note{path: path}) }})
 }
 
 // fitsRequest refuses an object that is too large for the server to read.
@@ -123,18 +124,24 @@ func (r *objectCheck) fitsRequest() bool {
 // isStored reports whether the object was read from a server, which alone gives out uids.
 func (r *objectCheck) isStored() bool { return r.item.document.Text("metadata", "uid") != "" }
 
-// locate turns the remarks into findings, in the order of the text.
+// locate turns the notes into findings, in the order of the text.
 func (r *objectCheck) locate() {
-	if len(r.remarks) > maxFindings {
+	if len(r.notes) > maxFindings {
 		// What breaks clients must not be among the ones that are left out.
-		rank := func(m remark) int { return slices.Index([]string{nameUndecodable}, m.name) }
-		slices.SortStableFunc(r.remarks, func(a, b remark) int { return rank(b) - rank(a) })
-		rest := r.remarks[maxFindings:]
-		worst := slices.MaxFunc(rest, func(a, b remark) int { return cmp.Compare(a.severity, b.severity) })
-		r.remarks = append(r.remarks[:maxFindings], remark{severity: worst.severity, name: worst.name, message: fmt.Sprintf("%d more problems are not shown", len(rest))})
+		rank := func(m note) int { return slices.Index([]string{nameUndecodable}, m.name) }
+		slices.SortStableFunc(r.notes, func(a, b note) int { return rank(b) - rank(a) })
+		rest := r.notes[maxFindings:]
+		worst := slices.MaxFunc(rest, func(a, b note) int { return cmp.Compare(a.severity, b.severity) })
+		r.notes = append(r.notes[:maxFindings], note{severity: worst.severity, name: worst.name, message: fmt.Sprintf("%d more problems are not shown", len(rest))})
 	}
-	for _, m := range r.remarks {
-		d := diag.Diagnostic{Range: r.position(m), Severity: m.severity, Name: m.name, Message: m.message, Hint: m.hint}
+	for _, m := range r.notes {
+		at := r.position(m)
+		m = r.withoutSecrets(m, at)
+		d := diag.Diagnostic{Range: at, Severity: m.severity, Name: m.name, Message: m.message, Hint: m.hint}
+		d.About = diag.About{Group: r.gvk.Group, Version: r.gvk.Version, Kind: r.gvk.Kind, Path: r.pathOf(m.path).String()}
+		if r.item.isUnused {
+			d.Hint = addLine(d.Hint, "the kustomization beside this file does not use it; if it is a patch, leave it out with --exclude")
+		}
 		if r.item.origin != nil {
 			d.Hint = addLine(d.Hint, "as built from "+r.item.source)
 		}
@@ -145,15 +152,15 @@ func (r *objectCheck) locate() {
 		lineB, columnB := b.Range.Position()
 		return cmp.Or(strings.Compare(a.Range.Path(), b.Range.Path()), lineA-lineB, columnA-columnB)
 	})
-	if last := len(r.findings) - 1; r.rulesSkipped && last >= 0 {
+	if last := len(r.findings) - 1; r.rulesSkipped && last >= 0 && r.findings[last].Severity == diag.Error {
 		r.findings[last].Hint = addLine(r.findings[last].Hint, "the CEL rules run only once this object's other errors are corrected")
 	}
 }
 
 func addLine(text, line string) string { return strings.TrimSpace(text + "\n" + line) }
 
-// position returns where the user wrote what a remark is about.
-func (r *objectCheck) position(m remark) diag.Range {
+// position returns where the user wrote what a note is about.
+func (r *objectCheck) position(m note) diag.Range {
 	d, keys := r.item.document, m.path
 	if r.update && r.Apply != "" {
 		keys, _, _ = manifest.Follow(r.value, d.Value, keys)
@@ -163,10 +170,15 @@ func (r *objectCheck) position(m remark) diag.Range {
 			d, keys = source, path
 		}
 	}
+	at := d.At(keys...)
 	if m.atKey {
-		return d.KeyAt(keys...)
+		at = d.KeyAt(keys...)
 	}
-	return d.At(keys...)
+	if r.isSecret() {
+		// This may be a patch, which does not show what it is for.
+		at.Source.Hidden = len(at.Source.Text)
+	}
+	return at
 }
 
 func (r *objectCheck) pathOf(keys []string) schema.Path {

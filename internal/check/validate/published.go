@@ -59,13 +59,13 @@ type publishedWalk struct {
 	field builtin.Integer
 }
 
-func (w *publishedWalk) remark(severity diag.Severity, message, hint string, below ...string) {
-	w.remarks = append(w.remarks, remark{path: slices.Concat(w.path, below), severity: severity, name: nameInvalid, message: message, hint: hint})
+func (w *publishedWalk) note(severity diag.Severity, message, hint string, below ...string) {
+	w.notes = append(w.notes, note{path: slices.Concat(w.path, below), severity: severity, name: nameInvalid, message: message, hint: hint})
 }
 
 func (w *publishedWalk) refuseType(message, hint string) {
 	w.mistyped = append(w.mistyped, w.path[:min(len(w.path), 1)]...)
-	w.remark(diag.Error, message, hint)
+	w.note(diag.Error, message, hint)
 }
 
 // visit checks a value against a schema, which is part of the named type.
@@ -133,7 +133,7 @@ func (w *publishedWalk) members(v jsonval.Value, n *schema.Node, typeName string
 			w.field = builtin.Integer{Type: typeName, Field: m.Key, Parent: v}
 			w.step(m.Key, m.Value, child, typeName)
 		} else if !open {
-			w.remarks = append(w.remarks, unknownField(append(slices.Clone(w.path), m.Key), n.PropertyNames()))
+			w.notes = append(w.notes, unknownField(append(slices.Clone(w.path), m.Key), n.PropertyNames()))
 		}
 	}
 	if w.partial || n.AdditionalProperties != nil || slices.Contains(w.path, "status") {
@@ -150,7 +150,7 @@ func (w *publishedWalk) members(v jsonval.Value, n *schema.Node, typeName string
 	}
 	for _, name := range n.Required {
 		if _, given := v.Get(name); !given && !slices.Contains(proven, name) && !builtin.IsOptional(typeName, name) {
-			w.remark(diag.Warning, "OpenAPI marks this field as required", "the server may refuse the object, or fill it in", name)
+			w.note(diag.Warning, "OpenAPI marks this field as required", "the server may refuse the object, or fill it in", name)
 		}
 	}
 }
@@ -172,7 +172,7 @@ func (w *publishedWalk) checkRange(n int64) {
 		return
 	}
 	if field.IsGated() {
-		w.remark(diag.Warning, message, "the server refuses it if the field's feature gate is on, and else drops it")
+		w.note(diag.Warning, message, "the server refuses it if the field's feature gate is on, and else drops it")
 	} else {
 		w.refuseValue(message)
 	}
@@ -181,8 +181,8 @@ func (w *publishedWalk) checkRange(n int64) {
 // refuseValue reports what the server's validation refuses, after the object has been decoded.
 func (w *publishedWalk) refuseValue(message string, below ...string) {
 	if server := w.Catalog.server; builtin.IsValidatedLate(server, w.gvk.Kind, w.path) {
-		w.remark(diag.Warning, message, "Kubernetes "+server.String()+" stores it, and then fails to create the pods", below...)
+		w.note(diag.Warning, message, "Kubernetes "+server.String()+" stores it, and then fails to create the pods", below...)
 	} else {
-		w.remark(diag.Error, message, "", below...)
+		w.note(diag.Error, message, "", below...)
 	}
 }

@@ -35,9 +35,6 @@ func (s *Summary) count(r result) {
 	has := func(match func(report.Finding) bool) bool { return slices.ContainsFunc(r.findings, match) }
 	invalid := has(func(f report.Finding) bool { return f.Severity == diag.Error })
 	s.HasErrors = s.HasErrors || invalid
-	for _, o := range r.omissions {
-		s.omit(o)
-	}
 	switch r.outcome {
 	case skipped:
 		s.Skipped++
@@ -98,8 +95,9 @@ func (s Summary) String() string {
 func (s Summary) Report() report.Summary {
 	r := report.Summary{JSON: s, Incomplete: s.Incomplete}
 	for _, u := range s.Unchecked {
-		remark := u.remark()
-		r.Remarks, r.Lines = append(r.Remarks, remark), append(r.Lines, report.OneLine(remark))
+		if !u.fails {
+			r.Notes, r.Lines = append(r.Notes, u.warning()), append(r.Lines, report.OneLine(u.warning()))
+		}
 	}
 	r.Lines = append(r.Lines, s.String())
 	return r

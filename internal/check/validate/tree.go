@@ -22,11 +22,8 @@ type Inputs struct {
 	Dir     string
 	Stdin   io.Reader
 	Exclude Globs
-	// Program builds kustomizations. It may be nil.
-	Program kustomize.Program
-	// Builtin is set if the tree is judged as a whole, with its built-in kinds. A kustomization that
-	// does not build is then an error, and a file that the kustomization beside it does not use is no input.
-	Builtin bool
+	// SearchPath lists the folders in which to look for kustomize.
+	SearchPath string
 }
 
 // A Tree is the inputs as a deployment would see them: with kustomizations built, and without Helm charts.
@@ -42,12 +39,12 @@ type Tree struct {
 type part struct {
 	// source is the path of the file, the pipe or the folder.
 	source string
-	// named is set for a file that the user named.
-	named         bool
-	pipe          *spool
-	kustomization *kustomize.Kustomization
-	build         *kustomize.Build
-	item          *item
+	// named is set for a file that the user named, and isUnused for one that the kustomization beside it does not use.
+	named, isUnused bool
+	pipe            *spool
+	kustomization   *kustomize.Kustomization
+	build           *kustomize.Build
+	item            *item
 }
 
 // An item is a document, or what stands in the way of one.
@@ -58,8 +55,7 @@ type item struct {
 	origin   *kustomize.Origin
 	problem  *diag.Diagnostic
 	omission *omission
-	// incomplete is set if the omission hides objects that the user will take for checked.
-	incomplete bool
+	isUnused bool
 }
 
 // Gather finds the inputs, and builds their kustomizations. The tree must be closed.
@@ -70,7 +66,9 @@ func Gather(in Inputs) *Tree {
 			t.addPipe(manifest.StdinName, in.Stdin)
 			continue
 		}
+		before, found := len(t.parts), t.Exclude.matchFile(t.Dir, path)
 		for file, problem := range manifest.Files(in.Dir, path, manifest.Options{}, t.enter) {
+			found = true
 			switch {
 			case t.Exclude.matchFile(t.Dir, file):
 			case problem != nil:
@@ -80,6 +78,9 @@ func Gather(in Inputs) *Tree {
 			default:
 				t.parts = append(t.parts, part{source: file})
 			}
+		}
+		if !found && len(t.parts) == before {
+			t.parts = append(t.parts, omitted(path, omission{reasonEmpty, "folders without a manifest", "only .yaml, .yml and .json files are read", startOf(path)}))
 		}
 	}
 	t.buildKustomizations()
@@ -115,7 +116,7 @@ func (t *Tree) addNamed(file string) {
 	switch name := filepath.Base(file); {
 	case name == chartFile:
 		t.addChart(file)
-	case t.Builtin && slices.Contains(kustomize.FileNames, name) && t.addKustomization(filepath.Dir(file)):
+	case slices.Contains(kustomize.FileNames, name) && t.addKustomization(filepath.Dir(file)):
 	default:
 		t.parts = append(t.parts, part{source: file, named: true})
 	}
@@ -137,7 +138,7 @@ func (t *Tree) enter(folder string) bool {
 }
 
 func (t *Tree) addChart(file string) {
-	const recipe = "render each: helm template --include-crds CHART | crdwright validate --strict -"
+	const recipe = "leave each out with --exclude, and check it with: helm template --include-crds CHART | crdwright validate -"
 	t.addItem(item{source: file, omission: &omission{reasonChart, "Helm charts", recipe, startOf(file)}})
 }
 
@@ -195,9 +196,11 @@ func (t *Tree) read(p part, o manifest.Options, yield func(item) bool) bool {
 	}
 	empty := true
 	for d, problem := range documents {
-		it := item{source: p.source, document: d, problem: problem}
-		if empty = false; p.build != nil && d != nil {
-			if it.origin = p.build.TakeOrigin(d); t.Exclude.matchFile(t.Dir, t.loader.Rel(it.origin.File)) {
+		it := item{source: p.source, document: d, problem: problem, isUnused: p.isUnused}
+		empty = false
+		if p.build != nil && d != nil {
+			it.origin = p.build.TakeOrigin(d)
+			if t.Exclude.matchFile(t.Dir, t.loader.Rel(it.origin.File)) {
 				continue
 			}
 		}
@@ -205,9 +208,9 @@ func (t *Tree) read(p part, o manifest.Options, yield func(item) bool) bool {
 			return false
 		}
 	}
-	if empty && p.pipe != nil {
+	if empty && (p.pipe != nil || p.named) {
 		const hint = "the command that should fill it may have failed"
-		return yield(item{source: p.source, incomplete: true, omission: &omission{reasonEmpty, "a pipe that is empty", hint, startOf(p.source)}})
+		return yield(item{source: p.source, omission: &omission{reasonEmpty, "input that is empty", hint, startOf(p.source)}})
 	}
 	return true
 }

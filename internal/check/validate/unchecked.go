@@ -19,6 +19,8 @@ const (
 	reasonRemote    reason = "remote"
 	reasonPlugin    reason = "plugin"
 	reasonBuild     reason = "build"
+	reasonFlux      reason = "flux"
+	reasonCRD       reason = "crd"
 	reasonUnused    reason = "unused"
 	reasonVariable  reason = "variable"
 	reasonEncrypted reason = "encrypted"
@@ -26,6 +28,11 @@ const (
 	reasonOld       reason = "old"
 	reasonDecoding  reason = "decoding"
 )
+
+// fails reports whether the run fails for the reason. The others are parts of an object for which the user has nothing to give.
+func (r reason) fails() bool {
+	return !slices.Contains([]reason{reasonNotObject, reasonEncrypted, reasonFlux, reasonRules, reasonOld, reasonDecoding}, r)
+}
 
 // The most places that are kept of one Unchecked, and that its line of text shows.
 const mostPlaces, mostPlacesShown = 100, 3
@@ -46,12 +53,14 @@ type Unchecked struct {
 	// Places are the first ones, as file:line.
 	Places []string `json:"places"`
 	first  diag.Range
+	// fails is set if the user has not left it out.
+	fails bool
 }
 
-func (s *Summary) omit(o omission) {
-	i := slices.IndexFunc(s.Unchecked, func(u *Unchecked) bool { return u.What == o.what })
+func (s *Summary) omit(o omission, fails bool) {
+	i := slices.IndexFunc(s.Unchecked, func(u *Unchecked) bool { return u.What == o.what && u.fails == fails })
 	if i < 0 {
-		i, s.Unchecked = len(s.Unchecked), append(s.Unchecked, &Unchecked{Reason: o.reason, What: o.what, Hint: o.hint, first: o.at()})
+		i, s.Unchecked = len(s.Unchecked), append(s.Unchecked, &Unchecked{Reason: o.reason, What: o.what, Hint: o.hint, first: o.at(), fails: fails})
 	}
 	u := s.Unchecked[i]
 	if u.Count++; u.Count <= mostPlaces {
@@ -61,8 +70,8 @@ func (s *Summary) omit(o omission) {
 	}
 }
 
-// remark returns the entry as a warning at its first place.
-func (u *Unchecked) remark() diag.Diagnostic {
+// warning returns the entry at its first place.
+func (u *Unchecked) warning() diag.Diagnostic {
 	places := slices.Clone(u.Places[:min(len(u.Places), mostPlacesShown)])
 	if u.Count > len(places) {
 		places = append(places, fmt.Sprintf("%d more", u.Count-len(places)))

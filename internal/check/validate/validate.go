@@ -4,6 +4,7 @@ package validate
 import (
 	"cmp"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/crdwright/crdwright/internal/api/fromfile"
@@ -16,7 +17,7 @@ import (
 const (
 	nameInvalid     = "invalid"
 	nameRule        = "rule"
-	nameUnknown     = "unknown-field"
+	nameUnknown     = "unknownfield"
 	nameUndecodable = "undecodable"
 	nameSuspect     = "suspect"
 	nameKind        = "kind"
@@ -26,19 +27,6 @@ const (
 	nameUnchecked   = "unchecked"
 )
 
-// Rules describes the names of the findings about objects.
-func Rules() []report.Rule {
-	return []report.Rule{
-		{Name: nameInvalid, Summary: "The API server refuses the value."},
-		{Name: nameRule, Summary: "A CEL rule of the schema fails."},
-		{Name: nameUnknown, Summary: "The schema has no such field."},
-		{Name: nameUndecodable, Summary: "The Go type cannot decode the value."},
-		{Name: nameSuspect, Summary: "The Go type that the field is likely to have cannot decode the value."},
-		{Name: nameRemoved, Summary: "Kubernetes has removed this version of the kind."},
-		{Name: nameUnchecked, Summary: "A part of the input was not checked."},
-	}
-}
-
 // A Validator checks objects.
 type Validator struct {
 	Catalog *Catalog
@@ -46,11 +34,13 @@ type Validator struct {
 	Old *Old
 	// Apply is the field manager as which objects are merged into the old ones. If it is "", they replace them.
 	Apply string
-	// Strict makes errors of an object without a schema, and of input that is empty or out of reach.
-	Strict bool
-	Skip   Kinds
-	Ignore Fields
-	As     TypedFields
+	// Strict makes errors of warnings. IgnoreMissing lets an object without a schema pass.
+	Strict, IgnoreMissing bool
+	// Accepts reports whether the user has accepted a finding. It may be nil.
+	Accepts func(diag.Diagnostic) bool
+	Skip    Kinds
+	Ignore  Fields
+	As      TypedFields
 	// Variables are Flux's, by name.
 	Variables map[string]string
 	// Timeout is how long one object may take. The default is the API server's limit for a request.
@@ -78,6 +68,9 @@ type result struct {
 	update    bool
 	findings  []report.Finding
 	omissions []omission
+	// rulesSkipped is set if errors kept the CEL rules from running, and at is the object's position.
+	rulesSkipped bool
+	at           func() diag.Range
 }
 
 // A Reporter takes the findings of each item, and then the item.
@@ -93,7 +86,14 @@ func (v *Validator) Run(t *Tree, to Reporter) Summary {
 	brokenCRDs := map[string]bool{}
 	for done := range v.start(t) {
 		r := <-done
+		r.findings = v.settle(r.findings)
+		if r.rulesSkipped && !slices.ContainsFunc(r.findings, func(f report.Finding) bool { return f.Severity == diag.Error }) {
+			r.omissions = append(r.omissions, omission{reasonRules, "the CEL rules of objects that have an ignored or unjudged value", "", r.at})
+		}
 		summary.count(r)
+		for _, o := range r.omissions {
+			summary.omit(o, v.fails(o, r.object))
+		}
 		for _, f := range r.findings {
 			if f.Name == fromfile.NameCRD {
 				if brokenCRDs[f.Message] {
@@ -105,16 +105,49 @@ func (v *Validator) Run(t *Tree, to Reporter) Summary {
 		}
 		to.EndCase(r.testCase())
 	}
-	if summary.Valid+summary.Invalid+summary.Malformed == 0 && !summary.Incomplete {
-		nothing := diag.Warnf(diag.Range{}, nameKind, "nothing was checked: the input has no object of a kind that has a schema")
-		if v.Strict && !summary.HasErrors && summary.Skipped == 0 {
-			nothing.Severity, summary.Incomplete = diag.Error, true
+	var last []report.Finding
+	for _, u := range summary.Unchecked {
+		if u.fails {
+			summary.Incomplete, last = true, append(last, report.Finding{Diagnostic: u.warning()})
+			last[len(last)-1].Severity = diag.Error
 		}
-		to.Add(report.Finding{Diagnostic: nothing})
+	}
+	if summary.Valid+summary.Invalid+summary.Malformed+summary.Skipped+len(summary.NoSchema) == 0 && !summary.Incomplete && !summary.HasErrors {
+		nothing := diag.Errorf(diag.Range{}, nameUnchecked, "nothing was checked: the input has no Kubernetes object")
+		summary.Incomplete, last = true, append(last, report.Finding{Diagnostic: nothing})
 	} else if v.Old != nil && summary.Updates == 0 {
-		to.Add(report.Finding{Diagnostic: diag.Warnf(diag.Range{}, nameOld, "no object has an old one of the same kind, namespace and name, so none was validated as an update")})
+		unmatched := diag.Warnf(diag.Range{}, nameOld, "no object has an old one of the same kind, namespace and name, so none was validated as an update")
+		last = append(last, v.settle([]report.Finding{{Diagnostic: unmatched}})...)
+	}
+	for _, f := range last {
+		summary.HasErrors = summary.HasErrors || f.Severity == diag.Error
+		to.Add(f)
 	}
 	return summary
+}
+
+func (v *Validator) accepts(d diag.Diagnostic) bool { return v.Accepts != nil && v.Accepts(d) }
+
+// settle drops the accepted findings, and applies Strict to the others.
+func (v *Validator) settle(findings []report.Finding) (kept []report.Finding) {
+	for _, f := range findings {
+		if v.Strict {
+			f.Severity = diag.Error
+		}
+		if !v.accepts(f.Diagnostic) {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+// fails reports whether something that went unchecked fails the run.
+func (v *Validator) fails(o omission, object report.Object) bool {
+	if !o.reason.fails() || o.reason == reasonNoSchema && v.IgnoreMissing {
+		return false
+	}
+	gvk := gvkOf(object)
+	return !v.accepts(diag.Diagnostic{Range: o.at(), Name: nameUnchecked, About: diag.About{Group: gvk.Group, Version: gvk.Version, Kind: gvk.Kind}})
 }
 
 // A job is an item, and the channel for its result.
@@ -147,7 +180,7 @@ func (v *Validator) work(jobs <-chan job) {
 	limit := cmp.Or(v.Timeout, time.Minute)
 	for j := range jobs {
 		if j.item.document == nil {
-			j.done <- v.obstacle(j.item)
+			j.done <- withoutDocument(j.item)
 			continue
 		}
 		timer := time.AfterFunc(limit, func() {
@@ -164,14 +197,12 @@ func (v *Validator) work(jobs <-chan job) {
 	}
 }
 
-// obstacle returns the result for an item that is no document.
-func (v *Validator) obstacle(it item) result {
+// withoutDocument returns the result for an item that is no document.
+func withoutDocument(it item) result {
 	only := func(o outcome, d diag.Diagnostic) result {
 		return result{outcome: o, source: it.source, findings: []report.Finding{{Diagnostic: d}}}
 	}
 	switch o := it.omission; {
-	case o != nil && it.incomplete && v.Strict:
-		return only(failed, diag.Errorf(o.at(), nameUnchecked, "not checked: %s", o.what).WithHint("%s", o.hint))
 	case o != nil:
 		return result{outcome: absent, source: it.source, omissions: []omission{*o}}
 	case it.problem.Name == manifest.NameRead:

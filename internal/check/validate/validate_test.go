@@ -19,8 +19,8 @@ func catalog(t *testing.T) *Catalog {
 	t.Helper()
 	kinds := fromfile.CRDsIn([]byte(`{"apiVersion":"apiextensions.k8s.io/v1","kind":"CustomResourceDefinition","spec":{"group":"example.com","names":{"kind":"Thing"},"versions":[{"name":"v1","served":true,"schema":{"openAPIV3Schema":
 		{"type":"object","properties":{"description":{"type":"string"},"sizes":{"type":"array","items":{"type":"integer","maximum":5}}}}}}]}}`))
-	c := NewCatalog(0)
-	c.Add(&api.API{Kinds: kinds})
+	c := NewCatalog(0, nil)
+	c.Add(&api.API{Kinds: kinds}, "crd.yaml")
 	return c
 }
 
@@ -33,11 +33,11 @@ type reporterFunc func(report.Finding)
 func (add reporterFunc) Add(f report.Finding) { add(f) }
 func (reporterFunc) EndCase(report.Case)      {}
 
-// runOn checks a pipe as --builtin does, which reads it twice.
+// runOn checks a pipe, which is read twice.
 func runOn(v Validator, pipe io.Reader, add reporterFunc) Summary {
-	tree := Gather(Inputs{Paths: []string{"-"}, Stdin: pipe, Builtin: true})
+	tree := Gather(Inputs{Paths: []string{"-"}, Stdin: pipe})
 	defer tree.Close()
-	v.Catalog.AddBuiltin(nil, tree)
+	v.Catalog.AddManifests(tree)
 	return v.Run(tree, add)
 }
 

@@ -53,11 +53,18 @@ func kindOfType(schemaType string) string {
 }
 
 func wrongKind(wanted string, v jsonval.Value) string {
-	got := [...]string{
-		jsonval.Null: "null", jsonval.Bool: "the boolean " + v.Text, jsonval.Number: "the number " + v.Text,
-		jsonval.String: "the string " + show(jsonval.Str(v.Text)), jsonval.Array: "a list", jsonval.Object: "an object",
+	got := kindOfValue(v)
+	if v.Kind == jsonval.Bool || v.Kind == jsonval.Number || v.Kind == jsonval.String {
+		got = "the" + strings.TrimPrefix(got, "a") + " " + show(v)
 	}
-	return fmt.Sprintf("must be %s, not %s", wanted, got[v.Kind])
+	return fmt.Sprintf("must be %s, not %s", wanted, got)
+}
+
+func kindOfValue(v jsonval.Value) string {
+	return [...]string{
+		jsonval.Null: "null", jsonval.Bool: "a boolean", jsonval.Number: "a number",
+		jsonval.String: "a string", jsonval.Array: "a list", jsonval.Object: "an object",
+	}[v.Kind]
 }
 
 // quoteHint says what to do about it where a string is wanted.

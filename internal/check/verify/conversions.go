@@ -20,16 +20,16 @@ func (s *search) convert(probes map[*model.Decl]*probe.Probe, r *Report) error {
 	pairs := slices.DeleteFunc(slices.Clone(r.Conversions), func(p conversion.Pair) bool {
 		apart := probes[p.Spoke.Type] != probes[p.Hub.Type]
 		if apart {
-			r.Skipped = append(r.Skipped, fmt.Sprintf("the conversion of %s: no one program can import it and its hub", p.Spoke.GVK()))
+			r.skipConversion(p.Spoke, "no one program can import it and its hub")
 		}
 		return apart
 	})
-	type outcome struct {
+	type pairRun struct {
 		conversion.Result
 		err error
 	}
 	var started atomic.Int32
-	outcomes := parallel.Map(pairs, func(p conversion.Pair) (o outcome) {
+	runs := parallel.Map(pairs, func(p conversion.Pair) (o pairRun) {
 		s.progress("converting", int(started.Add(1))-1, len(pairs))
 		own := probes[p.Spoke.Type].Fork()
 		defer own.Stop()
@@ -38,11 +38,14 @@ func (s *search) convert(probes map[*model.Decl]*probe.Probe, r *Report) error {
 	})
 	var found []conversion.Finding
 	isListed := map[diag.Range]bool{}
-	for _, o := range outcomes {
+	for i, o := range runs {
 		if o.err != nil {
 			return o.err
 		}
 		r.Converted, found = r.Converted+o.Objects, append(found, o.Findings...)
+		if j := slices.IndexFunc(o.Gaps, conversion.Gap.NeedsSetUp); j >= 0 {
+			r.skipConversion(pairs[i].Spoke, "at "+cmp.Or(o.Gaps[j].Path.String(), ".")+", "+o.Gaps[j].Reason)
+		}
 		for _, g := range o.Gaps {
 			if field, at := fieldAt(g.In.Type, g.Path); !isListed[at] {
 				isListed[at], r.Unreached = true, append(r.Unreached, Gap{field, at, kindOfVersion(g.In), cmp.Or(g.Path.String(), "."), g.Reason})
@@ -108,18 +111,18 @@ func fieldAt(kind *model.Decl, path schema.Path) (name string, at diag.Range) {
 }
 
 func conversionMessage(f conversion.Finding, field string) string {
-	trip := fmt.Sprintf("from %s to %s and back", f.From.Name, f.Via.Name)
+	roundTrip := fmt.Sprintf("from %s to %s and back", f.From.Name, f.Via.Name)
 	switch f.Problem {
 	case conversion.Lost:
-		return fmt.Sprintf("%s is lost in the conversion %s", field, trip)
+		return fmt.Sprintf("%s is lost in the conversion %s", field, roundTrip)
 	case conversion.Changed:
-		return fmt.Sprintf("%s is changed by the conversion %s", field, trip)
+		return fmt.Sprintf("%s is changed by the conversion %s", field, roundTrip)
 	case conversion.Stale:
 		return fmt.Sprintf("an edit of %s in %s is undone by data that the conversion restores", field, f.Via.Name)
 	case conversion.Failed:
-		return fmt.Sprintf("the conversion %s fails for %s", trip, field)
+		return fmt.Sprintf("the conversion %s fails for %s", roundTrip, field)
 	case conversion.Panics:
-		return fmt.Sprintf("the conversion %s panics or hangs for %s", trip, field)
+		return fmt.Sprintf("the conversion %s panics or hangs for %s", roundTrip, field)
 	case conversion.Missing:
 		return fmt.Sprintf("%s requires fields of %s that the conversion from %s can leave out", f.Via.Name, f.Via.Type.Name, f.From.Name)
 	case conversion.Pruned:

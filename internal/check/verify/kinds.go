@@ -2,15 +2,17 @@ package verify
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/fromfile"
+	crdcheck "github.com/crdwright/crdwright/internal/check/crd"
 	"github.com/crdwright/crdwright/internal/check/verify/conversion"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/project"
 )
 
 // A Kind is one served version of a kind: its schema and its Go type.
@@ -28,14 +30,16 @@ type Kind struct {
 type Subjects struct {
 	Kinds       []*Kind
 	Conversions []conversion.Pair
-	Skipped     []string
+	// Skipped says why a kind or a conversion is not searched, and Mismatches where versions disagree and no webhook converts them.
+	Skipped, Mismatches []diag.Diagnostic
 	// Unguarded are the released fields that lack a guard.
 	Unguarded []api.Field
 }
 
 // Pair finds the Go type of each served version of an API. For a CRD from a
 // file, that is the type of the same group, version and name among the roots.
-func Pair(a *api.API, roots []*model.Package, diags *diag.List) (s Subjects) {
+func Pair(a *api.API, p *project.Project, diags *diag.List) (s Subjects) {
+	roots := p.Roots
 	s.Unguarded = a.Unguarded
 	for kind, v := range a.Served() {
 		k := &Kind{GroupVersionKind: kind.GVK(v), Decl: v.Decl, kind: kind, version: v}
@@ -47,33 +51,52 @@ func Pair(a *api.API, roots []*model.Package, diags *diag.List) (s Subjects) {
 		case v.Schema == nil:
 			diags.Add(diag.Errorf(v.At, fromfile.NameCRD, "this CRD cannot be used: version %s has no schema", v.Name))
 		case k.Decl == nil:
-			s.Skipped = append(s.Skipped, fmt.Sprintf("%s: none of the packages declares it", k))
+			s.skip(v.At, k.GroupVersionKind, "%s: none of the packages declares it", k)
 		case !canImport(k.Decl):
-			s.Skipped = append(s.Skipped, fmt.Sprintf("%s: no other package can name %s", k, k.Decl.ID()))
+			s.skip(k.Decl.At, k.GroupVersionKind, "%s: no other package can name %s", k, k.Decl.ID())
 		default:
 			s.Kinds = append(s.Kinds, k)
 		}
 	}
 	for _, kind := range a.Kinds {
-		pairs, skipped := conversion.Pairs(kind, func(v *api.Version) *model.Decl {
+		typeOf := func(v *api.Version) *model.Decl {
 			if decl := cmp.Or(v.Decl, findDecl(kind.GVK(v), roots)); decl != nil && canImport(decl) {
 				return decl
 			}
 			return nil
-		})
-		s.Conversions, s.Skipped = append(s.Conversions, pairs...), append(s.Skipped, skipped...)
+		}
+		if kind.Conversion == nil && len(kind.Versions) > 1 && a.Go == nil {
+			kind = new(*kind)
+			kind.Patched = p.StatesConversion(kind, typeOf)
+		}
+		s.Conversions = append(s.Conversions, conversion.Pairs(kind, typeOf, s.skipConversion)...)
+		s.Mismatches = append(s.Mismatches, crdcheck.Versions(kind, typeOf)...)
 	}
 	if a.Go != nil {
 		return s
 	}
-	for _, p := range roots {
-		for _, d := range p.Decls() {
-			if d.Markers.IsRoot() && d.Meta().IsKind() && !slices.ContainsFunc(s.Kinds, func(k *Kind) bool { return k.Decl == d }) {
-				s.Skipped = append(s.Skipped, fmt.Sprintf("%s: none of the CRDs serves it", d.ID()))
+	for _, root := range roots {
+		group, version, _ := root.GroupVersion()
+		for _, d := range root.Decls() {
+			gvk := api.GroupVersionKind{GroupVersion: api.GroupVersion{Group: group, Version: version}, Kind: d.Name}
+			isListed := cmp.Or(a.Kind(group, d.Name), &api.Kind{}).Version(version) != nil || d.Markers.Has(marker.SkipVersion)
+			if d.Markers.IsRoot() && d.Meta().IsKind() && !isListed && !slices.ContainsFunc(s.Kinds, func(k *Kind) bool { return k.Decl == d }) {
+				s.skip(d.At, gvk, "%s: none of the CRDs has it", d.ID())
 			}
 		}
 	}
 	return s
+}
+
+func (s *Subjects) skip(at diag.Range, kind api.GroupVersionKind, format string, args ...any) {
+	d := diag.Errorf(at, "skipped", format, args...).
+		WithHint("supply what is missing, or accept this in crdwright.yaml: {name: skipped, kind: %s, reason: WHY}", kind.Kind)
+	d.About = diag.About{Group: kind.Group, Version: kind.Version, Kind: kind.Kind}
+	s.Skipped = append(s.Skipped, d)
+}
+
+func (s *Subjects) skipConversion(v conversion.Version, why string) {
+	s.skip(v.At, v.GVK(), "the conversion of %s: %s", v.GVK(), why)
 }
 
 func canImport(d *model.Decl) bool { return d.Exported() && d.Pkg.Name != "main" && len(d.Params) == 0 }

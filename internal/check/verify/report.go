@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/check/verify/conversion"
+	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/diag/report"
 )
 
 // A Problem is a way in which a schema and a Go type disagree. Its text is stable across releases.
@@ -28,26 +27,6 @@ const (
 
 func (p Problem) breaksDecoding() bool { return p == Undecodable || p == Panics || p == Hangs }
 
-// Rules describes the names of the findings.
-func Rules() []report.Rule {
-	return []report.Rule{
-		{Name: string(Undecodable), Summary: "The API server admits a value that Go cannot decode."},
-		{Name: string(Panics), Summary: "The API server admits a value that crashes the decoder."},
-		{Name: string(Hangs), Summary: "The API server admits a value that hangs the decoder."},
-		{Name: string(Refused), Summary: "The API server refuses a value that Go writes."},
-		{Name: string(Pruned), Summary: "The API server prunes a value that Go writes."},
-		{Name: string(Null), Summary: "Go writes a null that the schema does not allow."},
-		{Name: string(conversion.Lost), Summary: "A conversion and its reverse lose a field."},
-		{Name: string(conversion.Changed), Summary: "A conversion and its reverse change a field."},
-		{Name: string(conversion.Stale), Summary: "A conversion restores old data over an edit."},
-		{Name: string(conversion.Failed), Summary: "A conversion fails for an object that the API server admits."},
-		{Name: string(conversion.Panics), Summary: "A conversion panics or hangs for an object that the API server admits."},
-		{Name: string(conversion.Refused), Summary: "A version refuses the result of a conversion."},
-		{Name: string(conversion.Missing), Summary: "The result of a conversion lacks a field that its version requires."},
-		{Name: string(conversion.Pruned), Summary: "A version prunes the result of a conversion."},
-	}
-}
-
 // A Report is the result of a run.
 type Report struct {
 	Seed uint64
@@ -59,6 +38,10 @@ type Report struct {
 	// Converted counts the objects that went through a conversion, and Accepted the findings that were dropped.
 	Converted, Accepted int
 	Unreached           []Gap
+	// strict makes findings of the fields that were not reached or are unguarded.
+	strict bool
+	// acceptedSkips are those that the user has left out.
+	acceptedSkips []diag.Diagnostic
 }
 
 // A Finding is one cause of a problem.
@@ -99,16 +82,49 @@ type Gap struct {
 	Path, Reason string
 }
 
-// Drop removes the findings of which every example is accepted.
-func (r *Report) Drop(accepts func(diag.Diagnostic) bool) {
-	r.Accepted = len(r.Findings)
+// Settle removes what the user has accepted, a finding only with every example. With strict, the warnings that are left count as findings.
+func (r *Report) Settle(accepts func(diag.Diagnostic) bool, strict bool) {
+	r.strict, r.Accepted = strict, len(r.Findings)+len(r.Mismatches)
+	r.Mismatches = slices.DeleteFunc(r.Mismatches, accepts)
+	r.Unreached = slices.DeleteFunc(r.Unreached, func(g Gap) bool { return accepts(g.warning()) })
+	r.Unguarded = slices.DeleteFunc(slices.Clone(r.Unguarded), func(f api.Field) bool { return accepts(unguarded(f)) })
+	r.Skipped = slices.DeleteFunc(r.Skipped, func(d diag.Diagnostic) bool {
+		if accepts(d) {
+			r.acceptedSkips = append(r.acceptedSkips, d)
+		}
+		return accepts(d)
+	})
 	r.Findings = slices.DeleteFunc(r.Findings, func(f *Finding) bool {
 		f.Examples = slices.DeleteFunc(f.Examples, func(e Example) bool {
-			return accepts(diag.Diagnostic{Name: string(f.Problem), Range: e.At, About: diag.About{Group: e.Kind.Group, Version: e.Kind.Version, Kind: e.Kind.Kind, Path: e.Path}})
+			return accepts(diag.Diagnostic{Name: string(f.Problem), Range: e.At, About: about(e.Kind.GroupVersionKind, e.Path)})
 		})
 		return len(f.Examples) == 0
 	})
-	r.Accepted -= len(r.Findings)
+	r.Accepted -= len(r.Findings) + len(r.Mismatches)
+}
+
+// Count returns the number of findings.
+func (r *Report) Count() int {
+	if r.strict {
+		return len(r.Findings) + len(r.Mismatches) + len(r.Unreached) + len(r.Unguarded)
+	}
+	return len(r.Findings) + len(r.Mismatches)
+}
+
+func about(k api.GroupVersionKind, path string) diag.About {
+	return diag.About{Group: k.Group, Version: k.Version, Kind: k.Kind, Path: path}
+}
+
+func (g Gap) warning() diag.Diagnostic {
+	d := diag.Warnf(g.At, "unreached", "not reached: %s in %s: %s", g.Path, g.Kind, g.Reason)
+	d.About = about(g.Kind.GroupVersionKind, g.Path)
+	return d
+}
+
+func unguarded(f api.Field) diag.Diagnostic {
+	d := diag.Warnf(f.At, "unguarded", "unguarded: %s in %s was released without crdwright's guard", f.Path, f.Kind)
+	d.About = about(f.Kind, f.Path.String())
+	return d
 }
 
 func comparePositions(a, b diag.Range) int {

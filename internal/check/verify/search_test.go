@@ -120,7 +120,7 @@ func TestPairSaysWhatItSkips(t *testing.T) {
 	diags := &diag.List{}
 	p := project.Load(project.Options{Dir: dir, Patterns: []string{"./v1"}, Config: &config.File{}}, diags)
 	crds := strings.NewReader(crd("Widget", "{type: object}") + crd("Site", "{type: object}"))
-	s := Pair(fromfile.Read(fromfile.Sources{Paths: []string{"-"}, Stdin: crds}, diags), p.Roots, diags)
+	s := Pair(fromfile.Read(fromfile.Sources{Paths: []string{"-"}, Stdin: crds}, diags), p, diags)
 	if diags.HasErrors() || len(s.Kinds) != 1 || s.Kinds[0].Decl.Name != "Widget" {
 		t.Errorf("paired %v, with %v", s.Kinds, diags.Sorted())
 	}

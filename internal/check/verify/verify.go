@@ -16,14 +16,15 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/check/verify/probe"
 	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/output"
 	"github.com/crdwright/crdwright/internal/parallel"
 )
 
@@ -59,14 +60,21 @@ type search struct {
 }
 
 // Run compiles and runs the kinds' packages, and searches for values on which they and their schemas disagree.
-func Run(ctx context.Context, subjects Subjects, options Options) (*Report, error) {
-	temp, err := os.MkdirTemp("", "crdwright-verify-")
+func Run(subjects Subjects, options Options) (report *Report, err error) {
+	scratch, err := output.NewScratch("verify")
 	if err != nil {
 		return nil, err
 	}
-	// A folder left in the temporary one does not spoil the report.
-	defer func() { _ = os.RemoveAll(temp) }()
-	options.Builder.Temp = temp
+	defer scratch.Remove()
+	options.Builder.Temp = scratch.Dir
+	err = scratch.Fill(func(ctx context.Context) error {
+		report, err = run(ctx, subjects, options)
+		return err
+	})
+	return report, err
+}
+
+func run(ctx context.Context, subjects Subjects, options Options) (*Report, error) {
 	s := &search{
 		Options: options, ctx: ctx,
 		known: map[unitKey]*unit{}, stalls: map[string]sample{}, hung: map[string]bool{}, suspected: map[*unit]bool{},
@@ -81,6 +89,7 @@ func Run(ctx context.Context, subjects Subjects, options Options) (*Report, erro
 	report := &Report{Seed: s.Seed, Subjects: subjects}
 	for i, u := range s.units {
 		s.progress("searching", i, len(s.units))
+		s.err = cmp.Or(s.err, ctx.Err())
 		if s.err == nil && u.isDecoded() {
 			s.searchDecoder(u)
 			s.searchEncoder(u)

@@ -22,22 +22,25 @@ const NameUnused = "unusedaccept"
 type List struct {
 	entries []config.Accept
 	used    []bool
-	base    string
-	files   *outline.Files
+	// base is the folder of the configuration, and dir the working one, at which the paths of manifests start.
+	base, dir string
+	files     *outline.Files
 }
 
 // New returns the list of a configuration.
-func New(file *config.File) *List {
-	return &List{entries: file.Accept, used: make([]bool, len(file.Accept)), base: filepath.Dir(file.At.Path()), files: &outline.Files{}}
+func New(file *config.File, dir string) *List {
+	return &List{file.Accept, make([]bool, len(file.Accept)), filepath.Dir(file.At.Path()), dir, &outline.Files{}}
 }
 
-// Check reports the entries that have no reason, or a name that is not among the known ones.
-func Check(file *config.File, known []string) (ds []diag.Diagnostic) {
+// Check reports the entries that have no reason, or a name that is neither in diag's table nor among the linter's rules.
+func Check(file *config.File, rules []string) (ds []diag.Diagnostic) {
+	known := append(diag.Acceptable().List(), rules...)
 	for _, e := range file.Accept {
 		if e.Name.At.IsValid() && !slices.Contains(known, e.Name.Value) {
-			d := diag.Errorf(e.Name.At, "config", "no finding is named %q", e.Name.Value).WithHint("use the name that the finding shows, as in crdsize")
-			if near, _ := diag.Nearest(e.Name.Value, known, min(len(e.Name.Value)/2, 3)); near != "" {
-				d = d.WithHint("did you mean %s?", near)
+			d := diag.Errorf(e.Name.At, "config", "no finding is named %q", e.Name.Value).
+				WithHint("use the name that the finding shows, as in crdsize").OrNearest(e.Name.Value, known)
+			if _, isFailure := diag.Describe(e.Name.Value); isFailure {
+				d = diag.Errorf(e.Name.At, "config", "%s keeps a command from running, and cannot be accepted", e.Name.Value).WithHint("correct its cause")
 			}
 			ds = append(ds, d)
 		}
@@ -72,7 +75,7 @@ func (l *List) Warnings(ds []diag.Diagnostic) []diag.Diagnostic {
 }
 
 func (l *List) matches(e config.Accept, d diag.Diagnostic) bool {
-	if e.Name.Value != d.Name || e.File != "" && !within(d.Range.Path(), locate.Abs(l.base, e.File)) {
+	if e.Name.Value != d.Name || e.File != "" && (!d.Range.IsValid() || !within(locate.Abs(l.dir, d.Range.Path()), locate.Abs(l.base, e.File))) {
 		return false
 	}
 	typ, field, _ := strings.Cut(l.files.Subject(d.Range), ".")
@@ -94,7 +97,7 @@ func (l *List) matches(e config.Accept, d diag.Diagnostic) bool {
 
 func within(path, dir string) bool {
 	rel, err := filepath.Rel(dir, path)
-	return path != "" && err == nil && filepath.IsLocal(rel)
+	return err == nil && filepath.IsLocal(rel)
 }
 
 // A Scope is what a run has checked. One configuration serves many commands, so an entry outside it is not reported.

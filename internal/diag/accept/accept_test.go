@@ -29,7 +29,7 @@ func TestConditions(t *testing.T) {
 		if doc.Decode(file, &diags); diags.HasErrors() {
 			t.Fatal(diags.Sorted())
 		}
-		list := New(file)
+		list := New(file, "")
 		if got := list.Accepts(d); got != want {
 			t.Errorf("{%s} accepts it: %v", conditions, got)
 		}

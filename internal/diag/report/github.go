@@ -28,11 +28,11 @@ func (e githubEncoder) add(w io.Writer, f Finding) {
 }
 
 func (e githubEncoder) close(w io.Writer, s Summary) error {
-	for _, d := range s.Remarks {
+	for _, d := range s.Notes {
 		e.add(w, Finding{Diagnostic: d})
 	}
 	if len(s.Lines) > 0 {
-		fmt.Fprintf(w, "::notice title=crdwright::%s\n", escapeData.Replace(strings.Join(s.Lines[min(len(s.Remarks), len(s.Lines)-1):], "\n")))
+		fmt.Fprintf(w, "::notice title=crdwright::%s\n", escapeData.Replace(strings.Join(s.Lines[min(len(s.Notes), len(s.Lines)-1):], "\n")))
 	}
 	return nil
 }

@@ -1,107 +1,80 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/crdwright/crdwright/internal/diag"
 )
 
-// A Shape is a layout of the JSON format. Each grows only by new keys.
-type Shape uint8
-
-// The shapes.
-const (
-	// Standard is {"version":1,"findings":[...],"summary":{...}}, with a finding on each line. New commands use it.
-	Standard Shape = iota
-	// FindingList is that of lint: an array of findings, and no summary.
-	FindingList
-	// SummaryOnly is that of verify, whose summary holds its findings and is the whole document.
-	SummaryOnly
-)
-
-func newJSON(o Options) encoder {
-	switch o.Shape {
-	case FindingList:
-		return &listEncoder{Printer: o.Printer, findings: []listFinding{}}
-	case SummaryOnly:
-		return summaryEncoder{}
-	}
-	return &standardEncoder{Printer: o.Printer}
-}
-
-const standardHead = `{"version":1,"findings":[`
-
-type standardEncoder struct {
+// A jsonEncoder writes {"version":1,"findings":[...],"summary":{...}}, with a finding on each line. It grows only by new keys.
+type jsonEncoder struct {
 	diag.Printer
 	started bool
 }
 
-type standardFinding struct {
-	File     string `json:"file,omitempty"`
-	Line     int    `json:"line,omitempty"`
-	Column   int    `json:"column,omitempty"`
-	Severity string `json:"severity"`
-	Name     string `json:"name"`
-	Object   Object `json:"object,omitzero"`
-	Field    string `json:"field,omitempty"`
-	Message  string `json:"message"`
-	Hint     string `json:"hint,omitempty"`
+// A Position is a place in a file, as JSON has it. Its column counts bytes.
+type Position struct {
+	File   string `json:"file,omitempty"`
+	Line   int    `json:"line,omitempty"`
+	Column int    `json:"column,omitempty"`
 }
 
-func (e *standardEncoder) add(w io.Writer, f Finding) {
-	line, column := f.Range.Position()
-	// Strings and integers always marshal.
-	data, _ := json.Marshal(standardFinding{e.Path(f.Range.Path()), line, column, f.Severity.String(), f.Name, f.Object, f.Field, f.Message, f.Hint})
+// positionOf returns the start of a range.
+func positionOf(at diag.Range, p diag.Printer) Position {
+	line, column := at.Position()
+	return Position{filepath.ToSlash(p.Path(at.Path())), line, column}
+}
+
+// json returns a finding with the keys that all have, and then those of its Data.
+func (f Finding) json(p diag.Printer) json.RawMessage {
+	severity := f.Severity.String()
+	if f.IsNote {
+		severity = "note"
+	}
+	common := marshal(struct {
+		Position
+		Severity string `json:"severity"`
+		Name     string `json:"name"`
+		Category string `json:"category,omitempty"`
+		Object   Object `json:"object,omitzero"`
+		Field    string `json:"field,omitempty"`
+		Message  string `json:"message"`
+		Hint     string `json:"hint,omitempty"`
+	}{positionOf(f.Range, p), severity, f.Name, f.Category, f.Object, f.Field, f.Message, f.Hint})
+	if f.Data == nil {
+		return common
+	}
+	return slices.Concat(common[:len(common)-1], []byte(","), marshal(f.Data)[1:])
+}
+
+// marshal takes structs of strings, numbers and valid JSON, on which it cannot fail.
+func marshal(v any) []byte {
+	var text bytes.Buffer
+	e := json.NewEncoder(&text)
+	e.SetEscapeHTML(false)
+	_ = e.Encode(v)
+	return bytes.TrimSpace(text.Bytes())
+}
+
+const jsonHead = `{"version":1,"findings":[`
+
+func (e *jsonEncoder) add(w io.Writer, f Finding) {
 	lead := ","
 	if !e.started {
-		lead, e.started = standardHead, true
+		lead, e.started = jsonHead, true
 	}
-	fmt.Fprintf(w, "%s\n%s", lead, data)
+	fmt.Fprintf(w, "%s\n%s", lead, f.json(e.Printer))
 }
 
-func (e *standardEncoder) close(w io.Writer, s Summary) error {
+func (e *jsonEncoder) close(w io.Writer, s Summary) error {
 	if !e.started {
-		fmt.Fprint(w, standardHead)
+		fmt.Fprint(w, jsonHead)
 	}
-	data, err := json.Marshal(s.JSON)
-	fmt.Fprintf(w, "\n],\"summary\":%s}\n", data)
-	return err
-}
-
-type listEncoder struct {
-	diag.Printer
-	findings []listFinding
-}
-
-type listFinding struct {
-	Rule     string `json:"rule"`
-	Severity string `json:"severity"`
-	File     string `json:"file"`
-	Line     int    `json:"line"`
-	Column   int    `json:"column"`
-	Message  string `json:"message"`
-	Category string `json:"category"`
-}
-
-func (e *listEncoder) add(_ io.Writer, f Finding) {
-	line, column := f.Range.Position()
-	e.findings = append(e.findings, listFinding{f.Name, f.Severity.String(), filepath.ToSlash(e.Path(f.Range.Path())), line, column, OneLine(f.Diagnostic), f.Category})
-}
-
-func (e *listEncoder) close(w io.Writer, _ Summary) error { return writeIndented(w, e.findings) }
-
-type summaryEncoder struct{}
-
-func (summaryEncoder) add(io.Writer, Finding) {}
-
-func (summaryEncoder) close(w io.Writer, s Summary) error { return writeIndented(w, s.JSON) }
-
-func writeIndented(w io.Writer, document any) error {
-	e := json.NewEncoder(w)
-	e.SetEscapeHTML(false)
-	e.SetIndent("", "  ")
-	return e.Encode(document)
+	fmt.Fprintf(w, "\n],\"summary\":%s}\n", marshal(s.JSON))
+	return nil
 }

@@ -4,6 +4,7 @@ package report
 import (
 	"bufio"
 	"cmp"
+	"encoding/json"
 	"io"
 	"slices"
 	"strings"
@@ -38,6 +39,11 @@ type Finding struct {
 	Category string
 	// Details are further lines, such as an example.
 	Details []string
+	// Subject opens the message for people. Data is a struct that tells programs as much, in the command's own keys. Either may be empty.
+	Subject string
+	Data    any
+	// IsNote is set for what is neither an error nor a warning. Only JSON has it among the findings.
+	IsNote bool
 }
 
 // An Object names a Kubernetes object as its manifest does.
@@ -58,7 +64,7 @@ func (o Object) String() string {
 
 // fullMessage returns the message after the object and the field.
 func (f Finding) fullMessage() string {
-	return strings.Join(slices.DeleteFunc([]string{f.Object.String(), f.Field, f.Message}, func(part string) bool { return part == "" }), ": ")
+	return strings.Join(slices.DeleteFunc([]string{f.Subject, f.Object.String(), f.Field, f.Message}, func(part string) bool { return part == "" }), ": ")
 }
 
 // A Summary ends a report.
@@ -67,31 +73,33 @@ type Summary struct {
 	Lines []string
 	// JSON is the value of the key "summary".
 	JSON any
-	// Remarks say what went unchecked, for the formats that annotate source. Each repeats one of the first Lines.
-	Remarks []diag.Diagnostic
+	// Notes say what went unchecked, for the formats that annotate source. Each repeats one of the first Lines.
+	Notes []diag.Diagnostic
 	// Incomplete is set if the command could not do all that it was asked to.
 	Incomplete bool
 }
 
-// A Rule describes one name of findings.
+// A Rule describes a rule of the linter.
 type Rule struct{ Name, Summary, Reason, Category string }
 
 // Options say how to write a report.
 type Options struct {
 	Format Format
-	Shape  Shape
 	// Printer's folder is the working one.
 	Printer diag.Printer
 	// Version is crdwright's own.
 	Version string
-	// Rules describe the names of the findings. One that is not among them gets a bare entry.
+	// Rules describe the names that the table of package diag lacks.
 	Rules []Rule
+	// Relocate returns a diagnostic as it is to be shown. It may be nil.
+	Relocate func(diag.Diagnostic) diag.Diagnostic
 }
 
 // A Reporter takes findings as they come. Its report is complete once it is closed.
 type Reporter struct {
 	out     *bufio.Writer
 	encoder encoder
+	options Options
 }
 
 // An encoder writes one format. It may ignore failures to write, which the buffer remembers.
@@ -102,10 +110,10 @@ type encoder interface {
 
 // New returns a Reporter that writes to w.
 func New(w io.Writer, o Options) *Reporter {
-	r := &Reporter{out: bufio.NewWriter(w)}
+	r := &Reporter{out: bufio.NewWriter(w), options: o}
 	switch o.Format {
 	case JSON:
-		r.encoder = newJSON(o)
+		r.encoder = &jsonEncoder{Printer: o.Printer}
 	case SARIF:
 		r.encoder = newSARIF(o)
 	case GitHub:
@@ -120,7 +128,10 @@ func New(w io.Writer, o Options) *Reporter {
 
 // Add reports a finding. Text is written at once, for those who watch a long run.
 func (r *Reporter) Add(f Finding) {
-	r.encoder.add(r.out, f)
+	if f.IsNote && r.options.Format != JSON {
+		return
+	}
+	r.encoder.add(r.out, r.relocated(f))
 	if _, isText := r.encoder.(textEncoder); isText {
 		_ = r.out.Flush()
 	}
@@ -129,8 +140,23 @@ func (r *Reporter) Add(f Finding) {
 // AddAll reports diagnostics as findings.
 func (r *Reporter) AddAll(ds []diag.Diagnostic) {
 	for _, d := range ds {
-		r.encoder.add(r.out, Finding{Diagnostic: d})
+		r.Add(Finding{Diagnostic: d})
 	}
+}
+
+// JSON returns a finding for a list in a summary.
+func (r *Reporter) JSON(f Finding) json.RawMessage { return r.relocated(f).json(r.options.Printer) }
+
+// Position returns a position as the report shows it.
+func (r *Reporter) Position(at diag.Range) Position {
+	return positionOf(r.relocated(Finding{Diagnostic: diag.Diagnostic{Range: at}}).Range, r.options.Printer)
+}
+
+func (r *Reporter) relocated(f Finding) Finding {
+	if r.options.Relocate != nil {
+		f.Diagnostic = r.options.Relocate(f.Diagnostic)
+	}
+	return f
 }
 
 // Close ends the report, and returns the first failure to write.

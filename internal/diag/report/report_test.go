@@ -34,7 +34,7 @@ func at(path string) diag.Range {
 
 func TestSARIFHasURIsCharactersAndNoResultWithoutLocation(t *testing.T) {
 	dir := t.TempDir()
-	var got log
+	var got sarifLog
 	text := write(t, Options{Format: SARIF, Printer: diag.Printer{Dir: dir}, Rules: []Rule{{Name: "known"}}}, Summary{Incomplete: true},
 		Finding{Diagnostic: diag.Warnf(at(filepath.Join(dir, "my api", "a#.go")), "other", "cause").WithHint("way out")},
 		Finding{Diagnostic: diag.Errorf(diag.Range{}, "known", "nowhere")})

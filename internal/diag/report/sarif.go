@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"encoding/json"
 	"io"
 	"net/url"
 	"path/filepath"
@@ -14,7 +15,7 @@ import (
 
 // The parts of SARIF 2.1.0, the format that code scanning services read.
 type (
-	log struct {
+	sarifLog struct {
 		Schema  string `json:"$schema"`
 		Version string `json:"version"`
 		Runs    []run  `json:"runs"`
@@ -117,7 +118,8 @@ func (e *sarifEncoder) add(_ io.Writer, f Finding) {
 	rules := &e.run.Tool.Driver.Rules
 	index := slices.IndexFunc(*rules, func(rule descriptor) bool { return rule.ID == name })
 	if index < 0 {
-		index, *rules = len(*rules), append(*rules, descriptor{ID: name})
+		known, _ := diag.Describe(name)
+		index, *rules = len(*rules), append(*rules, descriptor{ID: name, Short: message{known.Summary}, Full: message{known.Reason}})
 	}
 	p := physical{Artifact: artifact{e.uri(f.Range.Path())}}
 	p.Region.StartLine, p.Region.StartColumn = e.position(f.Range.Source, f.Range.Start)
@@ -126,12 +128,15 @@ func (e *sarifEncoder) add(_ io.Writer, f Finding) {
 }
 
 func (e *sarifEncoder) close(w io.Writer, s Summary) error {
-	for _, d := range s.Remarks {
+	for _, d := range s.Notes {
 		e.add(w, Finding{Diagnostic: d})
 	}
 	e.invocation.Successful = !s.Incomplete
 	e.run.Invocations = []invocation{e.invocation}
-	return writeIndented(w, log{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []run{e.run}})
+	out := json.NewEncoder(w)
+	out.SetEscapeHTML(false)
+	out.SetIndent("", "  ")
+	return out.Encode(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []run{e.run}})
 }
 
 func (e *sarifEncoder) uri(file string) string {

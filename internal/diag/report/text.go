@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
 )
@@ -13,10 +12,6 @@ type textEncoder struct{ diag.Printer }
 func (e textEncoder) add(w io.Writer, f Finding) {
 	d := f.Diagnostic
 	d.Message = f.fullMessage()
-	// A lint rule's message starts with its name.
-	if strings.HasPrefix(f.Message, f.Name+": ") {
-		d.Name = f.Category
-	}
 	fmt.Fprint(w, e.Render(d))
 	for _, line := range f.Details {
 		fmt.Fprintln(w, "   ", diag.Printable(line))

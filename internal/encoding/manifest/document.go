@@ -4,6 +4,7 @@ package manifest
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/crdwright/crdwright/internal/diag"
@@ -15,7 +16,7 @@ const (
 	NameRead      = "read"
 	NameSyntax    = "syntax"
 	NameLimit     = "limit"
-	NameDuplicate = "duplicate-key"
+	NameDuplicate = "duplicatekey"
 )
 
 // A Document is one document of a stream, or one item of a List.
@@ -37,6 +38,8 @@ type excerpt struct {
 	start int
 	// inRunes is set if columns count characters, as the YAML library's do.
 	inRunes bool
+	// isSecret is set once the document is known to be a Secret.
+	isSecret bool
 }
 
 // A span is a position in an excerpt. Its line and column count from 0.
@@ -124,6 +127,7 @@ func (e excerpt) at(s span) diag.Range {
 		line = bytes.Clone(line)
 	}
 	source := diag.OneLine(e.file, e.firstLine+int(s.line), line)
+	source.Hidden = e.hidden(s, line)
 	return diag.Range{Source: source, Start: start, End: min(start+int(s.width), len(line))}
 }
 
@@ -169,6 +173,7 @@ type duplicate struct {
 
 func (e excerpt) document(v jsonval.Value, p layout, duplicates []duplicate) *Document {
 	const mostWarnings = 20
+	e.isSecret = strings.HasPrefix(v.Lookup("kind").Text+"List", "SecretList")
 	d := &Document{Value: v, text: e, layout: p}
 	for _, twice := range duplicates[:min(len(duplicates), mostWarnings)] {
 		d.Warnings = append(d.Warnings, diag.Warnf(e.at(twice.at), NameDuplicate, "the key %q is given twice, and only this one counts", twice.key).

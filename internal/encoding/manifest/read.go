@@ -149,6 +149,7 @@ func (r *reader) emitItem(head jsonval.Value, d *Document) {
 		o.set("kind", jsonval.Str(kind), at)
 		d.Value, d.layout = o.value, o.layout
 	}
+	d.text.isSecret = d.text.isSecret || d.Text("kind") == "Secret"
 	r.emit(d)
 }
 
@@ -172,5 +173,9 @@ type parseError struct {
 }
 
 func (f *parseError) in(e excerpt) diag.Diagnostic {
-	return diag.Diagnostic{Range: e.at(f.at), Severity: diag.Error, Name: f.name, Message: f.message, Hint: f.hint}
+	d := diag.Diagnostic{Range: e.at(f.at), Severity: diag.Error, Name: f.name, Message: f.message, Hint: f.hint}
+	if d.Range.IsHidden() && f.name == NameSyntax {
+		d.Message = withoutValues(d.Message)
+	}
+	return d
 }

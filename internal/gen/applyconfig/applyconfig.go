@@ -15,6 +15,7 @@ import (
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/gowrite"
 	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/parallel"
 )
 
@@ -63,15 +64,35 @@ func run(r gen.Request, options *marker.Marker) gen.Result {
 		}
 		trees[i].apis = append(trees[i].apis, a)
 	}
+	if len(trees) == 0 {
+		reportUnasked(r)
+	}
 	result := gen.Result{Stale: isConfiguration}
 	for _, t := range trees {
 		for _, a := range t.apis {
 			result.Idle = append(result.Idle, a.file(a.folder+"/doc.go", nil))
+			for _, d := range a.types {
+				if usesSiblings(r) && external[d.ID()] == "" {
+					external[d.ID()] = a.outPath()
+				}
+			}
 		}
 		t.apis = slices.DeleteFunc(t.apis, func(a *apiPackage) bool { return len(a.kinds) == 0 })
 	}
 	result.Files = slices.Concat(parallel.Map(trees, func(t *tree) []gen.File { return t.files(r, preamble) })...)
 	return result
+}
+
+// reportUnasked says why a run writes nothing, although the packages have a kind.
+func reportUnasked(r gen.Request) {
+	for _, p := range r.Roots {
+		i := slices.IndexFunc(p.Decls(), func(d *model.Decl) bool { return d.IsStruct && d.Meta().IsKind() })
+		if i >= 0 && !p.Markers(marker.ApplyGenerate).Has(marker.ApplyGenerate) {
+			r.Diags.Add(diag.Warnf(p.Decls()[i].At, "applyconfig", "nothing is written for %s, because no named package asks for apply configurations", p.Decls()[i].Name).
+				WithHint("add +%s=true above the package clause", marker.ApplyGenerate.Name))
+			return
+		}
+	}
 }
 
 func (t *tree) files(r gen.Request, preamble []byte) (files []gen.File) {

@@ -27,6 +27,9 @@ func run(r gen.Request, option *marker.Marker) gen.Result {
 			WithHint("use v1, or leave the argument out"))
 	}
 	r.Diags.Add(a.Problems.Sorted()...)
+	if r.InChart {
+		r.Diags.Add(crdcheck.Unpatched(a.Kinds)...)
+	}
 	kinds := project.Annotated(d.kinds(a), args, r.ToolVersion(r.Version))
 	var documents [][]byte
 	parallel.Do(func() {
@@ -44,7 +47,7 @@ func run(r gen.Request, option *marker.Marker) gen.Result {
 	if r.Diags.HasErrors() {
 		return gen.Result{}
 	}
-	result := gen.Result{Stale: staleAmong(r.Roots)}
+	result := gen.Result{Stale: staleAmong(r.Roots), Drops: dropsAmong(r.Roots, kinds, d.dropping)}
 	if len(a.Unguarded) > 0 {
 		result.Note = "crd:released leaves " + diag.Count(len(a.Unguarded), "field") + " without crdwright's guards; crdwright verify lists them"
 	}

@@ -6,23 +6,26 @@ import (
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
 )
 
 // A dialect holds all that --compat changes in this generator. What it changes in the API is in packages fromgo and derive.
 type dialect struct {
-	// asksServer runs the API server's validation. Naming a version of Kubernetes asks for it.
+	// asksServer runs the API server's validation. To name a version of Kubernetes, or --strict, asks for it.
 	asksServer bool
 	yaml       func(*api.Kind, []byte, schema.Sizes) []byte
 	// writesBlanks writes a blank CRD for a kind whose versions are all skipped.
 	writesBlanks bool
+	// dropping is the severity of the loss of a version.
+	dropping diag.Severity
 }
 
 func dialectOf(r gen.Request) dialect {
 	if r.Compat {
-		return dialect{writesBlanks: true, asksServer: r.Kubernetes != 0, yaml: (*api.Kind).ControllerGenYAML}
+		return dialect{writesBlanks: true, dropping: diag.Warning, asksServer: r.Kubernetes != 0 || r.Strict, yaml: (*api.Kind).ControllerGenYAML}
 	}
-	return dialect{asksServer: true, yaml: (*api.Kind).YAML}
+	return dialect{asksServer: true, dropping: diag.Error, yaml: (*api.Kind).YAML}
 }
 
 // kinds returns those that get a file, in the order of their names.

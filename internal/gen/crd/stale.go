@@ -1,11 +1,13 @@
 package crd
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/fromfile"
+	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/golang/model"
 )
@@ -14,12 +16,7 @@ import (
 // that the roots no longer produce. A CRD of other packages may share the folder.
 func staleAmong(roots []*model.Package) gen.StaleTest {
 	return func(name string, read func() []byte) bool {
-		var versions []string
-		for _, p := range roots {
-			if group, version, ok := p.GroupVersion(); ok && p.NamedFiles == nil && strings.HasPrefix(name, group+"_") {
-				versions = append(versions, version)
-			}
-		}
+		versions := versionsOf(roots, func(group string) bool { return strings.HasPrefix(name, group+"_") })
 		if len(versions) == 0 || !strings.HasSuffix(name, ".yaml") {
 			return false
 		}
@@ -30,4 +27,35 @@ func staleAmong(roots []*model.Package) gen.StaleTest {
 		_, generated := kinds[0].Annotations[api.VersionAnnotation]
 		return generated && !slices.ContainsFunc(kinds[0].Versions, func(v *api.Version) bool { return !slices.Contains(versions, v.Name) })
 	}
+}
+
+// dropsAmong finds the versions that a file has and the kinds lack, because no root is the package of that version.
+// If one is, the source itself has dropped the version.
+func dropsAmong(roots []*model.Package, kinds []*api.Kind, severity diag.Severity) gen.DropTest {
+	written := &api.API{Kinds: kinds}
+	return func(name string, old []byte) (ds []diag.Diagnostic) {
+		for _, k := range fromfile.CRDsIn(old) {
+			for _, v := range k.Versions {
+				isKept := cmp.Or(written.Kind(k.Group, k.Names.Kind), &api.Kind{}).Version(v.Name) != nil
+				if isKept || slices.Contains(versionsOf(roots, func(group string) bool { return group == k.Group }), v.Name) {
+					continue
+				}
+				d := diag.Errorf(diag.Range{}, "dropped", "%s would lose %s, which no named package declares", name, k.GVK(v)).
+					WithHint("add its package to paths=, or drop it on purpose with --prune")
+				d.Severity, d.About = severity, diag.About{Group: k.Group, Version: v.Name, Kind: k.Names.Kind}
+				ds = append(ds, d)
+			}
+		}
+		return ds
+	}
+}
+
+// versionsOf returns the versions of the roots that are named whole, and are of a wanted group.
+func versionsOf(roots []*model.Package, wanted func(group string) bool) (versions []string) {
+	for _, p := range roots {
+		if group, version, ok := p.GroupVersion(); ok && p.NamedFiles == nil && wanted(group) {
+			versions = append(versions, version)
+		}
+	}
+	return versions
 }

@@ -39,9 +39,22 @@ func run(r gen.Request, options *marker.Marker) gen.Result {
 			result.Files = append(result.Files, file)
 		} else {
 			result.Idle = append(result.Idle, file)
+			reportUnmarked(r.Roots[i], r.Diags)
 		}
 	}
 	return result
+}
+
+// reportUnmarked says why a package gets no file, although it has a kind that a client is made for and that cannot be copied.
+func reportUnmarked(p *model.Package, diags *diag.List) {
+	for _, d := range p.Decls() {
+		isServed := d.Markers.Has(marker.Resource) || slices.ContainsFunc(d.Markers, func(m *marker.Marker) bool { return m.Text == "genclient" })
+		if isServed && !d.Markers.Has(marker.ObjectGenerate) && !d.Markers.IsRoot() && d.Method("DeepCopyObject") == nil {
+			diags.Add(diag.Warnf(d.At, "missingcopy", "nothing is written for %s, because neither it nor its package asks for deep copies", d.Name).
+				WithHint("mark it +kubebuilder:object:root=true, and its package +%s=true", marker.ObjectGenerate.Name))
+			return
+		}
+	}
 }
 
 // isOutput tells our file from deepcopy-gen's, which has the same name.

@@ -87,8 +87,8 @@ func (c *catalog) choose(options Options, diags *diag.List) (chosen []*api.Type)
 			}
 		}
 		if len(chosen) == before {
-			diags.Add(unknownName(diag.Errorf(entry.At, diagName, "%s is no struct of a stable built-in API", entry.Value), entry.Value, names,
-				"write a type of k8s_openapi::api, as in Toleration or core::v1::Toleration"))
+			diags.Add(diag.Errorf(entry.At, diagName, "%s is no struct of a stable built-in API", entry.Value).
+				WithHint("write a type of k8s_openapi::api, as in Toleration or core::v1::Toleration").OrNearest(entry.Value, names))
 		}
 	}
 	return chosen

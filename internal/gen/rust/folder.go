@@ -11,7 +11,7 @@ import (
 	"github.com/crdwright/crdwright/internal/output/folder"
 )
 
-var owner = folder.Owner{Command: diagName, Product: "the crate"}
+var owner = folder.Owner{Command: diagName, Product: "the crate", Shared: "src/shared"}
 
 // Plan puts a crate's files in a folder, without writing them.
 func Plan(dir string, crate []gen.File, diags *diag.List) folder.Plan {

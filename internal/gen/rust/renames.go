@@ -55,15 +55,7 @@ func (r *renames) reportUnused(decls []*decl, diags *diag.List) {
 		for _, d := range decls {
 			known = append(known, d.name)
 		}
-		diags.Add(unknownName(diag.Warnf(r.names[key].At, diagName, "the crate has no type %s to rename", key), key, known,
-			"write a type's name, as in WidgetSpecPorts, or a path from a CRD's kind, as in Widget.spec.ports"))
+		diags.Add(diag.Warnf(r.names[key].At, diagName, "the crate has no type %s to rename", key).
+			WithHint("write a type's name, as in WidgetSpecPorts, or a path from a CRD's kind, as in Widget.spec.ports").OrNearest(key, known))
 	}
-}
-
-// unknownName adds the nearest known name as a hint, or else says how to write one.
-func unknownName(d diag.Diagnostic, name string, known []string, form string) diag.Diagnostic {
-	if nearest, _ := diag.Nearest(name, known, 3); nearest != "" {
-		return d.WithHint("did you mean %s?", nearest)
-	}
-	return d.WithHint("%s", form)
 }

@@ -110,8 +110,8 @@ func (c *crate) keepWireFields(diags *diag.List) {
 		}
 		// One configuration serves crates of different groups, so this is no error.
 		if !found {
-			diags.Add(unknownName(diag.Warnf(entry.At, diagName, "the crate has no integer field %s", entry.Value), entry.Value, known,
-				"write the Rust type, a dot and the field's name in JSON"))
+			diags.Add(diag.Warnf(entry.At, diagName, "the crate has no integer field %s", entry.Value).
+				WithHint("write the Rust type, a dot and the field's name in JSON").OrNearest(entry.Value, known))
 		}
 	}
 }

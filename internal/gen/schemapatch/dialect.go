@@ -12,8 +12,10 @@ type dialect struct {
 	dropsComments bool
 	// bareBooleans leaves strings such as "on" and "y" without quotes.
 	bareBooleans bool
+	// dropsSchemas removes the schema of a version that no named package declares.
+	dropsSchemas bool
 }
 
 func dialectOf(r gen.Request) dialect {
-	return dialect{firstDocumentOnly: r.Compat, keepsCRLF: r.Compat, dropsComments: r.Compat, bareBooleans: r.Compat}
+	return dialect{firstDocumentOnly: r.Compat, keepsCRLF: r.Compat, dropsComments: r.Compat, bareBooleans: r.Compat, dropsSchemas: r.Compat}
 }

@@ -108,8 +108,11 @@ func (p patcher) patch(doc *yaml.Node) {
 			p.diags.Add(diag.Errorf(p.file.at(entry), name, "a version of %s has no name", p.kind.Names.Kind).WithHint("write it as a mapping with the key name"))
 		case i >= 0:
 			p.setSchema(entry, declared[i])
+		case !p.dropsSchemas:
+			p.diags.Add(diag.Warnf(p.file.at(entry), name, "%s of %s is left as it is, because no named package declares that version", version, p.kind.Names.Kind).
+				WithHint("add its package to paths=, or remove the version from the file"))
 		case remove(entry, "schema"):
-			p.diags.Add(diag.Warnf(p.file.at(entry), name, "%s of %s loses its schema, because no named package declares that version", version, p.kind.Names.Kind).
+			p.diags.Add(diag.Warnf(p.file.at(entry), "dropped", "%s of %s loses its schema, because no named package declares that version", version, p.kind.Names.Kind).
 				WithHint("add its package to paths="))
 		}
 	}

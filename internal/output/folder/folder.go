@@ -4,8 +4,11 @@ package folder
 import (
 	"bytes"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
@@ -16,6 +19,8 @@ import (
 type Owner struct {
 	// Command is its name, and Product is what a message calls its files, as in "the crate".
 	Command, Product string
+	// Shared is the folder of the files that belong to no group, or "".
+	Shared string
 }
 
 // Notice returns the comment with which each of the owner's files must open.
@@ -27,6 +32,8 @@ type Plan struct {
 	Files []output.File
 	// Stale holds the paths of the files that an earlier run wrote and this one does not.
 	Stale []string
+	// Dropped holds the folders of those among them that belong to a group or a version which the run has not seen.
+	Dropped []string
 }
 
 // Plan puts files in a folder, without writing them, and reports each that would replace a file of someone else's.
@@ -35,19 +42,31 @@ func (o Owner) Plan(dir string, files []gen.File, candidates []string, diags *di
 	p, wanted := Plan{Dir: dir}, map[string]bool{}
 	for _, f := range files {
 		path := filepath.Join(dir, filepath.FromSlash(f.Name))
-		p.Files, wanted[f.Name] = append(p.Files, output.File{Path: path, Data: f.Data}), true
+		p.Files = append(p.Files, output.File{Path: path, Data: f.Data})
+		wanted[f.Name], wanted[filepath.Dir(path)] = true, true
 		if exists, owned := o.owns(path); exists && !owned {
 			diags.Add(diag.Errorf(diag.Range{}, o.Command, "%s was not written by crdwright %s, and would be replaced", filepath.Join(filepath.Base(dir), f.Name), o.Command).
 				WithHint("move it away, or give %s a folder of its own with --out", o.Product))
 		}
 	}
+	dropped := map[string]bool{}
 	for _, name := range candidates {
 		if wanted[name] {
 			continue
 		}
 		path := filepath.Join(dir, filepath.FromSlash(name))
-		if _, owned := o.owns(path); owned {
-			p.Stale = append(p.Stale, path)
+		if _, owned := o.owns(path); !owned {
+			continue
+		}
+		p.Stale = append(p.Stale, path)
+		isShared := o.Shared != "" && strings.HasPrefix(name, o.Shared)
+		if parent := filepath.Dir(path); !wanted[parent] && !isShared {
+			dropped[parent] = true
+		}
+	}
+	for _, parent := range slices.Sorted(maps.Keys(dropped)) {
+		if !dropped[filepath.Dir(parent)] {
+			p.Dropped = append(p.Dropped, parent)
 		}
 	}
 	return p

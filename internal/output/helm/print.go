@@ -123,3 +123,9 @@ func withoutActions(template []byte) []byte {
 	text = regexp.MustCompile(`\{\{.*\}\}`).ReplaceAllString(text, "value")
 	return []byte("---\n" + text)
 }
+
+// WithoutActions returns a template as YAML of the same outline: without the lines that start with an action, and with a word for each other.
+func WithoutActions(template []byte) []byte {
+	text := regexp.MustCompile(`(?m)^[ \t]*\{\{.*\n`).ReplaceAll(template, nil)
+	return regexp.MustCompile(`\{\{.*\}\}`).ReplaceAll(text, []byte("x"))
+}

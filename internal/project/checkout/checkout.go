@@ -4,6 +4,7 @@ package checkout
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 )
 
 // IsGoSource reports whether a file, by its slash-separated path, bears on the types of a Go module.
@@ -23,6 +25,7 @@ func IsGoSource(file string) bool {
 
 // A command is a run of git or go.
 type command struct {
+	ctx   context.Context
 	dir   string
 	env   []string
 	stdin io.Reader
@@ -31,8 +34,9 @@ type command struct {
 // run returns standard output, even after a failure. The error holds standard error on one line.
 func (c command) run(name string, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
-	cmd := exec.Command(name, args...)
+	cmd := exec.CommandContext(c.ctx, name, args...)
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = c.dir, append(os.Environ(), c.env...), c.stdin, &stderr
+	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):

@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -12,8 +13,8 @@ var ErrNoCommit = errors.New("the repository has no such commit")
 
 // Git writes the files of a commit to the folder to, if wanted accepts their slash-separated paths from the repository's root.
 // It leaves the repository's work tree and index alone.
-func Git(repository, ref, to string, wanted func(file string) bool) error {
-	git := command{dir: repository}
+func Git(ctx context.Context, repository, ref, to string, wanted func(file string) bool) error {
+	git := command{ctx: ctx, dir: repository}
 	if _, err := git.run("git", "rev-parse", "--git-dir"); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,13 +22,13 @@ type Module struct {
 }
 
 // outsideModules runs the go command so that it reads and changes no go.mod or go.work of the user's.
-func outsideModules(dir string) command {
-	return command{dir: dir, env: []string{"GOWORK=off", "GO111MODULE=on", "GOFLAGS=-mod=mod"}}
+func outsideModules(ctx context.Context, dir string) command {
+	return command{ctx: ctx, dir: dir, env: []string{"GOWORK=off", "GO111MODULE=on", "GOFLAGS=-mod=mod"}}
 }
 
 // Download returns the module that holds a package, folder or file at a version. It asks the module proxy only if the cache lacks it.
 // scratch is an empty folder.
-func Download(importPath, version, scratch string) (Module, error) {
+func Download(ctx context.Context, importPath, version, scratch string) (Module, error) {
 	if err := os.WriteFile(filepath.Join(scratch, "go.mod"), []byte("module scratch\n"), 0o600); err != nil {
 		return Module{}, err
 	}
@@ -40,7 +41,7 @@ func Download(importPath, version, scratch string) (Module, error) {
 	failure := fmt.Errorf("%q is no import path", importPath)
 	exists := false
 	for _, env := range [][]string{{"GOPROXY=off"}, nil} {
-		goCommand := outsideModules(scratch)
+		goCommand := outsideModules(ctx, scratch)
 		goCommand.env = append(goCommand.env, env...)
 		for _, candidate := range candidates {
 			var m struct {
@@ -72,7 +73,7 @@ func isOwner(modulePath string) bool {
 }
 
 // CopySource writes the module's Go source, and the files whose slash-separated paths also accepts, to a folder in which it builds on its own.
-func (m Module) CopySource(to string, also func(file string) bool) error {
+func (m Module) CopySource(ctx context.Context, to string, also func(file string) bool) error {
 	err := fs.WalkDir(os.DirFS(m.Dir), ".", func(file string, e fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -95,11 +96,11 @@ func (m Module) CopySource(to string, also func(file string) bool) error {
 	if err != nil {
 		return err
 	}
-	return m.dropLocalReplacements(to)
+	return m.dropLocalReplacements(ctx, to)
 }
 
 // dropLocalReplacements makes go.mod take sibling modules from the cache, since a module's archive does not hold them.
-func (m Module) dropLocalReplacements(dir string) error {
+func (m Module) dropLocalReplacements(ctx context.Context, dir string) error {
 	name := filepath.Join(dir, "go.mod")
 	data, err := os.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -136,6 +137,6 @@ func (m Module) dropLocalReplacements(dir string) error {
 		return err
 	}
 	// If this fails and the API imports a sibling, the loader says so at the import.
-	_, _ = outsideModules(dir).run("go", append([]string{"mod", "download"}, required...)...)
+	_, _ = outsideModules(ctx, dir).run("go", append([]string{"mod", "download"}, required...)...)
 	return nil
 }

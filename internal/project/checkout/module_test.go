@@ -66,15 +66,15 @@ func TestModules(t *testing.T) {
 		"m@v1.0.0":                    `"m" is no import path`,
 	} {
 		importPath, version, _ := strings.Cut(source, "@")
-		if m, err := Download(importPath, version, t.TempDir()); err == nil && m.Path != want || err != nil && !strings.HasPrefix(err.Error(), want) {
+		if m, err := Download(t.Context(), importPath, version, t.TempDir()); err == nil && m.Path != want || err != nil && !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s: got %+v, %v; want %s", source, m, err, want)
 		}
 	}
 
-	m, err := Download("example.com/m", "v1.0.0", t.TempDir())
+	m, err := Download(t.Context(), "example.com/m", "v1.0.0", t.TempDir())
 	to := t.TempDir()
 	if err == nil {
-		err = m.CopySource(to, func(file string) bool { return file == "crdwright.yaml" })
+		err = m.CopySource(t.Context(), to, func(file string) bool { return file == "crdwright.yaml" })
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -135,7 +135,7 @@ func (d decoder) fields(n Node, v reflect.Value) {
 			d.value(e.Value, v.FieldByIndex(fields[i].Index), keys[i], fields[i].Tag)
 			continue
 		}
-		unknown := diag.Errorf(e.Key.At(), nameConfig, "%s is not a key here", e.Key.Text()).WithHint("the keys are: %s", strings.Join(keys, ", "))
+		unknown := e.Key.UnknownKey().WithHint("the keys are: %s", strings.Join(keys, ", "))
 		if near, _ := diag.Nearest(e.Key.Text(), keys, 3); near != "" {
 			unknown, given[near] = unknown.WithHint("did you mean %s?", near), true
 		}

@@ -4,11 +4,12 @@ import "strings"
 
 // Docs configures the reference documentation.
 type Docs struct {
-	Title             string     `json:"title" help:"The title of the reference; by default, API reference."`
-	KubernetesVersion Text       `json:"kubernetesVersion" help:"The release of the Kubernetes reference to which built-in types link, such as 1.34."`
-	HideTypes         []Text     `json:"hideTypes" help:"Kinds and Go types to leave out, with the fields of those types: Name, or import/path.Name. * stands for any text."`
-	HideFields        []Text     `json:"hideFields" help:"Fields to leave out: GoType.jsonName, or a path such as Widget.spec.debug. * stands for any text."`
-	Links             []DocsLink `json:"links" help:"Imported types that are documented elsewhere. The first entry that matches counts."`
+	Title      string     `json:"title" help:"The title of the reference; by default, API reference."`
+	HideTypes  []Text     `json:"hideTypes" help:"Kinds and Go types to leave out, with the fields of those types: Name, or import/path.Name. * stands for any text."`
+	HideFields []Text     `json:"hideFields" help:"Fields to leave out: GoType.jsonName, or a path such as Widget.spec.debug. * stands for any text."`
+	Links      []DocsLink `json:"links" help:"Imported types that are documented elsewhere. The first entry that matches counts."`
+	// LinkedRelease is set by migrate alone.
+	LinkedRelease Text `json:"-"`
 }
 
 // A DocsLink says where imported types are documented.

@@ -12,7 +12,6 @@ type Lint struct {
 	Options   Node          `json:"options" help:"The options of each rule, under its name. \"crdwright explain RULE\" lists them."`
 	Exclude   []LintExclude `json:"exclude" help:"Findings to drop. An entry drops those that meet all its conditions."`
 	Generated string        `json:"generated" enum:"strict,lax,disable" help:"Which files count as generated, and so are not held to the conventions: those with Go's standard header (strict, the default), also those whose header says so in other words (lax), or none (disable)."`
-	CRD       Text          `json:"crd" help:"Arguments for the linter alone, over those of the crd section, as in crd:maxDescLen=0,allowDangerousTypes=true."`
 }
 
 // A LintExclude drops findings. Its paths are relative to the configuration, with slashes.

@@ -20,6 +20,24 @@ const maxNodes = 1 << 20
 type Node struct {
 	source *diag.Source
 	node   *yaml.Node
+	// lenient is set in a file of another tool, where a key that nothing reads is only a warning.
+	lenient bool
+}
+
+// Lenient returns the value as one of a file that another tool owns.
+func (n Node) Lenient() Node {
+	n.lenient = true
+	return n
+}
+
+func (n Node) within(node *yaml.Node) Node { return Node{n.source, node, n.lenient} }
+
+// UnknownKey returns the problem of a key that nothing reads.
+func (n Node) UnknownKey() diag.Diagnostic {
+	if n.lenient {
+		return diag.Warnf(n.At(), nameConfig, "%s is not a key here, and has no effect", n.Text())
+	}
+	return diag.Errorf(n.At(), nameConfig, "%s is not a key here", n.Text())
 }
 
 // An Entry is one key of a mapping, with its value.
@@ -47,9 +65,9 @@ func ParseDocument(source *diag.Source, diags *diag.List) (Node, bool) {
 		diags.Add(*problem)
 		return Node{}, false
 	}
-	doc, found := Node{source, &yaml.Node{Kind: yaml.MappingNode, Line: 1, Column: 1}}, false
+	doc, found := Node{source: source, node: &yaml.Node{Kind: yaml.MappingNode, Line: 1, Column: 1}}, false
 	for _, next := range documents {
-		n := Node{source, next.Content[0]}
+		n := Node{source: source, node: next.Content[0]}
 		switch budget := maxNodes; {
 		case n.IsNull():
 		case found:
@@ -109,7 +127,7 @@ func (n Node) Items() []Node {
 	var items []Node
 	if list := n.resolved(); list.Kind == yaml.SequenceNode {
 		for _, item := range list.Content {
-			items = append(items, Node{n.source, item})
+			items = append(items, n.within(item))
 		}
 	}
 	return items
@@ -124,7 +142,7 @@ func (n Node) Entries() []Entry {
 	var entries, merged []Entry
 	have := map[string]bool{}
 	for i := 0; i+1 < len(mapping.Content); i += 2 {
-		e := Entry{Node{n.source, mapping.Content[i]}, Node{n.source, mapping.Content[i+1]}}
+		e := Entry{n.within(mapping.Content[i]), n.within(mapping.Content[i+1])}
 		if e.Key.resolved().ShortTag() != "!!merge" {
 			entries, have[e.Key.Text()] = append(entries, e), true
 			continue

@@ -40,7 +40,7 @@ func parseTOML(source *diag.Source, diags *diag.List) (Node, bool) {
 			t.fill(t.descend(table, e), e.Value())
 		}
 	}
-	return Node{source, root}, true
+	return Node{source: source, node: root}, true
 }
 
 type tomlTree struct{ source *diag.Source }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 	"github.com/crdwright/crdwright/internal/encoding/manifest"
+	"github.com/crdwright/crdwright/internal/output"
 )
 
 const buildTimeout = 5 * time.Minute
@@ -42,29 +43,50 @@ type Build struct {
 
 // Build builds a kustomization that has no problems, without its omissions.
 func (l *Loader) Build(k *Kustomization, p Program) (*Build, error) {
-	stage, err := os.MkdirTemp("", "crdwright-kustomize-")
+	scratch, err := output.NewScratch("kustomize")
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(stage) }() // A temporary folder that stays does not spoil the result.
-	stage = withoutLinks(stage)
-	if err := copyTo(stage, k); err != nil {
-		return nil, err
+	defer scratch.Remove()
+	b, stage := &Build{loader: l, root: k}, withoutLinks(scratch.Dir)
+	err = scratch.Fill(func(ctx context.Context) (err error) {
+		if err := copyTo(stage, k); err != nil {
+			return err
+		}
+		ctx, cancel := context.WithTimeout(ctx, buildTimeout)
+		defer cancel()
+		// Like Flux, this lets a kustomization name files outside its folder.
+		cmd := exec.CommandContext(ctx, p[0], p[1], "--load-restrictor=LoadRestrictionsNone", staged(stage, filepath.Dir(k.File)))
+		// Neither a cluster nor a repository is needed.
+		cmd.Env = append(os.Environ(), "KUBECONFIG="+os.DevNull, "GIT_ALLOW_PROTOCOL=none")
+		cmd.WaitDelay = time.Second
+		b.output, err = cmd.Output()
+		if ctx.Err() != nil {
+			return fmt.Errorf("%s gives no result after %v", filepath.Base(p[0]), buildTimeout)
+		}
+		return err
+	})
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	switch {
+	case !ok || len(exit.Stderr) == 0:
+		return b, err
+	case k.mayHoldSecret():
+		return nil, fmt.Errorf("the message may quote a Secret; to see it, run %s %s %s", filepath.Base(p[0]), p[1], l.Rel(filepath.Dir(k.File)))
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), buildTimeout)
-	defer cancel()
-	// Like Flux, this lets a kustomization name files outside its folder.
-	cmd := exec.CommandContext(ctx, p[0], p[1], "--load-restrictor=LoadRestrictionsNone", staged(stage, filepath.Dir(k.File)))
-	// Neither a cluster nor a repository is needed.
-	cmd.Env = append(os.Environ(), "KUBECONFIG="+os.DevNull, "GIT_ALLOW_PROTOCOL=none")
-	cmd.WaitDelay = time.Second
-	output, err := cmd.Output()
-	if ctx.Err() != nil {
-		return nil, fmt.Errorf("%s gives no result after %v", filepath.Base(p[0]), buildTimeout)
-	} else if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		return nil, errors.New(strings.NewReplacer(staged(stage, l.dir)+string(filepath.Separator), "", stage, "").Replace(cause(string(exit.Stderr))))
+	withoutStage := strings.NewReplacer(staged(stage, l.dir)+string(filepath.Separator), "", stage, "")
+	return nil, errors.New(withoutStage.Replace(cause(string(exit.Stderr))))
+}
+
+// mayHoldSecret reports whether any file of a build may have the values of a Secret.
+func (k *Kustomization) mayHoldSecret() bool {
+	for part := range k.All() {
+		for _, file := range append([]string{part.File}, part.Files...) {
+			if text, _ := os.ReadFile(file); manifest.MayHoldSecret(text) {
+				return true
+			}
+		}
 	}
-	return &Build{l, k, output}, err
+	return false
 }
 
 // cause returns the program's error on one line, without its warnings of deprecated fields.

@@ -57,7 +57,7 @@ func (l localizer) object(c manifest.Cursor, field string) (jsonval.Value, bool)
 		}
 	}
 	if field == ".patches" || field == ".patchesjson6902" {
-		l.notePatch(c.Child("path").Text, c.Child("patch"), c.Child("target", "kind").Text, c.Child("target").Kind == jsonval.Object)
+		l.notePatch(c.Child("path").Text, c.Child("patch"), c.Lookup("target"))
 	}
 	return object, true
 }
@@ -71,10 +71,10 @@ func (l localizer) text(c manifest.Cursor, field string) (jsonval.Value, bool) {
 		return l.plugins(c)
 	case ".patchesstrategicmerge", "plugin.paths":
 		if isInline(c.Text) {
-			l.notePatch("", c, "", false)
+			l.notePatch("", c, jsonval.Value{})
 			return *c.Value, true
 		}
-		l.notePatch(c.Text, c, "", false)
+		l.notePatch(c.Text, c, jsonval.Value{})
 		return l.file(c, "", c.Text)
 	case ".configmapgenerator.files", ".secretgenerator.files", "plugin.files":
 		if key, path, named := strings.Cut(c.Text, "="); named && !strings.Contains(key, "/") {
@@ -173,10 +173,7 @@ func (l localizer) pluginConfigurations(c manifest.Cursor) (documents []*manifes
 	if folder := l.Load(full); folder != nil {
 		l.k.Files, files = slices.Concat(l.k.Files, folder.Files, []string{folder.File}), folder.Resources
 		// A folder that changes its configurations could make an address of anything.
-		changes := func(m jsonval.Member) bool {
-			return !slices.Contains([]string{"apiVersion", "kind", "resources"}, m.Key)
-		}
-		if len(folder.Bases)+len(folder.Omissions)+len(folder.Problems) > 0 || slices.ContainsFunc(folder.local.Members, changes) {
+		if len(folder.Bases)+len(folder.Omissions)+len(folder.Problems) > 0 || !folder.OnlyLists() {
 			l.omit(Plugin, c.Text, c)
 			return nil
 		}

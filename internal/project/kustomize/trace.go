@@ -110,20 +110,20 @@ func within(path []string, pointer string) (int, bool) {
 // A patch is a strategic merge patch or a JSON patch.
 type patch struct {
 	documents func() []*manifest.Document
-	// kind is that of the target, or "".
-	kind      string
-	hasTarget bool
+	// kind and name are those of the target, or "".
+	kind, name string
+	hasTarget  bool
 }
 
 // notePatch notes a patch that is in a file, or else in a string of the kustomization.
-func (l localizer) notePatch(file string, text manifest.Cursor, kind string, hasTarget bool) {
+func (l localizer) notePatch(file string, text manifest.Cursor, target jsonval.Value) {
 	read := sync.OnceValue(func() []*manifest.Document {
 		if file == "" {
 			return l.inline(text)
 		}
 		return l.documents(l.Abs(locate.Abs(l.dir(), file)))
 	})
-	l.k.patches = append(l.k.patches, patch{read, kind, hasTarget})
+	l.k.patches = append(l.k.patches, patch{read, target.Lookup("kind").Text, target.Lookup("name").Text, target.Kind == jsonval.Object})
 }
 
 // inline reads the YAML in a string. If that is a literal block, the positions are those of the file; else its lines count from the string's.

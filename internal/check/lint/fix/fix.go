@@ -6,7 +6,10 @@ import (
 	"cmp"
 	"fmt"
 	"go/format"
+	"go/parser"
+	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
 )
@@ -77,7 +80,8 @@ func splice(old []byte, edits []diag.Edit) []byte {
 	return append(text, old[done:]...)
 }
 
-// tidy formats text, and gives it the line ends and the byte order mark of old.
+// tidy formats text, and gives it the line ends and the byte order mark of old. It leaves the layout as it is if gofmt
+// would rewrite a marker or a description: in a doc comment it curls two quotes or backquotes, and reflows indented lines.
 func tidy(text, old []byte) ([]byte, error) {
 	const bom = "\uFEFF"
 	text = bytes.ReplaceAll(bytes.TrimPrefix(text, []byte(bom)), []byte("\r\n"), []byte("\n"))
@@ -85,8 +89,8 @@ func tidy(text, old []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// In a doc comment, gofmt turns two single quotes into a curly quote, which breaks a CEL rule.
-	if bytes.Count(formatted, []byte("''")) == bytes.Count(text, []byte("''")) {
+	if slices.Equal(markerTexts(formatted), markerTexts(text)) && bytes.Count(formatted, []byte("''")) == bytes.Count(text, []byte("''")) &&
+		bytes.Count(formatted, []byte("``")) == bytes.Count(text, []byte("``")) {
 		text = formatted
 	}
 	if 2*bytes.Count(old, []byte("\r\n")) > bytes.Count(old, []byte("\n")) {
@@ -96,4 +100,15 @@ func tidy(text, old []byte) ([]byte, error) {
 		text = append([]byte(bom), text...)
 	}
 	return text, nil
+}
+
+// markerTexts returns each comment of a file from its first marker on.
+func markerTexts(text []byte) (texts []string) {
+	file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.ParseComments|parser.SkipObjectResolution)
+	for _, group := range file.Comments {
+		if _, markers, found := strings.Cut("\n"+group.Text(), "\n+"); found {
+			texts = append(texts, markers)
+		}
+	}
+	return texts
 }

@@ -28,7 +28,7 @@ func CorrectsRefusal(d diag.Diagnostic) bool {
 //  3. Suspects are tried in batches, with one fix for each field. Only the batch with +required changes this one.
 //  4. What is left is tried together once more, and bisected if the API still differs.
 func Safe(p *project.Project, in *rule.Input, findings []diag.Diagnostic) []diag.Diagnostic {
-	t := trial{project: p, in: in, findings: findings}
+	t := dryRun{project: p, in: in, findings: findings}
 	var candidates []int
 	for i, d := range findings {
 		if len(d.Edits) > 0 && !ChangesCode(d) {
@@ -47,15 +47,15 @@ func Safe(p *project.Project, in *rule.Input, findings []diag.Diagnostic) []diag
 	}))
 }
 
-// A trial applies some of the findings' fixes, named by their indices.
-type trial struct {
+// A dryRun applies some of the findings' fixes, named by their indices.
+type dryRun struct {
 	project  *project.Project
 	in       *rule.Input
 	findings []diag.Diagnostic
 	before   *Snapshot
 }
 
-func (t *trial) pick(indices []int) []diag.Diagnostic {
+func (t *dryRun) pick(indices []int) []diag.Diagnostic {
 	picked := make([]diag.Diagnostic, len(indices))
 	for n, i := range indices {
 		picked[n] = t.findings[i]
@@ -63,17 +63,45 @@ func (t *trial) pick(indices []int) []diag.Diagnostic {
 	return picked
 }
 
-func (t *trial) try(indices []int) (changed map[Subject]bool, same bool) {
-	texts, err := Apply(t.pick(indices))
-	var problems diag.List
-	after := t.project.WithOverlay(texts, &problems)
-	if err != nil || problems.HasErrors() {
+func (t *dryRun) try(indices []int) (changed map[Subject]bool, same bool) {
+	after := t.after(t.pick(indices))
+	if after == nil {
 		return nil, false
 	}
-	return t.before.compare(Take(after, t.in.Types))
+	return t.before.compare(after)
 }
 
-func (t *trial) subjects(i int) (subjects []Subject) {
+// after returns the snapshot that some fixes lead to, or nil if the source no longer loads.
+func (t *dryRun) after(findings []diag.Diagnostic) *Snapshot {
+	texts, err := Apply(findings)
+	var problems diag.List
+	fixed := t.project.WithOverlay(texts, &problems)
+	if err != nil || problems.HasErrors() {
+		return nil
+	}
+	return Take(fixed, t.in.Types)
+}
+
+// Corrections returns those of the findings whose fixes correct a marker that the generator refuses, and add no other error.
+func Corrections(p *project.Project, in *rule.Input, findings []diag.Diagnostic) []diag.Diagnostic {
+	t := dryRun{project: p, in: in, findings: findings}
+	var candidates []int
+	for i, d := range findings {
+		if CorrectsRefusal(d) {
+			candidates = append(candidates, i)
+		}
+	}
+	if len(candidates) == 0 {
+		return nil
+	}
+	t.before = Take(p, in.Types)
+	return t.pick(Admit(candidates, func(some []int) (map[int]bool, bool) {
+		after := t.after(t.pick(some))
+		return nil, after != nil && !t.before.gainsError(after)
+	}))
+}
+
+func (t *dryRun) subjects(i int) (subjects []Subject) {
 	for _, e := range t.findings[i].Edits {
 		subjects = append(subjects, SubjectAt(t.in, e.Range))
 	}
@@ -81,7 +109,7 @@ func (t *trial) subjects(i int) (subjects []Subject) {
 }
 
 // blame returns the fixes that, by themselves, change a subject which they edit.
-func (t *trial) blame(candidates []int) map[int]bool {
+func (t *dryRun) blame(candidates []int) map[int]bool {
 	changed, _ := t.try(candidates)
 	// A type's markers show in its fields too, so the two are tried apart.
 	type batchKey struct {
@@ -117,7 +145,7 @@ func (t *trial) blame(candidates []int) map[int]bool {
 }
 
 // forestalls reports whether a fix would delete a marker that an unsafe fix moves, or take the place to which it moves.
-func (t *trial) forestalls(i int, unsafe map[int]bool) bool {
+func (t *dryRun) forestalls(i int, unsafe map[int]bool) bool {
 	for other := range unsafe {
 		if move := t.findings[other]; move.Name == MarkerScope && slices.ContainsFunc(t.findings[i].Edits, func(e diag.Edit) bool {
 			return slices.ContainsFunc(move.Edits, func(m diag.Edit) bool { return e.Range.Source == m.Range.Source && overlap(e.Range, m.Range) })

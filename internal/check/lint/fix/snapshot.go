@@ -11,9 +11,11 @@ import (
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/check/lint/rule"
+	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/golang/model"
+	"github.com/crdwright/crdwright/internal/golang/outline"
 	"github.com/crdwright/crdwright/internal/parallel"
 	"github.com/crdwright/crdwright/internal/project"
 )
@@ -24,7 +26,12 @@ type Snapshot struct {
 	facts    map[Subject]*facts
 	// whole holds a digest of every CRD and every type, which also shows a change that no subject does.
 	whole [2]string
+	// errors counts those of the crd generator in each dialect.
+	errors [2]map[errorKey]int
 }
+
+// An errorKey tells an error from others before and after a fix.
+type errorKey struct{ dir, subject, name string }
 
 // facts are those of one subject, apart from the subjects within it.
 type facts struct {
@@ -88,8 +95,10 @@ func (f *facts) noteMarkers(markers marker.Set, on marker.Scope) {
 
 func (s *Snapshot) noteSchemas(dialect int, a *api.API, decls []*model.Decl) {
 	whole, digests := sha256.New(), schema.NewDigests(func(n *schema.Node) { n.Description = "" })
+	problems := new(diag.Group).Include(a.Problems)
 	for _, d := range decls {
 		n := a.Go.Type(d).Schema
+		problems.Include(a.Go.Type(d).Problems)
 		s.facts[Subject{d.Pkg.Dir, d.Name, 0}].schema[dialect] = shallow(n)
 		fmt.Fprint(whole, digests.Of(n))
 		for i, f := range rule.FieldsIn(d.Type()) {
@@ -108,7 +117,23 @@ func (s *Snapshot) noteSchemas(dialect int, a *api.API, decls []*model.Decl) {
 			}
 		}
 	}
-	s.whole[dialect] = string(whole.Sum(nil))
+	s.whole[dialect], s.errors[dialect] = string(whole.Sum(nil)), map[errorKey]int{}
+	var files outline.Files
+	for _, d := range diag.Errors(problems.Sorted()) {
+		s.errors[dialect][errorKey{filepath.Dir(d.Range.Path()), files.Subject(d.Range), d.Name}]++
+	}
+}
+
+// gainsError reports whether a later snapshot has an error that this one lacks.
+func (s *Snapshot) gainsError(later *Snapshot) bool {
+	for dialect, counts := range later.errors {
+		for key, count := range counts {
+			if count > s.errors[dialect][key] {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // shallow returns a schema as JSON, without descriptions and without what its fields say.
@@ -138,5 +163,5 @@ func (s *Snapshot) compare(later *Snapshot) (changed map[Subject]bool, same bool
 			changed[at] = true
 		}
 	}
-	return changed, len(changed) == 0 && s.whole == later.whole
+	return changed, len(changed) == 0 && s.whole == later.whole && !s.gainsError(later)
 }

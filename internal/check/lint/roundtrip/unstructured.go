@@ -7,7 +7,7 @@ import (
 )
 
 var unstructuredConverter = &rule.Rule{
-	Name: "unstructuredconverter", Bug: true, Check: rule.Plain(checkConverter),
+	Name: "unstructuredconverter", Default: true, Bug: true, Check: rule.Plain(checkConverter),
 	Summary: "apimachinery's unstructured converter treats each field as encoding/json does.",
 	Reason: "`runtime.DefaultUnstructuredConverter` has rules of its own. It knows no `,string` option, text marshalers, arrays or map keys " +
 		"but strings, and calls no unmarshaler of a number or a string. Dynamic clients, fake clients and patch helpers then fail on " +

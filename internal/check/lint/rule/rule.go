@@ -19,7 +19,7 @@ type Rule struct {
 	Reason string
 	// Fix says what its fix does, safe or not; it is "" if the rule offers no edits.
 	Fix string
-	// Default is set if the rule runs unless it is disabled.
+	// Default is set if the rule runs unless it is disabled, as every rule for bugs does.
 	Default bool
 	// Bug is set if each finding is something that will fail or lose data. Any other rule is a convention.
 	Bug   bool
@@ -45,7 +45,7 @@ func Plain(run func(*Pass)) Check {
 	return Check{configure: func(layers []config.Node, diags *diag.List) func(*Pass) {
 		for _, options := range layers {
 			for _, e := range options.Entries() {
-				diags.Add(diag.Errorf(e.Key.At(), "config", "%s is not a key here", e.Key.Text()).WithHint("this rule has no options"))
+				diags.Add(e.Key.UnknownKey().WithHint("this rule has no options"))
 			}
 		}
 		return run
@@ -98,14 +98,14 @@ type Pass struct {
 	found diag.List
 }
 
-// Report adds findings. It gives each the rule's name, and puts that name before the message.
+// Report adds findings. It gives each the rule's name.
 // The edits of one finding are applied together or not at all. They use "\n", and need not be formatted.
 func (p *Pass) Report(ds ...diag.Diagnostic) {
 	for _, d := range ds {
 		if slices.ContainsFunc(d.Edits, func(e diag.Edit) bool { return !outline.IsGo(e.Range) }) {
 			d.Edits = nil
 		}
-		d.Name, d.Message = p.rule.Name, p.rule.Name+": "+d.Message
+		d.Name = p.rule.Name
 		p.found.Add(d)
 	}
 }

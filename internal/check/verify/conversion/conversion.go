@@ -15,6 +15,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/schema"
@@ -51,16 +52,13 @@ func (v Version) GVK() api.GroupVersionKind { return v.Kind.GVK(v.Version) }
 // A Pair is a version that converts to and from its hub.
 type Pair struct{ Spoke, Hub Version }
 
-// Pairs returns those of a kind, and says why any conversion that it needs cannot be run. typeOf may return nil.
-func Pairs(k *api.Kind, typeOf func(*api.Version) *model.Decl) (pairs []Pair, skipped []string) {
+// Pairs returns those of a kind, and tells skip why any conversion that it needs cannot be run. typeOf may return nil.
+func Pairs(k *api.Kind, typeOf func(*api.Version) *model.Decl, skip func(v Version, why string)) (pairs []Pair) {
 	var versions []Version
 	for _, v := range k.Versions {
 		if v.Schema != nil && (v.Served || v.Storage || typeOf(v) != nil && typeOf(v).IsHub()) {
 			versions = append(versions, Version{v, k, typeOf(v)})
 		}
-	}
-	skip := func(v Version, why string) {
-		skipped = append(skipped, fmt.Sprintf("the conversion of %s: %s", v.GVK(), why))
 	}
 	hub := slices.IndexFunc(versions, func(v Version) bool { return v.Type != nil && v.Type.IsHub() })
 	isConverted := k.HasConversion() || slices.ContainsFunc(versions, func(v Version) bool { return v.Type != nil && v.Type.Converts() })
@@ -75,7 +73,7 @@ func Pairs(k *api.Kind, typeOf func(*api.Version) *model.Decl) (pairs []Pair, sk
 			skip(v, "it has no Go type with controller-runtime's methods ConvertTo and ConvertFrom")
 		}
 	}
-	return pairs, skipped
+	return pairs
 }
 
 // A Finding is one problem at one path.
@@ -98,6 +96,11 @@ type Gap struct {
 	Path   schema.Path
 	Reason string
 }
+
+// NeedsSetUp reports whether the conversion cannot run without what the user's program sets up.
+func (g Gap) NeedsSetUp() bool { return strings.HasPrefix(g.Reason, reasonSetUp) }
+
+const reasonSetUp = "its conversion needs what your program sets up, which --import can supply: "
 
 // A Result is that of one pair, in both directions.
 type Result struct {

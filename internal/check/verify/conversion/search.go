@@ -135,7 +135,7 @@ func pairsOf(singles []single, r *rand.Rand) (pairs [][2]int) {
 }
 
 // observe returns all that an object's trip shows, with edits on the way to the fields that are wanted.
-func (s *search) observe(o object, isWanted func(schema.Path) bool) trip {
+func (s *search) observe(o object, isWanted func(schema.Path) bool) roundTrip {
 	t := s.travel(o, s.from, s.via)
 	if !slices.ContainsFunc(t.observations, func(o observation) bool { return o.path == nil }) {
 		t.observations = append(t.observations, s.edit(o, t.there, isWanted)...)
@@ -144,7 +144,7 @@ func (s *search) observe(o object, isWanted func(schema.Path) bool) trip {
 }
 
 // try notes each new problem that an object shows. set is the field that it was made for, or nil.
-func (s *search) try(o object, set schema.Path) trip {
+func (s *search) try(o object, set schema.Path) roundTrip {
 	t := s.observe(o, func(path schema.Path) bool {
 		s.edits[path.String()]++
 		return set == nil || s.edits[path.String()] <= mostEdits

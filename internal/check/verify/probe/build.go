@@ -15,6 +15,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/golang/model"
@@ -169,7 +170,8 @@ func (b Builder) goCommand(ctx context.Context, dir string, args ...string) (str
 	stderr := buildLog{compiled: b.Compiled}
 	cmd.Dir, cmd.Stderr = dir, &stderr
 	// The probe runs here, whatever platform the user builds for.
-	cmd.Env = append(cmd.Environ(), "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
+	cmd.Env = append(cmd.Environ(), "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH, "GOTMPDIR="+b.Temp)
+	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
 	if err != nil && len(stderr.text) > 0 {
 		err = errors.New(strings.TrimSpace(string(stderr.text)))

@@ -24,6 +24,8 @@ const NameUnmatched, NameNoExample = "unmatcheddocs", "noexample"
 // Options are all that a reference depends on, besides the API.
 type Options struct {
 	Config config.Docs
+	// Kubernetes is the oldest supported server, or zero. Built-in types link to its reference.
+	Kubernetes kube.Version
 	// Release names the present release, or is "". Earlier holds those before it, the newest first.
 	Release string
 	Earlier []Release
@@ -31,7 +33,7 @@ type Options struct {
 
 // Build returns the reference of an API's kinds. After an error in diags, it returns nil.
 func Build(a *api.API, options Options, diags *diag.List) *Reference {
-	b := newBuilder(newSettings(options.Config, diags))
+	b := newBuilder(newSettings(options.Config, options.Kubernetes, diags))
 	for _, k := range a.Kinds {
 		diags.Add(check(k)...)
 	}

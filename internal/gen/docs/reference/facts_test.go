@@ -18,7 +18,7 @@ func fieldOf(t *testing.T, yaml string) *Field {
 	if len(kinds) != 1 {
 		t.Fatalf("%s does not parse", yaml)
 	}
-	return newBuilder(newSettings(config.Docs{}, &diag.List{})).root(kinds[0], kinds[0].Versions[0]).Fields[0]
+	return newBuilder(newSettings(config.Docs{}, 0, &diag.List{})).root(kinds[0], kinds[0].Versions[0]).Fields[0]
 }
 
 func TestFacts(t *testing.T) {

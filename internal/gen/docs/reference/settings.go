@@ -22,8 +22,8 @@ type settings struct {
 	used map[config.Text]bool
 }
 
-func newSettings(c config.Docs, diags *diag.List) *settings {
-	if v := c.KubernetesVersion; v.Value != "" && !regexp.MustCompile(`^v?1\.\d+$`).MatchString(v.Value) {
+func newSettings(c config.Docs, server kube.Version, diags *diag.List) *settings {
+	if v := c.LinkedRelease; v.Value != "" && !regexp.MustCompile(`^v?1\.\d+$`).MatchString(v.Value) {
 		diags.Add(diag.Errorf(v.At, diagName, "%s is no minor release of Kubernetes", v.Value).WithHint("write it as in \"%s\"", kube.Newest))
 	}
 	for _, l := range c.Links {
@@ -32,6 +32,9 @@ func newSettings(c config.Docs, diags *diag.List) *settings {
 				WithHint("percent-encode special characters; only {name}, {lowerName}, {package} and {version} are replaced"))
 		}
 	}
+	// The reference of an old release goes offline.
+	const published = 5
+	c.LinkedRelease.Value = cmp.Or(c.LinkedRelease.Value, max(cmp.Or(server, kube.Newest), kube.Newest-published+1).String())
 	return &settings{c, map[config.Text]bool{}}
 }
 
@@ -141,8 +144,7 @@ var (
 )
 
 func (s *settings) builtinURL(name, version, group string) string {
-	// The default is not the oldest supported release, since the reference of an old one goes offline.
-	release := strings.TrimPrefix(cmp.Or(s.KubernetesVersion.Value, kube.Newest.String()), "v")
+	release := strings.TrimPrefix(s.LinkedRelease.Value, "v")
 	anchor := strings.ToLower(name) + "-" + version + "-" + strings.ReplaceAll(group, ".", "-")
 	return "https://kubernetes.io/docs/reference/generated/kubernetes-api/v" + release + "/#" + anchor
 }

@@ -1,4 +1,4 @@
-package cli
+package input
 
 import (
 	"os/exec"
@@ -6,9 +6,10 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/spf13/cobra"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/project"
+	"github.com/crdwright/crdwright/internal/project/config"
 	"github.com/crdwright/crdwright/internal/testmod"
 )
 
@@ -46,19 +47,20 @@ func TestReleasesFromGit(t *testing.T) {
 		"git:broken":     "git:broken:api/spec.go:3:",
 		"git:v9":         "cannot read git:v9: the repository has no such commit",
 		"git:--help":     "no such commit",
-		"git:v1:nowhere": "in git:v1:nowhere: cannot read nowhere",
+		"git:v1:nowhere": "cannot read git:v1:nowhere",
 		"./crds/...":     "./crds/... declares no kind",
 		"./api@":         "its form is PACKAGES@VERSION",
 	} {
 		diags, got := &diag.List{}, ""
-		releases, cleanup := addProjectFlags(&cobra.Command{}).loadReleases(Env{Dir: dir}, []string{source}, []string{"./..."}, diags)
-		for _, r := range releases {
+		inputs := &Resolver{Options: project.Options{Dir: dir, Config: &config.File{}}}
+		for _, r := range inputs.Releases([]string{source}, nil, diags) {
 			got += r.Name + " has " + strings.Join(r.API.Kinds[0].Versions[0].Schema.Property("spec").PropertyNames(), " ")
 		}
 		for _, d := range diags.Sorted() {
-			got += diag.Printer{Dir: dir}.Render(d)
+			got += diag.Printer{Dir: dir}.Render(inputs.Relocate(d))
 		}
-		if cleanup(); !strings.Contains(got, want) {
+		inputs.Close()
+		if !strings.Contains(got, want) {
 			t.Errorf("%s: got %q, want %q in it", source, got, want)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/fluxcd/pkg/envsubst"
 
 	"github.com/crdwright/crdwright/internal/api/schema"
-	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 	"github.com/crdwright/crdwright/internal/encoding/manifest"
 )
@@ -78,33 +77,28 @@ type placeholder struct {
 	reason     reason
 	isIn       func(text string) bool
 	what, hint string
-	// advice is for a finding that stands, because placeholders are not left unjudged.
-	advice string
 }
 
 var (
 	variable = placeholder{
 		reasonVariable, func(text string) bool { return strings.Contains(text, "${") },
-		"values that hold a variable", "give it with --var NAME=VALUE",
-		"if Flux substitutes this variable, give it with --var NAME=VALUE, or leave it unjudged with --builtin",
+		"values that hold a variable", "if Flux substitutes it, give it with --var NAME=VALUE, or leave the field out with --ignore",
 	}
 	encrypted = placeholder{
 		reasonEncrypted, func(text string) bool { return strings.HasPrefix(text, "ENC[") },
 		"values that SOPS has encrypted", "",
-		"this is from SOPS; if the file is decrypted before it is applied, leave it unjudged with --builtin",
 	}
 )
 
-// excuse drops the remarks that the user ignores, and those that a placeholder causes.
-func (r *objectCheck) excuse() {
-	if len(r.remarks) == 0 {
+// dropUnjudged drops the notes that the user ignores, and those that a placeholder causes.
+func (r *objectCheck) dropUnjudged() {
+	if len(r.notes) == 0 {
 		return
 	}
-	unjudged := r.Catalog.builtin || len(r.Variables) > 0
 	hasSOPS := r.value.Lookup("sops", "version").Kind != jsonval.Null
 	hasVariables := !r.isStored() && substitutes(r.value)
-	var kept []remark
-	for _, m := range r.remarks {
+	var kept []note
+	for _, m := range r.notes {
 		var cause *placeholder
 		isMetadata := hasSOPS && m.name == nameUnknown && slices.Equal(m.path, []string{"sops"})
 		if isMetadata || hasSOPS && r.isCausedBy(m, encrypted.isIn) {
@@ -113,28 +107,18 @@ func (r *objectCheck) excuse() {
 			cause = &variable
 		}
 		switch {
-		case m.name != nameKind && r.Ignore.match(r.gvk, r.pathOf(m.path)), isMetadata && unjudged:
+		case m.name != nameKind && r.Ignore.match(r.gvk, r.pathOf(m.path)), isMetadata:
 		case cause == nil:
-			if written, _ := r.index.Find(r.item.document.Value, m.path...); variable.isIn(written.Text) && strings.HasPrefix(m.hint, "put it in quotes") {
-				m.hint = "Flux drops the quotes around a variable; put them into its value"
-			}
 			kept = append(kept, m)
-		case unjudged:
-			r.omit(cause.reason, cause.what, cause.hint, m.path...)
 		default:
-			m.hint = addLine(m.hint, cause.advice)
-			kept = append(kept, m)
+			r.omit(cause.reason, cause.what, cause.hint, m.path...)
 		}
 	}
-	r.remarks = kept
-	if r.rulesSkipped && !slices.ContainsFunc(kept, func(m remark) bool { return m.severity == diag.Error }) {
-		r.rulesSkipped = false
-		r.omit(reasonRules, "the CEL rules of objects that have an ignored or unjudged value", "")
-	}
+	r.notes = kept
 }
 
-// isCausedBy reports whether a remark may go away once a placeholder is replaced.
-func (r *objectCheck) isCausedBy(m remark, isPlaceholder func(string) bool) bool {
+// isCausedBy reports whether a note may go away once a placeholder is replaced.
+func (r *objectCheck) isCausedBy(m note, isPlaceholder func(string) bool) bool {
 	if m.name == nameKind || slices.ContainsFunc(m.path, isPlaceholder) || m.atKey {
 		return m.name != nameKind && slices.ContainsFunc(m.path, isPlaceholder)
 	}

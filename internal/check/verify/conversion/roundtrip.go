@@ -70,7 +70,7 @@ func (r *runner) convert(o any, from, to *side) (object, *observation) {
 	case to == from:
 		return nil, &observation{problem: unreachable, detail: "Go cannot decode an object that has it: " + result.Error}
 	case slices.ContainsFunc(r.placeholders, func(text string) bool { return strings.Contains(result.Error, text) }):
-		return nil, &observation{problem: unreachable, detail: "its conversion needs what your program sets up, which --import can supply: " + result.Error}
+		return nil, &observation{problem: unreachable, detail: reasonSetUp + result.Error}
 	case result.End == probe.Failed:
 		return fail(Failed, result.Error)
 	default:
@@ -112,15 +112,15 @@ func isStandIn(above []ast.Node) bool {
 	return !branches
 }
 
-// A trip is an object's way to another version and back.
-type trip struct {
+// A roundTrip is an object's way to another version and back.
+type roundTrip struct {
 	// there is the object as the other version stores it, or nil if it did not get that far.
 	there        object
 	observations []observation
 }
 
 // travel converts an object, which its version admits, to another and back.
-func (r *runner) travel(o object, from, via *side) (t trip) {
+func (r *runner) travel(o object, from, via *side) (t roundTrip) {
 	r.objects++
 	stored := from.source.Store(o)
 	kept, failure := r.convert(stored, from, from)
