@@ -64,7 +64,7 @@ var reservedNames = map[string][]string{
 	"fromgo.Build":    {"project"},
 	"load.Roots":      {"project"},
 	"load.Reload":     {"project"},
-	"project.Load":    {"cli", "golangci", "check/lint/ruletest"},
+	"project.Load":    {"project/input", "check/lint/ruletest"},
 	"yaml.NewDecoder": {"encoding/manifest"},
 	"yaml.Unmarshal":  {"encoding/manifest"},
 }
@@ -135,7 +135,7 @@ func TestSchemasAreBuiltInOnePlace(t *testing.T) {
 // Each package keeps what --compat changes in its dialect.go. The others here only pass the setting on.
 func TestCompatStandsInDialects(t *testing.T) {
 	for file, tree := range productFiles(t) {
-		if path.Base(file) == "dialect.go" || slices.Contains([]string{"internal/project/project.go", "internal/api/fromgo/fromgo.go", "internal/cli/flags.go", "internal/cli/lintfix.go"}, file) {
+		if path.Base(file) == "dialect.go" || slices.Contains([]string{"internal/project/project.go", "internal/api/fromgo/fromgo.go", "internal/cli/session.go"}, file) {
 			continue
 		}
 		for n := range ast.Preorder(tree) {

@@ -17,16 +17,16 @@ import (
 func TestHelpSaysMoreAtEachLevel(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
-		flag string
-		want []string
+		flag, generator string
+		want            []string
 	}{
-		{"h", []string{"--compat", "--strict", "--load-build-tags", "paths=", "output:artifacts", "maxDescLen"}},
-		{"w", []string{"+kubebuilder:validation:MaxLength", "+groupName", "+crdwright:allowFloat"}},
+		{"h", "", []string{"--compat", "--strict", "--load-build-tags", "paths=", "output:artifacts", "maxDescLen"}},
+		{"w", "crd", []string{"+kubebuilder:validation:MaxLength", "+groupName", "+crdwright:allowFloat"}},
 	} {
 		last := ""
 		for level := 1; level <= 3; level++ {
 			flag := "-" + strings.Repeat(c.flag, level)
-			r := runIn(t.TempDir(), nil, "crd", flag)
+			r := runIn(t.TempDir(), nil, strings.Fields(c.generator+" "+flag)...)
 			if r.code != 0 || r.stderr != "" || len(r.stdout) <= len(last) {
 				t.Errorf("%s: exit %d, %d bytes after %d, stderr %q", flag, r.code, len(r.stdout), len(last), r.stderr)
 			}
@@ -170,8 +170,8 @@ func TestFailedWriteToStdoutIsAFailure(t *testing.T) {
 		"w.yaml": "{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {}}",
 	})
 	for line, want := range map[string]int{
-		"--version": 1, "--help": 1, "crd -w": 1, "completion bash": 1, "crd paths=./api output:stdout": 1, "--format json crd paths=./api output:none": 1,
-		"openapi ./api": 1, "explain": 2, "lint --help": 2, "lint --format sarif ./api": 2, "validate --api ./api w.yaml": 2,
+		"--version": 1, "--help": 1, "crd -w": 1, "completion bash": 2, "crd paths=./api output:stdout": 1, "--format json crd paths=./api output:none": 1,
+		"openapi ./api": 2, "explain": 2, "lint --help": 2, "lint --format sarif ./api": 2, "validate --api ./api w.yaml": 2,
 	} {
 		var stderr strings.Builder
 		code := cli.Run(cli.Env{Dir: dir, Stdout: fullDisk{}, Stderr: &stderr, Getenv: func(string) string { return "" }}, strings.Fields(line))

@@ -276,12 +276,12 @@ func TestAConfiguredMarkerActsAsOneInSource(t *testing.T) {
 // lintMessages returns the findings without their positions, which differ for one that is at a marker.
 func lintMessages(t *testing.T, output string) string {
 	t.Helper()
-	var findings []struct{ Message string }
-	if err := json.Unmarshal([]byte(output), &findings); err != nil {
+	var report struct{ Findings []struct{ Message string } }
+	if err := json.Unmarshal([]byte(output), &report); err != nil {
 		t.Fatal(err)
 	}
 	var messages []string
-	for _, f := range findings {
+	for _, f := range report.Findings {
 		messages = append(messages, f.Message)
 	}
 	slices.Sort(messages)

@@ -15,6 +15,7 @@ import (
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/project"
 	"github.com/crdwright/crdwright/internal/project/config"
+	"github.com/crdwright/crdwright/internal/project/input"
 	"github.com/crdwright/crdwright/internal/testmod"
 )
 
@@ -85,7 +86,8 @@ func (m module) build(s spec, compat bool, shipped *api.Kind) *api.Kind {
 	}
 	testmod.Write(m, m.dir, files)
 	var diags diag.List
-	a := project.Load(project.Options{Dir: m.dir, Patterns: []string{"./v1"}, Config: &config.File{}, Compat: &compat, CRD: args}, &diags).API()
+	resolver := input.Resolver{Options: project.Options{Dir: m.dir, Config: &config.File{}, Compat: &compat, CRD: args}}
+	a := resolver.Read([]string{"./v1"}, input.Packages, &diags).Project.API()
 	if problems := slices.Concat(diags.Sorted(), api.Blocking(a.Problems)); len(problems) > 0 {
 		m.Fatal(problems)
 	}

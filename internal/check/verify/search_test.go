@@ -125,7 +125,11 @@ func TestPairSaysWhatItSkips(t *testing.T) {
 		t.Errorf("paired %v, with %v", s.Kinds, diags.Sorted())
 	}
 	want := []string{"Site example.com/v1: none of the packages declares it", "example.com/m/v1.Gadget: none of the CRDs serves it"}
-	if diff := cmp.Diff(want, s.Skipped); diff != "" {
+	var got []string
+	for _, d := range s.Skipped {
+		got = append(got, d.Message)
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -41,7 +41,7 @@ var streams = []struct {
 	{"indented List", "kind: List\nitems:\n    - a: 1\n    - items: [{a: 2}]\n---\nitems: []\n---\nitems:\nkind: List\n", []string{`{"a":1}`, `{"a":2}`}},
 	{"anchors in a List", "items:\n- a: 0\n- a: &x 1\n- a: 2\n- a: *x\n---\nk: &k 3\nitems:\n- a: *k\n", []string{`{"a":0}`, `{"a":1}`, `{"a":2}`, `{"a":1}`, `{"a":3}`}},
 	{"JSON List", "{\"items\": [{\"a\":1},\n {\"a\":2}], \"kind\":\"List\"} {\"items\":[]}", []string{`{"a":1}`, `{"a":2}`}},
-	{"duplicates", "a: 1\nb: 2\na: 3\n---\n{\"a\":1,\"a\":2}", []string{`{"a":3,"b":2}`, "f:3:1 duplicate-key", `{"a":2}`, "f:5:8 duplicate-key"}},
+	{"duplicates", "a: 1\nb: 2\na: 3\n---\n{\"a\":1,\"a\":2}", []string{`{"a":3,"b":2}`, "f:3:1 duplicatekey", `{"a":2}`, "f:5:8 duplicatekey"}},
 	{"bad indentation", "a: 1\n---\na:\n  b:\n    c: 1\n   d: 2\n---\nb: 1\n", []string{`{"a":1}`, "f:6:4 syntax", `{"b":1}`}},
 	{"less than the first line", "  a: 1\nb: 2\n", []string{"f:2:1 syntax"}},
 	{"tab", "a:\n  b: 1\n\tc: 2\n", []string{"f:3:1 syntax"}},

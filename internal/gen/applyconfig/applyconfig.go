@@ -86,7 +86,10 @@ func run(r gen.Request, options *marker.Marker) gen.Result {
 // reportUnasked says why a run writes nothing, although the packages have a kind.
 func reportUnasked(r gen.Request) {
 	for _, p := range r.Roots {
-		i := slices.IndexFunc(p.Decls(), func(d *model.Decl) bool { return d.IsStruct && d.Meta().IsKind() })
+		// A type that has the marker itself gets a warning of its own.
+		i := slices.IndexFunc(p.Decls(), func(d *model.Decl) bool {
+			return d.IsStruct && d.Meta().IsKind() && !d.Markers.Has(marker.ApplyGenerate)
+		})
 		if i >= 0 && !p.Markers(marker.ApplyGenerate).Has(marker.ApplyGenerate) {
 			r.Diags.Add(diag.Warnf(p.Decls()[i].At, "applyconfig", "nothing is written for %s, because no named package asks for apply configurations", p.Decls()[i].Name).
 				WithHint("add +%s=true above the package clause", marker.ApplyGenerate.Name))

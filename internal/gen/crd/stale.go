@@ -1,7 +1,6 @@
 package crd
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -32,11 +31,12 @@ func staleAmong(roots []*model.Package) gen.StaleTest {
 // dropsAmong finds the versions that a file has and the kinds lack, because no root is the package of that version.
 // If one is, the source itself has dropped the version.
 func dropsAmong(roots []*model.Package, kinds []*api.Kind, severity diag.Severity) gen.DropTest {
-	written := &api.API{Kinds: kinds}
 	return func(name string, old []byte) (ds []diag.Diagnostic) {
 		for _, k := range fromfile.CRDsIn(old) {
 			for _, v := range k.Versions {
-				isKept := cmp.Or(written.Kind(k.Group, k.Names.Kind), &api.Kind{}).Version(v.Name) != nil
+				isKept := slices.ContainsFunc(kinds, func(written *api.Kind) bool {
+					return written.Group == k.Group && written.Names.Kind == k.Names.Kind && written.Version(v.Name) != nil
+				})
 				if isKept || slices.Contains(versionsOf(roots, func(group string) bool { return group == k.Group }), v.Name) {
 					continue
 				}

@@ -64,9 +64,9 @@ func lintJSON(t *testing.T, dir string, args ...string) []ruletest.Found {
 	var stdout, stderr bytes.Buffer
 	env := cli.Env{Dir: dir, Stdout: &stdout, Stderr: &stderr, Getenv: func(string) string { return "" }}
 	code := cli.Run(env, append([]string{"lint", "--format=json"}, args...))
-	var found []ruletest.Found
-	if err := json.Unmarshal(stdout.Bytes(), &found); err != nil || code != min(len(found), 1) {
-		t.Fatalf("lint %v exits with %d for %d findings: %v\n%s", args, code, len(found), err, &stderr)
+	var report struct{ Findings []ruletest.Found }
+	if err := json.Unmarshal(stdout.Bytes(), &report); err != nil || code != min(len(report.Findings), 1) {
+		t.Fatalf("lint %v exits with %d for %d findings: %v\n%s", args, code, len(report.Findings), err, &stderr)
 	}
-	return found
+	return report.Findings
 }
