@@ -20,8 +20,9 @@ import (
 
 // A finding is what two findings share if they are the same.
 type finding struct {
-	Rule, File string
-	Line       int
+	Rule string `json:"name"`
+	File string
+	Line int
 }
 
 // findings maps places to messages.
@@ -46,13 +47,15 @@ func lintWithBoth(t *testing.T, linters harness.Linters) (peer, ours findings) {
 
 func lint(t *testing.T, c harness.Command) findings {
 	t.Helper()
-	var list []struct {
-		finding
-		Message string
+	var report struct {
+		Findings []struct {
+			finding
+			Message string
+		}
 	}
-	decode(t, c, &list)
+	decode(t, c, &report)
 	found := findings{}
-	for _, f := range list {
+	for _, f := range report.Findings {
 		if !filepath.IsAbs(f.File) {
 			f.File = filepath.Join(c.Dir, f.File)
 		}

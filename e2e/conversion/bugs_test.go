@@ -39,19 +39,19 @@ func TestVerifyFindsPlantedBugs(t *testing.T) {
 			harness.Files{file: strings.NewReplacer(c.edits...).Replace(harness.ReadFiles(t, dir)[file])}.Write(t, dir)
 			for seed := range 3 {
 				var report struct {
-					Conversions int
-					Findings    []struct {
-						Problem  string
+					Summary  struct{ Conversions int }
+					Findings []struct {
+						Name     string
 						Examples []struct{ APIVersion, Path string }
 					}
 				}
 				r := harness.Crdwright(t).In(dir, "verify", "--format=json", fmt.Sprint("--seed=", seed), "./api/...").Run(t)
-				if err := json.Unmarshal([]byte(r.Stdout), &report); err != nil || report.Conversions != 1 {
+				if err := json.Unmarshal([]byte(r.Stdout), &report); err != nil || report.Summary.Conversions != 1 {
 					t.Fatalf("%v\n%s%s", err, r.Stdout, r.Stderr)
 				}
 				var got []string
 				for _, f := range report.Findings {
-					got = append(got, fmt.Sprint(f.Problem, " ", strings.TrimPrefix(f.Examples[0].APIVersion, "example.com/"), " ", f.Examples[0].Path))
+					got = append(got, fmt.Sprint(f.Name, " ", strings.TrimPrefix(f.Examples[0].APIVersion, "example.com/"), " ", f.Examples[0].Path))
 				}
 				if slices.Sort(got); !slices.Equal(got, c.want) || r.ExitCode != min(len(c.want), 1) {
 					t.Errorf("seed %d: exit code %d with %q, want %q", seed, r.ExitCode, got, c.want)

@@ -16,7 +16,7 @@ func TestGuardsAreSafe(t *testing.T) {
 				return compare(t, api.Dir(t), append(api.Packages(t), "--crd-args=allowDangerousTypes=true", "--against="+crds)...)
 			}
 			if r := against("--compat"); r.Summary.Breaking > 0 || r.tally("safe")["undecodablerefused"].Paths == 0 {
-				t.Errorf("want guards, all of them safe; got %+v", r.Findings)
+				t.Errorf("want guards, none of them breaking; got %+v", r.Findings)
 			}
 			if r := against("--compat=false"); len(r.Findings)+len(r.Summary.Additions) > 0 {
 				t.Errorf("the API differs from its own CRDs: %+v", r)

@@ -26,7 +26,7 @@ type finding struct {
 	Example, OldExample                   json.RawMessage
 }
 
-// compare runs diff, and fails unless it decides every change.
+// compare runs diff, and fails unless it decides every change that does not depend on an unknown Go type.
 func compare(t *testing.T, dir string, args ...string) (r report) {
 	t.Helper()
 	result := harness.Crdwright(t).In(dir, "diff", "--format=json").With(args...).Run(t)
@@ -34,7 +34,7 @@ func compare(t *testing.T, dir string, args ...string) (r report) {
 		t.Fatalf("exit code %d, %d kinds, %v\n%s", result.ExitCode, r.Summary.Kinds, err, result.Stderr)
 	}
 	for _, f := range r.Findings {
-		if f.Verdict == "undecided" {
+		if f.Verdict == "undecided" && f.Name != "undecodablerefused" {
 			t.Errorf("%s %s is undecided: %s", f.Kind, f.Path, f.Message)
 		}
 	}

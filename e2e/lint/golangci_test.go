@@ -99,7 +99,7 @@ func (b *batch) module(t *testing.T, linter string) string {
 // and in the words of the command line with the same golangci file.
 func TestFixturesThroughGolangci(t *testing.T) {
 	t.Parallel()
-	paths, _ := filepath.Glob(harness.Root(t, "internal", "lint", "*", "testdata", "*.txtar"))
+	paths, _ := filepath.Glob(harness.Root(t, "internal", "check", "lint", "*", "testdata", "*.txtar"))
 	if len(paths) == 0 {
 		t.Fatal("there are no fixtures")
 	}
@@ -131,7 +131,7 @@ func TestFixturesThroughGolangci(t *testing.T) {
 func (b *batch) check(t *testing.T, dir string) {
 	var want, got, lines []string
 	for _, f := range lint(t, dir) {
-		want = append(want, fmt.Sprintf("%s:%d:%d: %s", f.File, f.Line, f.Column, f.Message))
+		want = append(want, fmt.Sprintf("%s:%d:%d: %s: %s", f.File, f.Line, f.Column, f.Rule, f.Message))
 	}
 	result := golangci(t, dir).Run(t)
 	var report struct {
@@ -168,7 +168,7 @@ func (b *batch) check(t *testing.T, dir string) {
 func TestGolangciAppliesFixes(t *testing.T) {
 	t.Parallel()
 	b := newBatch()
-	b.add(t, harness.Root(t, "internal", "lint", "markerscope", "testdata", "markerscope_kinds.txtar"))
+	b.add(t, harness.Root(t, "internal", "check", "lint", "markerscope", "testdata", "markerscope_kinds.txtar"))
 	dir := b.module(t, "crdwright")
 	golangci(t, dir, "--fix").MustRun(t)
 	if got, err := os.ReadFile(filepath.Join(dir, "f0", "v1", "types.go")); err != nil || string(got) != b.fixed["f0/v1/types.go"] {

@@ -11,18 +11,19 @@ import (
 func TestMain(m *testing.M) { harness.Main(m) }
 
 type finding struct {
-	Rule, File, Message string
-	Line, Column        int
+	Rule          string `json:"name"`
+	File, Message string
+	Line, Column  int
 }
 
 func lint(t *testing.T, dir string, args ...string) []finding {
 	t.Helper()
 	result := harness.Crdwright(t).In(dir, "lint", "--format=json").With(args...).Run(t)
-	var found []finding
-	if err := json.Unmarshal([]byte(result.Stdout), &found); err != nil || result.ExitCode != min(len(found), 1) {
-		t.Fatalf("lint exits with %d for %d findings: %v\n%s", result.ExitCode, len(found), err, result.Stderr)
+	var report struct{ Findings []finding }
+	if err := json.Unmarshal([]byte(result.Stdout), &report); err != nil || result.ExitCode != min(len(report.Findings), 1) {
+		t.Fatalf("lint exits with %d for %d findings: %v\n%s", result.ExitCode, len(report.Findings), err, result.Stderr)
 	}
-	return found
+	return report.Findings
 }
 
 // kindFile starts a file that declares the kind Widget of a group. The fields of WidgetSpec and a "}" must follow.

@@ -162,14 +162,14 @@ func TestCorpusDocuments(t *testing.T) {
 func TestDocumentValidatesAsTheCRD(t *testing.T) {
 	dir := harness.Module(t, harness.Root(t, "examples", "broker"))
 	for flags, specs := range map[string]map[string]bool{
-		"--builtin-ranges=false": {
+		"--crd-args=builtinRanges=false": {
 			`{"listeners": [{"containerPort": 1024}]}`:            true,
 			`{"listeners": [{"containerPort": 1023}]}`:            false,
 			`{"taints": [{"key": "a", "effect": "NoExecute"}]}`:   true,
 			`{"taints": [{"key": "a", "effect": "Never"}]}`:       false,
 			`{"override": {"ports": [{"containerPort": 70000}]}}`: true,
 		},
-		"--builtin-ranges": {
+		"--crd-args=builtinRanges=true": {
 			`{"override": {"ports": [{"containerPort": 443}]}}`:   true,
 			`{"override": {"ports": [{"containerPort": 70000}]}}`: false,
 		},

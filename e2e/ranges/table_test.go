@@ -51,7 +51,7 @@ func TestTable(t *testing.T) {
 // readTable returns what the product's table claims of each field.
 func readTable(t *testing.T) map[string]string {
 	t.Helper()
-	text, err := os.ReadFile(harness.Root(t, "internal", "ranges", "builtin.tsv"))
+	text, err := os.ReadFile(harness.Root(t, "internal", "kube", "ranges", "builtin.tsv"))
 	must(t, err)
 	table := map[string]string{}
 	for line := range strings.Lines(string(text)) {

@@ -227,7 +227,7 @@ func TestBuiltinKindsAgreeWithServer(t *testing.T) {
 
 // checkRequiredFields wants evidence for each field in the product's table: the server's verdict on a sample without it.
 func checkRequiredFields(t *testing.T, edits []edit) {
-	table := must(os.ReadFile(harness.Root(t, "internal", "builtin", "required.txt")))
+	table := must(os.ReadFile(harness.Root(t, "internal", "kube", "builtin", "required.txt")))
 	for line := range strings.Lines(string(table)) {
 		words := strings.Fields(line)
 		for i := 1; i < len(words) && words[0] != "#"; i++ {

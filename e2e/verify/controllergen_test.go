@@ -52,7 +52,7 @@ func TestPoisonUnderControllerGen(t *testing.T) {
 	if diff := cmp.Diff(slices.Compact(want), poisonedFields(r)); diff != "" {
 		t.Errorf("fields with a hole (-want +got):\n%s", diff)
 	}
-	hang := slices.IndexFunc(r.Findings, func(f finding) bool { return f.Problem == "hang" && f.Cause == "resource.Quantity" })
+	hang := slices.IndexFunc(r.Findings, func(f finding) bool { return f.Name == "hang" && f.Cause == "resource.Quantity" })
 	if hang < 0 {
 		t.Fatal("no quantity was found that hangs the decoder")
 	}
@@ -66,7 +66,7 @@ func TestPoisonUnderControllerGen(t *testing.T) {
 	t.Run("markers close the holes", func(t *testing.T) {
 		var marked []string
 		for _, f := range r.Findings {
-			if e := f.Examples[0]; f.Problem == "undecodable" && len(f.Markers) > 0 {
+			if e := f.Examples[0]; f.Name == "undecodable" && len(f.Markers) > 0 {
 				lines[e.Line-1] = "// " + strings.Join(f.Markers, "\n// ") + "\n" + lines[e.Line-1]
 				marked = append(marked, strings.TrimPrefix(e.Path, ".spec."))
 			}

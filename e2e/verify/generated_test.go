@@ -56,11 +56,11 @@ func TestSilenceMeansSafety(t *testing.T) {
 			if err := json.Unmarshal([]byte(result.Stdout), &r); err != nil {
 				t.Fatalf("%v\n%s", err, result.Stderr)
 			}
-			t.Logf("%d of %d kinds pass --strict; %d fields probed, %d not reached", silent, generatedKinds, r.Fields, len(r.Unreached))
+			t.Logf("%d of %d kinds pass --strict; %d fields probed, %d not reached", silent, generatedKinds, r.Summary.Fields, len(r.Summary.Unreached))
 			for _, f := range slices.DeleteFunc(r.Findings, func(f finding) bool { return !f.isPoison() }) {
 				e := f.Examples[0]
 				_, source, _ := strings.Cut(files["v1/"+strings.ToLower(e.Kind)+".go"], kindEnd)
-				t.Errorf("%s: %s at %s of %s:\n%s", f.Problem, e.Value, e.Path, e.Kind, source)
+				t.Errorf("%s: %s at %s of %s:\n%s", f.Name, e.Value, e.Path, e.Kind, source)
 			}
 		})
 	}

@@ -17,19 +17,21 @@ func TestMain(m *testing.M) {
 }
 
 type report struct {
-	Fields    int
-	Findings  []finding
-	Unreached []struct{ Path, Reason string }
+	Findings []finding
+	Summary  struct {
+		Fields    int
+		Unreached []struct{ Path, Reason string }
+	}
 }
 
 type finding struct {
-	Problem, Cause string
-	Markers        []string
-	Examples       []example
+	Name, Cause string
+	Markers     []string
+	Examples    []example
 }
 
 func (f finding) isPoison() bool {
-	return f.Problem == "undecodable" || f.Problem == "panic" || f.Problem == "hang"
+	return f.Name == "undecodable" || f.Name == "panic" || f.Name == "hang"
 }
 
 type example struct {
@@ -45,7 +47,7 @@ func verify(t *testing.T, dir string, args ...string) (r report) {
 	if err := json.Unmarshal([]byte(result.Stdout), &r); err != nil || result.ExitCode != min(len(r.Findings), 1) {
 		t.Fatalf("exit code %d, %v\n%s", result.ExitCode, err, result.Stderr)
 	}
-	for _, gap := range r.Unreached {
+	for _, gap := range r.Summary.Unreached {
 		t.Errorf("%s was not reached: %s", gap.Path, gap.Reason)
 	}
 	return r

@@ -12,7 +12,7 @@ import (
 
 func causes(r report) (list []string) {
 	for _, f := range r.Findings {
-		list = append(list, f.Problem+" "+f.Cause)
+		list = append(list, f.Name+" "+f.Cause)
 	}
 	return list
 }
@@ -23,7 +23,7 @@ func TestKnownTypesAreClosed(t *testing.T) {
 		t.Errorf("poison (-want +got):\n%s", diff)
 	}
 	for _, f := range verify(t, harness.Root(t, "e2e"), "./verify/testdata/known/v1").Findings {
-		t.Errorf("%s at %s: %s", f.Problem, f.Examples[0].Path, f.Examples[0].Value)
+		t.Errorf("%s at %s: %s", f.Name, f.Examples[0].Path, f.Examples[0].Value)
 	}
 }
 
@@ -43,14 +43,14 @@ func TestCorpus(t *testing.T) {
 				t.Skip("compiles the API")
 			}
 			r := verify(t, api.Dir(t), api.Packages(t)...)
-			if r.Fields < 500 {
-				t.Errorf("only %d fields were probed", r.Fields)
+			if r.Summary.Fields < 500 {
+				t.Errorf("only %d fields were probed", r.Summary.Fields)
 			}
 			if lost := "conversionloss OpsGenieConfig.UpdateAlerts"; slices.Contains(causes(r), lost) != (api.Name == "prometheus") {
 				t.Errorf("Prometheus Operator alone should have %q: %v", lost, causes(r))
 			}
 			// Several have required lists without omitempty, and the guarantee does not cover conversions.
-			r.Findings = slices.DeleteFunc(r.Findings, func(f finding) bool { return f.Problem == "null" || strings.HasPrefix(f.Problem, "conversion") })
+			r.Findings = slices.DeleteFunc(r.Findings, func(f finding) bool { return f.Name == "null" || strings.HasPrefix(f.Name, "conversion") })
 			if diff := cmp.Diff(wants[api.Name], causes(r)); diff != "" {
 				t.Errorf("findings (-want +got):\n%s", diff)
 			}

@@ -86,7 +86,7 @@ func replay(t *testing.T, crd string, r report) {
 			continue
 		}
 		limit := time.Minute
-		if f.Problem == "hang" {
+		if f.Name == "hang" {
 			limit = 3 * time.Second
 		}
 		for _, e := range f.Examples {
@@ -97,8 +97,8 @@ func replay(t *testing.T, crd string, r report) {
 			if err != nil {
 				t.Fatalf("%s %s is not stored: %v", e.Path, e.Value, err)
 			}
-			if got := typedList(t, collection, e.Kind, limit); got != f.Problem {
-				t.Errorf("%s %s: a typed list has the problem %q, want %q", e.Path, e.Value, got, f.Problem)
+			if got := typedList(t, collection, e.Kind, limit); got != f.Name {
+				t.Errorf("%s %s: a typed list has the problem %q, want %q", e.Path, e.Value, got, f.Name)
 			}
 			if _, err := server.Do(http.MethodDelete, collection+"/example", ""); err != nil {
 				t.Fatal(err)

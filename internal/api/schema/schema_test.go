@@ -2,6 +2,7 @@ package schema
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -86,4 +87,22 @@ func TestShortenCutsBetweenLetters(t *testing.T) {
 	if got := Shorten(doc, 28); got != "これは名前です。" {
 		t.Errorf("the first sentence is %q", got)
 	}
+}
+
+func FuzzParsePath(f *testing.F) {
+	for _, text := range []string{"spec.ports[*].name", `.labels["a.b/c"]`, ".a[0].*", "a[]", `[""]`, `["\x"]`, "a..b"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, path := range []Path{{Key(text)}, {Key("a"), Key(text), {Kind: ItemsStep}}} {
+			if again, ok := ParsePath(path.String()); !ok || !slices.Equal(again, path) {
+				t.Errorf("%s is read as %#v", path, again)
+			}
+		}
+		if path, ok := ParsePath(text); ok {
+			if again, ok := ParsePath(path.String()); !ok || !slices.Equal(again, path) {
+				t.Errorf("%q is read as %s, and that as %s", text, path, again)
+			}
+		}
+	})
 }
