@@ -72,7 +72,8 @@ var reservedNames = map[string][]string{
 // layerOf returns the listed package that a folder belongs to and its layer, or -1.
 func layerOf(dir string) (unit string, layer int) {
 	for unit = strings.TrimPrefix(dir, "internal/"); unit != "."; unit = path.Dir(unit) {
-		if layer = slices.IndexFunc(layers, func(l []string) bool { return slices.Contains(l, unit) }); layer >= 0 {
+		layer = slices.IndexFunc(layers, func(l []string) bool { return slices.Contains(l, unit) })
+		if layer >= 0 {
 			return unit, layer
 		}
 	}

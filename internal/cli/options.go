@@ -100,7 +100,8 @@ func splitPaths(values []string) []string {
 			v, separator = v[1:len(v)-1], ","
 		}
 		for path := range strings.SplitSeq(v, separator) {
-			if path = strings.TrimSpace(path); path != "" {
+			path = strings.TrimSpace(path)
+			if path != "" {
 				paths = append(paths, path)
 			}
 		}

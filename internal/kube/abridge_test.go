@@ -101,7 +101,8 @@ func TestTheShortWayHidesNoRefusal(t *testing.T) {
 		case refused:
 			refusals++
 		case schema.NewDigests(schema.IgnoreDocs).Of(root).Rules > 0:
-			if withRules++; !isDoubted {
+			withRules++
+			if !isDoubted {
 				vouched++
 			}
 		}
@@ -173,7 +174,8 @@ func TestEachUseOfARuleAddsToTheTotal(t *testing.T) {
 	for i := range 40 {
 		spec = spec.With(fmt.Sprint("f", i), list)
 		refused, isDoubted := verdicts(object("spec", spec))
-		if seen[refused] = true; refused != isDoubted {
+		seen[refused] = true
+		if refused != isDoubted {
 			t.Errorf("%d uses: refused is %v, and doubted %v", i+1, refused, isDoubted)
 		}
 	}

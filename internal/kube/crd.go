@@ -77,7 +77,8 @@ func (server Version) CheckCRDs(kinds []*api.Kind) [][]Refusal {
 // checkSchemas runs the server's validation on a whole schema only if its abridged form or its rules may be refused.
 func checkSchemas(checks []*check, digests *schema.Digests) {
 	parallel.Each(doubted(checks, digests), func(c *check) {
-		if c.refusals = c.run(c.schema); len(c.refusals) > 0 {
+		c.refusals = c.run(c.schema)
+		if len(c.refusals) > 0 {
 			c.refusals = c.withLater(c.refusals)
 		}
 	})
@@ -164,7 +165,8 @@ func validate(crd *apiextensionsv1.CustomResourceDefinition, schema *apiextensio
 	var refusals []rawRefusal
 	for _, err := range validation.ValidateCustomResourceDefinition(context.Background(), &internal) {
 		r := rawRefusal{Version: -1, Detail: detail(err)}
-		if r.Path, r.InSchema = strings.CutPrefix(err.Field, "spec.validation.openAPIV3Schema"); !r.InSchema {
+		r.Path, r.InSchema = strings.CutPrefix(err.Field, "spec.validation.openAPIV3Schema")
+		if !r.InSchema {
 			_, _ = fmt.Sscanf(r.Path, "spec.versions[%d]", &r.Version)
 		}
 		refusals = append(refusals, r)

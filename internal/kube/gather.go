@@ -23,37 +23,38 @@ func (g gatherer) Validate(value any, _ ...validation.ValidationOption) *openapi
 	return &all
 }
 
-// A part validates one value, and adds its errors to those of the whole in place of returning them.
-type part struct {
+// A gatheringValidator validates one value, and adds its errors to those of the whole in place of returning them.
+type gatheringValidator struct {
 	*openapivalidate.SchemaValidator
 	pair *common.CorrelatedObject
 	all  *[]error
 }
 
-func newPart(s *spec.Schema, path string, pair *common.CorrelatedObject, all *[]error) *part {
-	p := &part{pair: pair, all: all}
+func newPart(s *spec.Schema, path string, pair *common.CorrelatedObject, all *[]error) *gatheringValidator {
+	p := &gatheringValidator{pair: pair, all: all}
 	p.SchemaValidator = openapivalidate.NewSchemaValidator(s, nil, path, strfmt.Default, func(o *openapivalidate.SchemaValidatorOptions) {
 		o.NewValidatorForField, o.NewValidatorForIndex = p.field, p.item
 	})
 	return p
 }
 
-func (p *part) field(name string, s *spec.Schema, _ any, path string, _ strfmt.Registry, _ ...openapivalidate.Option) openapivalidate.ValueValidator {
+func (p *gatheringValidator) field(name string, s *spec.Schema, _ any, path string, _ strfmt.Registry, _ ...openapivalidate.Option) openapivalidate.ValueValidator {
 	if p.Path == "" && (name == "apiVersion" || name == "kind") {
 		return newPart(s, path, nil, p.all)
 	}
 	return newPart(s, path, p.pair.Key(name), p.all)
 }
 
-func (p *part) item(i int, s *spec.Schema, _ any, path string, _ strfmt.Registry, _ ...openapivalidate.Option) openapivalidate.ValueValidator {
+func (p *gatheringValidator) item(i int, s *spec.Schema, _ any, path string, _ strfmt.Registry, _ ...openapivalidate.Option) openapivalidate.ValueValidator {
 	return newPart(s, path, p.pair.Index(i), p.all)
 }
 
 // Validate implements openapivalidate.ValueValidator.
-func (p *part) Validate(value any) *openapivalidate.Result {
+func (p *gatheringValidator) Validate(value any) *openapivalidate.Result {
 	before := len(*p.all)
 	own := p.SchemaValidator.Validate(value).Errors
-	if *p.all = append(*p.all, own...); len(*p.all) > before && p.pair.CachedDeepEqual() {
+	*p.all = append(*p.all, own...)
+	if len(*p.all) > before && p.pair.CachedDeepEqual() {
 		*p.all = (*p.all)[:before]
 	}
 	return nil

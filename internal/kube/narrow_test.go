@@ -93,7 +93,8 @@ func TestNarrowKeepsVerdicts(t *testing.T) {
 				continue
 			}
 			admitted := len(whole.Create(object).Problems) == 0
-			if verdicts[admitted]++; admitted != (len(got.Problems)+len(got.Unknown) == 0) {
+			verdicts[admitted]++
+			if admitted != (len(got.Problems)+len(got.Unknown) == 0) {
 				t.Fatalf("the verdict on %s under %s is %t, but not under %s", object, root.JSON(), admitted, narrowed.JSON())
 			}
 		}

@@ -217,7 +217,8 @@ func vouchFor(uses []ruleUse) bool {
 			estimated += cost + c.MessageExpressionMaxCost
 		}
 		cost, ok := u.runOnDefaults()
-		if spent += cost; !ok || spent >= celconfig.RuntimeCELCostBudget {
+		spent += cost
+		if !ok || spent >= celconfig.RuntimeCELCostBudget {
 			return false
 		}
 	}

@@ -38,7 +38,8 @@ func (p *ValueValidator) Locate(o Outcome, refusal error) (schema.Path, string) 
 		} else if n.Property(key) == nil {
 			step = schema.Step{Kind: schema.ValuesStep}
 		}
-		if n = n.Lookup(schema.Path{step}); n == nil {
+		n = n.Lookup(schema.Path{step})
+		if n == nil {
 			break
 		}
 		path = append(path, step)

@@ -115,7 +115,8 @@ func alignStart(a, b []string) []line {
 			for x >= 0 && x < len(a) && x+d-2*i < len(b) && a[x] == b[x+d-2*i] {
 				x++
 			}
-			if row[i] = x; x >= 0 && 2*x+d-2*i >= furthest {
+			row[i] = x
+			if x >= 0 && 2*x+d-2*i >= furthest {
 				edits, deletions, furthest = d, i, 2*x+d-2*i
 			}
 		}

@@ -31,7 +31,8 @@ func (p *Project) readShipped(source string) *api.API {
 		diags.Add(k.Problems.Sorted()...)
 	}
 	for _, d := range diag.Errors(diags.Sorted()) {
-		if d.Message = "crd:released: " + d.Message; !d.Range.IsValid() {
+		d.Message = "crd:released: " + d.Message
+		if !d.Range.IsValid() {
 			d.Hint = "name the CRDs that you have shipped; if that is the output folder, do not empty it before the run"
 		}
 		a.Problems = a.Problems.Add(d)

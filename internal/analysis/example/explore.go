@@ -16,7 +16,8 @@ func (u *Source) Around(start []any) iter.Seq[any] {
 		offer := func(values []any) bool {
 			for _, value := range values {
 				if text := Encode(value); !seen[text] {
-					if seen[text], queue = true, append(queue, value); !yield(value) {
+					seen[text], queue = true, append(queue, value)
+					if !yield(value) {
 						return false
 					}
 				}
@@ -87,7 +88,8 @@ func (u *Source) scalarSeries(n int) []any {
 			case int64:
 				v.offer(example + int64(i))
 			case string:
-				if v.offer(example + strconv.Itoa(i)); len(v.kept) == before {
+				v.offer(example + strconv.Itoa(i))
+				if len(v.kept) == before {
 					v.offer(example + letters(i))
 				}
 			}

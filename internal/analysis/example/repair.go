@@ -108,7 +108,8 @@ func (u *Source) Repair(value any, pinned []*Edge) (repaired any, ok bool) {
 			if next.refusals == 0 {
 				return edited, true
 			}
-			if queue = append(queue, next); next.refusals < from.refusals {
+			queue = append(queue, next)
+			if next.refusals < from.refusals {
 				break
 			}
 		}

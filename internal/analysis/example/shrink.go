@@ -20,10 +20,12 @@ func Shrink(o object, holds func(object) bool) object {
 	for budget := maxShrinks; budget > 0; {
 		n, shrunk := 0, false
 		for smaller := range Reductions(o) {
-			if n++; n <= skip {
+			n++
+			if n <= skip {
 				continue
 			}
-			if budget--; holds(smaller.(object)) {
+			budget--
+			if holds(smaller.(object)) {
 				o, skip, shrunk = smaller.(object), n-1, true
 			}
 			if shrunk || budget == 0 {

@@ -14,9 +14,9 @@ import (
 )
 
 // A result is what an expression gives: one term in each of some cases, which exclude each other. Where no case holds, it is an error.
-type result []outcome
+type result []celResult
 
-type outcome struct {
+type celResult struct {
 	when *logic.Formula
 	term
 }
@@ -29,7 +29,7 @@ type term struct {
 	size *logic.Number
 	// isInt is set for a CEL int, which lies within span.
 	isInt bool
-	span  span
+	span  interval
 }
 
 // A scope holds the variables of an expression.
@@ -101,13 +101,14 @@ func boolean(isTrue, isFalse *logic.Formula) result {
 }
 
 func integer(n int64) term {
-	return term{constant: new(jsonval.Int(n)), isInt: true, span: span{float64(n), float64(n)}}
+	return term{constant: new(jsonval.Int(n)), isInt: true, span: interval{float64(n), float64(n)}}
 }
 
 // only returns the result where a condition holds, and an error elsewhere.
 func (r result) only(when *logic.Formula) (kept result) {
 	for _, o := range r {
-		if o.when = logic.And(when, o.when); o.when != logic.False {
+		o.when = logic.And(when, o.when)
+		if o.when != logic.False {
 			kept = append(kept, o)
 		}
 	}

@@ -13,16 +13,16 @@ import (
 	"github.com/crdwright/crdwright/internal/kube/celrule"
 )
 
-// A span is a closed interval around an integer.
-type span struct{ low, high float64 }
+// An interval is a closed interval around an integer.
+type interval struct{ low, high float64 }
 
 // isExact reports whether float64 holds each integer of the span, and so an int64 does.
-func (s span) isExact() bool { return s.low > -1<<53 && s.high < 1<<53 }
+func (s interval) isExact() bool { return s.low > -1<<53 && s.high < 1<<53 }
 
-func spanOf(n *schema.Node) span {
-	s := span{math.MinInt64, math.MaxInt64}
+func spanOf(n *schema.Node) interval {
+	s := interval{math.MinInt64, math.MaxInt64}
 	if n.Format == "int32" {
-		s = span{math.MinInt32, math.MaxInt32}
+		s = interval{math.MinInt32, math.MaxInt32}
 	}
 	if n.Minimum != nil {
 		s.low = max(s.low, *n.Minimum)
@@ -41,7 +41,7 @@ func (p *problem) sizeOf(e *celrule.Expr, s scope) (r result, ok bool) {
 		return p.macro(&celrule.Expr{Kind: celrule.Call, Text: countMacro, Args: e.Args}, s)
 	}
 	for _, o := range p.eval(e, s) {
-		t := term{at: o.at, isInt: true, span: span{0, maxSize}}
+		t := term{at: o.at, isInt: true, span: interval{0, maxSize}}
 		var most *int64
 		switch {
 		case o.constant != nil && o.constant.Kind == jsonval.String:
@@ -60,7 +60,7 @@ func (p *problem) sizeOf(e *celrule.Expr, s scope) (r result, ok bool) {
 		if most != nil {
 			t.span.high = float64(*most)
 		}
-		r = append(r, outcome{o.when, t})
+		r = append(r, celResult{o.when, t})
 	}
 	return r, true
 }
@@ -77,15 +77,16 @@ func (t term) key() string {
 
 // arithmetic is exact on constants. Of other integers it keeps only a span, so that a long sum is one case and not thousands.
 func (p *problem) arithmetic(operator string, a, b result, key string) (r result, ok bool) {
-	total, constants := span{math.Inf(1), math.Inf(-1)}, true
+	total, constants := interval{math.Inf(1), math.Inf(-1)}, true
 	for _, x := range a {
 		for _, y := range b {
 			s := apply(operator, x.span, y.span)
 			if !x.isInt || !y.isInt || !x.span.isExact() || !y.span.isExact() || !s.isExact() {
 				return nil, false
 			}
-			total = span{min(total.low, s.low), max(total.high, s.high)}
-			if constants = constants && x.constant != nil && y.constant != nil; constants {
+			total = interval{min(total.low, s.low), max(total.high, s.high)}
+			constants = constants && x.constant != nil && y.constant != nil
+			if constants {
 				r = r.add(logic.And(x.when, y.when), int64(s.low))
 			}
 		}
@@ -116,29 +117,29 @@ func (p *problem) remainder(x result, divisor *celrule.Expr) (r result, ok bool)
 		}
 		divides, isZero := dividend.MultipleOf(whole(n)), rest.number().Equals(whole(0))
 		p.assume(logic.And(logic.Implies(divides, isZero), logic.Implies(isZero, divides)))
-		r = append(r, outcome{o.when, term{at: rest, isInt: true, span: span{float64(1 - n), float64(n - 1)}}})
+		r = append(r, celResult{o.when, term{at: rest, isInt: true, span: interval{float64(1 - n), float64(n - 1)}}})
 	}
 	return r, true
 }
 
 // add returns the result with one more case in which it is an integer.
 func (r result) add(when *logic.Formula, n int64) result {
-	if i := slices.IndexFunc(r, func(o outcome) bool { return o.constant.Int64() == n }); i >= 0 {
+	if i := slices.IndexFunc(r, func(o celResult) bool { return o.constant.Int64() == n }); i >= 0 {
 		r[i].when = logic.Or(r[i].when, when)
 		return r
 	}
 	return append(r, result{{when, integer(n)}}.only(logic.True)...)
 }
 
-func apply(operator string, a, b span) span {
+func apply(operator string, a, b interval) interval {
 	switch operator {
 	case "_+_":
-		return span{a.low + b.low, a.high + b.high}
+		return interval{a.low + b.low, a.high + b.high}
 	case "_-_":
-		return span{a.low - b.high, a.high - b.low}
+		return interval{a.low - b.high, a.high - b.low}
 	}
 	ends := []float64{a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high}
-	return span{slices.Min(ends), slices.Max(ends)}
+	return interval{slices.Min(ends), slices.Max(ends)}
 }
 
 // An order says how two terms compare. Not all values are ordered.

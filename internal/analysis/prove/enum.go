@@ -28,7 +28,7 @@ func byEnum(q Question) (a Answer, ok bool) {
 	for _, member := range members {
 		value := kube.Unstructured(member)
 		if member.Kind != jsonval.Null && !updated.Validate(value).Admitted() && old.Validate(value).Admitted() && Decodes(q.Decoder, q.Old, member) {
-			return Answer{Sketch: &Sketch{Scalar: &member, Size: -1}}, true
+			return Answer{Candidate: &PartialValue{Scalar: &member, Size: -1}}, true
 		}
 	}
 	return Answer{Proved: true}, true

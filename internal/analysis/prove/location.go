@@ -47,7 +47,8 @@ func (p *problem) newLocation(key string, old, updated *schema.Node, present *lo
 	if old == nil {
 		return l
 	}
-	if l.kinds = kindsOf(old); old.Nullable || old.IsImplied() {
+	l.kinds = kindsOf(old)
+	if old.Nullable || old.IsImplied() {
 		l.kinds |= 1 << jsonval.Null
 	}
 	p.pending = append(p.pending, func() {
@@ -218,7 +219,8 @@ func (p *problem) item(l *location, index int64) *location {
 	if l.indexed[index] == nil {
 		step, own := schema.Step{Kind: schema.ItemsStep}, logic.Not(p.count(l).AtMost(whole(index)))
 		e := p.newLocation(fmt.Sprintf("%s[%d]", l.key, index), l.old.Child(step), l.new.Child(step), logic.And(l.present, l.is(jsonval.Array), own))
-		if e.own = own; l.indexed == nil {
+		e.own = own
+		if l.indexed == nil {
 			l.indexed = map[int64]*location{}
 		}
 		l.indexed[index] = e

@@ -78,7 +78,7 @@ func (p *problem) macro(e *celrule.Expr, s scope) (result, bool) {
 			if o.at.old.MaxItems != nil {
 				most = float64(*o.at.old.MaxItems)
 			}
-			r = append(r, outcome{logic.And(o.when, succeeds), term{at: q.count, isInt: true, span: span{0, most}}})
+			r = append(r, celResult{logic.And(o.when, succeeds), term{at: q.count, isInt: true, span: interval{0, most}}})
 		default:
 			one := q.count.number().Equals(whole(1))
 			r = append(r, boolean(one, logic.Not(one)).only(logic.And(o.when, succeeds))...)

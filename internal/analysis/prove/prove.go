@@ -8,7 +8,7 @@
 //     A function that is not modelled gives an unknown, which is the same wherever the same call stands.
 //  4. Package logic looks for a case in which the facts hold and the formula does not. There is none, which is the proof.
 //
-// A case that it does find is only a sketch. The caller builds a value from it, and asks the API server's own code.
+// A case that it does find is only a partial value. The caller builds a value from it, and asks the API server's own code.
 package prove
 
 import (
@@ -35,8 +35,8 @@ type Question struct {
 // An Answer is a proof, or else a guess at a value that breaks the constraint.
 type Answer struct {
 	Proved bool
-	// Sketch is of the value at the start of the path. Stored is that of the one before it, for a transition rule.
-	Sketch, Stored *Sketch
+	// Candidate is the value at the start of the path. Stored is the one before it, for a transition rule.
+	Candidate, Stored *PartialValue
 	// Trouble names a limit or a malformed input that may have stood in the way of a proof.
 	Trouble error
 }
@@ -86,9 +86,9 @@ func (pr *Prover) Prove(q Question) Answer {
 	if !s.Satisfiable(append([]*logic.Formula{goal}, p.facts...)...) {
 		return Answer{Proved: true}
 	}
-	a := Answer{Sketch: trail[0].sketch(s), Trouble: s.Trouble}
+	a := Answer{Candidate: trail[0].partialValue(s), Trouble: s.Trouble}
 	if stored != nil {
-		a.Stored = stored.sketch(s)
+		a.Stored = stored.partialValue(s)
 	}
 	if p.trouble != nil {
 		a.Trouble = p.trouble

@@ -102,7 +102,8 @@ func (c *checker) checkRef(ref jsonval.Value, path []string) {
 	if !strings.HasPrefix(ref.Text, "#") || isAnchor || c.resolved[ref.Text] {
 		return
 	}
-	if c.resolved[ref.Text] = c.resolves(ref.Text); !c.resolved[ref.Text] {
+	c.resolved[ref.Text] = c.resolves(ref.Text)
+	if !c.resolved[ref.Text] {
 		c.fail(path, "add what it names, or correct it", "$ref %s points to nothing in the document", ref)
 	}
 }

@@ -187,7 +187,8 @@ func (d *decoder) schemaType(n *schema.Node, c manifest.Cursor) bool {
 	if d.name == NameOpenAPI && (c.Kind == jsonval.Array || c.Text == "null") || !d.is(c, "type", jsonval.String) {
 		return false
 	}
-	if n.Type = c.Text; n.Type != "" && !slices.Contains(schemaTypes, n.Type) {
+	n.Type = c.Text
+	if n.Type != "" && !slices.Contains(schemaTypes, n.Type) {
 		d.malformed(c, "the type %q is not one of %s", n.Type, strings.Join(schemaTypes, ", "))
 	}
 	return n.Type != ""

@@ -48,7 +48,8 @@ func (l *lookahead) visit(t *model.Type) {
 	case t == nil || l.stopped.Load():
 	case t.Decl != nil:
 		if !l.seen[t.Decl] {
-			if l.seen[t.Decl] = true; t.Codec().Any() == nil {
+			l.seen[t.Decl] = true
+			if t.Codec().Any() == nil {
 				l.visit(t.Decl.Type())
 			}
 		}

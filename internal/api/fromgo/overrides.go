@@ -19,7 +19,8 @@ func overrides(entries []config.MarkerOverride, diags *diag.List) []*derive.Over
 	var all []*derive.Override
 	for _, entry := range entries {
 		o, problems := override(entry)
-		if diags.Add(problems...); len(problems) == 0 {
+		diags.Add(problems...)
+		if len(problems) == 0 {
 			all = append(all, o)
 		}
 	}

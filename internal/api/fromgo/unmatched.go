@@ -52,7 +52,8 @@ func whyUnmatched(o *derive.Override, project []*model.Package) string {
 	var kindNames []string
 	for _, p := range project {
 		for _, d := range (dialect{}).packageKinds(p, new(diag.List)) {
-			if kindNames = append(kindNames, d.Name); o.InKind != nil && o.InKind(d) {
+			kindNames = append(kindNames, d.Name)
+			if o.InKind != nil && o.InKind(d) {
 				kind = d
 			}
 		}

@@ -123,7 +123,8 @@ func TestProperties(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		var before, after spec
 		for i := range 2 * len(shapes) {
-			if after = append(after, drawField(i, r)); i < len(shapes) {
+			after = append(after, drawField(i, r))
+			if i < len(shapes) {
 				before = append(before, drawField(i, r))
 			}
 		}

@@ -25,7 +25,8 @@ func (m measure) advice(largest *schema.Node) (ways []string) {
 		if byText[n.Description] == 0 {
 			sizes[n.Description] = descriptionSize(n.Description)
 		}
-		if byText[n.Description] += count; n.Origin.ImportedDoc {
+		byText[n.Description] += count
+		if n.Origin.ImportedDoc {
 			imported += count * sizes[n.Description]
 		}
 	}

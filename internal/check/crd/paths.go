@@ -102,7 +102,8 @@ func missingField(fields []string, name, at string) *deadEnd {
 		at = "the object"
 	}
 	end := &deadEnd{why: fmt.Sprintf("%s has no field %q", at, name), hint: "correct the path, or remove the marker", wrong: name}
-	if end.meant, _ = diag.Nearest(name, fields, min(2, len(name)/3)); len(fields) > 0 {
+	end.meant, _ = diag.Nearest(name, fields, min(2, len(name)/3))
+	if len(fields) > 0 {
 		end.hint = "paths use JSON names; the fields there are " + strings.Join(fields, ", ")
 	}
 	return end

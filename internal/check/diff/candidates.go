@@ -23,16 +23,16 @@ func (a *attempt) candidates() iter.Seq[any] {
 	case a.duplicate:
 		return slices.Values(a.duplicates())
 	case a.pruned == nil && a.constraint == nil:
-		return slices.Values([]any{realize(source, &prove.Sketch{Size: -1}, nil)})
+		return slices.Values([]any{realize(source, &prove.PartialValue{Size: -1}, nil)})
 	}
-	sketch, steering := a.answer.Sketch, a.trail.Old
+	partial, steering := a.answer.Candidate, a.trail.Old
 	if a.pruned != nil {
-		sketch = &prove.Sketch{Size: -1, Fields: map[string]*prove.Sketch{a.prunedKey(): {Size: -1}}}
+		partial = &prove.PartialValue{Size: -1, Fields: map[string]*prove.PartialValue{a.prunedKey(): {Size: -1}}}
 	} else {
 		steering = a.constraint.Schema
 	}
 	return func(yield func(any) bool) {
-		start := []any{realize(source, sketch, nil)}
+		start := []any{realize(source, partial, nil)}
 		if a.answer.Stored != nil {
 			start = slices.Insert(start, 0, realize(source, a.answer.Stored, nil))
 		}
@@ -47,7 +47,7 @@ func (a *attempt) candidates() iter.Seq[any] {
 		}
 		if text, ok := start[len(start)-1].(string); ok {
 			start = append(start, stretched(source.Examples(), utf8.RuneCountInString(text))...)
-		} else if sketch.Size > maxEditedSize {
+		} else if partial.Size > maxEditedSize {
 			// No small edit gets there from elsewhere, and each edit of this one would take as long to check.
 			return
 		}
@@ -96,36 +96,36 @@ const (
 	maxEditedSize = 64
 )
 
-// realize returns a value that follows a sketch, and elsewhere is like base or else like the source's example. The source may be nil.
-func realize(source *example.Source, sketch *prove.Sketch, base any) any {
-	if sketch.Scalar != nil {
-		return kube.Unstructured(*sketch.Scalar)
+// realize returns a value that follows a partial value, and elsewhere is like base or else like the source's example. The source may be nil.
+func realize(source *example.Source, partial *prove.PartialValue, base any) any {
+	if partial.Scalar != nil {
+		return kube.Unstructured(*partial.Scalar)
 	}
 	if base == nil && source != nil {
 		base = source.Example(0)
 	}
 	if list, ok := base.([]any); ok {
-		return realizeList(source, sketch, list)
+		return realizeList(source, partial, list)
 	}
 	o, isObject := base.(object)
-	if !isObject && len(sketch.Fields) == 0 && base == nil {
+	if !isObject && len(partial.Fields) == 0 && base == nil {
 		return "a"
-	} else if !isObject && len(sketch.Fields) == 0 {
+	} else if !isObject && len(partial.Fields) == 0 {
 		return base
 	}
 	o = maps.Collect(maps.All(o))
-	for _, name := range sortedKeys(sketch.Fields) {
-		if field := sketch.Fields[name]; field == nil {
+	for _, name := range sortedKeys(partial.Fields) {
+		if field := partial.Fields[name]; field == nil {
 			delete(o, name)
 		} else {
 			o[name] = realize(childOf(source, schema.Key(name)), field, o[name])
 		}
 	}
-	for i, element := range sketch.Elements {
+	for i, element := range partial.Elements {
 		o[entryKey(i)] = realize(childOf(source, schema.Step{Kind: schema.ValuesStep}), element, nil)
 	}
-	if source != nil && sketch.Size <= maxSize {
-		fill(o, source, sketch)
+	if source != nil && partial.Size <= maxSize {
+		fill(o, source, partial)
 	}
 	return o
 }
@@ -144,35 +144,35 @@ func entryKey(i int) string {
 	return "a" + strconv.Itoa(i)
 }
 
-// fill adds members to an object until it has the sketch's size.
-func fill(o object, source *example.Source, sketch *prove.Sketch) {
+// fill adds members to an object until it has the partial value's size.
+func fill(o object, source *example.Source, partial *prove.PartialValue) {
 	for _, e := range source.Edges {
-		_, isSketched := sketch.Fields[e.Name]
-		if int64(len(o)) < sketch.Size && e.Kind == schema.KeyStep && !isSketched && o[e.Name] == nil {
+		_, isGiven := partial.Fields[e.Name]
+		if int64(len(o)) < partial.Size && e.Kind == schema.KeyStep && !isGiven && o[e.Name] == nil {
 			o[e.Name] = e.Child.Example(0)
 		}
 	}
 	if source.Schema.Child(schema.Step{Kind: schema.ValuesStep}) == nil {
 		return
 	}
-	for i := 0; int64(len(o)) < sketch.Size; i++ {
+	for i := 0; int64(len(o)) < partial.Size; i++ {
 		if o[entryKey(i)] == nil {
-			o[entryKey(i)] = realize(childOf(source, schema.Step{Kind: schema.ValuesStep}), &prove.Sketch{Size: -1}, nil)
+			o[entryKey(i)] = realize(childOf(source, schema.Step{Kind: schema.ValuesStep}), &prove.PartialValue{Size: -1}, nil)
 		}
 	}
 }
 
-func realizeList(source *example.Source, sketch *prove.Sketch, base []any) []any {
+func realizeList(source *example.Source, partial *prove.PartialValue, base []any) []any {
 	items := childOf(source, schema.Step{Kind: schema.ItemsStep})
-	size := int(sketch.Size)
-	if sketch.Size < 0 || sketch.Size > maxSize {
+	size := int(partial.Size)
+	if partial.Size < 0 || partial.Size > maxSize {
 		size = len(base)
 	}
 	if items == nil {
 		return base
 	}
-	list := append([]any{}, items.Series(max(size, len(sketch.Elements)), source.Schema.ListMapKeys)...)
-	for i, element := range sketch.Elements {
+	list := append([]any{}, items.Series(max(size, len(partial.Elements)), source.Schema.ListMapKeys)...)
+	for i, element := range partial.Elements {
 		list[i] = realize(items, element, list[i])
 	}
 	return list

@@ -40,7 +40,8 @@ func markerOf(r compare.Trail, c *change) (at diag.Range, ok bool) {
 	if n == nil || n.Origin.File != nil || c.keyword == "" {
 		return at, false
 	}
-	if at, _ = n.Origin.Marked(c.keyword); c.keyword == prove.KeywordRules && c.index < len(n.Rules) {
+	at, _ = n.Origin.Marked(c.keyword)
+	if c.keyword == prove.KeywordRules && c.index < len(n.Rules) {
 		at = n.Rules[c.index].At
 	}
 	sameType := r.Old != nil && r.Old.Origin.File == nil && typeName(r.Old) == typeName(n)

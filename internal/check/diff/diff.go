@@ -3,7 +3,7 @@
 // Take a field whose pattern goes from ^[a-z]+$ to ^[a-z]{1,8}$, in a type that three kinds use:
 //
 //  1. The two schemas are walked side by side. Each constraint that is new is a question for package prove: does the old schema imply it?
-//  2. A proof makes the change safe. Here there is none, but a sketch of a value: "aaaaaaaaa".
+//  2. A proof makes the change safe. Here there is none, but a partial value: "aaaaaaaaa".
 //  3. The three occurrences have one cause, and become one finding.
 //  4. The value is put into a whole object, which is repaired until the API server's code admits it under the old CRD, and then shrunk.
 //     If that code refuses it under the new CRD, the change is breaking. If no such object turns up, it is undecided.
@@ -78,7 +78,8 @@ func Compare(releases []Release, updated *api.API, o Options) (*Report, []diag.D
 	c.findRefusedCRDs(pairs)
 	var occurrences []*occurrence
 	for _, p := range pairs {
-		if occurrences = append(occurrences, p.found...); p.old != nil && p.new != nil {
+		occurrences = append(occurrences, p.found...)
+		if p.old != nil && p.new != nil {
 			r.Kinds, r.Versions = r.Kinds+1, r.Versions+len(p.versions)
 		}
 	}

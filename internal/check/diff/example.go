@@ -89,8 +89,8 @@ type attempt struct {
 	embeddings int
 }
 
-// find returns a minimal example, or nil. whole may be a sketch of an object to try first.
-func (s *searcher) find(r compare.Trail, t *exampleQuery, whole *prove.Sketch) *witness {
+// find returns a minimal example, or nil. whole may be a partial object to try first.
+func (s *searcher) find(r compare.Trail, t *exampleQuery, whole *prove.PartialValue) *witness {
 	if s == nil {
 		return nil
 	}
@@ -131,7 +131,8 @@ func (a *attempt) shrink(e *witness) {
 	shrinkObject := func() {
 		e.object = example.Shrink(e.object, func(o object) bool { return shows(witness{o, e.stored}) })
 	}
-	if shrinkObject(); e.stored != nil {
+	shrinkObject()
+	if e.stored != nil {
 		e.stored = example.Shrink(e.stored, func(o object) bool { return shows(witness{e.object, o}) })
 		shrinkObject()
 	}
@@ -146,15 +147,15 @@ func unusedKey(old, updated *schema.Node) string {
 	return key
 }
 
-func (a *attempt) run(whole *prove.Sketch) *witness {
+func (a *attempt) run(whole *prove.PartialValue) *witness {
 	if whole != nil {
 		if o, _ := realize(a.root, whole, nil).(object); a.shows(&witness{object: o}) {
 			return &witness{object: o}
 		}
 	}
-	if sketch := a.answer.Sketch; sketch != nil && sketch.Size > maxEditedSize && a.source != nil {
+	if partial := a.answer.Candidate; partial != nil && partial.Size > maxEditedSize && a.source != nil {
 		// A long list is slow to validate, so it takes the place of a short one in an object that is repaired already.
-		o, _ := a.edges.Put(a.embed(a.source.Example(0)), realize(a.source, sketch, nil)).(object)
+		o, _ := a.edges.Put(a.embed(a.source.Example(0)), realize(a.source, partial, nil)).(object)
 		if a.shows(&witness{object: o}) {
 			return &witness{object: o}
 		}

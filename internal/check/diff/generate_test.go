@@ -99,7 +99,8 @@ func (g generator) edit(n object) {
 			g.editRule(n)
 		}
 	case "junctor":
-		if n[pick(g, "anyOf", "oneOf", "allOf")] = []any{part(), part()}; g.IntN(3) == 0 {
+		n[pick(g, "anyOf", "oneOf", "allOf")] = []any{part(), part()}
+		if g.IntN(3) == 0 {
 			n["not"] = pick(g, part(), object{"not": part()})
 		}
 	case "nullable":
@@ -113,7 +114,8 @@ func (g generator) edit(n object) {
 		case "string":
 			n["format"] = pick(g, "date", "ipv4", "duration", "hostname", "unknown")
 		case "integer", "number":
-			if n[pick(g, "exclusiveMinimum", "exclusiveMaximum", "nullable")] = true; g.IntN(3) == 0 {
+			n[pick(g, "exclusiveMinimum", "exclusiveMaximum", "nullable")] = true
+			if g.IntN(3) == 0 {
 				n["format"] = pick(g, "int32", "int64", "float")
 			}
 		case "array":
@@ -215,7 +217,8 @@ func (g generator) mutate(n object) {
 		if g.IntN(2) == 0 {
 			field = pick(g, object{"type": "integer", "default": 1}, object{"type": "string", "default": "a"}, object{"type": "string", "default": "a", "nullable": true})
 		}
-		if properties[pick(g, "b", "c", "c")] = field; g.IntN(2) == 0 {
+		properties[pick(g, "b", "c", "c")] = field
+		if g.IntN(2) == 0 {
 			g.edit(n)
 		}
 	case choice == 2 && properties != nil && n["x-kubernetes-validations"] == nil && len(properties) > 1:

@@ -80,12 +80,12 @@ func (c *comparison) conclude(group []*occurrence) []*Finding {
 	}
 	var findings []*Finding
 	var open, harmless []*occurrence
-	var sketches [][]*prove.Sketch
+	var partials [][]*prove.PartialValue
 	for _, o := range group {
-		if sketch, proved := c.proveFromRoot(o); proved && o.verdict == Undecided {
+		if partial, proved := c.proveFromRoot(o); proved && o.verdict == Undecided {
 			harmless = append(harmless, o)
 		} else {
-			open, sketches = append(open, o), append(sketches, sketch)
+			open, partials = append(open, o), append(partials, partial)
 		}
 	}
 	if harmless != nil {
@@ -95,7 +95,7 @@ func (c *comparison) conclude(group []*occurrence) []*Finding {
 		findings = append(findings, f)
 	}
 	for i, o := range open[:min(len(open), trailsPerCause)] {
-		if f := exemplify(o, open, sketches[i]); f != nil {
+		if f := exemplify(o, open, partials[i]); f != nil {
 			return append(findings, f)
 		}
 	}
@@ -113,8 +113,8 @@ func (c *comparison) conclude(group []*occurrence) []*Finding {
 	return append(findings, f)
 }
 
-// proveFromRoot asks an occurrence's questions again, with all that the schemas on its path say. It returns a sketch of a whole object for each query.
-func (c *comparison) proveFromRoot(o *occurrence) (sketches []*prove.Sketch, proved bool) {
+// proveFromRoot asks an occurrence's questions again, with all that the schemas on its path say. It returns a partial object for each query.
+func (c *comparison) proveFromRoot(o *occurrence) (partials []*prove.PartialValue, proved bool) {
 	proved = true
 	for _, t := range o.queries {
 		var answer prove.Answer
@@ -122,9 +122,9 @@ func (c *comparison) proveFromRoot(o *occurrence) (sketches []*prove.Sketch, pro
 			root := o.trail.Pairs()[0]
 			answer = c.prover.Prove(prove.Question{Old: root.Old, New: root.New, Path: o.trail.Path, Constraint: *t.constraint, Decoder: t.decoder})
 		}
-		sketches, proved = append(sketches, answer.Sketch), proved && answer.Proved
+		partials, proved = append(partials, answer.Candidate), proved && answer.Proved
 	}
-	return sketches, proved
+	return partials, proved
 }
 
 func newFinding(o *occurrence, group []*occurrence) *Finding {
@@ -138,15 +138,15 @@ func newFinding(o *occurrence, group []*occurrence) *Finding {
 	return f
 }
 
-// exemplify returns a breaking finding with an example at one occurrence, or nil. sketches may be nil.
-func exemplify(o *occurrence, group []*occurrence, sketches []*prove.Sketch) *Finding {
+// exemplify returns a breaking finding with an example at one occurrence, or nil. partials may be nil.
+func exemplify(o *occurrence, group []*occurrence, partials []*prove.PartialValue) *Finding {
 	o.version.mu.Lock()
 	defer o.version.mu.Unlock()
 	s := o.version.search()
 	for i, t := range o.queries {
-		var whole *prove.Sketch
-		if sketches != nil {
-			whole = sketches[i]
+		var whole *prove.PartialValue
+		if partials != nil {
+			whole = partials[i]
 		}
 		e := s.find(o.trail, t, whole)
 		if e == nil {

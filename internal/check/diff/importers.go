@@ -251,7 +251,8 @@ func mergeGoFindings(findings []*Finding) (merged []*Finding) {
 		if i < 0 {
 			merged = append(merged, f)
 		} else if other := findings[i]; f.Waiver == "" || other.Waiver != "" {
-			if other.Affects = withImporters(other.Affects); other.Name != nameFieldRemoved {
+			other.Affects = withImporters(other.Affects)
+			if other.Name != nameFieldRemoved {
 				other.Message += "; " + f.Message
 			}
 		}

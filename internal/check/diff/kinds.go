@@ -33,7 +33,8 @@ func (c *comparison) pairKinds(releases []Release, updated *api.API) (pairs []*k
 			if old == nil {
 				continue
 			}
-			if paired[old] = true; p.old == nil {
+			paired[old] = true
+			if p.old == nil {
 				p.old = old
 			}
 			for _, name := range storedVersions(old) {

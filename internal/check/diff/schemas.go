@@ -32,7 +32,8 @@ func (v *versionPair) add(r compare.Trail, c *change) *occurrence {
 	}
 	shown := r
 	if c.field != "" {
-		if shown = r.Child(schema.Key(c.field)); shown.New == nil && shown.Old == nil {
+		shown = r.Child(schema.Key(c.field))
+		if shown.New == nil && shown.Old == nil {
 			shown = r
 		}
 	}

@@ -38,7 +38,8 @@ func (p *kindPair) compareValues(n compare.Pair) (changes []*change) {
 		return append(changes, c.at(keyword, 0).with(&exampleQuery{}).unproven())
 	}
 	narrowed, harmless := p.compareConstraints(n)
-	if changes = append(changes, narrowed...); slices.ContainsFunc(narrowed, func(c *change) bool { return c.name != nameFieldRequired }) {
+	changes = append(changes, narrowed...)
+	if slices.ContainsFunc(narrowed, func(c *change) bool { return c.name != nameFieldRequired }) {
 		return changes
 	}
 	widened := p.findWidenings(n)

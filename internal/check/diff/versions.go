@@ -139,7 +139,8 @@ func (v *versionPair) compareScale(root compare.Trail, add func(*change)) {
 // checkScaleField reports if a field could hold what the server refuses once the scale subresource reads it.
 func (v *versionPair) checkScaleField(r compare.Trail, path string, needs schema.Keywords, what string) {
 	for name := range strings.SplitSeq(strings.TrimPrefix(path, "."), ".") {
-		if r = r.Child(schema.Key(name)); r.Old == nil || r.New == nil {
+		r = r.Child(schema.Key(name))
+		if r.Old == nil || r.New == nil {
 			return
 		}
 	}

@@ -78,7 +78,8 @@ func (r Result) Without(b Baseline) Result {
 	r.dropped = slices.Clip(r.dropped)
 	r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(d diag.Diagnostic) bool {
 		key := r.keyOf(d)
-		if left[key]--; left[key] >= 0 {
+		left[key]--
+		if left[key] >= 0 {
 			r.dropped = append(r.dropped, d)
 		}
 		return left[key] >= 0

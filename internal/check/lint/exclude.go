@@ -51,7 +51,8 @@ func (s *Settings) compile(known []string, diags *diag.List) exclusions {
 	for _, e := range s.Exclude {
 		one := &exclusion{at: e.At, path: pattern(e.Path), pathExcept: pattern(e.PathExcept), text: pattern(e.Text), source: pattern(e.Source)}
 		for _, name := range e.Rules {
-			if one.rules = append(one.rules, name.Value); !slices.Contains(known, name.Value) {
+			one.rules = append(one.rules, name.Value)
+			if !slices.Contains(known, name.Value) {
 				diags.Add(UnknownRule(name, known))
 			}
 		}

@@ -63,7 +63,8 @@ func (f fixer) untilStable(r Repair, choose func(Result) []diag.Diagnostic) (Rep
 		if problems.HasErrors() {
 			return r, errors.New(problems.Sorted()[0].Message)
 		}
-		if r.Result = f.Run(p).Without(f.baseline); len(r.Unresolved) > 0 {
+		r.Result = f.Run(p).Without(f.baseline)
+		if len(r.Unresolved) > 0 {
 			return r, fmt.Errorf("the fixes would break %s: %s", r.Unresolved[0].Range, r.Unresolved[0].Message)
 		}
 	}

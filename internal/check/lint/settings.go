@@ -125,7 +125,8 @@ func (s *Settings) choose(all []*rule.Rule, preset preset, selection Selection, 
 	known := append(Names(all), allRules)
 	named := func(list []config.Text) (names []string) {
 		for _, name := range list {
-			if names = append(names, name.Value); !slices.Contains(known, name.Value) {
+			names = append(names, name.Value)
+			if !slices.Contains(known, name.Value) {
 				diags.Add(UnknownRule(name, known))
 			}
 		}
@@ -170,7 +171,8 @@ func (s *Settings) optionsByRule(known []string, diags *diag.List) map[string]co
 	options := map[string]config.Node{}
 	for _, e := range s.Options.Entries() {
 		name := strings.ToLower(e.Key.Text())
-		if options[name] = byKey[e.Key.Text()]; !slices.Contains(known, name) {
+		options[name] = byKey[e.Key.Text()]
+		if !slices.Contains(known, name) {
 			d := UnknownRule(config.Text{Value: e.Key.Text(), At: e.Key.At()}, known)
 			if s.foreign {
 				d.Severity = diag.Warning

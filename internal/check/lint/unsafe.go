@@ -93,7 +93,8 @@ func (f fixer) admit(from Repair, subjects []fix.Subject, known map[bugKey]int, 
 		}
 		for _, d := range made {
 			s := fix.SubjectAt(r.Input, d.Range)
-			if culprits[s] = true; allowed[s] {
+			culprits[s] = true
+			if allowed[s] {
 				withheld[s] = d
 			}
 		}

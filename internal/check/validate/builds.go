@@ -22,13 +22,13 @@ func (t *Tree) buildKustomizations() {
 	if len(used.files) == 0 {
 		return
 	}
-	replaced := parallel.Map(t.parts, func(p part) []part {
+	replaced := parallel.Map(t.parts, func(p inputStep) []inputStep {
 		switch k := p.kustomization; {
 		case p.item != nil || p.pipe != nil || p.named:
 		case k != nil && used.bases[k]:
 			return nil
 		case k != nil && k.IsComponent:
-			return []part{omitted(p.source, omission{reasonUnused, "components that no kustomization uses", "use each in one, or leave it out with --exclude", k.At})}
+			return []inputStep{omitted(p.source, omission{reasonUnused, "components that no kustomization uses", "use each in one, or leave it out with --exclude", k.At})}
 		case k != nil:
 			return t.build(p.source, k)
 		case used.files[t.loader.Abs(p.source)]:
@@ -36,7 +36,7 @@ func (t *Tree) buildKustomizations() {
 		default:
 			p.isUnused = used.folders[filepath.Dir(t.loader.Abs(p.source))]
 		}
-		return []part{p}
+		return []inputStep{p}
 	})
 	t.parts = slices.Concat(replaced...)
 }
@@ -52,21 +52,22 @@ func (u usage) add(root *kustomize.Kustomization) {
 	for k := range root.All() {
 		u.bases[k] = u.bases[k] || k != root
 		for _, file := range append([]string{k.File}, k.Files...) {
-			if u.files[file] = true; strings.HasPrefix(file, filepath.Dir(k.File)+string(filepath.Separator)) {
+			u.files[file] = true
+			if strings.HasPrefix(file, filepath.Dir(k.File)+string(filepath.Separator)) {
 				u.folders[filepath.Dir(file)] = true
 			}
 		}
 	}
 }
 
-func omitted(source string, o omission) part {
-	return part{item: &item{source: source, omission: &o}}
+func omitted(source string, o omission) inputStep {
+	return inputStep{item: &item{source: source, omission: &o}}
 }
 
 // build returns the parts for one kustomization. If it cannot be built, its resources are judged as they are.
-func (t *Tree) build(folder string, root *kustomize.Kustomization) (parts []part) {
+func (t *Tree) build(folder string, root *kustomize.Kustomization) (parts []inputStep) {
 	var problems []diag.Diagnostic
-	var resources []part
+	var resources []inputStep
 	isWhole, needsBuild := true, false
 	for k := range root.All() {
 		problems, isWhole = append(problems, k.Problems...), isWhole && len(k.Omissions) == 0
@@ -77,28 +78,29 @@ func (t *Tree) build(folder string, root *kustomize.Kustomization) (parts []part
 			}
 		}
 		for _, file := range k.Resources {
-			if file = t.loader.Rel(file); !t.Exclude.matchFile(t.Dir, file) {
-				resources = append(resources, part{source: file})
+			file = t.loader.Rel(file)
+			if !t.Exclude.matchFile(t.Dir, file) {
+				resources = append(resources, inputStep{source: file})
 			}
 		}
 	}
 	if program := kustomize.FindProgram(t.SearchPath); len(problems) == 0 && program != nil {
 		built, err := t.loader.Build(root, program)
 		if err == nil {
-			return append(parts, part{source: folder, build: built})
+			return append(parts, inputStep{source: folder, build: built})
 		}
 		problems = append(problems, diag.Errorf(root.At(), kustomize.Name, "the kustomization does not build: %v", err))
 		if !isWhole {
 			// A patch may be for an object that was left out.
 			why := "it does not build without the parts that are left out: " + err.Error() + "\nleave it out with --exclude " + t.loader.Rel(root.File)
-			return slices.Concat(parts, []part{omitted(folder, omission{reasonBuild, "what " + folder + " patches and generates", why, root.At})}, resources)
+			return slices.Concat(parts, []inputStep{omitted(folder, omission{reasonBuild, "what " + folder + " patches and generates", why, root.At})}, resources)
 		}
 	}
 	if len(problems) == 0 && needsBuild {
 		parts = append(parts, omitted(folder, omission{reasonBuild, "what kustomizations patch and generate", "put kustomize or kubectl on PATH", root.At}))
 	}
 	for _, d := range problems {
-		parts = append(parts, part{item: &item{source: folder, problem: &d}})
+		parts = append(parts, inputStep{item: &item{source: folder, problem: &d}})
 	}
 	return append(parts, resources...)
 }

@@ -72,7 +72,8 @@ func (r *objectCheck) prepareUpdate(v *customVersion, validator *kube.Validator,
 			"get it in this version, with kubectl get RESOURCE.VERSION.GROUP", "apiVersion")
 		return false
 	}
-	if r.update = true; r.Apply == "" {
+	r.update = true
+	if r.Apply == "" {
 		return true
 	}
 	if len(old.Value.Lookup("metadata", "managedFields").Items) == 0 {
@@ -92,7 +93,8 @@ func (r *objectCheck) prepareUpdate(v *customVersion, validator *kube.Validator,
 	verdict.Problems = slices.DeleteFunc(verdict.Problems, func(p kube.Problem) bool {
 		return !slices.Contains([]kube.Reason{kube.WrongType, kube.Duplicate, kube.Malformed}, p.Reason)
 	})
-	if r.explain(verdict); len(verdict.Problems)+len(verdict.Unknown) == 0 {
+	r.explain(verdict)
+	if len(verdict.Problems)+len(verdict.Unknown) == 0 {
 		r.refuse(nameInvalid, "it cannot be merged into the old object: "+err.Error(), "")
 	}
 	return false

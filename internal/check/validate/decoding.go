@@ -67,7 +67,8 @@ func (w *decodingWalk) step(key string, v jsonval.Value, parent typing, field st
 	var t typing
 	if parent != nil {
 		var own string
-		if t, own = parent.child(key); own != "" {
+		t, own = parent.child(key)
+		if own != "" {
 			field = own
 		}
 	}

@@ -115,7 +115,8 @@ func (r *objectCheck) omit(why reason, what, hint string, path ...string) {
 // fitsRequest refuses an object that is too large for the server to read.
 func (r *objectCheck) fitsRequest() bool {
 	var size jsonval.Counter
-	if r.value.Write(&size); size.Bytes > maxRequest {
+	r.value.Write(&size)
+	if size.Bytes > maxRequest {
 		r.refuse(nameInvalid, fmt.Sprintf("its JSON has %d bytes, and the API server takes at most 3 MiB", size.Bytes), "")
 	}
 	return size.Bytes <= maxRequest

@@ -30,13 +30,13 @@ type Inputs struct {
 type Tree struct {
 	Inputs
 	loader *kustomize.Loader
-	parts  []part
+	parts  []inputStep
 	// closers end the reading of pipes.
 	closers []func()
 }
 
-// A part is one step of the input. It has a file, a pipe, a kustomization or an item.
-type part struct {
+// An inputStep is one step of the input. It has a file, a pipe, a kustomization or an item.
+type inputStep struct {
 	// source is the path of the file, the pipe or the folder.
 	source string
 	// named is set for a file that the user named, and isUnused for one that the kustomization beside it does not use.
@@ -76,7 +76,7 @@ func Gather(in Inputs) *Tree {
 			case file == path:
 				t.addNamed(file)
 			default:
-				t.parts = append(t.parts, part{source: file})
+				t.parts = append(t.parts, inputStep{source: file})
 			}
 		}
 		if !found && len(t.parts) == before {
@@ -94,11 +94,11 @@ func (t *Tree) Close() {
 	}
 }
 
-func (t *Tree) addItem(it item) { t.parts = append(t.parts, part{item: &it}) }
+func (t *Tree) addItem(it item) { t.parts = append(t.parts, inputStep{item: &it}) }
 
 func (t *Tree) addPipe(name string, from io.Reader) {
 	pipe := &spool{from: from}
-	t.parts, t.closers = append(t.parts, part{source: name, pipe: pipe}), append(t.closers, pipe.close)
+	t.parts, t.closers = append(t.parts, inputStep{source: name, pipe: pipe}), append(t.closers, pipe.close)
 }
 
 func (t *Tree) addNamed(file string) {
@@ -118,7 +118,7 @@ func (t *Tree) addNamed(file string) {
 		t.addChart(file)
 	case slices.Contains(kustomize.FileNames, name) && t.addKustomization(filepath.Dir(file)):
 	default:
-		t.parts = append(t.parts, part{source: file, named: true})
+		t.parts = append(t.parts, inputStep{source: file, named: true})
 	}
 }
 
@@ -145,14 +145,14 @@ func (t *Tree) addChart(file string) {
 func (t *Tree) addKustomization(folder string) bool {
 	k := t.loader.Load(folder)
 	if k != nil && !t.Exclude.matchFile(t.Dir, filepath.Join(folder, filepath.Base(k.File))) {
-		t.parts = append(t.parts, part{source: folder, kustomization: k})
+		t.parts = append(t.parts, inputStep{source: folder, kustomization: k})
 	}
 	return k != nil
 }
 
 // crds returns the CRDs among the documents, in order. It must come before items.
 func (t *Tree) crds() []item {
-	return slices.Concat(parallel.Map(t.parts, func(p part) (found []item) {
+	return slices.Concat(parallel.Map(t.parts, func(p inputStep) (found []item) {
 		if p.item != nil {
 			return nil
 		}
@@ -178,7 +178,7 @@ func (t *Tree) items() iter.Seq[item] {
 }
 
 // read yields the documents of a part, and reports whether to go on.
-func (t *Tree) read(p part, o manifest.Options, yield func(item) bool) bool {
+func (t *Tree) read(p inputStep, o manifest.Options, yield func(item) bool) bool {
 	var documents manifest.Stream
 	switch {
 	case p.build != nil:

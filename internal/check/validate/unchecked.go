@@ -63,7 +63,8 @@ func (s *Summary) omit(o omission, fails bool) {
 		i, s.Unchecked = len(s.Unchecked), append(s.Unchecked, &Unchecked{Reason: o.reason, What: o.what, Hint: o.hint, first: o.at(), fails: fails})
 	}
 	u := s.Unchecked[i]
-	if u.Count++; u.Count <= mostPlaces {
+	u.Count++
+	if u.Count <= mostPlaces {
 		at := o.at()
 		line, _ := at.Position()
 		u.Places = append(u.Places, fmt.Sprintf("%s:%d", at.Path(), line))

@@ -47,10 +47,10 @@ type Validator struct {
 	Timeout time.Duration
 }
 
-type outcome uint8
+type verdict uint8
 
 const (
-	checked outcome = iota
+	checked verdict = iota
 	skipped
 	noSchema
 	notObject
@@ -62,7 +62,7 @@ const (
 
 // A result is what became of one item.
 type result struct {
-	outcome   outcome
+	outcome   verdict
 	source    string
 	object    report.Object
 	update    bool
@@ -199,7 +199,7 @@ func (v *Validator) work(jobs <-chan job) {
 
 // withoutDocument returns the result for an item that is no document.
 func withoutDocument(it item) result {
-	only := func(o outcome, d diag.Diagnostic) result {
+	only := func(o verdict, d diag.Diagnostic) result {
 		return result{outcome: o, source: it.source, findings: []report.Finding{{Diagnostic: d}}}
 	}
 	switch o := it.omission; {

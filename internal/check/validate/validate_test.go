@@ -76,7 +76,8 @@ func TestRunKeepsOrderInFlatMemory(t *testing.T) {
 			if f.Object.Name != fmt.Sprint("n", seen) {
 				t.Fatalf("%s: finding %d is %v", form.name, seen, f)
 			}
-			if seen++; seen == early || seen == total-100 {
+			seen++
+			if seen == early || seen == total-100 {
 				growth = liveHeap() - growth
 			}
 		})

@@ -14,13 +14,13 @@ import (
 	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
-// A route is one way from a whole object to a unit.
-type route struct {
+// An unitPath is one way from a whole object to a unit.
+type unitPath struct {
 	root  *unit
 	edges []*edge
 }
 
-func (r route) end() *unit {
+func (r unitPath) end() *unit {
 	if len(r.edges) == 0 {
 		return r.root
 	}
@@ -28,7 +28,7 @@ func (r route) end() *unit {
 }
 
 // path returns the route as JSONPath, and a member of its end if there is one.
-func (r route) path(member *model.Member) string {
+func (r unitPath) path(member *model.Member) string {
 	path := r.steps()
 	if member != nil {
 		path = append(path, schema.Key(member.Key))
@@ -36,7 +36,7 @@ func (r route) path(member *model.Member) string {
 	return cmp.Or(path.String(), ".")
 }
 
-func (r route) steps() (path schema.Path) {
+func (r unitPath) steps() (path schema.Path) {
 	for _, e := range r.edges {
 		path = append(path, e.Step)
 	}
@@ -44,7 +44,7 @@ func (r route) steps() (path schema.Path) {
 }
 
 // field returns the last Go field on the route that passes a test, or nil.
-func (r route) field(member *model.Member, test func(*model.Field) bool) *model.Field {
+func (r unitPath) field(member *model.Member, test func(*model.Field) bool) *model.Field {
 	if member != nil && test(member.Field) {
 		return member.Field
 	}
@@ -59,7 +59,7 @@ func (r route) field(member *model.Member, test func(*model.Field) bool) *model.
 func isOwn(f *model.Field) bool { return f.Owner.Pkg.Own }
 
 // ownField returns the last field on the route that the user can change, or else the kind.
-func (r route) ownField(member *model.Member) (name string, at diag.Range) {
+func (r unitPath) ownField(member *model.Member) (name string, at diag.Range) {
 	if f := r.field(member, isOwn); f != nil {
 		return f.String(), f.At
 	}
@@ -67,7 +67,7 @@ func (r route) ownField(member *model.Member) (name string, at diag.Range) {
 }
 
 // cause names what is to blame for a suspect: a type, or else a field.
-func (r route) cause(x *suspect) (id, name string) {
+func (r unitPath) cause(x *suspect) (id, name string) {
 	u := r.end()
 	switch {
 	case x.outer != nil:
@@ -96,7 +96,7 @@ func innermost(t *model.Type) *model.Type {
 }
 
 // walkSuspects calls visit for each route that ends at a unit with a suspect, or at one that was not reached.
-func (s *search) walkSuspects(r route, visit func(route)) {
+func (s *search) walkSuspects(r unitPath, visit func(unitPath)) {
 	u := r.end()
 	if !s.hasSuspects(u) {
 		return
@@ -105,7 +105,7 @@ func (s *search) walkSuspects(r route, visit func(route)) {
 		visit(r)
 	}
 	for _, e := range u.edges {
-		s.walkSuspects(route{r.root, append(slices.Clip(r.edges), e)}, visit)
+		s.walkSuspects(unitPath{r.root, append(slices.Clip(r.edges), e)}, visit)
 	}
 }
 
@@ -120,7 +120,7 @@ func (s *search) hasSuspects(u *unit) bool {
 
 // A candidate is a suspect as one route meets it.
 type candidate struct {
-	route
+	unitPath
 	*suspect
 }
 
@@ -137,7 +137,7 @@ func (s *search) conclude(roots []*unit, report *Report) {
 	var order []key
 	candidates, gaps := map[key][]candidate{}, map[*unit]bool{}
 	for _, root := range roots {
-		s.walkSuspects(route{root: root}, func(r route) {
+		s.walkSuspects(unitPath{root: root}, func(r unitPath) {
 			if u := r.end(); u.unreached != "" && !gaps[u] {
 				gaps[u] = true
 				report.Unreached = append(report.Unreached, r.gap(nil, u.unreached))
@@ -177,7 +177,7 @@ func (s *search) conclude(roots []*unit, report *Report) {
 	}
 }
 
-func (r route) gap(member *model.Member, why string) Gap {
+func (r unitPath) gap(member *model.Member, why string) Gap {
 	g := Gap{Kind: r.root.kind, Path: r.path(member), Reason: why}
 	g.Field, g.At = r.ownField(member)
 	return g
@@ -210,7 +210,8 @@ func (s *search) confirm(l candidate) (whole any, m sample, ok bool) {
 	frame, framed := root.Embed(edges, s.example(l.end(), 0))
 	for i, m := range l.toConfirm() {
 		if framed {
-			if whole = edges.Put(frame, m.value); s.shows(l, whole, &m) {
+			whole = edges.Put(frame, m.value)
+			if s.shows(l, whole, &m) {
 				return whole, m, true
 			}
 		}

@@ -92,7 +92,8 @@ func fieldAt(kind *model.Decl, path schema.Path) (name string, at diag.Range) {
 	t := kind.Named()
 	for _, step := range path {
 		if step.Kind != schema.KeyStep {
-			if t = t.Deref().Underlying().Elem; t == nil {
+			t = t.Deref().Underlying().Elem
+			if t == nil {
 				break
 			}
 			continue

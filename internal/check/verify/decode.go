@@ -81,7 +81,8 @@ func (s *search) searchDecoder(u *unit) {
 	values = sortedBy(values, rank)
 	reader := u
 	if u.reader != nil {
-		if s.examples(u.reader); u.reader.examplesDecode {
+		s.examples(u.reader)
+		if u.reader.examplesDecode {
 			reader = u.reader
 		} else if u.typ == nil {
 			u.unreached = "no value was found that " + u.reader.typ.String() + " decodes"

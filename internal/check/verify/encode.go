@@ -69,7 +69,8 @@ func (s *search) searchEncoder(u *unit) {
 	values := s.written(u.probe, u.target, inputs)
 	// What Go makes of values that the schema refuses counts only if it never writes anything that fits.
 	if len(values) == 0 {
-		if values = s.written(u.probe, u.target, anyInput(u.typ)); slices.ContainsFunc(values, func(v any) bool { return u.takes(kindOf(v)) }) {
+		values = s.written(u.probe, u.target, anyInput(u.typ))
+		if slices.ContainsFunc(values, func(v any) bool { return u.takes(kindOf(v)) }) {
 			return
 		}
 	}

@@ -23,7 +23,7 @@ type patch struct {
 func (s *search) remedy(l candidate) (markers []string, advice string) {
 	u := l.end()
 	prefix, placeable := l.markerPrefix()
-	own := s.ownSchema(l.route)
+	own := s.ownSchema(l.unitPath)
 	switch {
 	case l.problem == Null && l.member == nil:
 		return nil, "never leave an item nil, or mark the items' type +nullable"
@@ -70,7 +70,7 @@ func (s *search) remedy(l candidate) (markers []string, advice string) {
 }
 
 // markerPrefix returns how a marker on the user's field addresses the end of the route, if one can.
-func (r route) markerPrefix() (prefix string, ok bool) {
+func (r unitPath) markerPrefix() (prefix string, ok bool) {
 	prefix = "+kubebuilder:validation:"
 	edges := r.edges
 	if n := len(edges); n > 0 && edges[n-1].Kind == schema.ItemsStep {
@@ -81,7 +81,7 @@ func (r route) markerPrefix() (prefix string, ok bool) {
 }
 
 // ownSchema returns what crdwright would generate for the end of a route, or nil.
-func (s *search) ownSchema(r route) *schema.Node {
+func (s *search) ownSchema(r unitPath) *schema.Node {
 	if s.Generated == nil {
 		return nil
 	}

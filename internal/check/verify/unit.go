@@ -117,11 +117,13 @@ func (s *search) link(e *edge, part *kube.ValueValidator, t *model.Type, target 
 		key.typ = t.ID()
 	}
 	if key.reader != nil {
-		if key.field = e.field; e.field == nil {
+		key.field = e.field
+		if e.field == nil {
 			key.parent, key.key = parent, e.Name
 		}
 	}
-	if e.child = s.known[key]; e.child == nil {
+	e.child = s.known[key]
+	if e.child == nil {
 		e.child = &unit{ValueValidator: part, typ: t, probe: parent.probe, target: target, from: e, reader: key.reader}
 		s.known[key] = e.child
 		s.add(e.child)

@@ -55,7 +55,8 @@ func (s *search) decodable(u *unit, examples []any) (decoded []any) {
 			decoded = append(decoded, examples[i])
 		}
 	}
-	if u.examplesDecode = len(decoded) > 0; !u.examplesDecode {
+	u.examplesDecode = len(decoded) > 0
+	if !u.examplesDecode {
 		return examples
 	}
 	return decoded

@@ -158,7 +158,8 @@ func (u *unit) probed(counts map[*unit]int) int {
 		return n
 	}
 	for _, e := range u.edges {
-		if n += e.child.probed(counts); e.child.isDecoded() && e.child.unreached == "" {
+		n += e.child.probed(counts)
+		if e.child.isDecoded() && e.child.unreached == "" {
 			n++
 		}
 	}

@@ -26,7 +26,8 @@ func TestConditions(t *testing.T) {
 		var diags diag.List
 		file := &config.File{}
 		doc, _ := config.ParseDocument(&diag.Source{Path: filepath.Join(base, config.Name), Text: []byte("{version: 1, accept: [{name: some, reason: r, " + conditions + "}]}")}, &diags)
-		if doc.Decode(file, &diags); diags.HasErrors() {
+		doc.Decode(file, &diags)
+		if diags.HasErrors() {
 			t.Fatal(diags.Sorted())
 		}
 		list := New(file, "")

@@ -87,11 +87,13 @@ func (e *junitEncoder) endCase(c Case) {
 func (e *junitEncoder) takeFindings() (failure *junitMessage, warnings string) {
 	var texts [diag.Error + 1]strings.Builder
 	for _, f := range e.findings {
-		if e.text.add(&texts[f.Severity], f); f.Severity == diag.Error && failure == nil {
+		e.text.add(&texts[f.Severity], f)
+		if f.Severity == diag.Error && failure == nil {
 			failure = &junitMessage{Message: f.fullMessage(), Type: f.Name}
 		}
 	}
-	if e.findings = nil; failure != nil {
+	e.findings = nil
+	if failure != nil {
 		failure.Text = texts[diag.Error].String()
 	}
 	return failure, texts[diag.Warning].String()

@@ -42,7 +42,8 @@ func placesIn(known *map[*Member]map[string]int, v Value, withTexts bool) map[st
 	}
 	places = make(map[string]int, len(v.Members))
 	for i, m := range slices.Backward(v.Members) {
-		if places[m.Key] = i; withTexts {
+		places[m.Key] = i
+		if withTexts {
 			places[m.Value.Text] = i
 		}
 	}

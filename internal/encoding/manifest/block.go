@@ -19,7 +19,8 @@ func (p *blockParser) parse(data []byte) *yaml.Node {
 		}
 	}
 	*p = blockParser{rest: string(data), nodes: p.nodes[:0]}
-	if p.nextLine(); p.column < 0 {
+	p.nextLine()
+	if p.column < 0 {
 		return nil
 	}
 	root := p.collection()
@@ -49,7 +50,8 @@ func (p *blockParser) nextLine() {
 	for p.rest != "" {
 		p.text, p.rest, _ = strings.Cut(p.rest, "\n")
 		p.line, p.column = p.line+1, 0
-		if p.skip(0); !p.atLineEnd() {
+		p.skip(0)
+		if !p.atLineEnd() {
 			return
 		}
 	}
@@ -116,7 +118,8 @@ func (p *blockParser) collection() *yaml.Node {
 func (p *blockParser) sequence() *yaml.Node {
 	n := p.node(yaml.SequenceNode, 0, "!!seq", "")
 	for indent := p.column; p.column == indent && p.atItem(); {
-		if p.skip(1); p.keyLength() > 0 {
+		p.skip(1)
+		if p.keyLength() > 0 {
 			n.Content = append(n.Content, p.mapping())
 		} else {
 			n.Content = append(n.Content, p.value(indent))
@@ -134,7 +137,8 @@ func (p *blockParser) mapping() *yaml.Node {
 		}
 		key := p.plain(p.text[:length])
 		var value *yaml.Node
-		if p.skip(length + 1); !p.atLineEnd() {
+		p.skip(length + 1)
+		if !p.atLineEnd() {
 			value = p.value(indent)
 		} else if p.nextLine(); p.column > indent || p.column == indent && p.atItem() {
 			value = p.collection()
@@ -172,7 +176,8 @@ func (p *blockParser) value(indent int) (n *yaml.Node) {
 		return p.fail()
 	}
 	// A deeper line would continue the value.
-	if p.nextLine(); p.column > indent {
+	p.nextLine()
+	if p.column > indent {
 		return p.fail()
 	}
 	return n
@@ -234,10 +239,12 @@ func (p *blockParser) literal(parentIndent int) *yaml.Node {
 		text.WriteByte('\n')
 		p.rest = rest
 	}
-	if n.Value = strings.TrimRight(text.String(), "\n"); p.text == "|" && n.Value != "" {
+	n.Value = strings.TrimRight(text.String(), "\n")
+	if p.text == "|" && n.Value != "" {
 		n.Value += "\n"
 	}
-	if p.nextLine(); p.column > parentIndent {
+	p.nextLine()
+	if p.column > parentIndent {
 		return p.fail()
 	}
 	return n

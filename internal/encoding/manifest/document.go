@@ -42,12 +42,12 @@ type excerpt struct {
 	isSecret bool
 }
 
-// A span is a position in an excerpt. Its line and column count from 0.
-type span struct{ line, column, width int32 }
+// A location is a position in an excerpt. Its line and column count from 0.
+type location struct{ line, column, width int32 }
 
 // A layout holds the spans of a value and of its key. It has one child for each item or member.
 type layout struct {
-	key, value span
+	key, value location
 	children   []layout
 }
 
@@ -112,7 +112,7 @@ func (e excerpt) line(n int) []byte {
 	return bytes.TrimSuffix(line, []byte("\r"))
 }
 
-func (e excerpt) at(s span) diag.Range {
+func (e excerpt) at(s location) diag.Range {
 	line := e.line(int(s.line))
 	start := min(int(s.column), len(line))
 	if e.inRunes {
@@ -168,7 +168,7 @@ func (o *object) set(key string, v jsonval.Value, p layout) bool {
 // A duplicate is a key that replaced an equal one.
 type duplicate struct {
 	key string
-	at  span
+	at  location
 }
 
 func (e excerpt) document(v jsonval.Value, p layout, duplicates []duplicate) *Document {

@@ -16,7 +16,8 @@ func Follow(merged, part jsonval.Value, path []string) (keys []string, v jsonval
 	for _, step := range path {
 		if index, err := strconv.Atoi(step); err == nil && index >= 0 && index < len(merged.Items) {
 			merged = merged.Items[index]
-			if index = counterpart(merged, index, part.Items); index < 0 {
+			index = counterpart(merged, index, part.Items)
+			if index < 0 {
 				return keys, part, false
 			}
 			keys, part = append(keys, strconv.Itoa(index)), part.Items[index]

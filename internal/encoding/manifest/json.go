@@ -46,8 +46,8 @@ func (r *reader) jsonOrYAML(brace int) {
 	}
 }
 
-func (p *jsonParser) here() span {
-	return span{line: int32(p.line), column: int32(p.pos - p.lineStart), width: 1}
+func (p *jsonParser) here() location {
+	return location{line: int32(p.line), column: int32(p.pos - p.lineStart), width: 1}
 }
 
 func (p *jsonParser) ok() bool {
@@ -57,14 +57,15 @@ func (p *jsonParser) ok() bool {
 	return p.parseErr == nil && !p.stopped
 }
 
-func (p *jsonParser) refuse(at span, message string) {
+func (p *jsonParser) refuse(at location, message string) {
 	if p.parseErr == nil {
 		p.parseErr = &parseError{at: at, name: NameSyntax, message: "this is not valid JSON: " + message}
 	}
 }
 
 func (p *jsonParser) expected(what string) {
-	if p.peek(); p.pos == len(p.buf) {
+	p.peek()
+	if p.pos == len(p.buf) {
 		what += ", but the file ends"
 	}
 	p.refuse(p.here(), "expected "+what)
@@ -113,7 +114,8 @@ func (p *jsonParser) value(depth int) (v jsonval.Value, at layout) {
 
 // each reads the parts between an opening bracket and its end.
 func (p *jsonParser) each(end byte, part func()) {
-	if p.pos++; p.token() == end {
+	p.pos++
+	if p.token() == end {
 		p.pos++
 		return
 	}
@@ -124,7 +126,8 @@ func (p *jsonParser) each(end byte, part func()) {
 			p.expected("a comma or " + string(end))
 			return
 		}
-		if p.pos++; c == end {
+		p.pos++
+		if c == end {
 			return
 		}
 	}
@@ -139,18 +142,21 @@ func (p *jsonParser) object(depth int) (jsonval.Value, layout) {
 		}
 		keyAt, from := p.here(), p.pos
 		key := p.text()
-		if keyAt.width = int32(p.pos - from); p.token() != ':' {
+		keyAt.width = int32(p.pos - from)
+		if p.token() != ':' {
 			p.expected("a colon")
 			return
 		}
-		if p.pos++; depth == 0 && key == "items" && p.token() == '[' {
+		p.pos++
+		if depth == 0 && key == "items" && p.token() == '[' {
 			p.each(']', func() { p.listItem(o.value) })
 			p.streamed = true
 			p.ownValues = p.measure(p.ownValues, 1, true)
 			return
 		}
 		v, at := p.value(depth + 1)
-		if at.key = keyAt; o.set(key, v, at) {
+		at.key = keyAt
+		if o.set(key, v, at) {
 			p.duplicates = append(p.duplicates, duplicate{key, keyAt})
 		}
 	})
@@ -158,7 +164,8 @@ func (p *jsonParser) object(depth int) (jsonval.Value, layout) {
 }
 
 func (p *jsonParser) listItem(head jsonval.Value) {
-	if p.token(); !p.ok() {
+	p.token()
+	if !p.ok() {
 		return
 	}
 	p.begin()

@@ -48,11 +48,11 @@ func sizeText(n int) string {
 	return fmt.Sprintf("%d bytes", n)
 }
 
-func (l Limits) tooDeep(at span) *parseError {
+func (l Limits) tooDeep(at location) *parseError {
 	return &parseError{at: at, name: NameLimit, message: fmt.Sprintf("values are nested more than %d deep", l.MaxDepth)}
 }
 
-func (l Limits) tooMany(at span) *parseError {
+func (l Limits) tooMany(at location) *parseError {
 	return &parseError{at: at, name: NameLimit, message: fmt.Sprintf("the document that starts here has more than %d values", l.MaxValues), hint: "split it into several"}
 }
 
@@ -70,7 +70,7 @@ func (l Limits) measureYAML(text []byte) *parseError {
 		}
 	}
 	if values > l.MaxValues {
-		return l.tooMany(span{})
+		return l.tooMany(location{})
 	}
 	return nil
 }

@@ -65,7 +65,7 @@ func decodeNodes(text []byte) ([]*yaml.Node, error) {
 func (l Limits) syntaxError(e excerpt, err error) *parseError {
 	line, cause := splitError(err)
 	if strings.Contains(cause, "exceeded max depth") {
-		return l.tooDeep(span{line: int32(max(line-1, 0))})
+		return l.tooDeep(location{line: int32(max(line-1, 0))})
 	}
 	unclosed := strings.Contains(cause, "end of stream") || strings.Contains(cause, "expected ':'") || strings.Contains(cause, "expected ','")
 	if !unclosed {
@@ -89,7 +89,7 @@ func (l Limits) syntaxError(e excerpt, err error) *parseError {
 	line = min(line, bytes.Count(bytes.TrimRight(e.text, "\r\n"), []byte("\n")))
 	text := e.line(line)
 	f := &parseError{name: NameSyntax, message: "this is not valid YAML: " + cause}
-	f.at = span{line: int32(line), column: int32(indentOf(text)), width: int32(len(text))}
+	f.at = location{line: int32(line), column: int32(indentOf(text)), width: int32(len(text))}
 	switch {
 	case bytes.HasPrefix(text[indentOf(text):], []byte("\t")):
 		f.hint = "indent with spaces, not tabs"

@@ -95,7 +95,8 @@ func (r *reader) next() bool {
 func (r *reader) skipLine() {
 	for {
 		line := r.peekLine(blockSize)
-		if r.pos += len(line); len(line) == 0 || line[len(line)-1] == '\n' {
+		r.pos += len(line)
+		if len(line) == 0 || line[len(line)-1] == '\n' {
 			return
 		}
 		if r.pos-r.start > r.MaxBytes {
@@ -161,14 +162,14 @@ func (r *reader) fail(d diag.Diagnostic) {
 func (r *reader) refuseSize() { r.refuseRest("is larger than " + sizeText(r.MaxBytes)) }
 
 func (r *reader) refuseRest(cause string) {
-	at := r.excerpt(false).at(span{column: int32(r.start)})
+	at := r.excerpt(false).at(location{column: int32(r.start)})
 	r.fail(diag.Errorf(at, NameLimit, "the document that starts here %s; the rest of the file is not read", cause))
 	r.stopped = true
 }
 
 // A parseError says why a document cannot be read.
 type parseError struct {
-	at                  span
+	at                  location
 	name, message, hint string
 }
 

@@ -20,7 +20,7 @@ func MayHoldSecret(text []byte) bool {
 }
 
 // hidden returns how many bytes at the start of one of the excerpt's lines must not be quoted.
-func (e excerpt) hidden(s span, line []byte) int {
+func (e excerpt) hidden(s location, line []byte) int {
 	switch {
 	case e.isSecret || MayHoldSecret(e.text[e.start:]):
 		return len(line)

@@ -106,7 +106,7 @@ func startsItem(text []byte) bool {
 func (r *reader) parse() (d *Document, anchors bool, f *parseError) {
 	e := r.excerpt(true)
 	if r.start > 0 {
-		return nil, false, &parseError{at: span{column: int32(r.start)}, name: NameSyntax, message: "this is not valid JSON: text follows the end of the document"}
+		return nil, false, &parseError{at: location{column: int32(r.start)}, name: NameSyntax, message: "this is not valid JSON: text follows the end of the document"}
 	}
 	if !bytes.Contains(e.text, []byte(r.Containing)) {
 		return &Document{}, false, nil

@@ -42,7 +42,8 @@ func (w *window) more() bool {
 		}
 		var n int
 		n, w.err = w.reader.Read(w.buf[len(w.buf):cap(w.buf)])
-		if w.buf = w.buf[:len(w.buf)+n]; n > 0 {
+		w.buf = w.buf[:len(w.buf)+n]
+		if n > 0 {
 			return true
 		}
 	}
@@ -70,7 +71,8 @@ func (w *window) peekLine(limit int) []byte {
 		if i := bytes.IndexByte(w.buf[from:], '\n'); i >= 0 {
 			return w.buf[w.pos : from+i+1]
 		}
-		if from = len(w.buf); from-w.pos > limit || !w.more() {
+		from = len(w.buf)
+		if from-w.pos > limit || !w.more() {
 			return w.buf[w.pos:]
 		}
 	}

@@ -22,8 +22,8 @@ type converter struct {
 	err                   *parseError
 }
 
-func spanOf(n *yaml.Node) span {
-	s := span{line: int32(n.Line - 1), column: int32(n.Column - 1), width: int32(len(n.Value))}
+func spanOf(n *yaml.Node) location {
+	s := location{line: int32(n.Line - 1), column: int32(n.Column - 1), width: int32(len(n.Value))}
 	if n.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {
 		s.width += 2
 	}
@@ -87,7 +87,8 @@ func (c *converter) mapping(n *yaml.Node, depth int) (jsonval.Value, layout) {
 		case jsonval.Null, jsonval.Array, jsonval.Object:
 			c.refuse(pair[0], NameSyntax, "a key must be text; if this is a template, render it first")
 		}
-		if at.key = spanOf(pair[0]); o.set(key.Text, v, at) && !merged && c.alias == nil {
+		at.key = spanOf(pair[0])
+		if o.set(key.Text, v, at) && !merged && c.alias == nil {
 			c.duplicates = append(c.duplicates, duplicate{key.Text, at.key})
 		}
 	}

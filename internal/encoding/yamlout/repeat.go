@@ -2,7 +2,7 @@ package yamlout
 
 // Repeats copies the text of a value that one Writer has written before, in a place with the same margins.
 // Values with equal keys must be equal.
-type Repeats[K comparable] map[place[K]]span
+type Repeats[K comparable] map[place[K]]extent
 
 // A place holds all that the text of an object's member depends on.
 type place[K comparable] struct {
@@ -11,7 +11,7 @@ type place[K comparable] struct {
 	inline         bool
 }
 
-type span struct{ start, end, endColumn int }
+type extent struct{ start, end, endColumn int }
 
 // Write sends one value to w, by copying it or else by calling write.
 func (r Repeats[K]) Write(w *Writer, key K, write func()) {
@@ -26,5 +26,5 @@ func (r Repeats[K]) Write(w *Writer, key K, write func()) {
 		return
 	}
 	write()
-	r[at] = span{start, len(w.buf), w.column}
+	r[at] = extent{start, len(w.buf), w.column}
 }

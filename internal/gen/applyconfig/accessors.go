@@ -8,8 +8,8 @@ import (
 	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
-// A target is a field that a builder can set, with the embedded fields that lead to it.
-type target struct {
+// A settableField is a field that a builder can set, with the embedded fields that lead to it.
+type settableField struct {
 	field
 	via []field
 }
@@ -22,10 +22,10 @@ func selector(path ...field) string {
 	return strings.Join(names, ".")
 }
 
-func (t target) selector() string { return selector(append(slices.Clip(t.via), t.field)...) }
+func (t settableField) selector() string { return selector(append(slices.Clip(t.via), t.field)...) }
 
 // key returns the field's path in JSON.
-func (t target) key() (key string) {
+func (t settableField) key() (key string) {
 	for _, f := range t.via {
 		if f.source.Role() == model.Keyed {
 			key += f.source.Key() + "/"
@@ -34,17 +34,17 @@ func (t target) key() (key string) {
 	return key + t.source.Key()
 }
 
-func (t target) isOf(metaType string, names ...string) bool {
+func (t settableField) isOf(metaType string, names ...string) bool {
 	return t.source.Owner.ID() == metaPath+"."+metaType && slices.Contains(names, t.source.Name)
 }
 
 // targets returns the fields that a builder can set. Of two with one name the first stays, unless the other hides it in JSON.
-func (a *apiPackage) targets(fields []field) (targets []target) {
+func (a *apiPackage) targets(fields []field) (targets []settableField) {
 	indexOf := map[string]int{}
 	var collect func(fields, via []field)
 	collect = func(fields, via []field) {
 		for _, f := range fields {
-			t := target{f, via}
+			t := settableField{f, via}
 			switch i, taken := indexOf[f.name()]; {
 			case f.embedded:
 				// As with controller-gen, a struct behind an embedded pointer keeps its setters to itself.
@@ -103,7 +103,7 @@ func (b builder) allocate(pointer string, t *model.Type) {
 	b.Linef("if %s == nil {\n%[1]s = &%s{}\n}", pointer, b.typeExpr(t))
 }
 
-func (b builder) setter(t target) {
+func (b builder) setter(t settableField) {
 	x := t.selector()
 	open := func(does, param string) {
 		b.Linef("\n// With%s %s %[1]s, and returns the receiver.\nfunc (b *%[3]s) With%[1]s(%[4]s) *%[3]s {", t.name(), does, b.name, param)

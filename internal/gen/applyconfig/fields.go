@@ -57,7 +57,8 @@ func (a *apiPackage) fields(t *model.Type, depth int) (fields []field) {
 func withoutHidden(fields []field, t *model.Type) (kept []field) {
 	isOwn, ownNames, ownKeys, keptNames := map[diag.Range]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, f := range t.Underlying().Fields {
-		if isOwn[f.At] = true; f.Role() == model.Keyed {
+		isOwn[f.At] = true
+		if f.Role() == model.Keyed {
 			ownNames[f.Name], ownKeys[f.Key()] = true, true
 		}
 	}

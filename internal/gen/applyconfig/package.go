@@ -108,7 +108,8 @@ func (a *apiPackage) reach(t *model.Type, seen map[*model.Decl]bool) {
 		if tagged && !d.Alias && len(d.Params) == 0 {
 			a.types, a.own[d] = append(a.types, d), true
 		}
-		if t = t.Unalias(); t.Decl != nil && t.Decl != d {
+		t = t.Unalias()
+		if t.Decl != nil && t.Decl != d {
 			a.reach(t, seen)
 			return
 		}

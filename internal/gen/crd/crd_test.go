@@ -20,7 +20,8 @@ func widget(t *testing.T, decls string) *project.Project {
 	dir := testmod.FromFiles(t, map[string]string{"widget.go": testmod.Widget, "spec.go": "package v1\n" + strings.ReplaceAll(decls, "'", "`")})
 	diags := &diag.List{}
 	p := project.Load(project.Options{Dir: dir, Patterns: []string{"."}, Config: &config.File{}}, diags)
-	if diags.Add(p.API().Problems.Sorted()...); diags.HasErrors() {
+	diags.Add(p.API().Problems.Sorted()...)
+	if diags.HasErrors() {
 		t.Fatal(diags.Sorted())
 	}
 	return p

@@ -108,7 +108,7 @@ func self(d *model.Decl) *model.Type {
 // admits reports whether methods on a type can compile.
 func (c *copier) admits(d *model.Decl, has methods) bool {
 	if u := d.Type().Underlying(); u.Kind == model.Invalid {
-		c.report(&obstacle{part: u}, d.At, d.Name, d)
+		c.report(&uncopyable{part: u}, d.At, d.Name, d)
 		return false
 	}
 	at := c.known.clash(d, has)
@@ -140,16 +140,16 @@ func (c *copier) intoMethod(d *model.Decl, name string, byValue bool, has method
 
 func (c *copier) intoBody(d *model.Decl) {
 	t, rhs := self(d), d.Type()
-	switch o := c.dialect.obstacle(c, t); {
+	switch o := c.dialect.findUncopyable(c, t); {
 	case o == nil:
 		c.parts(t)
 	case rhs.Kind == model.Struct:
 		for _, f := range rhs.Fields {
-			if o := c.obstacle(f.Type()); o != nil && f.Name != "_" {
+			if o := c.findUncopyable(f.Type()); o != nil && f.Name != "_" {
 				c.report(o, f.At, f.String(), d)
 			}
 		}
-	case rhs.Kind == model.Named && c.obstacle(rhs) == nil:
+	case rhs.Kind == model.Named && c.findUncopyable(rhs) == nil:
 		// The type is declared as another, whose methods reach what this package cannot.
 		c.Linef("from, to := (*%s)(in), (*%[1]s)(out)", c.typeExpr(rhs))
 		c.value("(*from)", "(*to)", rhs, c.soundStrategy(rhs))

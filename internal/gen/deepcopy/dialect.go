@@ -17,8 +17,8 @@ type dialect interface {
 	// methods returns the copy methods that a type has already, and whether it can be given the others.
 	methods(c *copier, d *model.Decl) (has methods, ok bool)
 	needsObjectMethod(c *copier, d *model.Decl) bool
-	// obstacle returns what keeps a declared type from being copied, or nil.
-	obstacle(c *copier, t *model.Type) *obstacle
+	// findUncopyable returns what keeps a declared type from being copied, or nil.
+	findUncopyable(c *copier, t *model.Type) *uncopyable
 	// copies reports whether a field needs code of its own.
 	copies(c *copier, f *model.Field) bool
 	strategy(c *copier, t *model.Type, in container) copyStrategy
@@ -52,11 +52,11 @@ func (sound) methods(c *copier, d *model.Decl) (methods, bool) {
 
 func (sound) needsObjectMethod(c *copier, d *model.Decl) bool { return c.needsObjectMethod(d) }
 
-func (sound) obstacle(c *copier, t *model.Type) *obstacle {
+func (sound) findUncopyable(c *copier, t *model.Type) *uncopyable {
 	if c.isFlat(t) {
 		return nil
 	}
-	return c.obstacle(t.Underlying())
+	return c.findUncopyable(t.Underlying())
 }
 
 func (sound) copies(c *copier, f *model.Field) bool { return c.reaches(f) }
@@ -107,7 +107,7 @@ func (compat) methods(c *copier, d *model.Decl) (methods, bool) {
 
 func (compat) needsObjectMethod(*copier, *model.Decl) bool { return true }
 
-func (compat) obstacle(*copier, *model.Type) *obstacle { return nil }
+func (compat) findUncopyable(*copier, *model.Type) *uncopyable { return nil }
 
 func (compat) copies(*copier, *model.Field) bool { return true }
 

@@ -28,7 +28,8 @@ func (m methods) any() bool { return m.into || m.clone }
 // declared returns the well-formed methods of a type in a view.
 func (f *facts) declared(d *model.Decl, in view) (m methods) {
 	isSelf := func(t *model.Type, pointer bool) bool {
-		if t = t.Unalias(); pointer && t.Kind == model.Pointer {
+		t = t.Unalias()
+		if pointer && t.Kind == model.Pointer {
 			return t.Elem.Unalias().Decl == d
 		}
 		return !pointer && t.Decl == d
@@ -80,7 +81,8 @@ func (f *facts) find(d *model.Decl, name string, in view) *model.Method {
 
 // after returns the methods that t has once the user's packages are generated.
 func (f *facts) after(t *model.Type) methods {
-	if t = t.Unalias(); t.Kind != model.Named {
+	t = t.Unalias()
+	if t.Kind != model.Named {
 		return methods{}
 	}
 	return f.final.get(t.Decl, func(d *model.Decl) methods {
@@ -130,7 +132,8 @@ func isReference(t *model.Type) bool {
 // whether its result is of that interface. It follows deepcopy-gen's names.
 func interfaceClone(t *model.Type) (name string, exact bool) {
 	names := []string{cloneName, objectName}
-	if t = t.Unalias(); t.Kind == model.Named {
+	t = t.Unalias()
+	if t.Kind == model.Named {
 		names = slices.Insert(names, 0, cloneName+t.Decl.Name)
 	}
 	for _, name := range names {

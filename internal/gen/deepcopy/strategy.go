@@ -50,7 +50,7 @@ func (c *copier) isSound(s copyStrategy, t *model.Type) bool {
 		m := c.known.after(t)
 		return m.clone && m.pointer == (s == derefClone)
 	case expand:
-		return c.canExpand(t) && !c.isFlat(t) && (t.Kind != model.Named || c.obstacle(t.Underlying()) == nil)
+		return c.canExpand(t) && !c.isFlat(t) && (t.Kind != model.Named || c.findUncopyable(t.Underlying()) == nil)
 	}
 	return false
 }

@@ -68,7 +68,8 @@ func (t *translator) branch(n, structure *schema.Node) condition {
 		p, known := condition{schema: jsonval.Obj()}, structure.Property(name)
 		if stated := n.Property(name); stated != nil {
 			// A property that is left out has its default.
-			if p = t.branch(stated, known); known != nil && known.Default != nil && !admits(stated, *known.Default) {
+			p = t.branch(stated, known)
+			if known != nil && known.Default != nil && !admits(stated, *known.Default) {
 				required = append(required, name)
 			}
 		}

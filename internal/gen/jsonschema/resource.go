@@ -83,7 +83,8 @@ func outline(n *schema.Node) *schema.Node {
 func withTypeMeta(n *schema.Node) *schema.Node {
 	for _, name := range []string{"apiVersion", "kind"} {
 		text := *cmp.Or(n.Property(name), &schema.Node{})
-		if text.Type = schema.String; text.MinLength == nil && text.Enum == nil {
+		text.Type = schema.String
+		if text.MinLength == nil && text.Enum == nil {
 			text.MinLength = new(int64(1))
 		}
 		n = n.With(name, &text)

@@ -34,7 +34,8 @@ func (c *components) name(declared *schema.Node) string {
 	if !seen {
 		c.names[declared] = ""
 		content := c.inline(flattened(declared), usePath{})
-		if name = c.names[declared]; name == "" {
+		name = c.names[declared]
+		if name == "" {
 			name = c.claim(componentName(declared.Origin.Type), content)
 		}
 		c.schemas[name] = content
@@ -79,7 +80,8 @@ func legalName(name string) string {
 
 // schema returns a reference to n's component with what n adds to it, or else n in full.
 func (c *components) schema(n *schema.Node, at usePath) jsonval.Value {
-	if n = flattened(n); n.EmbeddedResource && at.parent != "" {
+	n = flattened(n)
+	if n.EmbeddedResource && at.parent != "" {
 		n = c.withObjectMeta(n)
 	}
 	switch goType := standardType(n); {

@@ -57,7 +57,8 @@ func (c *components) standard(n *schema.Node, goType string) jsonval.Value {
 	}
 	name, content := componentName(goType), c.inline(&values, usePath{})
 	if first, ok := c.schemas[name]; ok && !first.Equal(content) {
-		if values.MaxLength, values.Minimum, values.Maximum = nil, nil, nil; goType == knowntype.Quantity {
+		values.MaxLength, values.Minimum, values.Maximum = nil, nil, nil
+		if goType == knowntype.Quantity {
 			values.Pattern = knowntype.ControllerGenQuantity
 		}
 		content = c.inline(&values, usePath{})

@@ -30,7 +30,7 @@ func check(m *marker.Marker) []diag.Diagnostic {
 	if len(ds) == 0 {
 		ds = checkGroups(m)
 	}
-	has := func(p part) bool { return len(m.Arg(arguments[p]).Items) > 0 }
+	has := func(p ruleField) bool { return len(m.Arg(arguments[p]).Items) > 0 }
 	refuse := func(what, hint string) {
 		ds = append(ds, diag.Warnf(m.At, "rbac", "the API server refuses a role with %s", what).WithHint("%s", hint))
 	}
@@ -63,7 +63,7 @@ func checkGroups(m *marker.Marker) (ds []diag.Diagnostic) {
 	return ds
 }
 
-func checkEntry(at diag.Range, p part, entry string) (diag.Diagnostic, bool) {
+func checkEntry(at diag.Range, p ruleField, entry string) (diag.Diagnostic, bool) {
 	warn := func(why, meant string) (diag.Diagnostic, bool) {
 		return diag.Warnf(at, "rbac", "%q in %s= %s", entry, arguments[p], why).WithHint("did you mean %s?", meant), true
 	}

@@ -9,12 +9,12 @@ import (
 	"github.com/crdwright/crdwright/internal/golang/marker"
 )
 
-// A part is one of the lists of a rule.
-type part int
+// A ruleField is one of the lists of a rule.
+type ruleField int
 
 // The parts, in the order in which they decide where a rule stands.
 const (
-	groups part = iota
+	groups ruleField = iota
 	resources
 	names
 	urls
@@ -61,7 +61,7 @@ func rulesOf(m *marker.Marker) []rule {
 }
 
 // without formats all parts of a rule but one. The separators give controller-gen's order of rules.
-func (r rule) without(omit part) string {
+func (r rule) without(omit ruleField) string {
 	var texts []string
 	for p := range parts {
 		if p != omit {
@@ -73,14 +73,14 @@ func (r rule) without(omit part) string {
 
 // condense merges rules that differ in one part only, which changes no permission, and sorts them.
 func condense(rules []rule, diags *diag.List) []rule {
-	for _, p := range []part{verbs, resources, groups, urls} {
+	for _, p := range []ruleField{verbs, resources, groups, urls} {
 		rules = dropRivals(merge(rules, p), diags)
 	}
 	slices.SortFunc(rules, func(a, b rule) int { return strings.Compare(a.without(verbs), b.without(verbs)) })
 	return rules
 }
 
-func merge(rules []rule, p part) []rule {
+func merge(rules []rule, p ruleField) []rule {
 	var merged []rule
 	index := map[string]int{}
 	for _, r := range rules {

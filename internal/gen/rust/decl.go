@@ -34,7 +34,7 @@ type typ struct {
 	elem *typ
 	decl *decl
 	// span is the range of an integer or of an IntOrString, and wire is that of its format.
-	span, wire span
+	span, wire integerRange
 }
 
 // leaf returns the type without its containers.
@@ -56,25 +56,25 @@ func (t *typ) appendKey(key []byte) []byte {
 		if t.decl != nil {
 			key = strconv.AppendInt(key, int64(t.decl.id), 10)
 		}
-		if t.span != (span{}) || t.kind == integer {
+		if t.span != (integerRange{}) || t.kind == integer {
 			key = fmt.Append(key, t.span, t.wire)
 		}
 	}
 	return key
 }
 
-// A span holds inclusive bounds. The API server has no integers beyond int64.
-type span struct{ min, max int64 }
+// An integerRange holds inclusive bounds. The API server has no integers beyond int64.
+type integerRange struct{ min, max int64 }
 
 var (
-	span32 = span{math.MinInt32, math.MaxInt32}
-	span64 = span{math.MinInt64, math.MaxInt64}
+	span32 = integerRange{math.MinInt32, math.MaxInt32}
+	span64 = integerRange{math.MinInt64, math.MaxInt64}
 )
 
-func (s span) holds(other span) bool { return s.min <= other.min && other.max <= s.max }
+func (s integerRange) holds(other integerRange) bool { return s.min <= other.min && other.max <= s.max }
 
 // within returns the part of the span that a schema admits.
-func (s span) within(n *schema.Node) span {
+func (s integerRange) within(n *schema.Node) integerRange {
 	n = n.Flattened()
 	if n.Minimum != nil {
 		least := saturate(math.Ceil(*n.Minimum))
@@ -107,12 +107,12 @@ func saturate(f float64) int64 {
 }
 
 // narrowest returns the smallest Rust type that holds the span, and whether it holds nothing else.
-func (s span) narrowest() (name string, exact bool) {
+func (s integerRange) narrowest() (name string, exact bool) {
 	for _, bits := range []int{8, 16, 32} {
-		if unsigned := (span{0, 1<<bits - 1}); unsigned.holds(s) {
+		if unsigned := (integerRange{0, 1<<bits - 1}); unsigned.holds(s) {
 			return "u" + strconv.Itoa(bits), unsigned == s
 		}
-		if signed := (span{-1 << (bits - 1), 1<<(bits-1) - 1}); signed.holds(s) {
+		if signed := (integerRange{-1 << (bits - 1), 1<<(bits-1) - 1}); signed.holds(s) {
 			return "i" + strconv.Itoa(bits), signed == s
 		}
 	}

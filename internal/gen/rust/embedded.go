@@ -82,7 +82,8 @@ func (c *catalog) choose(options Options, diags *diag.List) (chosen []*api.Type)
 		before := len(chosen)
 		for _, def := range c.types {
 			_, name := splitName(def.Name)
-			if names = append(names, name); strings.HasSuffix("::"+peerPath(def), "::"+entry.Value) {
+			names = append(names, name)
+			if strings.HasSuffix("::"+peerPath(def), "::"+entry.Value) {
 				chosen = append(chosen, def)
 			}
 		}

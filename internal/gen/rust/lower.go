@@ -51,7 +51,8 @@ func (c *crate) lower(l *lowering, wanted func(*module) bool) []*decl {
 	for _, name := range slices.Sorted(maps.Keys(c.api.Types)) {
 		def := c.api.Types[name]
 		if c.isRoot(def) && wanted(c.moduleOf(originOf(def))) {
-			if defs = append(defs, def); !isBuiltin(originOf(def)) {
+			defs = append(defs, def)
+			if !isBuiltin(originOf(def)) {
 				l.markUnvalidated(def.Schema)
 			}
 		}
@@ -134,7 +135,8 @@ func (l *lowering) typeOf(n *schema.Node, builtin bool) *typ {
 	}
 	t := l.nodes[n]
 	if t == nil {
-		if t = l.findType(n, builtin); t.path == intOrStringPath {
+		t = l.findType(n, builtin)
+		if t.path == intOrStringPath {
 			t = &typ{path: t.path, span: span32.within(n), wire: span32}
 		}
 		l.nodes[n] = t

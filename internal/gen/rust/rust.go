@@ -83,7 +83,8 @@ func (c *crate) selectGroups(diags *diag.List) func(*module) bool {
 				chosen[m.feature], found = true, true
 			}
 		}
-		if slices.Sort(known); !found {
+		slices.Sort(known)
+		if !found {
 			diags.Add(diag.Errorf(diag.Range{}, diagName, "--groups: the input has no group %q", name).
 				WithHint("it has %s", strings.Join(slices.Compact(known), ", ")))
 		}

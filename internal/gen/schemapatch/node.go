@@ -30,7 +30,8 @@ func lookup(n *yaml.Node, path ...string) *yaml.Node {
 		if i < 0 {
 			return nil
 		}
-		if n = n.Content[i+1]; n.Alias != nil {
+		n = n.Content[i+1]
+		if n.Alias != nil {
 			n = n.Alias
 		}
 	}
@@ -39,7 +40,8 @@ func lookup(n *yaml.Node, path ...string) *yaml.Node {
 
 // text returns the scalar at a path of keys, or "".
 func text(n *yaml.Node, path ...string) string {
-	if n = lookup(n, path...); n == nil {
+	n = lookup(n, path...)
+	if n == nil {
 		return ""
 	}
 	return n.Value

@@ -40,13 +40,15 @@ func (f *file) markerAt(comments []*ast.Comment) (text string, lines int) {
 		if !continues || !isLine {
 			break
 		}
-		if next = strings.TrimSpace(next); next != "" {
+		next = strings.TrimSpace(next)
+		if next != "" {
 			joined.WriteString(strings.TrimRight(head, " \t") + " ")
 			text, lines = next, i+2
 		}
 	}
 	// Another tool reads its own markers line by line.
-	if text = joined.String() + text; !f.pkg.markers.IsOurs(text) {
+	text = joined.String() + text
+	if !f.pkg.markers.IsOurs(text) {
 		return first, 1
 	}
 	return text, lines
@@ -63,7 +65,8 @@ func (f *file) appendMarkers(set marker.Set, group *ast.CommentGroup, placement 
 			at := diag.Range{Source: f.source, Start: f.at(first).Start + strings.IndexByte(first.Text, '+')}
 			at.End = f.at(last).Start + len(strings.TrimRightFunc(last.Text, unicode.IsSpace))
 			m := f.pkg.markers.Parse(text, at)
-			if m.Placement = placement; !f.pkg.oneLineMarkers && strings.HasSuffix(text, marker.Continues) {
+			m.Placement = placement
+			if !f.pkg.oneLineMarkers && strings.HasSuffix(text, marker.Continues) {
 				m.Misread = "the backslash is read as text, because no line follows it"
 			}
 			// gofmt rewrites only the doc comments of top-level declarations.
@@ -89,7 +92,8 @@ func isListItem(c *ast.Comment) bool {
 // withoutPlus returns the marker that a comment was meant to be, or nil.
 func (f *file) withoutPlus(c *ast.Comment) *marker.Marker {
 	text, ok := strings.CutPrefix(c.Text, "//")
-	if text = strings.TrimSpace(text); !ok || text == "" || !unicode.IsLower(rune(text[0])) {
+	text = strings.TrimSpace(text)
+	if !ok || text == "" || !unicode.IsLower(rune(text[0])) {
 		return nil
 	}
 	at := f.at(c)

@@ -71,7 +71,7 @@ func (c *constantDecl) typeAt(depth int) *model.Type {
 	if t := c.typed.Load(); t != nil {
 		return *t
 	}
-	s := scope{file: c.file, owner: &model.Decl{Pkg: c.Pkg, Name: c.Name}}
+	s := typeScope{file: c.file, owner: &model.Decl{Pkg: c.Pkg, Name: c.Name}}
 	var t *model.Type
 	if c.typ != nil {
 		t = s.typeOf(c.typ)
@@ -82,7 +82,7 @@ func (c *constantDecl) typeAt(depth int) *model.Type {
 	return t
 }
 
-func (s scope) typeOfValue(e ast.Expr, depth int) *model.Type {
+func (s typeScope) typeOfValue(e ast.Expr, depth int) *model.Type {
 	switch e := e.(type) {
 	case *ast.ParenExpr:
 		return s.typeOfValue(e.X, depth)

@@ -110,7 +110,7 @@ func (d *declarations) add(f *file, node ast.Spec, notes model.Notes) {
 		if problems := f.parsed().problems; len(problems) > 0 {
 			return model.Broken(problems[0])
 		}
-		return scope{f, decl, decl.Params}.typeOf(spec.Type)
+		return typeScope{f, decl, decl.Params}.typeOf(spec.Type)
 	})
 	d.decls, d.specs, d.types[decl.Name] = append(d.decls, decl), append(d.specs, spec), decl
 }
@@ -124,7 +124,7 @@ func (f *file) methods(name string) []*model.Method {
 			continue
 		}
 		receiver, pointer, args := splitName(fn.Recv.List[0].Type)
-		s := scope{file: f, owner: &model.Decl{Pkg: f.pkg.model, Name: receiver}}
+		s := typeScope{file: f, owner: &model.Decl{Pkg: f.pkg.model, Name: receiver}}
 		for _, arg := range args {
 			param, _, _ := splitName(arg)
 			s.params = append(s.params, param)

@@ -88,7 +88,8 @@ func (f *file) parseText(text []byte) (*ast.File, scanner.ErrorList) {
 func (f *file) parseWithoutCode(list scanner.ErrorList) (tree *ast.File, _ scanner.ErrorList) {
 	for text := f.source.Text; ; {
 		shorter := withoutCodeAt(text, list[0].Pos.Offset)
-		if tree, list = f.parseText(shorter); len(list) == 0 || bytes.Equal(shorter, text) {
+		tree, list = f.parseText(shorter)
+		if len(list) == 0 || bytes.Equal(shorter, text) {
 			return tree, list
 		}
 		text = shorter

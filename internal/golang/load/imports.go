@@ -15,7 +15,8 @@ import (
 func resolve[T any](f *file, e ast.Expr, lookup func(*pkg, string) *T) (found *T, in *pkg, problem *diag.Diagnostic) {
 	switch e := e.(type) {
 	case *ast.Ident:
-		if found = lookup(f.pkg, e.Name); found != nil || !token.IsExported(e.Name) {
+		found = lookup(f.pkg, e.Name)
+		if found != nil || !token.IsExported(e.Name) {
 			return found, f.pkg, nil
 		}
 		for _, spec := range f.parsed().imports {
@@ -31,7 +32,8 @@ func resolve[T any](f *file, e ast.Expr, lookup func(*pkg, string) *T) (found *T
 		return nil, f.pkg, problem
 	case *ast.SelectorExpr:
 		if qualifier, ok := e.X.(*ast.Ident); ok {
-			if in, problem = f.qualified(qualifier); in != nil {
+			in, problem = f.qualified(qualifier)
+			if in != nil {
 				found = lookup(in, e.Sel.Name)
 			}
 			return found, in, problem

@@ -15,7 +15,8 @@ func index(source []byte, text string) int {
 	head, tail := []byte(text[:at]), []byte(text[at:])
 	for start := 0; ; start++ {
 		i := bytes.Index(source[start:], tail)
-		if start += i; i < 0 {
+		start += i
+		if i < 0 {
 			return -1
 		} else if bytes.HasSuffix(source[:start], head) {
 			return start - at

@@ -12,14 +12,14 @@ import (
 	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
-// A scope resolves the type expressions of one declaration.
-type scope struct {
+// A typeScope resolves the type expressions of one declaration.
+type typeScope struct {
 	*file
 	owner  *model.Decl
 	params []string
 }
 
-func (s scope) typeOf(e ast.Expr) *model.Type {
+func (s typeScope) typeOf(e ast.Expr) *model.Type {
 	switch e := e.(type) {
 	case *ast.ParenExpr:
 		return s.typeOf(e.X)
@@ -33,7 +33,7 @@ func (s scope) typeOf(e ast.Expr) *model.Type {
 	return s.literal(e)
 }
 
-func (s scope) literal(e ast.Expr) *model.Type {
+func (s typeScope) literal(e ast.Expr) *model.Type {
 	t := &model.Type{At: s.at(e)}
 	switch e := e.(type) {
 	case *ast.StarExpr:
@@ -68,7 +68,7 @@ func (s scope) literal(e ast.Expr) *model.Type {
 	return t
 }
 
-func (s scope) length(e ast.Expr) int64 {
+func (s typeScope) length(e ast.Expr) int64 {
 	if v := constant.ToInt(s.evaluate(e, 0, 0)); v.Kind() == constant.Int {
 		if n, exact := constant.Int64Val(v); exact && n >= 0 {
 			return n
@@ -78,7 +78,7 @@ func (s scope) length(e ast.Expr) int64 {
 }
 
 // instance resolves a name with its type arguments.
-func (s scope) instance(whole, name ast.Expr, args []ast.Expr) *model.Type {
+func (s typeScope) instance(whole, name ast.Expr, args []ast.Expr) *model.Type {
 	t := s.named(name)
 	if t.Kind == model.Invalid {
 		return t
@@ -97,7 +97,7 @@ func (s scope) instance(whole, name ast.Expr, args []ast.Expr) *model.Type {
 	return t
 }
 
-func (s scope) named(e ast.Expr) *model.Type {
+func (s typeScope) named(e ast.Expr) *model.Type {
 	at := s.at(e)
 	name, _, _ := splitName(e)
 	_, bare := e.(*ast.Ident)
@@ -129,11 +129,11 @@ func (s scope) named(e ast.Expr) *model.Type {
 	return model.Broken(unknown)
 }
 
-func (s scope) lazyType(e ast.Expr) func() *model.Type {
+func (s typeScope) lazyType(e ast.Expr) func() *model.Type {
 	return sync.OnceValue(func() *model.Type { return s.typeOf(e) })
 }
 
-func (s scope) fields(e *ast.StructType) []*model.Field {
+func (s typeScope) fields(e *ast.StructType) []*model.Field {
 	fields := make([]*model.Field, 0, len(e.Fields.List))
 	for i, notes := range s.fieldNotes(e) {
 		node := e.Fields.List[i]
@@ -155,7 +155,7 @@ func (s scope) fields(e *ast.StructType) []*model.Field {
 	return fields
 }
 
-func (s scope) method(name *ast.Ident, fn *ast.FuncType) *model.Method {
+func (s typeScope) method(name *ast.Ident, fn *ast.FuncType) *model.Method {
 	list := func(fields *ast.FieldList) (each []func() *model.Type) {
 		if fields == nil {
 			return nil

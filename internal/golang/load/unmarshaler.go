@@ -23,7 +23,7 @@ func isUnmarshaler(fn *ast.FuncDecl) bool {
 
 // An unmarshaler is the body of one, taken apart.
 type unmarshaler struct {
-	scope
+	typeScope
 	receiver, data string
 	// values holds what is assigned to each variable, and varTypes the types that they are declared with.
 	values   map[string][]ast.Expr
@@ -36,12 +36,12 @@ type unmarshaler struct {
 }
 
 // delegateOf returns the Delegate of a method, or nil.
-func (s scope) delegateOf(fn *ast.FuncDecl) func(*model.Type) *model.Type {
+func (s typeScope) delegateOf(fn *ast.FuncDecl) func(*model.Type) *model.Type {
 	if !isUnmarshaler(fn) || fn.Body == nil || len(fn.Type.Params.List) != 1 {
 		return nil
 	}
 	u := &unmarshaler{
-		scope: s, receiver: firstName(fn.Recv.List[0]), data: firstName(fn.Type.Params.List[0]),
+		typeScope: s, receiver: firstName(fn.Recv.List[0]), data: firstName(fn.Type.Params.List[0]),
 		values: map[string][]ast.Expr{}, varTypes: map[string]ast.Expr{}, localTypes: map[string]ast.Expr{},
 	}
 	ast.Inspect(fn.Body, u.visit)

@@ -123,7 +123,8 @@ func (r *Resolver) readVendor(mod *modfile.File) (packages map[string]bool, agre
 		case strings.HasPrefix(line, "## explicit"):
 			explicit = append(explicit, header)
 		case strings.HasPrefix(line, "# "):
-			if header = line[len("# "):]; strings.Contains(header, " => ") {
+			header = line[len("# "):]
+			if strings.Contains(header, " => ") {
 				replaced = append(replaced, header)
 			}
 		case !strings.HasPrefix(line, "#"):

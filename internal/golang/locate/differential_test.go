@@ -133,7 +133,8 @@ func TestAgainstGoList(t *testing.T) {
 			t.Errorf("seed %d, GOFLAGS=%s GOWORK=%s, after\n%s\ngot %q, %v\ngo list: %s", seed, os.Getenv("GOFLAGS"), os.Getenv("GOWORK"), strings.Join(steps, "\n"), got, err, listed)
 		}
 	}
-	if t.Logf("%d layouts build, and %d do not", outcomes[true], outcomes[false]); outcomes[true] == 0 || outcomes[false] == 0 {
+	t.Logf("%d layouts build, and %d do not", outcomes[true], outcomes[false])
+	if outcomes[true] == 0 || outcomes[false] == 0 {
 		t.Error("the layouts do not cover both outcomes")
 	}
 }

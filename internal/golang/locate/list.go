@@ -61,7 +61,8 @@ func (r *Resolver) list(patterns ...string) ([]listing, error) {
 	pkgs, err := packages.Load(config, patterns...)
 	if err != nil {
 		_, cause, _ := strings.Cut(err.Error(), "stderr: ")
-		if cause = strings.TrimSpace(cause); cause != "" {
+		cause = strings.TrimSpace(cause)
+		if cause != "" {
 			return nil, errors.New(cause)
 		}
 		return nil, err

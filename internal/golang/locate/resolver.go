@@ -78,10 +78,12 @@ func (r *Resolver) addRequired(mod *modfile.File) {
 		return
 	}
 	agrees := true
-	if r.vendor = mode == "vendor" || mode == "" && isDir(filepath.Join(r.Dir, "vendor")); r.vendor {
+	r.vendor = mode == "vendor" || mode == "" && isDir(filepath.Join(r.Dir, "vendor"))
+	if r.vendor {
 		r.vendored, agrees = r.readVendor(mod)
 	}
-	if r.doubtful = !agrees || !r.isTidy(mod); r.doubtful || mode == "mod" {
+	r.doubtful = !agrees || !r.isTidy(mod)
+	if r.doubtful || mode == "mod" {
 		return
 	}
 	for _, req := range mod.Require {
@@ -146,7 +148,8 @@ func (r *Resolver) joinWorkspace() (bool, error) {
 		}
 		used = append(used, moduleDir{mod.Module.Mod.Path, dir, true})
 	}
-	if r.alone = !slices.Contains(used, r.modules[0]); !r.alone {
+	r.alone = !slices.Contains(used, r.modules[0])
+	if !r.alone {
 		r.modules = used
 	}
 	return !r.alone, nil

@@ -35,7 +35,8 @@ func (m *Marker) Attributes(name string) map[string]string {
 		if err != nil {
 			return attributes
 		}
-		if attributes[key] = value; !s.take(',') {
+		attributes[key] = value
+		if !s.take(',') {
 			return attributes
 		}
 	}

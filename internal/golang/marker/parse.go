@@ -55,7 +55,8 @@ func (r *Registry) split(m *Marker) (name, rest string, hasValue bool) {
 			if end := closingParen(text); end > 0 {
 				m.Params, text = text[1:end], text[end+1:]
 			}
-			if rest, hasValue = strings.CutPrefix(text, "="); !hasValue {
+			rest, hasValue = strings.CutPrefix(text, "=")
+			if !hasValue {
 				rest = withoutComment(text)
 			}
 			return name, rest, hasValue

@@ -28,7 +28,8 @@ func NewRegistry(defs ...*Def) *Registry {
 	r.defs = slices.DeleteFunc(slices.Clone(defs), func(d *Def) bool { return r.byName[d.Name] != d })
 	for _, d := range r.defs {
 		if d.Generator != "" {
-			if r.read = append(r.read, d.Name); len(d.Args) > 0 {
+			r.read = append(r.read, d.Name)
+			if len(d.Args) > 0 {
 				r.readWithArgs = append(r.readWithArgs, d.Name)
 			}
 		}
@@ -67,7 +68,8 @@ func (r *Registry) Misspelt(m *Marker) (meant bool, nearest *Def) {
 	if foreign {
 		limit = min(limit, 1)
 	}
-	if nearest = r.near(name, limit); nearest != nil || !ours {
+	nearest = r.near(name, limit)
+	if nearest != nil || !ours {
 		return nearest != nil, nearest
 	}
 	word := lastWord(name)

@@ -59,7 +59,8 @@ func TestRegistryIsConsistent(t *testing.T) {
 			t.Errorf("+%s is read as %s, with the error %v", m.Text, m.Name, m.Err)
 		} else if d.Effect != nil {
 			var n schema.Node
-			if d.Effect(&n.Keywords, m); reflect.ValueOf(n).IsZero() || !strings.HasPrefix(string(n.JSON()), `{"`+d.Keyword+`":`) {
+			d.Effect(&n.Keywords, m)
+			if reflect.ValueOf(n).IsZero() || !strings.HasPrefix(string(n.JSON()), `{"`+d.Keyword+`":`) {
 				t.Errorf("+%s gives %s, want the keyword %s", m.Text, n.JSON(), d.Keyword)
 			}
 		}

@@ -99,7 +99,8 @@ func (s *scanner) bare(stops string) (string, error) {
 	for s.at < len(s.text) && strings.IndexByte(stops, s.text[s.at]) < 0 {
 		n := 1
 		if c := s.text[s.at]; c == '"' || c == '`' {
-			if n = quotedLen(s.text[s.at:]); n == 0 {
+			n = quotedLen(s.text[s.at:])
+			if n == 0 {
 				return "", errUnclosed
 			}
 		}

@@ -105,7 +105,8 @@ func (s *scanner) list(item reader) (jsonval.Value, error) {
 
 // braces calls entry for each entry of "{entry,entry}".
 func (s *scanner) braces(entry func() error) error {
-	if s.depth++; s.depth > maxNesting {
+	s.depth++
+	if s.depth > maxNesting {
 		return fmt.Errorf("its braces nest more than %d levels deep", maxNesting)
 	}
 	defer func() { s.depth-- }()

@@ -151,7 +151,8 @@ func dominant(found []Member, taken map[string]bool) []Member {
 	count := make(map[string]rivals, len(found))
 	for _, m := range found {
 		r := count[m.Key]
-		if r.all++; m.Field.JSON.HasName() {
+		r.all++
+		if m.Field.JSON.HasName() {
 			r.named++
 		}
 		count[m.Key] = r

@@ -61,7 +61,8 @@ func (d *Decl) Meta() Meta {
 		}
 		return nil
 	}
-	if m.TypeMeta = embedded("TypeMeta", knowntype.TypeMeta); m.TypeMeta != nil {
+	m.TypeMeta = embedded("TypeMeta", knowntype.TypeMeta)
+	if m.TypeMeta != nil {
 		m.ObjectMeta = embedded("ObjectMeta", knowntype.ObjectMeta)
 	}
 	if !m.EmbedsBoth() && d.Markers.IsRoot() {

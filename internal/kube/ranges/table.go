@@ -91,7 +91,8 @@ func compareEntries(a, b Entry) int {
 func parseTable(text string) ([]Entry, error) {
 	var entries []Entry
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		e, ok := parseEntry(strings.Split(line, "\t"))

@@ -11,13 +11,13 @@ import (
 )
 
 // A code is a text of the configuration, as a list of parts that are joined when the chart is rendered.
-type code []part
+type code []segment
 
-// A part is literal text, or else the pipeline of an action.
-type part struct{ text, pipeline string }
+// A segment is literal text, or else the pipeline of an action.
+type segment struct{ text, pipeline string }
 
 // operand returns the part as an argument of a function.
-func (p part) operand() string {
+func (p segment) operand() string {
 	switch {
 	case p.pipeline == "":
 		return strconv.Quote(p.text)
@@ -32,7 +32,7 @@ func (c code) literal() (text string, ok bool) {
 	for _, p := range c {
 		text += p.text
 	}
-	return text, !slices.ContainsFunc(c, func(p part) bool { return p.pipeline != "" })
+	return text, !slices.ContainsFunc(c, func(p segment) bool { return p.pipeline != "" })
 }
 
 // action returns the action that renders the code as a YAML string, whatever the values hold.
@@ -64,9 +64,9 @@ func parseValue(text string) (code, error) {
 	var c code
 	for _, n := range tree.Root.Nodes {
 		if t, ok := n.(*parse.TextNode); ok {
-			c = append(c, part{text: string(t.Text)})
+			c = append(c, segment{text: string(t.Text)})
 		} else if a, ok := n.(*parse.ActionNode); ok && len(a.Pipe.Decl) == 0 {
-			c = append(c, part{pipeline: nilSafe(a.Pipe)})
+			c = append(c, segment{pipeline: nilSafe(a.Pipe)})
 		} else {
 			return nil, fmt.Errorf("%s does not just give a value", n)
 		}

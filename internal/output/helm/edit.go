@@ -14,7 +14,7 @@ type object struct {
 	// name is the one that the generator gave it.
 	name              string
 	prefix, namespace config.Text
-	conditions        []part
+	conditions        []segment
 }
 
 // member returns the value at a path of keys for changing, or nil.
@@ -75,7 +75,7 @@ func (c *Chart) set(o *object, parent *jsonval.Value, key string, t config.Text)
 }
 
 func (c *Chart) prefixed(o *object, name string) jsonval.Value {
-	return o.scalar(append(slices.Clip(c.code[o.prefix]), part{text: name}))
+	return o.scalar(append(slices.Clip(c.code[o.prefix]), segment{text: name}))
 }
 
 func (c *Chart) prefixResourceNames(o *object, patterns []config.Text) {

@@ -61,7 +61,7 @@ func (m *mapping) store(s *slots, metadata *jsonval.Value, name string) {
 		return
 	}
 	var body strings.Builder
-	var conditions []part
+	var conditions []segment
 	always := len(m.templates) > 0
 	for _, key := range m.keys {
 		// The condition of a sole entry stands around the whole mapping.
@@ -118,8 +118,9 @@ func (m *mapping) includes() string {
 func includeOf(template string) string { return "include " + strconv.Quote(template) + " ." }
 
 // combine joins conditions with the function "and" or "or".
-func combine(function string, conditions []part) string {
-	if conditions = slices.Compact(conditions); len(conditions) == 1 {
+func combine(function string, conditions []segment) string {
+	conditions = slices.Compact(conditions)
+	if len(conditions) == 1 {
 		return conditions[0].pipeline
 	}
 	for _, c := range conditions {

@@ -105,7 +105,8 @@ func (d decoder) distinct(n Node) []Entry {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(n.Entries(), func(e Entry) bool {
 		again := seen[e.Key.Text()]
-		if seen[e.Key.Text()] = true; again {
+		seen[e.Key.Text()] = true
+		if again {
 			d.diags.Add(diag.Errorf(e.Key.At(), nameConfig, "the key %s is given twice", e.Key.Text()).WithHint("merge the two"))
 		}
 		return again

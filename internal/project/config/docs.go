@@ -26,7 +26,8 @@ func (t Text) Matches(name string) bool {
 		return ok && name == ""
 	}
 	for ok {
-		if literal, pattern, more = strings.Cut(pattern, "*"); !more {
+		literal, pattern, more = strings.Cut(pattern, "*")
+		if !more {
 			return strings.HasSuffix(name, literal)
 		}
 		_, name, ok = strings.Cut(name, literal)

@@ -84,7 +84,8 @@ func ParseDocument(source *diag.Source, diags *diag.List) (Node, bool) {
 }
 
 func fitsIn(n *yaml.Node, budget *int, depth int) bool {
-	if *budget--; *budget < 0 || depth > 1000 {
+	*budget--
+	if *budget < 0 || depth > 1000 {
 		return false
 	}
 	if n.Alias != nil {

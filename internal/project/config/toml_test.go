@@ -47,7 +47,8 @@ func FuzzTOMLHasTheKeysThatItsDecoderFinds(f *testing.F) {
 		}
 		got, want := map[string]bool{}, map[string]bool{}
 		keysOf(doc, "", got)
-		if decodedKeys(decoded, "", want); ok && !cmp.Equal(want, got) {
+		decodedKeys(decoded, "", want)
+		if ok && !cmp.Equal(want, got) {
 			t.Error(cmp.Diff(want, got))
 		}
 	})

@@ -90,7 +90,8 @@ func (g *graph) expand(s *state, index int32) {
 func (g *graph) follow(s *state, next rune) []threads {
 	all := make([]threads, len(g.programs))
 	for i, p := range g.programs {
-		if all[i].matched = s.threads[i].matched; !all[i].matched {
+		all[i].matched = s.threads[i].matched
+		if !all[i].matched {
 			all[i].at, all[i].matched = p.follow(s.threads[i].at, s.last, next, &g.steps)
 		}
 	}

@@ -33,7 +33,8 @@ func (p *program) follow(from []uint32, before, after rune, steps *int) (readers
 	}
 	for len(stack) > 0 {
 		pc := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; p.seen[pc] == p.round {
+		stack = stack[:len(stack)-1]
+		if p.seen[pc] == p.round {
 			continue
 		}
 		p.seen[pc] = p.round

@@ -181,10 +181,12 @@ func (x *Number) scan(low, high, step *big.Rat) (value *big.Rat, possible bool) 
 		inside := false
 		for _, offset := range []int64{distance, -distance} {
 			value = new(big.Rat).SetInt(new(big.Int).Add(first, big.NewInt(offset)))
-			if value.Mul(value, step); low != nil && value.Cmp(low) < 0 || high != nil && value.Cmp(high) > 0 {
+			value.Mul(value, step)
+			if low != nil && value.Cmp(low) < 0 || high != nil && value.Cmp(high) > 0 {
 				continue
 			}
-			if inside = true; x.fits(value) {
+			inside = true
+			if x.fits(value) {
 				return value, true
 			}
 		}

@@ -79,7 +79,8 @@ func (s *Solver) search() (blame guesses, ok bool) {
 			if isForced {
 				continue
 			}
-			if isForced = s.forces(d.Formula, d.want, 4); isForced || next.Formula == nil || i >= s.given {
+			isForced = s.forces(d.Formula, d.want, 4)
+			if isForced || next.Formula == nil || i >= s.given {
 				next = d
 			}
 		}

@@ -151,7 +151,8 @@ func (x *Text) find(s *Solver) (string, error) {
 		q.Avoid = append(q.Avoid, "^(?:"+strings.Join(others, "|")+")$")
 	}
 	low, high := x.Length.bounds()
-	if q.MinLength = wholePart(low); high != nil {
+	q.MinLength = wholePart(low)
+	if high != nil {
 		q.MaxLength = wholePart(high)
 	}
 	if !x.Length.fits(big.NewRat(q.MinLength, 1)) {

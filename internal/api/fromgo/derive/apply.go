@@ -38,8 +38,8 @@ func effective(markers marker.Set, on marker.Scope) marker.Set {
 	return set
 }
 
-// A target is a layer that is receiving markers.
-type target struct {
+// A markedNode is a layer that is receiving markers.
+type markedNode struct {
 	*draft
 	// subject is how messages call it, and seen is the type that controller-gen takes it for.
 	subject, seen string
@@ -51,11 +51,11 @@ func (b *Builder) apply(d *draft, s declaration, decl *model.Decl) {
 		return
 	}
 	b.checkPlacement(d, s, decl)
-	whole := target{d, s.name, d.Type}
+	whole := markedNode{d, s.name, d.Type}
 	if s.typ != nil {
 		whole.seen = b.seenAs(s.typ, s.pkg)
 	}
-	var items target
+	var items markedNode
 	for _, m := range effective(s.markers, s.scope) {
 		s.added = b.isAdded(m)
 		switch {
@@ -78,8 +78,8 @@ func (b *Builder) apply(d *draft, s declaration, decl *model.Decl) {
 }
 
 // itemsOf returns the layer to which a list's "items:" markers go.
-func (b *Builder) itemsOf(d *draft, s declaration) target {
-	t := target{draft: d.items, subject: "an item of " + s.name}
+func (b *Builder) itemsOf(d *draft, s declaration) markedNode {
+	t := markedNode{draft: d.items, subject: "an item of " + s.name}
 	if s.typ != nil {
 		if list := s.typ.Deref().Underlying(); list.Elem != nil {
 			t.seen = b.seenAs(list.Elem, s.pkg)
@@ -98,7 +98,7 @@ func (b *Builder) itemsOf(d *draft, s declaration) target {
 	return t
 }
 
-func (b *Builder) applyOne(t *target, s declaration, m *marker.Marker, def *marker.Def, decl *model.Decl) {
+func (b *Builder) applyOne(t *markedNode, s declaration, m *marker.Marker, def *marker.Def, decl *model.Decl) {
 	problems := checkValue(*t, s, m, def, decl)
 	b.reportAt(t.draft, s, problems...)
 	if widens(def) {

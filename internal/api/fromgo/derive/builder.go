@@ -84,7 +84,7 @@ type Builder struct {
 	// unlinked holds the finished drafts whose Origin.Declared is not yet set.
 	unlinked []*draft
 
-	scope scope
+	scope overrideScope
 	usage Usage
 	// inKinds holds the markers that each type and field had at each of its uses, if any override is limited to a kind.
 	inKinds map[diag.Range][]marker.Set
@@ -158,7 +158,8 @@ func (b *Builder) collect(build func()) *diag.Group {
 	build()
 	b.depth--
 	inner := b.problems
-	if b.problems = outer; b.depth > 0 {
+	b.problems = outer
+	if b.depth > 0 {
 		b.problems = outer.Include(inner)
 	}
 	return inner

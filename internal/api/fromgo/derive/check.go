@@ -90,7 +90,7 @@ func constantJSON(pkg *model.Package, ref string) string {
 
 // fits reports whether to apply a marker, and says so if the target's JSON kind is
 // wrong for it. That is an error unless controller-gen lets it pass, and applies it.
-func (b *Builder) fits(t target, s declaration, m *marker.Marker, def *marker.Def) bool {
+func (b *Builder) fits(t markedNode, s declaration, m *marker.Marker, def *marker.Def) bool {
 	kinds := t.kinds()
 	// An enum of whole lists or objects is odd, but works.
 	if def.Fits(kinds) || def == marker.Enum && len(m.Value.Items) > 0 && m.Value.Items[0].Kind >= jsonval.Array {
@@ -107,7 +107,7 @@ func (b *Builder) fits(t target, s declaration, m *marker.Marker, def *marker.De
 }
 
 // instead names the marker that was probably meant.
-func (b *Builder) instead(t target, m *marker.Marker, def *marker.Def) string {
+func (b *Builder) instead(t markedNode, m *marker.Marker, def *marker.Def) string {
 	_, value, _ := strings.Cut(m.Text, "=")
 	if value != "" {
 		value = "=" + value
@@ -133,7 +133,7 @@ func (b *Builder) instead(t target, m *marker.Marker, def *marker.Def) string {
 }
 
 // checkValue checks the arguments of a marker that is about to be applied.
-func checkValue(t target, s declaration, m *marker.Marker, def *marker.Def, decl *model.Decl) []diag.Diagnostic {
+func checkValue(t markedNode, s declaration, m *marker.Marker, def *marker.Def, decl *model.Decl) []diag.Diagnostic {
 	switch {
 	case def == marker.Type:
 		return checkType(t, s, m)
@@ -149,7 +149,7 @@ func checkValue(t target, s declaration, m *marker.Marker, def *marker.Def, decl
 	return nil
 }
 
-func checkType(t target, s declaration, m *marker.Marker) []diag.Diagnostic {
+func checkType(t markedNode, s declaration, m *marker.Marker) []diag.Diagnostic {
 	stated, actual := marker.KindsOf(m.Value.Text), t.kinds()
 	if s.custom || m.Def.Each != nil || stated&actual != 0 || stated == marker.Integer && actual == marker.Float {
 		return nil
@@ -162,7 +162,7 @@ func checkType(t target, s declaration, m *marker.Marker) []diag.Diagnostic {
 	return one(d)
 }
 
-func checkEnum(t target, m *marker.Marker) []diag.Diagnostic {
+func checkEnum(t markedNode, m *marker.Marker) []diag.Diagnostic {
 	values := m.Value.Items
 	inherited := t.base.enum()
 	among := func(all []jsonval.Value) func(jsonval.Value) bool {
@@ -188,7 +188,7 @@ func checkEnum(t target, m *marker.Marker) []diag.Diagnostic {
 	return nil
 }
 
-func checkBound(t target, m *marker.Marker, def *marker.Def) []diag.Diagnostic {
+func checkBound(t markedNode, m *marker.Marker, def *marker.Def) []diag.Diagnostic {
 	v := m.Value.Float64()
 	isInteger := t.schemaType() == schema.Integer
 	switch {

@@ -27,7 +27,8 @@ func (b *Builder) resolveClashes(t *model.Type, slots []slot, byTags bool) {
 	claims := map[string][]claim{}
 	var contested []string
 	bid := func(key string, c claim) {
-		if claims[key] = append(claims[key], c); len(claims[key]) == 2 {
+		claims[key] = append(claims[key], c)
+		if len(claims[key]) == 2 {
 			contested = append(contested, key)
 		}
 	}

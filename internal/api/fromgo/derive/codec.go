@@ -72,7 +72,8 @@ func (c decodeCheck) unmarshaler(t *model.Type, reader *model.Selection) []findi
 	case reader.Promoted:
 		return append(c.decoder(reader.Owner), c.unread(t, reader)...)
 	case readsByFields(t):
-		if c.codec = nil; t.Codec().MarshalText != nil && t.Codec().MarshalJSON == nil {
+		c.codec = nil
+		if t.Codec().MarshalText != nil && t.Codec().MarshalJSON == nil {
 			c.codec = t
 		}
 		return slices.Concat(c.pruned(t), c.builtin(t))

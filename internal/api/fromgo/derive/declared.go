@@ -11,7 +11,7 @@ import (
 
 // Type returns a named type as it is declared, whether or not a kind uses it.
 func (b *Builder) Type(decl *model.Decl) *api.Declared {
-	defer b.enter(scope{declared: true})()
+	defer b.enter(overrideScope{declared: true})()
 	out := &api.Declared{Markers: b.markersOf(decl)}
 	out.Problems = b.collect(func() {
 		d := b.named(decl.Named())
@@ -31,7 +31,7 @@ func (b *Builder) Type(decl *model.Decl) *api.Declared {
 
 // Field returns a field as it is declared, whether or not a kind uses it.
 func (b *Builder) Field(f *model.Field) *api.Declared {
-	defer b.enter(scope{declared: true})()
+	defer b.enter(overrideScope{declared: true})()
 	edited, below := b.step(f)
 	out := &api.Declared{Markers: edited.Markers, Required: isRequired(edited, b.optionalByDefault(f.Owner.Pkg)), ControllerGen: controllerGenView{}}
 	out.Problems = b.collect(func() {
@@ -46,7 +46,7 @@ func (b *Builder) Field(f *model.Field) *api.Declared {
 
 // KindsOf returns the JSON kinds of a type expression in a package.
 func (b *Builder) KindsOf(t *model.Type, in *model.Package) (kinds marker.Kinds) {
-	defer b.enter(scope{declared: true})()
+	defer b.enter(overrideScope{declared: true})()
 	b.collect(func() { kinds = b.use(t, in).kinds() })
 	return kinds
 }

@@ -123,7 +123,8 @@ func (c decodeCheck) namedPointer(t *model.Type) []finding {
 		return c.at(t, diag.Warnf(diag.Range{}, nameCodec, "%s is a pointer type with a name, so it has no methods, and Go reads it without the %s of %s", t, reader.Name, target).
 			WithHint("make it an alias, with \"=\""))
 	}
-	if c.pointer = true; target.Kind == model.Invalid {
+	c.pointer = true
+	if target.Kind == model.Invalid {
 		return nil
 	}
 	return c.decoder(target)
@@ -205,7 +206,8 @@ func builtinKinds(t *model.Type) marker.Kinds {
 // elements checks the items of a slice or an array, or the keys and values of a map.
 func (c decodeCheck) elements(u *model.Type) []finding {
 	if u.Kind != model.Map {
-		if c.subject = "an item of " + c.subject; c.m.items != nil {
+		c.subject = "an item of " + c.subject
+		if c.m.items != nil {
 			c.codec = nil
 		}
 		items := c.m.items
@@ -222,7 +224,8 @@ func (c decodeCheck) elements(u *model.Type) []finding {
 		return nil
 	}
 	keys := c.mapKeys(u.Key)
-	if c.subject = "a value of " + c.subject; c.m.values != nil {
+	c.subject = "a value of " + c.subject
+	if c.m.values != nil {
 		c.keeps, c.codec = false, nil
 	}
 	return append(keys, c.value(u.Elem, c.m.values)...)

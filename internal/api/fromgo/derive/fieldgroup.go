@@ -17,7 +17,7 @@ func isFieldGroup(def *marker.Def) bool {
 	return def == marker.AtMostOneOf || def == marker.ExactlyOneOf || def == marker.AtLeastOneOf
 }
 
-func checkGroup(t target, m *marker.Marker, decl *model.Decl) (ds []diag.Diagnostic) {
+func checkGroup(t markedNode, m *marker.Marker, decl *model.Decl) (ds []diag.Diagnostic) {
 	names := m.Value.Strings()
 	for _, f := range decl.Type().Fields {
 		if slices.Contains(names, f.JSON.Name) && !f.JSON.Omits() {
@@ -39,7 +39,7 @@ func checkGroup(t target, m *marker.Marker, decl *model.Decl) (ds []diag.Diagnos
 
 // escapeGroup rewrites the rule that a marker has just added, with the fields under their names in CEL.
 // A name that is no property stays, since the user may have escaped it.
-func (b *Builder) escapeGroup(t *target, m *marker.Marker) {
+func (b *Builder) escapeGroup(t *markedNode, m *marker.Marker) {
 	merged, names := t.merged(), slices.Clone(m.Value.Strings())
 	for i, name := range names {
 		if merged.propertyIndex(name) >= 0 {

@@ -39,8 +39,8 @@ func (u Usage) Removed(m *marker.Marker) bool { return u.removed[m] }
 // Usage returns what the overrides have matched so far.
 func (b *Builder) Usage() Usage { return b.usage }
 
-// A scope is what a place in a schema inherits from above. A type has one draft for each scope in which it is used.
-type scope struct {
+// An overrideScope is what a place in a schema inherits from above. A type has one draft for each scope in which it is used.
+type overrideScope struct {
 	// cursors are the overrides of this kind that can still match.
 	cursors []cursor
 	// quiet drops descriptions.
@@ -63,14 +63,14 @@ func (b *Builder) scopeKey() string {
 }
 
 // enter makes s the scope until leave is called.
-func (b *Builder) enter(s scope) (leave func()) {
+func (b *Builder) enter(s overrideScope) (leave func()) {
 	outer := b.scope
 	b.scope = s
 	return func() { b.scope = outer }
 }
 
-func (b *Builder) scopeOfKind(decl *model.Decl) scope {
-	var s scope
+func (b *Builder) scopeOfKind(decl *model.Decl) overrideScope {
+	var s overrideScope
 	for i, o := range b.options.Overrides {
 		if o.InKind != nil && o.InKind(decl) {
 			s.cursors = append(s.cursors, cursor{override: i})
@@ -136,9 +136,9 @@ func (b *Builder) asDeclared(at diag.Range, markers marker.Set) marker.Set {
 }
 
 // step returns a field as the overrides leave it, and the scope of its value.
-func (b *Builder) step(f *model.Field) (*model.Field, scope) {
+func (b *Builder) step(f *model.Field) (*model.Field, overrideScope) {
 	if len(b.options.Overrides) == 0 {
-		return f, scope{declared: b.scope.declared, quiet: b.scope.quiet || f.Markers.Has(marker.DropDescriptions)}
+		return f, overrideScope{declared: b.scope.declared, quiet: b.scope.quiet || f.Markers.Has(marker.DropDescriptions)}
 	}
 	edited, inlined := *f, f.Role() == model.Promoted
 	for _, o := range b.activeOverrides() {
@@ -147,7 +147,7 @@ func (b *Builder) step(f *model.Field) (*model.Field, scope) {
 		}
 	}
 	edited.Markers = b.asDeclared(f.At, edited.Markers)
-	below := scope{declared: b.scope.declared}
+	below := overrideScope{declared: b.scope.declared}
 	for _, c := range b.scope.cursors {
 		switch o := b.options.Overrides[c.override]; {
 		case c.steps == len(o.Path):

@@ -21,7 +21,8 @@ func integerPattern(least, most *big.Int) string {
 	if least.Sign() < 0 {
 		least = new(big.Int)
 	}
-	if choices = append(choices, naturals(least, most)...); len(choices) == 0 {
+	choices = append(choices, naturals(least, most)...)
+	if len(choices) == 0 {
 		return `^[^\s\S]$`
 	}
 	return "^(" + strings.Join(choices, "|") + ")$"
@@ -81,7 +82,8 @@ func floatPattern(mantissa string, exponent int64) string {
 	fraction := "0*"
 	for i := len(mantissa) - 1; i > 1; i-- {
 		digit := int64(mantissa[i] - '0')
-		if fraction = fmt.Sprintf("%d%s", digit, fraction); digit > 0 {
+		fraction = fmt.Sprintf("%d%s", digit, fraction)
+		if digit > 0 {
 			fraction = digits(0, digit-1) + `\d*|` + fraction
 		}
 		fraction = "(" + fraction + ")?"

@@ -19,7 +19,7 @@ type slot struct {
 	// markers are those of the field after overrides.
 	markers marker.Set
 	// scope is that of the field's value.
-	scope scope
+	scope overrideScope
 	// key is "" if the field's own properties join the object.
 	key      string
 	required bool
@@ -170,7 +170,7 @@ func (b *Builder) checkTag(f *model.Field, role model.Role, seemsInline bool) {
 }
 
 // field returns the layer of a field, and reports what has risen to it.
-func (b *Builder) field(f *model.Field, below scope, custom bool) *draft {
+func (b *Builder) field(f *model.Field, below overrideScope, custom bool) *draft {
 	s := declaration{at: f.At, name: f.String(), scope: marker.OnField, markers: f.Markers, pkg: f.Owner.Pkg, custom: custom}
 	var d *draft
 	if f.Markers.Has(marker.Schemaless) {
@@ -239,7 +239,8 @@ func (b *Builder) reentersOwner(f *model.Field) bool {
 		if _, open := b.isOpen[t.Unalias().ID()]; open {
 			return readsByFields(t)
 		}
-		if t = t.Underlying().Elem; t == nil {
+		t = t.Underlying().Elem
+		if t == nil {
 			break
 		}
 	}

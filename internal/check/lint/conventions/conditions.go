@@ -87,7 +87,8 @@ func (o *conditionsOptions) checkTags(p *rule.Pass, f field) {
 		if pol == ignore || f.tag(key) == value {
 			return
 		}
-		if faults = append(faults, fault); pol != warn {
+		faults = append(faults, fault)
+		if pol != warn {
 			changes = append(changes, tagChange{key, value})
 		}
 	}

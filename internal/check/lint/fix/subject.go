@@ -38,7 +38,8 @@ func SubjectAt(in *rule.Input, at diag.Range) Subject {
 func Admit[T comparable](candidates []T, test func([]T) (culprits map[T]bool, ok bool)) (admitted []T) {
 	for queue := [][]T{candidates}; len(queue) > 0; {
 		next := queue[0]
-		if queue = queue[1:]; len(next) == 0 {
+		queue = queue[1:]
+		if len(next) == 0 {
 			continue
 		}
 		culprits, ok := test(append(admitted[:len(admitted):len(admitted)], next...))

@@ -12,7 +12,7 @@ import (
 )
 
 // fix returns the edits that move a marker, swap it or remove it.
-func (c *checker) fix(s *target, m *marker.Marker) []diag.Edit {
+func (c *checker) fix(s *markedDecl, m *marker.Marker) []diag.Edit {
 	remove := rule.RemoveMarker(m)
 	def := m.Def
 	if own := c.entryFor(m); own != nil {
@@ -43,8 +43,8 @@ func (c *checker) addToPackage(m *marker.Marker) diag.Edit {
 }
 
 // home returns the one target on which a marker is valid and describes the same values, or nil.
-func (c *checker) home(s *target, m *marker.Marker, def *marker.Def) *target {
-	var home *target
+func (c *checker) home(s *markedDecl, m *marker.Marker, def *marker.Def) *markedDecl {
+	var home *markedDecl
 	switch {
 	case s.decl == nil:
 	case m.Placement == marker.Trailing && def.Scope&s.scope != 0:
@@ -62,7 +62,8 @@ func (c *checker) home(s *target, m *marker.Marker, def *marker.Def) *target {
 		return nil
 	}
 	moved := *m
-	if moved.Placement = marker.InDoc; c.forControllerGen && len(home.ControllerGen.Refused(marker.Set{&moved}, home.scope)) > 0 {
+	moved.Placement = marker.InDoc
+	if c.forControllerGen && len(home.ControllerGen.Refused(marker.Set{&moved}, home.scope)) > 0 {
 		return nil
 	}
 	if def.Each != nil && !def.Each.Fits(home.ItemKinds) {
@@ -72,7 +73,7 @@ func (c *checker) home(s *target, m *marker.Marker, def *marker.Def) *target {
 }
 
 // clashes reports whether a target already says what the marker would, or the opposite.
-func clashes(s *target, m *marker.Marker, def *marker.Def) bool {
+func clashes(s *markedDecl, m *marker.Marker, def *marker.Def) bool {
 	presence := []*marker.Def{
 		marker.Optional, marker.Required, marker.KubebuilderOptional, marker.KubebuilderRequired, marker.TagOptional, marker.TagRequired,
 	}
@@ -129,7 +130,7 @@ func (c *checker) soleField(d *model.Decl) *model.Field {
 }
 
 // kindOf returns the one kind that is a type or holds it, or nil.
-func (c *checker) kindOf(d *model.Decl) *target {
+func (c *checker) kindOf(d *model.Decl) *markedDecl {
 	var kinds []*model.Decl
 	seen := map[*model.Decl]bool{}
 	for queue := []*model.Decl{d}; len(queue) > 0; queue = queue[1:] {
@@ -153,15 +154,15 @@ func (c *checker) kindOf(d *model.Decl) *target {
 }
 
 // swap returns the text of the marker that does on this target what m was meant to, or "".
-func (c *checker) swap(s *target, m *marker.Marker) string {
+func (c *checker) swap(s *markedDecl, m *marker.Marker) string {
 	if !m.IsEffective() || m.Def.AllScopes()&s.scope == 0 || s.decl == nil {
 		return ""
 	}
 	wrong, def := m, (*marker.Def)(nil)
 	if m.Def.Tag == nil {
 		def = c.sibling(s, m.Def)
-	} else if _, misfit, _ := c.byTag(c.valueOf(s), m); misfit.tag != nil {
-		wrong, def = misfit.tag, c.siblingTag(misfit.tag.Def, misfit.value.kinds)
+	} else if _, found, _ := c.byTag(c.valueOf(s), m); found.tag != nil {
+		wrong, def = found.tag, c.siblingTag(found.tag.Def, found.value.kinds)
 	}
 	if def == nil || s.Markers.Has(def) && !def.Repeats {
 		return ""
@@ -174,7 +175,7 @@ func (c *checker) swap(s *target, m *marker.Marker) string {
 	return text
 }
 
-func (c *checker) sibling(s *target, def *marker.Def) *marker.Def {
+func (c *checker) sibling(s *markedDecl, def *marker.Def) *marker.Def {
 	switch forItems := marker.Builtin.ForItems(def); {
 	case def.Each != nil && s.Kinds&marker.List == 0 && def.Each.Applies&s.Kinds != 0:
 		return def.Each

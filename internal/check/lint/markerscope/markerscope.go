@@ -34,8 +34,8 @@ func Rule() *rule.Rule {
 	}
 }
 
-// A target is what a set of markers stands on.
-type target struct {
+// A markedDecl is what a set of markers stands on.
+type markedDecl struct {
 	name  string
 	scope marker.Scope
 	pkg   *model.Package
@@ -47,7 +47,7 @@ type target struct {
 	*api.Declared
 }
 
-func (s *target) typ() *model.Type {
+func (s *markedDecl) typ() *model.Type {
 	switch {
 	case s.field != nil:
 		return s.field.Type()
@@ -61,8 +61,8 @@ type checker struct {
 	*rule.Pass
 	*options
 	forControllerGen bool
-	types            map[*model.Decl]*target
-	fields           map[*model.Field]*target
+	types            map[*model.Decl]*markedDecl
+	fields           map[*model.Field]*markedDecl
 	// verdicts are those of the generators, by the marker's position.
 	verdicts map[diag.Range]diag.Diagnostic
 }
@@ -71,7 +71,7 @@ func run(p *rule.Pass, o *options) {
 	c := &checker{
 		Pass: p, options: o,
 		forControllerGen: cmp.Or(o.Generator, p.Config.Generator) == config.ControllerGen,
-		types:            map[*model.Decl]*target{}, fields: map[*model.Field]*target{}, verdicts: map[diag.Range]diag.Diagnostic{},
+		types:            map[*model.Decl]*markedDecl{}, fields: map[*model.Field]*markedDecl{}, verdicts: map[diag.Range]diag.Diagnostic{},
 	}
 	targets := c.targets()
 	var problems *diag.Group
@@ -118,15 +118,15 @@ func (c *checker) reportElsewhere(d diag.Diagnostic) {
 	c.Report(generatorrules.About(d, c.Subject(d.Range)))
 }
 
-func (c *checker) targets() []*target {
-	var targets []*target
+func (c *checker) targets() []*markedDecl {
+	var targets []*markedDecl
 	for _, d := range c.Types {
-		c.types[d] = &target{name: d.Name, scope: marker.OnType, pkg: d.Pkg, at: d.At, decl: d, Declared: c.Type(d)}
+		c.types[d] = &markedDecl{name: d.Name, scope: marker.OnType, pkg: d.Pkg, at: d.At, decl: d, Declared: c.Type(d)}
 		targets = append(targets, c.types[d])
 	}
 	for _, f := range c.Fields {
 		if !f.JSON.Skip && (f.JSON.Present || f.Role() != model.Ignored) {
-			c.fields[f] = &target{
+			c.fields[f] = &markedDecl{
 				name: f.String(), scope: marker.OnField, pkg: f.Owner.Pkg, at: f.At, decl: f.Owner, field: f,
 				Declared: c.Field(f),
 			}
@@ -137,15 +137,15 @@ func (c *checker) targets() []*target {
 		if p.NamedFiles != nil || !slices.ContainsFunc(c.Types, func(d *model.Decl) bool { return d.Pkg == p }) && !rule.IsAPIPackage(p) {
 			continue
 		}
-		targets = append(targets, &target{scope: marker.OnPackage, Declared: &api.Declared{Markers: p.Markers()}, pkg: p}, &target{Declared: &api.Declared{Markers: p.Strays()}, pkg: p})
+		targets = append(targets, &markedDecl{scope: marker.OnPackage, Declared: &api.Declared{Markers: p.Markers()}, pkg: p}, &markedDecl{Declared: &api.Declared{Markers: p.Strays()}, pkg: p})
 		for _, k := range p.Consts() {
-			targets = append(targets, &target{name: k.Name, scope: marker.OnConst, Declared: &api.Declared{Markers: k.Markers}, pkg: p, at: k.At})
+			targets = append(targets, &markedDecl{name: k.Name, scope: marker.OnConst, Declared: &api.Declared{Markers: k.Markers}, pkg: p, at: k.At})
 		}
 	}
 	return targets
 }
 
-func (c *checker) check(s *target, m *marker.Marker) {
+func (c *checker) check(s *markedDecl, m *marker.Marker) {
 	if c.forControllerGen && m.IsContinued() && !c.excludes(m) {
 		d := diag.Errorf(m.At, name, "controller-gen %s reads only the first line of +%s", project.ControllerGenVersion, m.Name).WithHint("write it on one line")
 		if c.Policy == suggestFix {
@@ -164,7 +164,7 @@ func (c *checker) check(s *target, m *marker.Marker) {
 	c.Report(generatorrules.About(d, s.name))
 }
 
-func (c *checker) verdict(s *target, m *marker.Marker) (diag.Diagnostic, bool) {
+func (c *checker) verdict(s *markedDecl, m *marker.Marker) (diag.Diagnostic, bool) {
 	if c.excludes(m) || m.IsTombstone(s.scope) || m.LacksPlus {
 		return diag.Diagnostic{}, false
 	}
@@ -191,7 +191,7 @@ func (c *checker) verdict(s *target, m *marker.Marker) (diag.Diagnostic, bool) {
 }
 
 // byEntry checks a marker by the scope and the kinds of an entry alone.
-func byEntry(s *target, m *marker.Marker, entry *marker.Def) (diag.Diagnostic, bool) {
+func byEntry(s *markedDecl, m *marker.Marker, entry *marker.Def) (diag.Diagnostic, bool) {
 	if m.Placement > marker.Above || entry.Scope&s.scope == 0 {
 		declared := *m
 		declared.Name, declared.Def = entry.Name, entry
@@ -203,7 +203,7 @@ func byEntry(s *target, m *marker.Marker, entry *marker.Def) (diag.Diagnostic, b
 	return diag.Diagnostic{}, false
 }
 
-func controllerGenRefusal(s *target, m *marker.Marker) diag.Diagnostic {
+func controllerGenRefusal(s *markedDecl, m *marker.Marker) diag.Diagnostic {
 	why := "it does not see the JSON kind through the Go type"
 	hint := "move the marker to the declaration of the type, or state the kind here with +kubebuilder:validation:Type="
 	if m.Def == marker.TagEnum {

@@ -99,40 +99,40 @@ func belongs(d *marker.Def, scope marker.Scope, on spelling) bool {
 
 // TestEveryMarkerEverywhere holds the rule, and the generator, to the reference.
 func TestEveryMarkerEverywhere(t *testing.T) {
-	type trial struct {
+	type placement struct {
 		def   *marker.Def
 		scope marker.Scope
 		on    spelling
 		key   string
 	}
-	trials := map[int]trial{}
+	placements := map[int]placement{}
 	lines := []string{"package v1", `import "example.com/m/other"`, `import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"`,
 		"type Count int64", "type Names = []other.Name"}
-	add := func(c trial, after ...string) {
+	add := func(c placement, after ...string) {
 		lines = append(lines, "", "// +"+sample(c.def, c.on))
-		trials[len(lines)] = c
+		placements[len(lines)] = c
 		lines = append(lines, after...)
 	}
 	var typeFields []string
 	for _, d := range marker.Builtin.Defs() {
 		if d != marker.Skip && d != marker.GroupName && d != marker.VersionName {
-			add(trial{def: d, scope: marker.OnPackage}, "", "var _ int")
+			add(placement{def: d, scope: marker.OnPackage}, "", "var _ int")
 		}
-		add(trial{def: d, scope: marker.OnConst}, fmt.Sprintf("const C%d = 0", len(lines)))
+		add(placement{def: d, scope: marker.OnConst}, fmt.Sprintf("const C%d = 0", len(lines)))
 		for _, on := range spellings {
 			name := fmt.Sprintf("T%d", len(lines))
-			add(trial{d, marker.OnType, on, name}, "type "+name+" "+on.text)
+			add(placement{d, marker.OnType, on, name}, "type "+name+" "+on.text)
 			typeFields = append(typeFields, fmt.Sprintf("%s %[1]s `json:%[1]q`", name))
 		}
 	}
 	for i, d := range marker.KindDefs() {
-		add(trial{def: d, scope: marker.OnType, on: wholeKind}, fmt.Sprintf("type Z%d %s", i, wholeKind.text))
+		add(placement{def: d, scope: marker.OnType, on: wholeKind}, fmt.Sprintf("type Z%d %s", i, wholeKind.text))
 	}
 	lines = append(append(lines, "type WidgetSpec struct {"), typeFields...)
 	for _, d := range marker.Builtin.Defs() {
 		for _, on := range spellings {
 			name := fmt.Sprintf("F%d", len(lines))
-			add(trial{d, marker.OnField, on, name}, fmt.Sprintf("%s %s `json:%[1]q`", name, on.text))
+			add(placement{d, marker.OnField, on, name}, fmt.Sprintf("%s %s `json:%[1]q`", name, on.text))
 		}
 	}
 	dir := testmod.FromFiles(t, map[string]string{
@@ -146,7 +146,7 @@ func TestEveryMarkerEverywhere(t *testing.T) {
 	}
 	spec := p.API().Kinds[0].Versions[0].Schema.Property("spec")
 	refused := linesOf(p.API().Problems.Sorted())
-	for line, c := range trials {
+	for line, c := range placements {
 		want := belongs(c.def, c.scope, c.on)
 		label := fmt.Sprintf("+%s on a %s %s", sample(c.def, c.on), c.scope, c.on.text)
 		if want != (found[line] == "") {
@@ -164,7 +164,7 @@ func TestEveryMarkerEverywhere(t *testing.T) {
 			t.Errorf("%s: the rule is silent, but the marker is not in the schema", label)
 		}
 	}
-	t.Logf("%d combinations", len(trials))
+	t.Logf("%d combinations", len(placements))
 }
 
 func marks(n *schema.Node, d *marker.Def, line int) bool {

@@ -19,7 +19,9 @@ type value struct {
 	pkg   *model.Package
 }
 
-func (c *checker) valueOf(s *target) value { return value{s.name, s.scope, s.Kinds, s.typ(), s.pkg} }
+func (c *checker) valueOf(s *markedDecl) value {
+	return value{s.name, s.scope, s.Kinds, s.typ(), s.pkg}
+}
 
 // goKinds returns the kind of a Go type's structure, by which validation-gen goes even where a marshaler writes another.
 func goKinds(t *model.Type) marker.Kinds {
@@ -35,20 +37,20 @@ func goKinds(t *model.Type) marker.Kinds {
 	return kinds[t.Deref().Underlying().Kind]
 }
 
-// A misfit is the tag, perhaps inside wrappers, that does not fit the kinds of a value.
-type misfit struct {
+// A wrongTag is the tag, perhaps inside wrappers, that does not fit the kinds of a value.
+type wrongTag struct {
 	tag   *marker.Marker
 	value value
 }
 
 // byTag checks a tag as validation-gen does, and follows its wrappers.
-func (c *checker) byTag(v value, m *marker.Marker) (diag.Diagnostic, misfit, bool) {
-	fail := func(hint, format string, args ...any) (diag.Diagnostic, misfit, bool) {
-		return rule.Finding(m.At, format, args...).WithHint("%s", hint), misfit{}, true
+func (c *checker) byTag(v value, m *marker.Marker) (diag.Diagnostic, wrongTag, bool) {
+	fail := func(hint, format string, args ...any) (diag.Diagnostic, wrongTag, bool) {
+		return rule.Finding(m.At, format, args...).WithHint("%s", hint), wrongTag{}, true
 	}
 	switch {
 	case m.Def == nil || c.excludes(m):
-		return diag.Diagnostic{}, misfit{}, false
+		return diag.Diagnostic{}, wrongTag{}, false
 	case m.Def.Tag == nil:
 		return fail("write it without the wrapper", "+%s has no effect inside a wrapper on %s, which holds only +k8s: tags", m.Name, v.name)
 	}
@@ -63,12 +65,12 @@ func (c *checker) byTag(v value, m *marker.Marker) (diag.Diagnostic, misfit, boo
 	case v.typ == nil:
 	case tag.Applies != 0 && tag.Applies&(v.kinds|goKinds(v.typ)) == 0:
 		return rule.Finding(m.At, "%s", marker.Mismatch("+"+m.Name, tag.Applies, v.name, v.kinds)).
-			WithHint("remove it, or use a tag for that kind"), misfit{m, v}, true
+			WithHint("remove it, or use a tag for that kind"), wrongTag{m, v}, true
 	case tag.NeedsNil && v.scope == marker.OnField && v.typ.Underlying().Kind == model.Struct:
 		return fail("make the field a pointer, or remove the tag", "+%s cannot tell whether %s is set, because it is a struct and no pointer", m.Name, v.name)
 	}
 	if m.Inner == nil {
-		return diag.Diagnostic{}, misfit{}, false
+		return diag.Diagnostic{}, wrongTag{}, false
 	}
 	inner, problem := c.reach(v, tag.Reach, m.Params)
 	if problem != "" {

@@ -80,7 +80,8 @@ func (c converter) value(t *model.Type) (why, hint string) {
 		if f.Owner.Pkg.Root {
 			break
 		}
-		if why, _ = c.field(f); why != "" {
+		why, _ = c.field(f)
+		if why != "" {
 			return "in the imported " + f.String() + ", " + why, "use a type of your own"
 		}
 	}

@@ -94,7 +94,8 @@ func TestCheckFindsWhatWasPlanted(t *testing.T) {
 			for _, f := range result.Findings {
 				got = append(got, string(f.Problem)+" "+f.Path.String())
 			}
-			if slices.Sort(got); err != nil || result.Objects == 0 || !slices.Equal(slices.Compact(got), want) {
+			slices.Sort(got)
+			if err != nil || result.Objects == 0 || !slices.Equal(slices.Compact(got), want) {
 				t.Errorf("found %v in %d objects (%v), want %v", got, result.Objects, err, want)
 			}
 		})

@@ -56,7 +56,8 @@ func (r *runner) convert(o any, from, to *side) (object, *observation) {
 		return fail(unreachable, r.err.Error())
 	}
 	results, err := r.probe.Try(r.ctx, target, []string{example.Encode(o)}, true, hangLimit)
-	if r.err = err; err != nil {
+	r.err = err
+	if err != nil {
 		return fail(unreachable, err.Error())
 	}
 	switch result := results[0]; {

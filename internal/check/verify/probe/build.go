@@ -190,12 +190,14 @@ type buildLog struct {
 
 func (l *buildLog) Write(data []byte) (int, error) {
 	for line := range bytes.Lines(data) {
-		if l.text = append(l.text, line...); !bytes.HasSuffix(line, []byte("\n")) {
+		l.text = append(l.text, line...)
+		if !bytes.HasSuffix(line, []byte("\n")) {
 			break
 		}
 		if !bytes.ContainsAny(l.text[l.start:], " \t:") {
 			l.text = l.text[:l.start]
-			if l.packages++; l.compiled != nil {
+			l.packages++
+			if l.compiled != nil {
 				l.compiled(l.packages)
 			}
 		}

@@ -183,7 +183,8 @@ type lastWords struct{ text []byte }
 
 func (w *lastWords) Write(data []byte) (int, error) {
 	const keep = 256 << 10
-	if w.text = append(w.text, data...); len(w.text) > 2*keep {
+	w.text = append(w.text, data...)
+	if len(w.text) > 2*keep {
 		w.text = append(w.text[:0], w.text[len(w.text)-keep:]...)
 	}
 	return len(data), nil

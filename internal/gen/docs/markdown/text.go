@@ -21,7 +21,8 @@ func escape(text string) string {
 		for i < len(text) && (text[i] == ' ' || isAlphanumeric(text[i])) {
 			i++
 		}
-		if b.WriteString(text[start:i]); i == len(text) {
+		b.WriteString(text[start:i])
+		if i == len(text) {
 			break
 		}
 		switch c := text[i]; {

@@ -57,7 +57,8 @@ func FuzzParse(f *testing.F) {
 		for _, b := range Parse(description) {
 			all.WriteString(strings.Join(b.Code, " "))
 			for _, s := range b.Line {
-				if all.WriteString(s.Text); s.URL != s.Text {
+				all.WriteString(s.Text)
+				if s.URL != s.Text {
 					all.WriteString(s.URL)
 				}
 				if s.URL != "" && (!strings.HasPrefix(s.URL, "http") || strings.ContainsAny(s.URL, "\"'<>() `")) {

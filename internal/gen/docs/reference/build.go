@@ -207,7 +207,8 @@ func (b *builder) membersOf(t *model.Type) []model.Member {
 // unwrap returns a schema and the elements of the lists and maps that it is, and the Go type of the last.
 func unwrap(n *schema.Node, t *model.Type) (levels []*schema.Node, inner *model.Type) {
 	for levels = append(levels, n); n.Element() != nil && len(n.Properties) == 0; levels = append(levels, n) {
-		if n = n.Element(); t != nil {
+		n = n.Element()
+		if t != nil {
 			t = t.Deref().Underlying().Elem
 		}
 	}

@@ -108,7 +108,8 @@ func search(k *api.Kind, v *api.Version, root *schema.Node) (jsonval.Value, erro
 		// The search makes only JSON.
 		object, _ := jsonval.Parse([]byte(example.Encode(candidate())))
 		verdict := validator.Create(object)
-		if problems = slices.Concat(verdict.Problems, verdict.Unknown); len(problems) == 0 {
+		problems = slices.Concat(verdict.Problems, verdict.Unknown)
+		if len(problems) == 0 {
 			slices.SortStableFunc(object.Members, func(a, b jsonval.Member) int { return compareRootKeys(a.Key, b.Key) })
 			return object, nil
 		}

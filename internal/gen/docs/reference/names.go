@@ -29,7 +29,8 @@ func nameCandidates(f *Field) (names []string) {
 			word = flect.Singularize(word)
 		}
 		// "Spec" or "Status" alone would say nothing.
-		if name = exported(word) + name; at.Parent == nil || name != "Spec" && name != "Status" {
+		name = exported(word) + name
+		if at.Parent == nil || name != "Spec" && name != "Status" {
 			names = append(names, name)
 		}
 	}

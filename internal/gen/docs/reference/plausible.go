@@ -92,7 +92,8 @@ func typeAt(t *model.Type, key string) *model.Type {
 	if t == nil {
 		return nil
 	}
-	if t = t.Deref(); t.Underlying().Kind == model.Struct {
+	t = t.Deref()
+	if t.Underlying().Kind == model.Struct {
 		for _, m := range t.Members() {
 			if m.Key == key {
 				return m.Field.Type()

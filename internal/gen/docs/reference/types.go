@@ -157,7 +157,8 @@ func isRefined(f *Field) bool {
 // summarize finds what holds for a type at all its paths.
 func (t *Type) summarize() {
 	first := t.Paths[0]
-	if t.Doc = first.ItemDoc; first.Named != nil && len(first.Named.Doc) > 0 {
+	t.Doc = first.ItemDoc
+	if first.Named != nil && len(first.Named.Doc) > 0 {
 		t.Doc = first.Named.Doc
 	}
 	listed := map[string]bool{}
@@ -173,7 +174,8 @@ func (t *Type) summarize() {
 		if r.Depth != len(first.Containers) || r.OnUpdate && first.Immutable || len(first.Fields) == 0 {
 			continue
 		}
-		if r.Depth = 0; !slices.ContainsFunc(t.Paths, func(f *Field) bool { return !slices.Contains(f.Rules, f.innermost(r)) }) {
+		r.Depth = 0
+		if !slices.ContainsFunc(t.Paths, func(f *Field) bool { return !slices.Contains(f.Rules, f.innermost(r)) }) {
 			t.Rules = append(t.Rules, r)
 		}
 	}

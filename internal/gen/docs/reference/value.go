@@ -69,7 +69,8 @@ func (b *builder) namedType(t *model.Type) *Named {
 	if b.named[id] == nil {
 		name := t.Decl.Name
 		for _, arg := range t.Args {
-			if arg = arg.Deref(); arg.Kind == model.Named {
+			arg = arg.Deref()
+			if arg.Kind == model.Named {
 				name += arg.Decl.Name
 			} else {
 				name += exported(arg.String())
@@ -90,7 +91,8 @@ func isDeprecated(description string) bool {
 			}
 			before = strings.TrimRight(before, " *")
 			starts := before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, ".")
-			if rest = after; starts && (after == "" || strings.ContainsRune(":.,\n", rune(after[0])) || strings.HasPrefix(after, " -")) {
+			rest = after
+			if starts && (after == "" || strings.ContainsRune(":.,\n", rune(after[0])) || strings.HasPrefix(after, " -")) {
 				return true
 			}
 		}

@@ -8,37 +8,37 @@ import (
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 )
 
-// A Sketch says some things about a value, and leaves the rest open.
-type Sketch struct {
+// A PartialValue says some things about a value, and leaves the rest open.
+type PartialValue struct {
 	// Scalar is the value itself, if it is no list or object and is known.
 	Scalar *jsonval.Value
 	// Size is the number of items or members, or -1.
 	Size int64
 	// Fields has nil for a member that must be missing.
-	Fields map[string]*Sketch
+	Fields map[string]*PartialValue
 	// Elements are the first items of a list, or values of a map.
-	Elements []*Sketch
+	Elements []*PartialValue
 }
 
-// sketch returns what a search has chosen for the location.
-func (l *location) sketch(s *logic.Solver) *Sketch {
-	sketch := &Sketch{Scalar: l.scalar(s), Size: -1, Fields: map[string]*Sketch{}}
+// partialValue returns what a search has chosen for the location.
+func (l *location) partialValue(s *logic.Solver) *PartialValue {
+	partial := &PartialValue{Scalar: l.scalar(s), Size: -1, Fields: map[string]*PartialValue{}}
 	if l.countVar != nil && !s.Holds(l.is(jsonval.Null)) {
 		if size := l.countVar.Value(); size != nil && size.Num().IsInt64() {
-			sketch.Size = size.Num().Int64()
+			partial.Size = size.Num().Int64()
 		}
 	}
 	for _, f := range l.fields {
 		if s.Holds(f.own) {
-			sketch.Fields[f.name] = f.sketch(s)
+			partial.Fields[f.name] = f.partialValue(s)
 		} else if s.Holds(logic.Not(f.own)) {
-			sketch.Fields[f.name] = nil
+			partial.Fields[f.name] = nil
 		}
 	}
 	if l.keys != nil {
-		for _, key := range l.keys.sketch(s).Elements {
-			if key.Scalar != nil && sketch.Fields[key.Scalar.Text] == nil {
-				sketch.Fields[key.Scalar.Text] = &Sketch{Size: -1}
+		for _, key := range l.keys.partialValue(s).Elements {
+			if key.Scalar != nil && partial.Fields[key.Scalar.Text] == nil {
+				partial.Fields[key.Scalar.Text] = &PartialValue{Size: -1}
 			}
 		}
 	}
@@ -48,10 +48,10 @@ func (l *location) sketch(s *logic.Solver) *Sketch {
 	}
 	for _, e := range elements {
 		if s.Holds(e.own) {
-			sketch.Elements = append(sketch.Elements, e.sketch(s))
+			partial.Elements = append(partial.Elements, e.partialValue(s))
 		}
 	}
-	return sketch
+	return partial
 }
 
 func (l *location) scalar(s *logic.Solver) *jsonval.Value {

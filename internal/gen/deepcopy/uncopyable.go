@@ -7,33 +7,33 @@ import (
 	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
-// An obstacle is a part of a type that cannot be copied.
-type obstacle struct {
+// An uncopyable is a part of a type that cannot be copied.
+type uncopyable struct {
 	part        *model.Type
 	cause, hint string
 }
 
-func (c *copier) obstacle(t *model.Type) *obstacle { return c.search(t, map[string]bool{}) }
+func (c *copier) findUncopyable(t *model.Type) *uncopyable { return c.search(t, map[string]bool{}) }
 
-func (c *copier) search(t *model.Type, seen map[string]bool) *obstacle {
+func (c *copier) search(t *model.Type, seen map[string]bool) *uncopyable {
 	switch t.Kind {
 	case model.Invalid:
-		return &obstacle{part: t}
+		return &uncopyable{part: t}
 	case model.Named:
 		return c.searchNamed(t, seen)
 	case model.Func:
-		return &obstacle{t, "is a function", ""}
+		return &uncopyable{t, "is a function", ""}
 	case model.Chan:
-		return &obstacle{t, "is a channel", ""}
+		return &uncopyable{t, "is a channel", ""}
 	case model.Interface:
 		return interfaceObstacle(t)
 	case model.Struct:
 		return c.searchFields(t, seen)
 	case model.Map:
 		if key := t.Key.Underlying(); key.Kind == model.Invalid {
-			return &obstacle{part: key}
+			return &uncopyable{part: key}
 		} else if key.Kind != model.Param && !c.isFlat(t.Key) {
-			return &obstacle{t, "has keys that may hold pointers", "use keys that hold none"}
+			return &uncopyable{t, "has keys that may hold pointers", "use keys that hold none"}
 		}
 	}
 	if t.Elem != nil && !c.isFlat(t) {
@@ -42,7 +42,7 @@ func (c *copier) search(t *model.Type, seen map[string]bool) *obstacle {
 	return nil
 }
 
-func (c *copier) searchNamed(t *model.Type, seen map[string]bool) *obstacle {
+func (c *copier) searchNamed(t *model.Type, seen map[string]bool) *uncopyable {
 	u := t.Underlying()
 	if u.Kind == model.Basic || seen[t.ID()] {
 		return nil
@@ -53,7 +53,7 @@ func (c *copier) searchNamed(t *model.Type, seen map[string]bool) *obstacle {
 		return nil
 	}
 	if t.Is("unsafe", "Pointer") {
-		return &obstacle{t, "points to memory of unknown size", ""}
+		return &uncopyable{t, "points to memory of unknown size", ""}
 	}
 	if u.Kind == model.Interface {
 		return interfaceObstacle(t)
@@ -65,13 +65,13 @@ func (c *copier) searchNamed(t *model.Type, seen map[string]bool) *obstacle {
 	return o
 }
 
-func (c *copier) searchFields(t *model.Type, seen map[string]bool) *obstacle {
+func (c *copier) searchFields(t *model.Type, seen map[string]bool) *uncopyable {
 	for _, f := range t.Fields {
 		if f.Name == "_" {
 			continue
 		}
 		if !c.reaches(f) && !c.isFlat(f.Type()) {
-			return &obstacle{t, fmt.Sprintf("has no %s, and its field %s is unexported", intoName, f.Name), ""}
+			return &uncopyable{t, fmt.Sprintf("has no %s, and its field %s is unexported", intoName, f.Name), ""}
 		}
 		if o := c.search(f.Type(), seen); o != nil {
 			return o
@@ -84,16 +84,16 @@ func (c *copier) reaches(f *model.Field) bool {
 	return f.Name != "_" && (f.Exported() || f.Owner.Pkg.Path == c.pkg.Path)
 }
 
-func interfaceObstacle(t *model.Type) *obstacle {
+func interfaceObstacle(t *model.Type) *uncopyable {
 	u := t.Underlying()
 	if name, _ := interfaceClone(t); name != "" || u.Name != "error" && len(u.Methods)+len(u.Embeds) == 0 {
 		return nil
 	}
-	return &obstacle{t, "is an interface without a copy method", "give the interface a method DeepCopy that returns it"}
+	return &uncopyable{t, "is an interface without a copy method", "give the interface a method DeepCopy that returns it"}
 }
 
 // report puts an error at a field of owner, or at owner itself.
-func (c *copier) report(o *obstacle, at diag.Range, subject string, owner *model.Decl) {
+func (c *copier) report(o *uncopyable, at diag.Range, subject string, owner *model.Decl) {
 	if o.part.Kind == model.Invalid && o.part.Problem != nil {
 		c.diags.Add(*o.part.Problem)
 		return
