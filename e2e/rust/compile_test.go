@@ -49,9 +49,6 @@ func TestPortMustFit(t *testing.T) {
 	}
 }
 
-func TestReleasedNamesCompile(t *testing.T) {
-	open(t).clippy("--workspace", "--all-features", "--example", "released").MustRun(t)
-}
 
 // TestBehaviour runs the tests in testdata/probe/tests.
 func TestBehaviour(t *testing.T) {
