@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"sync"
 	"testing"
 	"time"
 
@@ -28,33 +27,6 @@ type Server struct {
 	dir     string
 	client  *http.Client
 	daemons []*daemon
-}
-
-var shared struct {
-	inMain bool
-	once   sync.Once
-	server *Server
-	err    error
-}
-
-// Main runs a package's tests, and then stops the shared server.
-func Main(m *testing.M) {
-	shared.inMain = true
-	m.Run()
-	if shared.server != nil {
-		shared.server.stop()
-	}
-}
-
-// SharedServer returns the test package's one server, which starts on first use.
-func SharedServer(t testing.TB) *Server {
-	t.Helper()
-	if !shared.inMain {
-		t.Fatal("the shared server needs: func TestMain(m *testing.M) { harness.Main(m) }")
-	}
-	shared.once.Do(func() { shared.server, shared.err = startServer("kube-apiserver", nil) })
-	must(t, shared.err)
-	return shared.server
 }
 
 // StartServer starts a server for one test, with more flags for kube-apiserver. It takes seconds: prefer SharedServer.

@@ -49,7 +49,6 @@ func TestPortMustFit(t *testing.T) {
 	}
 }
 
-
 // TestBehaviour runs the tests in testdata/probe/tests.
 func TestBehaviour(t *testing.T) {
 	r := open(t).cargo("test", "--test", "behaviour", "--test", "bindings").With(programs...).MustRun(t)

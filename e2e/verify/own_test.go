@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -42,7 +43,10 @@ func TestCorpus(t *testing.T) {
 			if testing.Short() {
 				t.Skip("compiles the API")
 			}
-			r := verify(t, api.Dir(t), api.Packages(t)...)
+			// Cluster API keeps its conversions, and the patches that name their webhook, in another module.
+			config := t.TempDir()
+			harness.Files{"crdwright.yaml": "version: 1\nconversion: [{patched: true}]\naccept: [{name: skipped, reason: elsewhere, optional: true}]\n"}.Write(t, config)
+			r := verify(t, api.Dir(t), append(api.Packages(t), "--config", filepath.Join(config, "crdwright.yaml"))...)
 			if r.Summary.Fields < 500 {
 				t.Errorf("only %d fields were probed", r.Summary.Fields)
 			}

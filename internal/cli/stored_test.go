@@ -57,7 +57,7 @@ func TestAStoredConfigurationGivesTheSameFiles(t *testing.T) {
 			t.Errorf("%s (-released +now):\n%s", name, cmp.Diff(want, written[name]))
 		}
 	}
-	for _, want := range []string{"pub struct Aim ", "pub size: Option<i32>"} {
+	for _, want := range []string{"pub struct Aim ", "pub size: Option<i64>"} {
 		if !strings.Contains(written["widgets/src/example_com/v1.rs"], want) {
 			t.Errorf("the crate lacks %q", want)
 		}

@@ -30,8 +30,9 @@ type Kind struct {
 type Subjects struct {
 	Kinds       []*Kind
 	Conversions []conversion.Pair
-	// Skipped says why a kind or a conversion is not searched, and Mismatches where versions disagree and no webhook converts them.
-	Skipped, Mismatches []diag.Diagnostic
+	Skipped     []Skip
+	// Mismatches says where versions disagree, and no webhook converts them.
+	Mismatches []diag.Diagnostic
 	// Unguarded are the released fields that lack a guard.
 	Unguarded []api.Field
 }
@@ -51,9 +52,9 @@ func Pair(a *api.API, p *project.Project, diags *diag.List) (s Subjects) {
 		case v.Schema == nil:
 			diags.Add(diag.Errorf(v.At, fromfile.NameCRD, "this CRD cannot be used: version %s has no schema", v.Name))
 		case k.Decl == nil:
-			s.skip(v.At, k.GroupVersionKind, "%s: none of the packages declares it", k)
+			s.skip(v.At, k.GroupVersionKind, k.String(), "none of the packages declares it")
 		case !canImport(k.Decl):
-			s.skip(k.Decl.At, k.GroupVersionKind, "%s: no other package can name %s", k, k.Decl.ID())
+			s.skip(k.Decl.At, k.GroupVersionKind, k.String(), "no other package can name "+k.Decl.ID())
 		default:
 			s.Kinds = append(s.Kinds, k)
 		}
@@ -81,22 +82,28 @@ func Pair(a *api.API, p *project.Project, diags *diag.List) (s Subjects) {
 			gvk := api.GroupVersionKind{GroupVersion: api.GroupVersion{Group: group, Version: version}, Kind: d.Name}
 			isListed := cmp.Or(a.Kind(group, d.Name), &api.Kind{}).Version(version) != nil || d.Markers.Has(marker.SkipVersion)
 			if d.Markers.IsRoot() && d.Meta().IsKind() && !isListed && !slices.ContainsFunc(s.Kinds, func(k *Kind) bool { return k.Decl == d }) {
-				s.skip(d.At, gvk, "%s: none of the CRDs has it", d.ID())
+				s.skip(d.At, gvk, d.ID(), "none of the CRDs has it")
 			}
 		}
 	}
 	return s
 }
 
-func (s *Subjects) skip(at diag.Range, kind api.GroupVersionKind, format string, args ...any) {
-	d := diag.Errorf(at, "skipped", format, args...).
+// A Skip is a kind or a conversion that is not searched.
+type Skip struct {
+	diag.Diagnostic
+	what, why string
+}
+
+func (s *Subjects) skip(at diag.Range, kind api.GroupVersionKind, what, why string) {
+	d := diag.Errorf(at, "skipped", "%s: %s", what, why).
 		WithHint("supply what is missing, or accept this in crdwright.yaml: {name: skipped, kind: %s, reason: WHY}", kind.Kind)
-	d.About = diag.About{Group: kind.Group, Version: kind.Version, Kind: kind.Kind}
-	s.Skipped = append(s.Skipped, d)
+	d.About = about(kind, "")
+	s.Skipped = append(s.Skipped, Skip{d, what, why})
 }
 
 func (s *Subjects) skipConversion(v conversion.Version, why string) {
-	s.skip(v.At, v.GVK(), "the conversion of %s: %s", v.GVK(), why)
+	s.skip(v.At, v.GVK(), "the conversion of "+v.GVK().String(), why)
 }
 
 func canImport(d *model.Decl) bool { return d.Exported() && d.Pkg.Name != "main" && len(d.Params) == 0 }

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/diag/report"
@@ -35,7 +36,7 @@ func (r *Report) Write(to *report.Reporter) report.Summary {
 		to.Add(report.Finding{Diagnostic: d, Details: f.details(to), Data: f.data(to)})
 	}
 	to.AddAll(diag.Promoted(r.Mismatches))
-	for _, d := range r.Skipped {
+	for _, d := range byReason(r.Skipped) {
 		to.Add(report.Finding{Diagnostic: d, Subject: "skipped"})
 	}
 	s := report.Summary{JSON: r.summary(to), Incomplete: len(r.Skipped) > 0}
@@ -50,7 +51,7 @@ func (r *Report) Write(to *report.Reporter) report.Summary {
 		to.AddAll(diag.Promoted(warnings))
 		warnings = nil
 	}
-	for _, d := range r.acceptedSkips {
+	for _, d := range byReason(r.acceptedSkips) {
 		warnings = append(warnings, diag.Warnf(d.Range, d.Name, "skipped, as accepted: %s", d.Message))
 	}
 	for _, d := range warnings {
@@ -61,6 +62,9 @@ func (r *Report) Write(to *report.Reporter) report.Summary {
 	if len(r.Conversions) > 0 {
 		s.Lines = append(s.Lines, fmt.Sprintf("Sent %s through %s.", diag.Count(r.Converted, "object"), diag.Count(len(r.Conversions), "conversion")))
 	}
+	if s.Incomplete {
+		s.Lines = append(s.Lines, fmt.Sprintf("The search is incomplete: %d skipped.", len(r.Skipped)))
+	}
 	if r.Accepted > 0 {
 		s.Lines = append(s.Lines, diag.Count(r.Accepted, "more finding")+" accepted.")
 	}
@@ -68,6 +72,26 @@ func (r *Report) Write(to *report.Reporter) report.Summary {
 		s.Lines = append(s.Lines, "A clean run is evidence, not a proof: another --seed tries other values.")
 	}
 	return s
+}
+
+// byReason returns one diagnostic for each reason to skip, at its first place.
+func byReason(skips []Skip) (ds []diag.Diagnostic) {
+	others := map[string][]string{}
+	for _, s := range skips {
+		others[s.why] = append(others[s.why], s.what)
+	}
+	for _, s := range skips {
+		all := others[s.why]
+		if len(all) > 1 {
+			s.Message += fmt.Sprintf(" (and %d more)", len(all)-1)
+			s.Hint = "also: " + strings.Join(all[1:], "\nalso: ") + "\n" + s.Hint
+		}
+		if len(all) > 0 {
+			ds = append(ds, s.Diagnostic)
+		}
+		delete(others, s.why)
+	}
+	return ds
 }
 
 func lineOf(at diag.Range, to *report.Reporter) string {

@@ -41,7 +41,7 @@ type Report struct {
 	// strict makes findings of the fields that were not reached or are unguarded.
 	strict bool
 	// acceptedSkips are those that the user has left out.
-	acceptedSkips []diag.Diagnostic
+	acceptedSkips []Skip
 }
 
 // A Finding is one cause of a problem.
@@ -88,11 +88,11 @@ func (r *Report) Settle(accepts func(diag.Diagnostic) bool, strict bool) {
 	r.Mismatches = slices.DeleteFunc(r.Mismatches, accepts)
 	r.Unreached = slices.DeleteFunc(r.Unreached, func(g Gap) bool { return accepts(g.warning()) })
 	r.Unguarded = slices.DeleteFunc(slices.Clone(r.Unguarded), func(f api.Field) bool { return accepts(unguarded(f)) })
-	r.Skipped = slices.DeleteFunc(r.Skipped, func(d diag.Diagnostic) bool {
-		if accepts(d) {
-			r.acceptedSkips = append(r.acceptedSkips, d)
+	r.Skipped = slices.DeleteFunc(r.Skipped, func(s Skip) bool {
+		if accepts(s.Diagnostic) {
+			r.acceptedSkips = append(r.acceptedSkips, s)
 		}
-		return accepts(d)
+		return accepts(s.Diagnostic)
 	})
 	r.Findings = slices.DeleteFunc(r.Findings, func(f *Finding) bool {
 		f.Examples = slices.DeleteFunc(f.Examples, func(e Example) bool {

@@ -124,7 +124,7 @@ func TestPairSaysWhatItSkips(t *testing.T) {
 	if diags.HasErrors() || len(s.Kinds) != 1 || s.Kinds[0].Decl.Name != "Widget" {
 		t.Errorf("paired %v, with %v", s.Kinds, diags.Sorted())
 	}
-	want := []string{"Site example.com/v1: none of the packages declares it", "example.com/m/v1.Gadget: none of the CRDs serves it"}
+	want := []string{"Site example.com/v1: none of the packages declares it", "example.com/m/v1.Gadget: none of the CRDs has it"}
 	var got []string
 	for _, d := range s.Skipped {
 		got = append(got, d.Message)

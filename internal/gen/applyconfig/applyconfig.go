@@ -85,16 +85,21 @@ func run(r gen.Request, options *marker.Marker) gen.Result {
 
 // reportUnasked says why a run writes nothing, although the packages have a kind.
 func reportUnasked(r gen.Request) {
+	var first *model.Decl
 	for _, p := range r.Roots {
-		// A type that has the marker itself gets a warning of its own.
-		i := slices.IndexFunc(p.Decls(), func(d *model.Decl) bool {
-			return d.IsStruct && d.Meta().IsKind() && !d.Markers.Has(marker.ApplyGenerate)
-		})
-		if i >= 0 && !p.Markers(marker.ApplyGenerate).Has(marker.ApplyGenerate) {
-			r.Diags.Add(diag.Warnf(p.Decls()[i].At, "applyconfig", "nothing is written for %s, because no named package asks for apply configurations", p.Decls()[i].Name).
-				WithHint("add +%s=true above the package clause", marker.ApplyGenerate.Name))
-			return
+		for _, d := range p.Decls() {
+			if m := d.Markers.First(marker.ApplyGenerate); m != nil && m.Value.IsTrue() {
+				// That marker has a warning of its own.
+				return
+			}
+			if first == nil && d.IsStruct && d.Meta().IsKind() && !p.Markers(marker.ApplyGenerate).Has(marker.ApplyGenerate) {
+				first = d
+			}
 		}
+	}
+	if first != nil {
+		r.Diags.Add(diag.Warnf(first.At, "applyconfig", "nothing is written for %s, because no named package asks for apply configurations", first.Name).
+			WithHint("add +%s=true above the package clause", marker.ApplyGenerate.Name))
 	}
 }
 
