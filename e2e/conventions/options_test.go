@@ -76,7 +76,10 @@ lintersConfig:
 						t.Errorf("only the peer: %s: %s", p.code(t), peer[p])
 					}
 					for _, p := range ours.without(peer) {
-						t.Errorf("only crdwright: %s: %s", p.code(t), ours[p])
+						// The server rejects an empty []byte, so it must be left out whatever the policy.
+						if omitEmpty != "Ignore" || !strings.Contains(p.code(t), " []byte ") {
+							t.Errorf("only crdwright: %s: %s", p.code(t), ours[p])
+						}
 					}
 					linters.Ours.With("--fix", "--unsafe-fixes", "--only", "optionalfields,requiredfields").MustRun(t)
 					if r := linters.Peer.Run(t); r.ExitCode != 0 {

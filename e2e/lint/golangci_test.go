@@ -131,6 +131,9 @@ func TestFixturesThroughGolangci(t *testing.T) {
 func (b *batch) check(t *testing.T, dir string) {
 	var want, got, lines []string
 	for _, f := range lint(t, dir) {
+		if f.Hint != "" {
+			f.Message += "; " + strings.ReplaceAll(f.Hint, "\n", ", ")
+		}
 		want = append(want, fmt.Sprintf("%s:%d:%d: %s: %s", f.File, f.Line, f.Column, f.Rule, f.Message))
 	}
 	result := golangci(t, dir).Run(t)

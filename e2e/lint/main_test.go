@@ -11,9 +11,9 @@ import (
 func TestMain(m *testing.M) { harness.Main(m) }
 
 type finding struct {
-	Rule          string `json:"name"`
-	File, Message string
-	Line, Column  int
+	Rule                string `json:"name"`
+	File, Message, Hint string
+	Line, Column        int
 }
 
 func lint(t *testing.T, dir string, args ...string) []finding {

@@ -47,6 +47,12 @@ func inPackage(dir, onPackage, onKind string) string {
 	return fmt.Sprintf("-- %s/types.go --\n// +groupName=example.com\n%s\npackage %s\n\nIMPORTS\n%s\ntype Gadget struct {\n%s}\n", dir, onPackage, path.Base(dir), onKind, meta)
 }
 
+// disagreeing returns a stored v2 of Gadget with some methods, and a v1 with a marker and one more field.
+func disagreeing(methods, marker string) string {
+	return inPackage("v2", "", "// +kubebuilder:storageversion") + methods +
+		"-- v1/gadget.go --\npackage v1\n\nIMPORTS\n// " + marker + "\ntype Gadget struct {\n" + meta + aString + "}\n"
+}
+
 // gadgets returns the file of a CRD for schemapatch.
 func gadgets(versions ...string) string {
 	return "-- crds/gadgets.yaml --\napiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec:\n  group: example.com\n  names: {kind: Gadget}\n" +
@@ -167,6 +173,11 @@ var hintCases = map[string]hintCase{
 			"-- b/types.go --\n// +kubebuilder:object:generate=true\npackage b\n\ntype T struct{ L []int }\n",
 		named: `(paths=\S+)`, args: "object paths=./a",
 	},
+	"kind without copies": {source: inPackage("a", "// «»", "// +genclient"), named: `package (\+\S+)`, args: "object paths=./a"},
+	"dropped version": {
+		source: gadget("") + "-- crds/example.com_gadgets.yaml --\n" + strings.Replace(crdOf("Gadget", "{type: object}"), "name: v1", "name: v2", 1),
+		named:  `(--prune)`, args: "output:crd:dir=crds",
+	},
 	"builder without its package": {source: inPackage("a", "// «»", "// +kubebuilder:ac:generate=true"), named: marked, args: "applyconfiguration"},
 	"kind without a builder": {
 		source: inPackage("a", "// +kubebuilder:ac:generate=true", "// +kubebuilder:object:root=true\n// «»"), named: marked, args: "applyconfiguration",
@@ -191,8 +202,13 @@ var hintCases = map[string]hintCase{
 		source: gadget("// +kubebuilder:storageversion\n// +kubebuilder:resource:path=things") + inPackage("v2", "", "// «+kubebuilder:resource:path=others»"), named: marked, value: ":path=things",
 	},
 	"versions that disagree": {
-		source: inPackage("v2", "", "// +kubebuilder:storageversion") + "-- v1/gadget.go --\npackage v1\n\nIMPORTS\n// «»\ntype Gadget struct {\n" + meta + aString + "}\n",
-		named:  marked, value: ":patched=true",
+		source: disagreeing("", "«»"), named: marked, value: ":patched=true",
+	},
+	"conversion without a webhook": {
+		source: disagreeing("func (*Gadget) Hub() {}\n", "«»"), named: `(\+\S+?)=`, value: "=a,namespace=b",
+	},
+	"patched conversion in a chart": {
+		source: disagreeing("", "«+crdwright:conversion:patched=true»"), named: `with (\+\S+?)=`, value: "=a,namespace=b", args: "output:crd:helm=templates",
 	},
 	"two conversions": {
 		source: inPackage("v2", "", "// +kubebuilder:storageversion\n// +crdwright:conversion:patched=true") + inPackage("v3", "", "// «+crdwright:conversion:service=a,namespace=b»"),

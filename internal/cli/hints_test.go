@@ -103,8 +103,11 @@ var (
 // namingHints returns the texts in the generators' sources that name a marker or an argument, and are no message, by position.
 func namingHints(t *testing.T) map[token.Position]string {
 	hints, fset := map[token.Position]string{}, token.NewFileSet()
-	for _, pattern := range []string{"api/fromgo/*.go", "api/fromgo/*/*.go", "marker/check.go", "gen/*.go", "gen/crd/*.go", "gen/rbac/*.go", "gen/webhook/*.go", "gen/deepcopy/*.go", "gen/applyconfig/*.go", "gen/schemapatch/*.go"} {
+	for _, pattern := range []string{"api/fromgo/*.go", "api/fromgo/*/*.go", "golang/marker/check.go", "check/crd/*.go", "gen/*.go", "gen/crd/*.go", "gen/rbac/*.go", "gen/webhook/*.go", "gen/deepcopy/*.go", "gen/applyconfig/*.go", "gen/schemapatch/*.go"} {
 		paths, _ := filepath.Glob("../" + pattern)
+		if len(paths) == 0 {
+			t.Errorf("no file matches %s", pattern)
+		}
 		for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
 			file, err := parser.ParseFile(fset, path, nil, parser.SkipObjectResolution)
 			if err != nil {
