@@ -26,6 +26,8 @@ require (
 	github.com/fluxcd/pkg/envsubst v1.8.0
 )
 
+require github.com/fsnotify/fsnotify v1.10.1
+
 require (
 	cel.dev/expr v0.25.1 // indirect
 	github.com/antlr4-go/antlr/v4 v4.13.1 // indirect

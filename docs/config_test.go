@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/crdwright/crdwright/internal/check/lint"
+	"github.com/crdwright/crdwright/internal/output/plan"
 	"github.com/crdwright/crdwright/internal/project/config"
 )
 
@@ -17,7 +18,7 @@ func TestConfigSchema(t *testing.T) {
 		options[r.Name] = reflect.TypeOf(cmp.Or(r.Check.Defaults(), any(struct{}{})))
 	}
 	var page bytes.Buffer
-	if err := json.Indent(&page, []byte(config.Schema(options).String()), "", "  "); err != nil {
+	if err := json.Indent(&page, []byte(config.Schema(options, plan.EntryOptions()).String()), "", "  "); err != nil {
 		t.Fatal(err)
 	}
 	checkPage(t, "crdwright.schema.json", page.String()+"\n")

@@ -26,7 +26,7 @@ const (
 // layers. A package below a listed one, unless it is listed itself, counts as part of it.
 var layers = [][]string{
 	{"analysis/prove/automaton", "api/knowntype", "diag", "encoding/jsonval", "gctune", "gen/naming", "gen/regex", "golang/locate", "kube/celrule", "parallel", "testmod"},
-	{"api/schema", "encoding/manifest", "encoding/yamlout", "gen/gowrite", "golang/outline", "output", "project/checkout"},
+	{"api/schema", "encoding/manifest", "encoding/yamlout", "gen/gowrite", "golang/outline", "output", "project/checkout", "project/watch"},
 	{"golang/marker", "diag/report", "project/kustomize"},
 	{"golang/model", "kube/ranges", "project/config"},
 	{"api", "diag/accept", "golang/load"},
@@ -36,9 +36,10 @@ var layers = [][]string{
 	{"project/input"},
 	{"analysis/compare", "gen"},
 	{"check/crd", "output/folder"},
-	{"check/diff", "check/validate", "check/verify", "gen/applyconfig", "gen/crd", "gen/deepcopy", "gen/docs", "gen/jsonschema", "gen/openapi"},
-	{"gen/rbac", "gen/rust", "gen/schemapatch", "gen/webhook", "output/helm"},
+	{"check/diff", "check/validate", "gen/applyconfig", "gen/crd", "gen/deepcopy", "gen/docs", "gen/jsonschema", "gen/openapi"},
+	{"gen/rbac", "gen/rust", "gen/schemapatch", "gen/webhook", "output/helm", "check/verify"},
 	{"check/lint", "output/plan"},
+	{"check/suite", "output/adopt"},
 	{"cli"},
 	{"golangci"},
 	{"cmd"},
@@ -55,6 +56,7 @@ var reserved = map[string][]string{
 	"sigs.k8s.io/yaml":     nil,
 	"github.com/pelletier": {"project/config"},
 	"github.com/fluxcd":    {"check/validate"},
+	"github.com/fsnotify":  {"project/watch"},
 	"compress/gzip":        {"encoding/manifest"},
 }
 
@@ -136,7 +138,7 @@ func TestSchemasAreBuiltInOnePlace(t *testing.T) {
 // Each package keeps what --compat changes in its dialect.go. The others here only pass the setting on.
 func TestCompatStandsInDialects(t *testing.T) {
 	for file, tree := range productFiles(t) {
-		if path.Base(file) == "dialect.go" || slices.Contains([]string{"internal/project/project.go", "internal/api/fromgo/fromgo.go", "internal/cli/session.go"}, file) {
+		if path.Base(file) == "dialect.go" || slices.Contains([]string{"internal/project/project.go", "internal/api/fromgo/fromgo.go", "internal/cli/session.go", "internal/output/adopt/crds.go", "internal/output/adopt/print.go"}, file) {
 			continue
 		}
 		for n := range ast.Preorder(tree) {

@@ -84,6 +84,15 @@ func TestMigration(t *testing.T) {
 		}
 		runSuites(t, dir)
 	})
+	t.Run("declared", func(t *testing.T) {
+		generate(t, original, "--assume-old=controller-gen", "CONTROLLER_GEN="+string(harness.ControllerGen(t)))
+		harness.Crdwright(t).In(dir, "init").MustRun(t)
+		scaffolded["crdwright.yaml"] = harness.ReadFiles(t, dir)["crdwright.yaml"]
+		defer delete(scaffolded, "crdwright.yaml")
+		if diff := harness.Diff(want, generate(t, harness.FollowGuide(t, 2, original))); diff != "" {
+			t.Error(diff)
+		}
+	})
 	t.Run("default", func(t *testing.T) {
 		got := generate(t, strings.Replace(compat, "export CRDWRIGHT_COMPAT ?= 1\n", "", 1))
 		if !strings.Contains(got[crdFile], "version: crdwright/") {

@@ -1,4 +1,11 @@
 version: 1
+packages: [./api/...]
+generate:
+- {generator: crd, omitToolVersion: true, out: config/crd/bases}
+check:
+  manifests: [config/samples]
+  against: none # these tags are crdwright's own
+
 markers:
 # Keep the CRD small: the fields below override are documented with the built-in kinds.
 - kind: Broker

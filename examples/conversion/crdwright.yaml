@@ -1,3 +1,10 @@
 version: 1
+packages: [./api/...]
+generate:
+- {generator: object}
+- {generator: crd}
+check:
+  against: none # these tags are crdwright's own
+
 crd:
   omitToolVersion: true

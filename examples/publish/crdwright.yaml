@@ -1,4 +1,13 @@
 version: 1
+packages: [./api/...]
+generate:
+- {generator: crd, layout: helm, out: chart/templates}
+- {generator: rbac, roleName: manager, packages: [./...], layout: helm, out: chart/templates}
+- {generator: webhook, packages: [./...], layout: helm, out: chart/templates}
+- {generator: docs, out: reference}
+check:
+  against: none # these tags are crdwright's own
+
 crd:
   toolVersion: example
 

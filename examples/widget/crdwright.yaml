@@ -1,4 +1,11 @@
 version: 1
+packages: [./api/...]
+generate:
+- {generator: crd, omitToolVersion: true, out: config/crd/bases}
+check:
+  manifests: [config/samples]
+  against: none # these tags are crdwright's own
+
 lint:
   disable:
   # This API shows an unsigned port and a Duration, which its schema makes safe.

@@ -19,6 +19,8 @@ type Env struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Getenv         func(string) string
+	// Stop ends generate --watch once it is closed. It may be nil.
+	Stop <-chan struct{}
 }
 
 // The exit codes. 0 says that all that was named was checked, and passed.

@@ -42,6 +42,9 @@ func addFormat(cmd *cobra.Command, format *string) {
 	addChoice(cmd, format, "format", "the format of the findings", report.Formats()...)
 }
 
+// withoutCheck is the way out of a difference under --check.
+const withoutCheck = "run the same command without --check"
+
 // addCheck declares --check and --prune for a command that writes files.
 func addCheck(cmd *cobra.Command, check, prune *bool) {
 	cmd.Flags().BoolVar(check, "check", false, "write nothing; show how the outputs on disk differ, and exit 1 if they do")

@@ -10,7 +10,6 @@ import (
 	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/output"
 	"github.com/crdwright/crdwright/internal/output/folder"
-	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // A folderCommand is a command that keeps one folder up to date with an API: docs, jsonschema or rust.
@@ -49,11 +48,8 @@ func (c *folderCommand) carryOut(plan folder.Plan) int {
 		return exitTrouble
 	}
 	names := c.printer(nil)
-	for _, dir := range plan.Dropped {
-		if !c.check && !c.prune {
-			c.diags.Add(diag.Errorf(diag.Range{}, "dropped", "the files in %s would be deleted, since the sources do not have their API", names.Path(dir)).
-				WithHint("name all sources in one run, or give each its own --out, or drop them on purpose with --prune"))
-		}
+	if !c.check && !c.prune {
+		c.diags.Add(plan.Losses(names)...)
 	}
 	switch {
 	case c.failed():
@@ -66,7 +62,7 @@ func (c *folderCommand) carryOut(plan folder.Plan) int {
 	if c.check {
 		var differences []output.Difference
 		differences, err = output.Check(plan.Files)
-		found = output.Outdated(c.Stdout, differences, names)
+		found = output.Outdated(c.Stdout, differences, names, withoutCheck)
 	} else {
 		err = output.Replace(plan.Dir, plan.Files, plan.Stale)
 	}
@@ -84,6 +80,3 @@ func (c *folderCommand) carryOut(plan folder.Plan) int {
 	c.print(diag.Promoted(found)...)
 	return min(len(found), exitFindings)
 }
-
-// fullDescriptions undoes the arguments that cut descriptions to keep CRDs small, which is no reason for other files.
-var fullDescriptions = config.CRD{MaxDescLen: new(-1), Descriptions: new("all")}

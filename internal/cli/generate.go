@@ -3,14 +3,14 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/diag/accept"
 	"github.com/crdwright/crdwright/internal/diag/report"
-	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/output"
 	"github.com/crdwright/crdwright/internal/output/plan"
 	"github.com/crdwright/crdwright/internal/project/config"
@@ -18,158 +18,129 @@ import (
 
 type generateRun struct {
 	*session
-	format                 string
-	check, prune, version  bool
-	optionHelp, markerHelp int
+	format              string
+	check, prune, watch bool
 }
 
-// generateCommand is the root, which takes a command line of controller-gen's form. args is the whole of that.
-func generateCommand(env Env, args []string) command {
+// A generateSummary lists the files that a run has changed.
+type generateSummary struct {
+	Written   []string `json:"written"`
+	Deleted   []string `json:"deleted"`
+	Unchanged int      `json:"unchanged"`
+	Errors    int      `json:"errors"`
+	Warnings  int      `json:"warnings"`
+}
+
+func generateCommand(env Env) command {
 	cmd := &cobra.Command{
-		Use:  "crdwright [FLAGS] GENERATOR[:ARG=VALUE,...]... [paths=PACKAGES] [output:RULE]...",
-		Long: "crdwright turns Go API types with kubebuilder markers into what a Kubernetes API needs.",
-		Example: `  crdwright crd paths=./api/... output:crd:artifacts:config=config/crd/bases
-  crdwright --compat crd:maxDescLen=0 paths=./... output:stdout
-  crdwright crd --help`,
-		ValidArgsFunction: env.completeOptions,
+		Use:   "generate [FLAGS]",
+		Short: "write all that crdwright.yaml declares",
+		Long: `Runs each entry of the section generate in crdwright.yaml, which "crdwright init" writes for you. It writes all files or none,
+deletes those of its own that are stale, and prints a line for each that has changed.
+Exits with 1 for an error in the source or a difference under --check, and 2 if it could not run.`,
 	}
-	r, set := &generateRun{session: newSession(env, cmd)}, cmd.Flags()
-	addKubernetesVersion(cmd, &r.kubernetes)
+	r := &generateRun{}
 	addCheck(cmd, &r.check, &r.prune)
+	cmd.Flags().BoolVar(&r.watch, "watch", false, "run again whenever a source file is saved, until it is interrupted")
 	addFormat(cmd, &r.format)
-	set.CountVarP(&r.markerHelp, "which-markers", "w", "list the markers of the named generators (-ww and -www say more, -wwww is JSON)")
-	set.CountVarP(&r.optionHelp, "detailed-help", "h", "show this help (-hh and -hhh say more, -hhhh is JSON)")
-	set.Bool("help", false, "the same as -h")
-	set.BoolVar(&r.version, "version", false, "show the version")
-	commandHelp := cmd.HelpFunc()
-	cmd.SetHelpFunc(func(c *cobra.Command, _ []string) {
-		switch named := namedGenerators(args); {
-		case c != cmd:
-			commandHelp(c, nil)
-		case r.optionHelp >= jsonLevel:
-			printJSON(env.Stdout, optionRegistry().Defs())
-		case len(named) > 0:
-			printGenerators(env.Stdout, named, set.FlagUsages())
-		default:
-			commandHelp(c, nil)
-			printOptions(env.Stdout, r.optionHelp)
+	r.session = newSession(env, cmd)
+	addKubernetesVersion(cmd, &r.kubernetes)
+	cmd.MarkFlagsMutuallyExclusive("watch", "prune")
+	return command{cmd, r.session, func(args []string) (int, error) {
+		switch {
+		case len(args) > 0:
+			return 0, errors.New("generate takes no arguments; crdwright.yaml names the packages")
+		case r.watch:
+			return r.keepWatching(), nil
 		}
-	})
-	return command{cmd, r.session, func(args []string) (int, error) { return r.run(cmd, args) }}
+		code, _ := r.once()
+		return code, nil
+	}}
 }
 
-func (r *generateRun) run(cmd *cobra.Command, args []string) (int, error) {
-	switch {
-	case r.version:
-		printVersion(r.Stdout)
-		return 0, nil
-	case r.optionHelp > 0:
-		return 0, cmd.Help()
-	}
-	p, paths, problems := parseOptions(args, cmd.Commands())
-	switch {
-	case r.print(problems...):
-		return exitFindings, nil
-	case r.markerHelp > 0:
-		printMarkers(r.Stdout, p.Jobs, r.markerHelp)
-		return 0, nil
-	case len(p.Jobs) == 0:
-		return 0, errors.New("no generator is named; try crdwright crd paths=./api/... in your module")
-	case len(paths) == 0:
-		paths = []string{"."}
-	}
-	ds := r.generate(p, paths)
-	r.report(ds)
-	return min(len(diag.Errors(ds)), exitFindings), nil
-}
-
-// generate writes or checks the outputs of a plan, unless there is an error, and returns all diagnostics.
-func (r *generateRun) generate(p plan.Plan, paths []string) []diag.Diagnostic {
+// once runs all entries and reports on them. It returns the exit code, and the files that the entries give.
+func (r *generateRun) once() (int, []output.File) {
 	r.start()
-	loaded := r.packages(paths)
-	if loaded == nil {
-		return r.diags.Sorted()
+	if len(r.entries) == 0 && !r.diags.HasErrors() {
+		r.diags.Add(diag.Errorf(r.config.At, "config", "there is no %s with a section generate", config.Name).
+			WithHint(`"crdwright init" writes one from the files that the project has`))
 	}
-	out := p.Run(gen.Request{Project: loaded, Version: version(), Strict: r.strict, Diags: &r.diags})
-	for _, note := range out.Notes {
-		fmt.Fprintln(r.Stderr, "crdwright:", note)
+	var out plan.Outputs
+	if !r.diags.HasErrors() {
+		out = r.workspace.Generate(r.entries, r.strict, &r.diags)
 	}
-	r.refuseOutputs(out)
+	summary := generateSummary{Written: []string{}, Deleted: []string{}}
+	ds := r.carryOut(out, &summary)
+	summary.Errors = len(diag.Errors(ds))
+	summary.Warnings = len(ds) - summary.Errors
+	incomplete := slices.ContainsFunc(diag.Errors(ds), func(d diag.Diagnostic) bool { return diag.IsFailure(d.Name) || d.Name == "dropped" })
+	lines := slices.Concat(prefixed("wrote ", summary.Written), prefixed("deleted ", summary.Deleted), out.Notes)
+	reporter := r.reporter(r.Stdout, r.format)
+	if r.format == string(report.Text) {
+		r.print(ds...)
+	} else {
+		reporter.AddAll(ds)
+	}
+	_ = reporter.Close(report.Summary{Lines: lines, JSON: summary, Incomplete: incomplete})
+	if summary.Unchanged > 0 && len(summary.Written)+len(summary.Deleted) == 0 && r.format == string(report.Text) {
+		fmt.Fprintf(r.Stderr, "crdwright: nothing has changed in %s\n", diag.Count(summary.Unchanged, "generated file"))
+	}
+	if r.watch {
+		fmt.Fprintf(r.Stderr, "crdwright: %s, %s; watching for changes\n", diag.Count(summary.Errors, "error"), diag.Count(summary.Warnings, "warning"))
+	}
+	return exitCode(incomplete, summary.Errors > 0), out.Files
+}
+
+// carryOut writes or checks the outputs, unless there is an error, and returns all diagnostics.
+func (r *generateRun) carryOut(out plan.Outputs, summary *generateSummary) []diag.Diagnostic {
+	if r.diags.HasErrors() {
+		return r.settle(r.diags.Sorted())
+	}
 	differences, err := output.Check(out.Files)
-	if !r.check {
-		r.diags.Add(out.Stale...)
-	}
+	r.diags.Add(out.Doubtful...)
 	if !r.check && !r.prune {
 		r.diags.Add(out.Dropped(differences)...)
 	}
-	ds := r.accepted.Warnings(r.diags.Sorted())
-	// After an error, some checks have not run.
-	if len(diag.Errors(ds)) == 0 {
-		ds = append(ds, r.accepted.Unmatched(accept.Scope{Names: warningsOf(p.Jobs), Roots: loaded.Roots, Whole: loaded.IsWhole})...)
-	}
-	ds = r.settle(ds)
+	ds := r.settle(r.diags.Sorted())
 	switch {
 	case len(diag.Errors(ds)) > 0:
 		return ds
 	case err != nil:
+	case r.check && r.format == string(report.Text):
+		return append(ds, out.Outdated(r.Stdout, differences)...)
 	case r.check:
-		diffTo := r.Stdout
-		if r.format != string(report.Text) {
-			diffTo = r.Stderr
-		}
-		return slices.Concat(ds, output.Outdated(diffTo, differences, r.printer(nil)), diag.Promoted(out.Stale))
+		return append(ds, out.Outdated(io.Discard, differences)...)
 	default:
-		err = output.WriteDifferences(differences)
+		summary.Unchanged = len(out.Files) - len(differences)
+		err = r.write(out, differences, summary)
 	}
 	if err != nil {
 		return append(ds, diag.Errorf(diag.Range{}, "write", "%v", err))
 	}
-	for _, data := range out.Stdout {
-		_, _ = r.Stdout.Write(data)
-	}
 	return ds
 }
 
-// refuseOutputs reports the output rules that do not go with the flags or the sources.
-func (r *generateRun) refuseOutputs(out plan.Outputs) {
-	switch {
-	case len(out.Stdout) > 0 && r.check:
-		r.diags.Add(usageError("--check compares files, but a rule sends output to stdout").
-			WithHint("give the output rules with which the files were written"))
-	case len(out.Stdout) > 0 && r.format != string(report.Text):
-		r.diags.Add(usageError("--format %s writes to stdout, where a rule sends output too", r.format).
-			WithHint("send that to a folder, or to output:none"))
-	case slices.ContainsFunc(out.Files, func(f output.File) bool { return r.inputs.IsInRelease(f.Path) }):
-		r.diags.Add(usageError("Go code cannot be written beside the packages of a release").WithHint("send it to a folder with output:dir=DIR"))
+func (r *generateRun) write(out plan.Outputs, differences []output.Difference, summary *generateSummary) error {
+	name := func(path string) string { return filepath.ToSlash(r.printer(nil).Path(path)) }
+	if err := output.WriteDifferences(differences); err != nil {
+		return err
 	}
-}
-
-// ownWarnings names the warning that only one generator other than crd gives.
-var ownWarnings = map[string]string{"object": "missingcopy", "applyconfiguration": "applyconfig", "rbac": "rbac", "webhook": "webhook"}
-
-// warningsOf returns the names of the warnings that some generators look for.
-func warningsOf(jobs []plan.Job) (names []string) {
-	for _, j := range jobs {
-		if j.Option == config.CRDOption {
-			names = append(names, slices.DeleteFunc(append(diag.InSource.List(), "markerscope"), func(name string) bool { return ownWarnings[name] != "" })...)
-		} else {
-			names = append(names, ownWarnings[j.Option.Name])
+	for _, d := range differences {
+		summary.Written = append(summary.Written, name(d.Path))
+	}
+	slices.Sort(summary.Written)
+	for _, s := range out.Stale {
+		if err := output.Remove(s.Dir, s.Path); err != nil {
+			return err
 		}
+		summary.Deleted = append(summary.Deleted, name(s.Path))
 	}
-	return names
+	return nil
 }
 
-// report prints text to standard error, since the generated files may be on standard output, and the other formats there.
-func (r *generateRun) report(ds []diag.Diagnostic) {
-	if r.format == string(report.Text) {
-		r.print(ds...)
-		return
+func prefixed(prefix string, texts []string) (lines []string) {
+	for _, text := range texts {
+		lines = append(lines, prefix+text)
 	}
-	failures := len(diag.Errors(ds))
-	reporter := r.reporter(r.Stdout, r.format)
-	reporter.AddAll(ds)
-	_ = reporter.Close(report.Summary{JSON: struct {
-		Errors   int `json:"errors"`
-		Warnings int `json:"warnings"`
-	}{failures, len(ds) - failures}})
+	return lines
 }

@@ -26,7 +26,7 @@ func printOptions(w io.Writer, level int) {
 
 // namedGenerators returns the generators among the words of a command line.
 func namedGenerators(args []string) []gen.Generator {
-	return slices.DeleteFunc(slices.Clone(generators), func(g gen.Generator) bool {
+	return slices.DeleteFunc(slices.Clone(plan.Generators), func(g gen.Generator) bool {
 		return !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(strings.TrimPrefix(arg, "+")+":", g.Option.Name+":") })
 	})
 }

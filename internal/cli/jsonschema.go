@@ -3,9 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/crdwright/crdwright/internal/gen/jsonschema"
 	"github.com/crdwright/crdwright/internal/output/folder"
-	"github.com/crdwright/crdwright/internal/project/input"
 )
 
 func jsonSchemaCommand(env Env) command {
@@ -17,7 +15,6 @@ func jsonSchemaCommand(env Env) command {
   crdwright jsonschema --from config/crd/bases --out schemas --check`,
 	}
 	return newFolderCommand(env, cmd, func(c *folderCommand, dir string, args []string) folder.Plan {
-		a := c.read(c.from, args, input.CRDs).APIWith(fullDescriptions, &c.diags)
-		return jsonschema.Plan(dir, jsonschema.Generate(a, &c.diags), &c.diags)
+		return c.request(c.from, args).JSONSchema(dir)
 	})
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/crdwright/crdwright/internal/check/lint"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/diag/report"
-	"github.com/crdwright/crdwright/internal/encoding/manifest"
 	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/output"
 	"github.com/crdwright/crdwright/internal/project"
@@ -97,12 +96,7 @@ func (r *lintRun) load(patterns []string) *project.Project {
 	r.startWith(settings.File)
 	r.inputs.Options, r.inputs.NamedConfig = r.linter.Options(r.inputs.Options), settings.File.At.Path()
 	if r.baseline != "" {
-		path := locate.Abs(r.Dir, r.baseline)
-		if text, err := manifest.SchemaLimits.ReadFile(path); err != nil {
-			diags.Add(diag.Errorf(diag.Range{}, "baseline", "%v", err).WithHint("make one with --write-baseline"))
-		} else {
-			r.known = lint.DecodeBaseline(&diag.Source{Path: path, Text: text}, diags)
-		}
+		r.known = lint.ReadBaseline(locate.Abs(r.Dir, r.baseline), diags)
 	}
 	if (r.fix || r.diff) && slices.ContainsFunc(patterns, func(name string) bool { return config.IsRelease(r.Dir, name) }) {
 		diags.Add(usageError("a release cannot be fixed").WithHint("name the packages of the working tree"))

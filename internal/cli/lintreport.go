@@ -26,10 +26,9 @@ func (r *lintRun) report(result lint.Result) {
 	if r.diff {
 		to = r.Stderr
 	}
-	var rules []report.Rule
 	byName := map[string]*rule.Rule{}
 	for _, rule := range r.linter.Rules {
-		byName[rule.Name], rules = rule, append(rules, report.Rule{Name: rule.Name, Summary: rule.Summary, Reason: rule.Reason, Category: rule.Category()})
+		byName[rule.Name] = rule
 	}
 	findings := slices.Clone(result.Findings)
 	if r.strict {
@@ -48,7 +47,7 @@ func (r *lintRun) report(result lint.Result) {
 		})
 		summary.Lines = r.summary(result, counts)
 	}
-	reporter := r.reporter(to, r.format, rules...)
+	reporter := r.reporter(to, r.format, lint.Described(r.linter.Rules)...)
 	for _, d := range findings {
 		reporter.Add(report.Finding{Diagnostic: d, Category: byName[d.Name].Category()})
 	}

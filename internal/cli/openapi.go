@@ -1,13 +1,6 @@
 package cli
 
-import (
-	"github.com/spf13/cobra"
-
-	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/encoding/manifest"
-	"github.com/crdwright/crdwright/internal/gen/openapi"
-	"github.com/crdwright/crdwright/internal/project/input"
-)
+import "github.com/spf13/cobra"
 
 func openAPICommand(env Env) command {
 	cmd := &cobra.Command{
@@ -24,28 +17,14 @@ Exits with 2 if it could not run.` + sourcesHelp,
 	s := newSession(env, cmd)
 	return command{cmd, s, func(args []string) (int, error) {
 		s.start()
-		var a *api.API
-		if source := s.read(from, args, input.CRDs|input.OpenAPI); source.Project != nil {
-			a = source.Project.APIWithReferences()
-			s.diags.Add(api.WithoutFloats(a.Problems)...)
-		} else {
-			a = source.API(&s.diags)
-		}
-		if s.failed() {
-			return exitTrouble, nil
-		}
-		doc := openapi.Of(a, &s.diags)
+		document := s.request(from, args).OpenAPI(format)
 		switch {
 		case s.failed():
 			return exitTrouble, nil
 		case s.warn(s.diags.Sorted()...):
 			return exitFindings, nil
-		case format == "yaml":
-			doc.Syntax = manifest.YAML
-		case format == "json" && doc.Syntax == manifest.YAML:
-			doc.Syntax = manifest.IndentedJSON
 		}
-		_, _ = s.Stdout.Write(doc.Encode())
+		_, _ = s.Stdout.Write(document)
 		return 0, nil
 	}}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,13 +35,13 @@ func optionRegistry() *marker.Registry {
 		d.Name, d.Scope, d.Category = prefix+d.Name, marker.OnPackage, category
 		defs = append(defs, &d)
 	}
-	for _, g := range generators {
+	for _, g := range plan.Generators {
 		add(*g.Option, "", catGenerators)
 	}
 	defs = append(defs, pathsOption)
 	for _, rule := range plan.OutputRules {
 		add(rule, "output:", catOutput)
-		for _, g := range generators {
+		for _, g := range plan.Generators {
 			if plan.Takes(g.Option.Name, rule.Name) {
 				add(rule, "output:"+g.Option.Name+":", "")
 			}
@@ -49,9 +50,10 @@ func optionRegistry() *marker.Registry {
 	return marker.NewRegistry(defs...)
 }
 
-func parseOptions(args []string, commands []*cobra.Command) (p plan.Plan, paths []string, problems []diag.Diagnostic) {
+func parseOptions(args []string, commands []*cobra.Command) (jobs []plan.Job, paths []string, problems []diag.Diagnostic) {
 	registry := optionRegistry()
-	p.Rules = map[string]*marker.Marker{}
+	// rules holds the output rule of each generator's name, and under "" that for all others.
+	rules := map[string]*marker.Marker{}
 	for _, arg := range args {
 		if arg == "" {
 			continue
@@ -66,29 +68,34 @@ func parseOptions(args []string, commands []*cobra.Command) (p plan.Plan, paths 
 		case m.Def == pathsOption:
 			paths = append(paths, splitPaths(m.Value.Strings())...)
 		case m.Def.Category == catGenerators:
-			i := slices.IndexFunc(generators, func(g gen.Generator) bool { return g.Option.Name == m.Name })
-			p.Jobs = append(p.Jobs, plan.Job{Generator: generators[i], Arguments: m})
-		case (plan.RuleName(m) == plan.RuleFile || plan.RuleName(m) == plan.RuleHelm) && m.Value.Text == "":
+			g, _ := plan.Generator(m.Name)
+			jobs = append(jobs, plan.Job{Generator: g, Arguments: m})
+		case (plan.RuleOf(m).Name == plan.RuleFile || plan.RuleOf(m).Name == plan.RuleHelm) && m.Value.Text == "":
 			problems = append(problems, usageError("%s names no path", arg).WithHint("its form is %s", m.Def.Syntax()))
-		case plan.RuleName(m) == plan.RuleFile && os.IsPathSeparator(m.Value.Text[len(m.Value.Text)-1]):
+		case plan.RuleOf(m).Name == plan.RuleFile && os.IsPathSeparator(m.Value.Text[len(m.Value.Text)-1]):
 			problems = append(problems, usageError("%s names a folder", arg).WithHint("add the name of the file, as in %scrds.yaml", arg))
 		case len(words) == 3:
-			p.Rules[words[1]] = m
+			rules[words[1]] = m
 		default:
-			p.Rules[""] = m
+			rules[""] = m
 		}
 	}
-	for _, g := range generators {
-		if name := g.Option.Name; p.Rules[name] != nil && len(problems) == 0 && !slices.ContainsFunc(p.Jobs, func(j plan.Job) bool { return j.Option == g.Option }) {
-			problems = append(problems, usageError("%s is a rule for %s, which is not run", p.Rules[name].Name, name).WithHint("add %s, or remove the rule", name))
+	for _, g := range plan.Generators {
+		if name := g.Option.Name; rules[name] != nil && len(problems) == 0 && !slices.ContainsFunc(jobs, func(j plan.Job) bool { return j.Option == g.Option }) {
+			problems = append(problems, usageError("%s is a rule for %s, which is not run", rules[name].Name, name).WithHint("add %s, or remove the rule", name))
 		}
 	}
-	// Under a rule for all generators, Go code stays beside its package. Patched files have no such place.
-	patches := slices.ContainsFunc(p.Jobs, func(j plan.Job) bool { return j.Option == schemapatch.Generator.Option })
-	if name := schemapatch.Generator.Option.Name; patches && p.Rule(name) != nil && !plan.Takes(name, plan.RuleName(p.Rule(name))) {
-		problems = append(problems, usageError("%s cannot take %s", name, p.Rule(name).Name).WithHint("add output:%s:dir=DIR", name))
+	for i, j := range jobs {
+		switch name, rule := j.Option.Name, cmp.Or(rules[j.Option.Name], rules[""]); {
+		case rule == nil:
+		case plan.Takes(name, plan.RuleOf(rule).Name):
+			jobs[i].To = plan.RuleOf(rule)
+		case j.Option == schemapatch.Generator.Option:
+			// Under a rule for all generators, Go code stays beside its package. Patched files have no such place.
+			problems = append(problems, usageError("%s cannot take %s", name, rule.Name).WithHint("add output:%s:dir=DIR", name))
+		}
 	}
-	return p, paths, problems
+	return jobs, paths, problems
 }
 
 // splitPaths opens a list that reached us still in its quotes, as it does from go generate.

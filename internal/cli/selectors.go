@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"maps"
-	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -27,13 +25,7 @@ func (f *selectorFlags) addSelectors(cmd *cobra.Command) {
 
 // apply puts the configuration's settings, and then the flags, into a validator and its inputs.
 func (f *selectorFlags) apply(dir string, file *config.File, v *validate.Validator, in *validate.Inputs, diags *diag.List) {
-	fromFile := func(texts []config.Text, add func(string) error) {
-		for _, text := range texts {
-			if err := add(text.Value); err != nil {
-				diags.Add(diag.Errorf(text.At, "config", "cannot read %q", text.Value).WithHint("%v", err))
-			}
-		}
-	}
+	v.Configure(file, in, diags)
 	fromFlag := func(name string, values []string, add func(string) error) {
 		for _, value := range values {
 			if err := add(value); err != nil {
@@ -41,22 +33,10 @@ func (f *selectorFlags) apply(dir string, file *config.File, v *validate.Validat
 			}
 		}
 	}
-	settings := file.Validate
-	fromFile(settings.Skip, v.Skip.Add)
 	fromFlag("skip", f.skip, v.Skip.Add)
-	fromFile(settings.Ignore, v.Ignore.Add)
 	fromFlag("ignore", f.ignore, v.Ignore.Add)
-	fromFile(settings.As, v.As.Add)
 	fromFlag("as", f.as, v.As.Add)
-	if file.At.IsValid() {
-		// The configuration is no manifest.
-		_ = in.Exclude.Add(filepath.Dir(file.At.Path()), "./"+filepath.Base(file.At.Path()))
-	}
-	fromFile(settings.Exclude, func(glob string) error { return in.Exclude.Add(filepath.Dir(file.At.Path()), glob) })
 	fromFlag("exclude", f.exclude, func(glob string) error { return in.Exclude.Add(dir, glob) })
-
-	v.Variables = map[string]string{}
-	maps.Copy(v.Variables, settings.Variables)
 	for i, text := range f.variables {
 		name, value, ok := strings.Cut(text, "=")
 		if !ok || !regexp.MustCompile(`^[_a-zA-Z]\w*$`).MatchString(name) {

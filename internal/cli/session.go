@@ -17,6 +17,7 @@ import (
 	"github.com/crdwright/crdwright/internal/golang/load"
 	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/output/plan"
 	"github.com/crdwright/crdwright/internal/project"
 	"github.com/crdwright/crdwright/internal/project/config"
 	"github.com/crdwright/crdwright/internal/project/input"
@@ -37,6 +38,9 @@ type session struct {
 	config   *config.File
 	accepted *accept.List
 	inputs   input.Resolver
+	// entries are those of the section generate.
+	entries   []config.Generation
+	workspace *plan.Workspace
 	// warned is set once --strict has made an error of a warning.
 	warned bool
 }
@@ -86,6 +90,22 @@ func (s *session) startWith(file *config.File) {
 	s.config, s.accepted = file, accept.New(file, s.Dir)
 	s.kubernetes = cmp.Or(s.kubernetes, project.ConfiguredKubernetes(file, &s.diags))
 	s.inputs = input.Resolver{Options: o, NamedConfig: s.namedConfig(), Stdin: s.Stdin, SearchPath: s.Getenv("PATH")}
+	s.entries, s.workspace = plan.Entries(file, &s.diags), &plan.Workspace{Inputs: &s.inputs, Kubernetes: s.kubernetes, Version: version()}
+}
+
+// fresh returns a session with the same flags, which has read nothing.
+func (s *session) fresh() *session {
+	return &session{
+		Env: s.Env, flags: s.flags, configPath: s.configPath, crdArgs: s.crdArgs, compat: s.compat, strict: s.strict, tags: s.tags, kubernetes: s.kubernetes,
+	}
+}
+
+// close removes the files of the releases that the run has read.
+func (s *session) close() { s.inputs.Close() }
+
+// request returns the input of a generator that has a command of its own.
+func (s *session) request(from, args []string) plan.Request {
+	return plan.Request{Workspace: s.workspace, From: from, Names: args, Diags: &s.diags}
 }
 
 // packages reads a source that must be Go packages. It returns nil after some errors.

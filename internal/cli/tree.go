@@ -1,26 +1,6 @@
 package cli
 
-import (
-	"github.com/spf13/cobra"
-
-	"github.com/crdwright/crdwright/internal/gen"
-	"github.com/crdwright/crdwright/internal/gen/applyconfig"
-	"github.com/crdwright/crdwright/internal/gen/crd"
-	"github.com/crdwright/crdwright/internal/gen/deepcopy"
-	"github.com/crdwright/crdwright/internal/gen/rbac"
-	"github.com/crdwright/crdwright/internal/gen/schemapatch"
-	"github.com/crdwright/crdwright/internal/gen/webhook"
-)
-
-// generators lists every generator.
-var generators = []gen.Generator{
-	crd.Generator,
-	rbac.Generator,
-	schemapatch.Generator,
-	webhook.Generator,
-	deepcopy.Generator,
-	applyconfig.Generator,
-}
+import "github.com/spf13/cobra"
 
 // A command is one node of the command tree.
 type command struct {
@@ -39,12 +19,15 @@ type tree struct {
 
 func newTree(env Env, args []string) *tree {
 	t := &tree{}
-	t.root = t.bind(generateCommand(env, args))
+	t.root = t.bind(rootCommand(env, args))
 	for _, c := range []command{
+		checkCommand(env),
 		completionCommand(env),
 		diffCommand(env),
 		docsCommand(env),
 		explainCommand(env),
+		generateCommand(env),
+		initCommand(env),
 		jsonSchemaCommand(env),
 		lintCommand(env),
 		openAPICommand(env),
@@ -67,7 +50,7 @@ func (t *tree) bind(c command) *cobra.Command {
 	c.Args, c.DisableFlagsInUseLine, c.Flags().SortFlags = cobra.ArbitraryArgs, true, false
 	c.RunE = func(_ *cobra.Command, args []string) (err error) {
 		if c.session != nil {
-			defer c.session.inputs.Close()
+			defer c.session.close()
 		}
 		t.code, err = c.run(args)
 		if c.session != nil && c.session.warned {

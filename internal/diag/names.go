@@ -106,7 +106,8 @@ var Generating = Names{
 	{"jsonschema", "A JSON Schema cannot say all that the CRD does.", ""},
 	{"openapi", "An OpenAPI document is malformed, or cannot be written.", ""},
 	{"rust", "A crate cannot be written as it is asked for.", ""},
-	{"outdated", "Under `--check`, a generated file is missing or differs.", "Run the same command without `--check`."},
+	{"outdated", "A generated file is missing or differs.", "Run `crdwright generate`, or the same command without `--check`."},
+	{"notshipped", "A generated CRD is not among those that `check.crds` names.", "Most often a kustomization does not list its file."},
 	{"stalefile", "A generated file is left over from something that is gone.", "Delete it, or put the comment `# crdwright:keep` in it."},
 	{"dropped", "The run would drop a version or a group that an earlier run wrote.", "Name all the packages, or drop it on purpose with `--prune`."},
 }
@@ -206,3 +207,6 @@ var Failures = Names{
 	{"lint", "The fixes cannot be applied.", ""},
 	{"verify", "The packages cannot be compiled and run.", ""},
 }
+
+// IsFailure reports whether a name is among Failures.
+func IsFailure(tag string) bool { return slices.Contains(Failures.List(), tag) }

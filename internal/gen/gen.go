@@ -38,9 +38,9 @@ type Result struct {
 	Files []File
 	// Note is a line for the user that is no warning, or "".
 	Note string
-	// Stale and Drops may be nil.
-	Stale StaleTest
-	Drops DropTest
+	// Stale, Orphan and Drops may be nil. Orphan finds an earlier output of packages that are not in the run, and may be gone.
+	Stale, Orphan StaleTest
+	Drops         DropTest
 	// Unmarked is the marker that the packages lack, if that is why there are no files. A stale one may then be the user's own.
 	Unmarked *marker.Def
 	// Idle holds the files that the run would write if it had anything to put in them. Their folders are searched for stale files too.

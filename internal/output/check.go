@@ -68,7 +68,8 @@ func current(path string) ([]byte, fs.FileMode, error) {
 }
 
 // Outdated is what --check does in place of writing. It prints a diff of the files that differ, and returns an error for each.
-func Outdated(diffTo io.Writer, differences []Difference, p diag.Printer) (ds []diag.Diagnostic) {
+// fix says how to write them.
+func Outdated(diffTo io.Writer, differences []Difference, p diag.Printer, fix string) (ds []diag.Diagnostic) {
 	var otherEnds []string
 	for _, d := range differences {
 		name, state := p.Path(d.Path), "out of date"
@@ -79,11 +80,13 @@ func Outdated(diffTo io.Writer, differences []Difference, p diag.Printer) (ds []
 			otherEnds = append(otherEnds, name)
 			continue
 		}
-		fmt.Fprint(diffTo, d.Diff(filepath.ToSlash(name)))
+		if diffTo != io.Discard {
+			fmt.Fprint(diffTo, d.Diff(filepath.ToSlash(name)))
+		}
 		ds = append(ds, diag.Errorf(diag.Range{}, "outdated", "%s is %s", name, state))
 	}
 	if last := len(ds) - 1; last >= 0 {
-		ds[last].Hint = "run the same command without --check"
+		ds[last].Hint = fix
 	}
 	if len(otherEnds) > 0 {
 		which := otherEnds[0]

@@ -3,7 +3,6 @@ package project
 import (
 	"bytes"
 	"cmp"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -44,32 +43,29 @@ func apiFolders(dir string) []string {
 
 // foldersWith returns the project's own folders, at and below dir, that have a wanted file.
 func foldersWith(dir string, wanted func(path string) bool) (folders []string) {
-	// A folder that cannot be read holds nothing.
-	_ = filepath.WalkDir(dir, func(path string, e fs.DirEntry, err error) error {
-		switch {
-		case err != nil || path == dir:
-		case e.IsDir() && (strings.HasPrefix(e.Name(), ".") || slices.Contains([]string{"vendor", "testdata", "node_modules"}, e.Name())):
-			return fs.SkipDir
-		case e.Type().IsRegular() && wanted(path):
+	for path, e := range locate.OwnFiles(dir) {
+		if !e.IsDir() && wanted(path) {
 			folders = append(folders, filepath.Dir(path))
 		}
-		return nil
-	})
+	}
 	return slices.Compact(slices.Sorted(slices.Values(folders)))
 }
 
-// StatesConversion reports whether the project gives a kind a conversion webhook that its CRD may lack. That is a patch
-// in a kustomization of the working folder's module, or patched: true in the configuration or in a marker. typeOf may return nil.
+// SaysPatched reports whether the configuration or a marker says that a kind's conversion webhook is patched in later. typeOf may return nil.
+func (p *Project) SaysPatched(k *api.Kind, typeOf func(*api.Version) *model.Decl) bool {
+	isMarked := slices.ContainsFunc(k.Versions, func(v *api.Version) bool {
+		m := cmp.Or(typeOf(v), &model.Decl{}).Markers.First(marker.Conversion)
+		return m != nil && m.Arg("patched").IsTrue()
+	})
+	return isMarked || cmp.Or(p.Config.Conversion.For(k.Group, k.Names.Kind, len(k.Versions)), &config.Conversion{}).Patched
+}
+
+// StatesConversion reports whether the project gives a kind a conversion webhook that its CRD may lack: it says so,
+// or a kustomization of the working folder's module has the patch.
 func (p *Project) StatesConversion(k *api.Kind, typeOf func(*api.Version) *model.Decl) bool {
-	isPatched, hasCode := cmp.Or(p.Config.Conversion.For(k.Group, k.Names.Kind, len(k.Versions)), &config.Conversion{}).Patched, false
-	for _, v := range k.Versions {
-		if d := typeOf(v); d != nil {
-			m := d.Markers.First(marker.Conversion)
-			isPatched, hasCode = isPatched || m != nil && m.Arg("patched").IsTrue(), hasCode || d.Converts()
-		}
-	}
+	hasCode := slices.ContainsFunc(k.Versions, func(v *api.Version) bool { return typeOf(v) != nil && typeOf(v).Converts() })
 	// The search takes time, and without the code for a conversion there is no webhook to patch in.
-	return isPatched || hasCode && slices.Contains(p.patched(), k.Name)
+	return p.SaysPatched(k, typeOf) || hasCode && slices.Contains(p.patched(), k.Name)
 }
 
 func (p *Project) findConversionPatches() []string {

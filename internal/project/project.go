@@ -124,3 +124,17 @@ func (p *Project) build(args config.CRD, references bool) *api.API {
 	}))
 	return once.(func() *api.API)()
 }
+
+// WithCRD returns the project with other arguments of the crd generator, in place of all its own.
+func (p *Project) WithCRD(args config.CRD) *Project {
+	other := *p
+	other.CRD = args
+	return &other
+}
+
+// WithRoots returns the project of some of its packages. The model still counts the others as named ones.
+func (p *Project) WithRoots(roots []*model.Package) *Project {
+	other := *p
+	other.Roots, other.apis = roots, &sync.Map{}
+	return &other
+}

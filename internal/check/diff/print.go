@@ -113,6 +113,7 @@ func shown(o object) string {
 
 func (r *Report) forReport(f *Finding) report.Finding {
 	d := diag.Diagnostic{Range: f.At, Name: f.Name, Hint: f.Hint, Message: f.Message}
+	d.About = diag.About{Group: f.Group, Version: f.Version, Kind: f.Kind, Path: f.Path}
 	if r.isError(f) {
 		d.Severity = diag.Error
 	}

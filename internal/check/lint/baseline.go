@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/encoding/manifest"
 	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/golang/model"
 )
@@ -20,9 +21,10 @@ import (
 const baselineVersion = 1
 
 // A Baseline counts accepted findings. It knows no lines, file names or messages.
-type Baseline map[baselineKey]int
+type Baseline map[BaselineKey]int
 
-type baselineKey struct {
+// A BaselineKey is what a baseline knows of a finding.
+type BaselineKey struct {
 	Package string `json:"package"`
 	// Subject is "Type" or "Type.Field", and Marker is set if the finding is at one.
 	Subject string `json:"subject"`
@@ -31,12 +33,13 @@ type baselineKey struct {
 }
 
 type baselineEntry struct {
-	baselineKey
+	BaselineKey
 	Count int `json:"count"`
 }
 
-func (r Result) keyOf(d diag.Diagnostic) baselineKey {
-	key := baselineKey{Subject: r.Input.Subject(d.Range), Rule: d.Name}
+// KeyOf returns the key of a finding in Go source.
+func (r Result) KeyOf(d diag.Diagnostic) BaselineKey {
+	key := BaselineKey{Subject: r.Input.Subject(d.Range), Rule: d.Name}
 	if filepath.Ext(d.Range.Path()) == ".go" {
 		key.Package = importPath(r.Input.Roots, filepath.Dir(d.Range.Path()))
 	}
@@ -64,7 +67,7 @@ func importPath(roots []*model.Package, dir string) string {
 func (r Result) Baseline() Baseline {
 	b := Baseline{}
 	for _, d := range r.Findings {
-		b[r.keyOf(d)]++
+		b[r.KeyOf(d)]++
 	}
 	return b
 }
@@ -77,7 +80,7 @@ func (r Result) Without(b Baseline) Result {
 	left := maps.Clone(b)
 	r.dropped = slices.Clip(r.dropped)
 	r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(d diag.Diagnostic) bool {
-		key := r.keyOf(d)
+		key := r.KeyOf(d)
 		left[key]--
 		if left[key] >= 0 {
 			r.dropped = append(r.dropped, d)
@@ -90,7 +93,7 @@ func (r Result) Without(b Baseline) Result {
 // Encode returns the baseline as JSON, with one sorted line for each entry so that it merges well.
 func (b Baseline) Encode() []byte {
 	text := fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"findings\": [", baselineVersion)
-	for i, key := range slices.SortedFunc(maps.Keys(b), func(x, y baselineKey) int {
+	for i, key := range slices.SortedFunc(maps.Keys(b), func(x, y BaselineKey) int {
 		return cmp.Or(cmp.Compare(x.Package, y.Package), cmp.Compare(x.Subject, y.Subject), cmp.Compare(x.Rule, y.Rule), cmp.Compare(x.Marker, y.Marker))
 	}) {
 		if i > 0 {
@@ -100,6 +103,16 @@ func (b Baseline) Encode() []byte {
 		text = append(append(text, "\n    "...), line...)
 	}
 	return append(text, "\n  ]\n}\n"...)
+}
+
+// ReadBaseline reads the baseline in a file.
+func ReadBaseline(path string, diags *diag.List) Baseline {
+	text, err := manifest.SchemaLimits.ReadFile(path)
+	if err != nil {
+		diags.Add(diag.Errorf(diag.Range{}, "baseline", "%v", err).WithHint("make one with --write-baseline"))
+		return nil
+	}
+	return DecodeBaseline(&diag.Source{Path: path, Text: text}, diags)
 }
 
 // DecodeBaseline reads what Encode wrote.
@@ -127,7 +140,7 @@ func DecodeBaseline(source *diag.Source, diags *diag.List) Baseline {
 		if e.Rule == "" || e.Count < 1 {
 			return fail(0, "entry %d of the baseline needs a rule and a count above 0", i+1)
 		}
-		b[e.baselineKey] += e.Count
+		b[e.BaselineKey] += e.Count
 	}
 	return b
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/check/lint/rule"
+	"github.com/crdwright/crdwright/internal/diag/report"
 	"github.com/crdwright/crdwright/internal/project/config"
 )
 
@@ -78,4 +79,12 @@ func valueText(v reflect.Value) string {
 		items = append(items, valueText(item))
 	}
 	return "[" + strings.Join(items, ", ") + "]"
+}
+
+// Described returns rules as a report describes them.
+func Described(rules []*rule.Rule) (described []report.Rule) {
+	for _, r := range rules {
+		described = append(described, report.Rule{Name: r.Name, Summary: r.Summary, Reason: r.Reason, Category: r.Category()})
+	}
+	return described
 }

@@ -65,6 +65,14 @@ func (l *Linter) Run(p *project.Project) Result {
 	return result
 }
 
+// Saw reports whether the run had a finding of the same name and place, even one that it has dropped.
+func (r Result) Saw(d diag.Diagnostic) bool {
+	isSame := func(f diag.Diagnostic) bool {
+		return f.Name == d.Name && f.Range.Start == d.Range.Start && f.Range.Path() == d.Range.Path()
+	}
+	return slices.ContainsFunc(r.Findings, isSame) || slices.ContainsFunc(r.dropped, isSame)
+}
+
 type fileFacts struct {
 	source    *diag.Source
 	generated bool

@@ -51,7 +51,11 @@ func ReadSettings(dir, path string, diags *diag.List) *Settings {
 		}
 		return FromFile(config.Load(path, diags))
 	}
-	file := config.Load(config.Find(dir), diags)
+	return SettingsOf(config.Load(config.Find(dir), diags), dir, diags)
+}
+
+// SettingsOf returns the lint section of a crdwright.yaml, or else the settings for us in the golangci file that is nearest to a folder.
+func SettingsOf(file *config.File, dir string, diags *diag.List) *Settings {
 	if file.Lint == nil {
 		if doc, ok := findGolangci(dir, diags); ok {
 			return fromGolangci(doc, dir, file, diags)
@@ -64,6 +68,9 @@ func ReadSettings(dir, path string, diags *diag.List) *Settings {
 func FromFile(file *config.File) *Settings {
 	return &Settings{Lint: *cmp.Or(file.Lint, &config.Lint{}), File: file, path: file.At.Path(), base: filepath.Dir(file.At.Path())}
 }
+
+// AreGiven reports whether the project has settings of its own.
+func (s *Settings) AreGiven() bool { return s.foreign || s.File.Lint != nil }
 
 // A Linter is a choice of rules, with their options and exclusions.
 type Linter struct {

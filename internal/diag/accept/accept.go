@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
@@ -18,18 +19,19 @@ import (
 // NameUnused names the warning about an entry that matches nothing.
 const NameUnused = "unusedaccept"
 
-// A List is the entries of one configuration, for one run. It remembers which have matched, and is not safe for concurrent use.
+// A List is the entries of one configuration, for one run. It remembers which have matched, and is safe for concurrent use.
 type List struct {
 	entries []config.Accept
 	used    []bool
 	// base is the folder of the configuration, and dir the working one, at which the paths of manifests start.
 	base, dir string
 	files     *outline.Files
+	mu        sync.Mutex
 }
 
 // New returns the list of a configuration.
 func New(file *config.File, dir string) *List {
-	return &List{file.Accept, make([]bool, len(file.Accept)), filepath.Dir(file.At.Path()), dir, &outline.Files{}}
+	return &List{entries: file.Accept, used: make([]bool, len(file.Accept)), base: file.Dir(), dir: dir, files: &outline.Files{}}
 }
 
 // Check reports the entries that have no reason, or a name that is neither in diag's table nor among the linter's rules.
@@ -56,6 +58,8 @@ func Check(file *config.File, rules []string) (ds []diag.Diagnostic) {
 
 // Accepts reports whether an entry, or a nolint comment that names it or crdwright, accepts a finding.
 func (l *List) Accepts(d diag.Diagnostic) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	accepted := false
 	for i, e := range l.entries {
 		if l.matches(e, d) {

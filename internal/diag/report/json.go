@@ -40,12 +40,13 @@ func (f Finding) json(p diag.Printer) json.RawMessage {
 		Position
 		Severity string `json:"severity"`
 		Name     string `json:"name"`
+		Step     string `json:"step,omitempty"`
 		Category string `json:"category,omitempty"`
 		Object   Object `json:"object,omitzero"`
 		Field    string `json:"field,omitempty"`
 		Message  string `json:"message"`
 		Hint     string `json:"hint,omitempty"`
-	}{positionOf(f.Range, p), severity, f.Name, f.Category, f.Object, f.Field, f.Message, f.Hint})
+	}{positionOf(f.Range, p), severity, f.Name, f.Step, f.Category, f.Object, f.Field, f.Message, f.Hint})
 	if f.Data == nil {
 		return common
 	}

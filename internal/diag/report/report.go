@@ -37,6 +37,8 @@ type Finding struct {
 	Field  string
 	// Category is "bug" or "convention" for a finding of the linter.
 	Category string
+	// Step is the step of the command check that has found it.
+	Step string
 	// Details are further lines, such as an example.
 	Details []string
 	// Subject opens the message for people. Data is a struct that tells programs as much, in the command's own keys. Either may be empty.
@@ -125,6 +127,16 @@ func New(w io.Writer, o Options) *Reporter {
 	}
 	return r
 }
+
+// NewCollector returns a Reporter that writes nothing, and hands each finding to a function. It needs no Close.
+func NewCollector(o Options, collect func(Finding)) *Reporter {
+	return &Reporter{encoder: collector(collect), options: o}
+}
+
+type collector func(Finding)
+
+func (c collector) add(_ io.Writer, f Finding)   { c(f) }
+func (collector) close(io.Writer, Summary) error { return nil }
 
 // Add reports a finding. Text is written at once, for those who watch a long run.
 func (r *Reporter) Add(f Finding) {

@@ -47,7 +47,7 @@ func run(r gen.Request, option *marker.Marker) gen.Result {
 	if r.Diags.HasErrors() {
 		return gen.Result{}
 	}
-	result := gen.Result{Stale: staleAmong(r.Roots), Drops: dropsAmong(r.Roots, kinds, d.dropping)}
+	result := gen.Result{Stale: staleAmong(r.Roots), Orphan: isOurs, Drops: dropsAmong(r.Roots, kinds, d.dropping)}
 	if len(a.Unguarded) > 0 {
 		result.Note = "crd:released leaves " + diag.Count(len(a.Unguarded), "field") + " without crdwright's guards; crdwright verify lists them"
 	}

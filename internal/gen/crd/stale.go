@@ -1,6 +1,7 @@
 package crd
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -28,6 +29,11 @@ func staleAmong(roots []*model.Package) gen.StaleTest {
 	}
 }
 
+// isOurs recognises a CRD that crdwright has written. One that names controller-gen's version may be a copy from another project.
+func isOurs(name string, read func() []byte) bool {
+	return strings.HasSuffix(name, ".yaml") && bytes.Contains(read(), []byte(api.VersionAnnotation+": crdwright/"))
+}
+
 // dropsAmong finds the versions that a file has and the kinds lack, because no root is the package of that version.
 // If one is, the source itself has dropped the version.
 func dropsAmong(roots []*model.Package, kinds []*api.Kind, severity diag.Severity) gen.DropTest {
@@ -41,7 +47,7 @@ func dropsAmong(roots []*model.Package, kinds []*api.Kind, severity diag.Severit
 					continue
 				}
 				d := diag.Errorf(diag.Range{}, "dropped", "%s would lose %s, which no named package declares", name, k.GVK(v)).
-					WithHint("add its package to paths=, or drop it on purpose with --prune")
+					WithHint("name its package too, or drop it on purpose with --prune")
 				d.Severity, d.About = severity, diag.About{Group: k.Group, Version: v.Name, Kind: k.Names.Kind}
 				ds = append(ds, d)
 			}

@@ -36,6 +36,15 @@ type Plan struct {
 	Dropped []string
 }
 
+// Losses returns an error for each folder that is dropped.
+func (p Plan) Losses(names diag.Printer) (ds []diag.Diagnostic) {
+	for _, dir := range p.Dropped {
+		ds = append(ds, diag.Errorf(diag.Range{}, "dropped", "the files in %s would be deleted, since the sources do not have their API", names.Path(dir)).
+			WithHint("name all sources in one run, or give each its own --out, or drop them on purpose with --prune"))
+	}
+	return ds
+}
+
 // Plan puts files in a folder, without writing them, and reports each that would replace a file of someone else's.
 // The stale ones are among the candidates. All names have slashes, and are relative to the folder.
 func (o Owner) Plan(dir string, files []gen.File, candidates []string, diags *diag.List) Plan {

@@ -1,4 +1,4 @@
-// Package plan runs generators, and applies the output rules to their files. It writes nothing.
+// Package plan runs generators, for a command line or for the entries of the configuration, and gives their files a path. It writes nothing.
 package plan
 
 import (
@@ -7,20 +7,50 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/gen/applyconfig"
+	"github.com/crdwright/crdwright/internal/gen/crd"
+	"github.com/crdwright/crdwright/internal/gen/deepcopy"
+	"github.com/crdwright/crdwright/internal/gen/rbac"
+	"github.com/crdwright/crdwright/internal/gen/schemapatch"
+	"github.com/crdwright/crdwright/internal/gen/webhook"
 	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/project"
 )
 
-// A Plan is what the options of a command line ask for.
-type Plan struct {
-	Jobs []Job
-	// Rules holds the output rule of each generator's name, and under "" that for all others.
-	Rules map[string]*marker.Marker
+// Generators lists those that take controller-gen's command line.
+var Generators = []gen.Generator{
+	crd.Generator,
+	rbac.Generator,
+	schemapatch.Generator,
+	webhook.Generator,
+	deepcopy.Generator,
+	applyconfig.Generator,
 }
 
-// A Job is a generator with its arguments.
+// Generator returns the one of Generators that has a name.
+func Generator(name string) (gen.Generator, bool) {
+	if i := slices.IndexFunc(Generators, func(g gen.Generator) bool { return g.Option.Name == name }); i >= 0 {
+		return Generators[i], true
+	}
+	return gen.Generator{}, false
+}
+
+// A Job is a generator with its arguments, its packages and the place of its files.
 type Job struct {
 	gen.Generator
 	Arguments *marker.Marker
+	Project   *project.Project
+	To        Rule
+	// Omit names the files that are not to be written.
+	Omit []string
+}
+
+// A Rule says where files go. Its zero value is the default.
+type Rule struct {
+	// Name is that of one of OutputRules.
+	Name string
+	// Manifests is a folder, or under RuleFile a file. Code is the folder for Go code, or "" to keep that beside its package.
+	Manifests, Code string
 }
 
 // The output rules that only gen.ManifestGenerators take.
@@ -39,13 +69,19 @@ var OutputRules = []marker.Def{
 	{Name: "stdout", Help: "Writes everything to standard output, one file after another."},
 }
 
-// Rule returns the output rule of a generator, or nil.
-func (p Plan) Rule(generator string) *marker.Marker { return cmp.Or(p.Rules[generator], p.Rules[""]) }
-
 // Takes reports whether an output rule is for a generator.
 func Takes(generator, rule string) bool {
 	return rule != RuleFile && rule != RuleHelm || slices.Contains(gen.ManifestGenerators, generator)
 }
 
-// RuleName returns the last word of an output rule's name.
-func RuleName(rule *marker.Marker) string { return rule.Name[strings.LastIndexByte(rule.Name, ':')+1:] }
+// RuleOf returns the rule that an option of the command line gives.
+func RuleOf(option *marker.Marker) Rule {
+	switch name := option.Name[strings.LastIndexByte(option.Name, ':')+1:]; name {
+	case "artifacts":
+		return Rule{name, option.Arg("config").Text, option.Arg("code").Text}
+	case "dir":
+		return Rule{name, option.Value.Text, cmp.Or(option.Value.Text, ".")}
+	default:
+		return Rule{Name: name, Manifests: option.Value.Text}
+	}
+}

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -23,52 +22,79 @@ import (
 type Outputs struct {
 	Files  []output.File
 	Stdout [][]byte
-	// Stale warns of each earlier output that this run has made obsolete.
-	Stale []diag.Diagnostic
+	// Stale holds each earlier output that this run has made obsolete.
+	Stale []StaleFile
+	// Doubtful warns of the files that may be stale, or may be the user's own.
+	Doubtful []diag.Diagnostic
 	// Notes are lines for the user that are no warnings.
 	Notes []string
 
 	printer diag.Printer
 	// drops holds, by path, the test of what a file's generator would lose.
 	drops map[string]gen.DropTest
+	// orphans are stale only if the run has all of the project. lost says what would be lost with the stale files.
+	orphans []StaleFile
+	lost    []diag.Diagnostic
+}
+
+// A StaleFile is an earlier output, with the warning about it. Dir is the output folder that holds it.
+type StaleFile struct {
+	diag.Diagnostic
+	Path, Dir string
+}
+
+// Leftovers returns the warnings of a run that deletes nothing.
+func (o Outputs) Leftovers() []diag.Diagnostic {
+	ds := slices.Clone(o.Doubtful)
+	for _, s := range o.Stale {
+		ds = append(ds, s.Diagnostic)
+	}
+	return ds
 }
 
 // keepComment in a file says that it is kept by hand, and so is never stale.
 const keepComment = "crdwright:keep"
 
-// Dropped reports what would be lost if the files that differ were replaced.
+// Dropped reports what would be lost if the files that differ were replaced, and the stale ones deleted.
 func (o Outputs) Dropped(differences []output.Difference) []diag.Diagnostic {
-	return slices.Concat(parallel.Map(differences, func(d output.Difference) []diag.Diagnostic {
+	return slices.Concat(append(parallel.Map(differences, func(d output.Difference) []diag.Diagnostic {
 		if test := o.drops[d.Path]; test != nil && !d.Missing {
 			return test(o.printer.Path(d.Path), d.Old)
 		}
 		return nil
-	})...)
+	}), o.lost)...)
 }
 
 // addStale notes a stale file. unmarked is the marker for lack of which its generator wrote nothing, or nil.
 func (o *Outputs) addStale(path string, unmarked *marker.Def) {
 	d := output.StaleFile(o.printer.Path(path))
-	if unmarked != nil {
-		d.Message = fmt.Sprintf("%s is not generated, because the named packages have no +%s marker", o.printer.Path(path), unmarked.Name)
-		d.Hint = "add the packages that have the markers to paths=\nor, if you keep the file by hand, say so in it with the comment # " + keepComment
+	if unmarked == nil {
+		o.Stale = append(o.Stale, StaleFile{d, path, filepath.Dir(path)})
+		return
 	}
-	o.Stale = append(o.Stale, d)
+	d.Message = fmt.Sprintf("%s is not generated, because the named packages have no +%s marker", o.printer.Path(path), unmarked.Name)
+	d.Hint = "name the packages that have the markers too\nor, if you keep the file by hand, say so in it with the comment # " + keepComment
+	o.Doubtful = append(o.Doubtful, d)
 }
 
-// Run runs every generator on the project.
-func (p Plan) Run(r gen.Request) Outputs {
+// Run runs every job. Each gets the request with its own project.
+func Run(jobs []Job, r gen.Request) Outputs {
+	if len(jobs) == 0 {
+		return Outputs{}
+	}
+	r.Project = jobs[0].Project
 	out, diags := Outputs{printer: diag.Printer{Dir: r.Dir}, drops: map[string]gen.DropTest{}}, r.Diags
 	// Each generator has its own list, so that what it reports does not depend on how far another has got.
-	results := parallel.Map(p.Jobs, func(j Job) gen.Result {
+	results := parallel.Map(jobs, func(j Job) gen.Result {
 		own := r
-		own.Diags, own.InChart = &diag.List{}, p.isHelm(j)
+		own.Project, own.Diags, own.InChart = j.Project, &diag.List{}, j.To.Name == RuleHelm
 		result := j.Run(own, j.Arguments)
-		diags.Add(own.Diags.Sorted()...)
+		result.Files = slices.DeleteFunc(result.Files, func(f gen.File) bool { return slices.Contains(j.Omit, f.Name) })
+		diags.Add(placed(own.Diags.Sorted(), j.Arguments.At)...)
 		return result
 	})
 	if !diags.HasErrors() {
-		p.makeTemplates(r, results)
+		makeTemplates(jobs, r, results)
 	}
 	dirs := make([][]string, len(results))
 	for i, result := range results {
@@ -76,7 +102,7 @@ func (p Plan) Run(r gen.Request) Outputs {
 			out.Notes = append(out.Notes, result.Note)
 		}
 		for _, f := range result.Files {
-			switch to := p.destination(r.Dir, p.Jobs[i].Option.Name, f); {
+			switch to := jobs[i].destination(f); {
 			case to.bundle != "" && result.Drops != nil:
 				out.drops[to.bundle] = result.Drops
 			case to.stdout:
@@ -89,13 +115,13 @@ func (p Plan) Run(r gen.Request) Outputs {
 		}
 	}
 	if !diags.HasErrors() {
-		out.addBundles(p, r, results)
+		out.addBundles(jobs, r, results)
 	}
 	for i, result := range results {
 		if result.Stale != nil && !diags.HasErrors() {
 			// The folder for manifests counts even if the last kind has gone, and nothing is written to it.
 			for _, f := range append([]gen.File{{Name: "any"}}, result.Idle...) {
-				if to := p.destination(r.Dir, p.Jobs[i].Option.Name, f); to.dir != "" {
+				if to := jobs[i].destination(f); to.dir != "" {
 					dirs[i] = append(dirs[i], filepath.Dir(filepath.Join(to.dir, f.Name)))
 				}
 			}
@@ -105,20 +131,15 @@ func (p Plan) Run(r gen.Request) Outputs {
 	return out
 }
 
-func (p Plan) isHelm(j Job) bool {
-	rule := p.Rule(j.Option.Name)
-	return rule != nil && RuleName(rule) == RuleHelm && Takes(j.Option.Name, RuleHelm)
-}
-
 // makeTemplates replaces the results that the rule helm applies to.
-func (p Plan) makeTemplates(r gen.Request, results []gen.Result) {
+func makeTemplates(jobs []Job, r gen.Request, results []gen.Result) {
 	var chart *helm.Chart
-	for i, j := range p.Jobs {
-		if rule := p.Rule(j.Option.Name); p.isHelm(j) {
-			dir := locate.Abs(r.Dir, rule.Value.Text)
+	for i, j := range jobs {
+		if j.To.Name == RuleHelm {
+			dir := locate.Abs(r.Dir, j.To.Manifests)
 			if _, err := os.Stat(filepath.Join(filepath.Dir(dir), "Chart.yaml")); err == nil && filepath.Base(dir) == "crds" {
 				r.Diags.Add(diag.Errorf(diag.Range{}, "usage", "Helm does not render templates in a chart's folder crds").
-					WithHint("write them below templates, or write plain CRDs there with output:crd:dir=%s", rule.Value.Text))
+					WithHint("write them below templates, or write plain CRDs there with output:crd:dir=%s", j.To.Manifests))
 			}
 			if chart == nil {
 				chart = helm.NewChart(r.Config.Helm, r.Diags)
@@ -139,10 +160,10 @@ func (p Plan) makeTemplates(r gen.Request, results []gen.Result) {
 }
 
 // addBundles adds a file for each path that a rule file names. One that nothing is left for is stale.
-func (o *Outputs) addBundles(p Plan, r gen.Request, results []gen.Result) {
+func (o *Outputs) addBundles(jobs []Job, r gen.Request, results []gen.Result) {
 	parts, unmarked := map[string][][]byte{}, map[string]*marker.Def{}
 	for i, result := range results {
-		if path := p.destination(r.Dir, p.Jobs[i].Option.Name, gen.File{}).bundle; path != "" {
+		if path := jobs[i].destination(gen.File{}).bundle; path != "" {
 			files := parts[path]
 			for _, f := range result.Files {
 				files = append(files, f.Data)
@@ -173,8 +194,13 @@ func (o *Outputs) findStale(dirs []string, result gen.Result) {
 				continue
 			}
 			read := sync.OnceValue(func() []byte { data, _ := os.ReadFile(path); return data })
-			if result.Stale(e.Name(), read) && !bytes.Contains(read(), []byte(keepComment)) {
+			isStale := result.Stale(e.Name(), read)
+			switch isOrphan := !isStale && result.Orphan != nil && result.Orphan(e.Name(), read); {
+			case !isStale && !isOrphan || bytes.Contains(read(), []byte(keepComment)):
+			case isStale:
 				o.addStale(path, result.Unmarked)
+			default:
+				o.orphans = append(o.orphans, StaleFile{output.StaleFile(o.printer.Path(path)), path, dir})
 			}
 		}
 	}
@@ -188,29 +214,21 @@ type destination struct {
 	stdout bool
 }
 
-func (p Plan) destination(dir string, generator string, f gen.File) destination {
-	config, code := filepath.Join("config", generator), ""
-	if rule := p.Rule(generator); rule != nil && Takes(generator, RuleName(rule)) {
-		switch RuleName(rule) {
-		case RuleFile:
-			return destination{bundle: locate.Abs(dir, rule.Value.Text)}
-		case RuleHelm:
-			config = rule.Value.Text
-		case "none":
-			return destination{}
-		case "stdout":
-			return destination{stdout: true}
-		case "dir":
-			config, code = rule.Value.Text, cmp.Or(rule.Value.Text, ".")
-		default:
-			config, code = rule.Arg("config").Text, rule.Arg("code").Text
-		}
-	}
+func (j Job) destination(f gen.File) destination {
+	dir := j.Project.Dir
 	switch {
+	case j.To.Name == RuleFile:
+		return destination{bundle: locate.Abs(dir, j.To.Manifests)}
+	case j.To.Name == "none":
+		return destination{}
+	case j.To.Name == "stdout":
+		return destination{stdout: true}
+	case f.Package == nil && j.To.Name == "":
+		return destination{dir: filepath.Join(dir, "config", j.Option.Name)}
 	case f.Package == nil:
-		return destination{dir: locate.Abs(dir, config)}
-	case code != "" && !f.Pinned:
-		return destination{dir: locate.Abs(dir, code)}
+		return destination{dir: locate.Abs(dir, j.To.Manifests)}
+	case j.To.Code != "" && !f.Pinned:
+		return destination{dir: locate.Abs(dir, j.To.Code)}
 	}
 	return destination{dir: f.Package.Dir}
 }

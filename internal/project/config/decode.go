@@ -19,7 +19,11 @@ type Text struct {
 	At    diag.Range
 }
 
+// Strings is a list of strings, which may be written without its brackets if it has one item.
+type Strings []string
+
 var (
+	stringsType  = reflect.TypeFor[Strings]()
 	positionType = reflect.TypeFor[Position]()
 	textType     = reflect.TypeFor[Text]()
 	nodeType     = reflect.TypeFor[Node]()
@@ -44,6 +48,8 @@ func (d decoder) value(n Node, v reflect.Value, name string, tag reflect.StructT
 		d.value(n, v.Elem(), name, tag)
 	case t == textType || t.Kind() == reflect.String:
 		d.text(n, v, name, tag)
+	case t == stringsType && kind == yaml.ScalarNode:
+		v.Set(reflect.ValueOf(Strings{n.Text()}))
 	case t.Kind() == reflect.Struct && kind == yaml.MappingNode:
 		d.fields(n, v)
 	case t.Kind() == reflect.Map && kind == yaml.MappingNode:

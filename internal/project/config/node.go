@@ -50,8 +50,9 @@ func ReadDocument(path string, diags *diag.List) (Node, bool) {
 		diags.Add(diag.Errorf(diag.Range{}, nameConfig, "%v", err))
 		return Node{}, false
 	}
-	source := &diag.Source{Path: path, Text: bytes.TrimPrefix(text, []byte("\uFEFF"))}
+	source := &diag.Source{Path: path, Text: text}
 	if filepath.Ext(path) == ".toml" {
+		source.Text = bytes.TrimPrefix(text, []byte("\uFEFF"))
 		return parseTOML(source, diags)
 	}
 	return ParseDocument(source, diags)
@@ -59,6 +60,7 @@ func ReadDocument(path string, diags *diag.List) (Node, bool) {
 
 // ParseDocument is ReadDocument for YAML in memory.
 func ParseDocument(source *diag.Source, diags *diag.List) (Node, bool) {
+	source.Text = bytes.TrimPrefix(source.Text, []byte("\uFEFF"))
 	documents, problem := manifest.ObjectLimits.ParseNodes(source)
 	if problem != nil {
 		problem.Name = nameConfig

@@ -6,10 +6,12 @@ import (
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/golang/marker"
 )
 
-// Schema returns the JSON Schema of the file, for editors. ruleOptions gives the struct of each lint rule's options.
-func Schema(ruleOptions map[string]reflect.Type) jsonval.Value {
+// Schema returns the JSON Schema of the file, for editors. ruleOptions gives the struct of each lint rule's options,
+// and generators the option of each generator.
+func Schema(ruleOptions map[string]reflect.Type, generators []*marker.Def) jsonval.Value {
 	s := jsonval.Obj()
 	s.Set("$schema", jsonval.Str("http://json-schema.org/draft-07/schema#"))
 	s.Set("title", jsonval.Str(Name))
@@ -18,14 +20,27 @@ func Schema(ruleOptions map[string]reflect.Type) jsonval.Value {
 	for _, name := range slices.Sorted(maps.Keys(ruleOptions)) {
 		rules.Set(name, schemaOf(ruleOptions[name], ""))
 	}
-	options := &s
-	for _, key := range []string{"properties", "lint", "properties", "options"} {
-		options = &options.Members[slices.IndexFunc(options.Members, func(m jsonval.Member) bool { return m.Key == key })].Value
-	}
+	options := within(&s, "properties", "lint", "properties", "options")
 	options.Set("type", jsonval.Str("object"))
 	options.Set("additionalProperties", jsonval.Boolean(false))
 	options.Set("properties", rules)
+	var entries []jsonval.Value
+	for _, option := range generators {
+		entry := schemaOf(generationType(option), "")
+		entry.Set("description", jsonval.Str(option.Help))
+		within(&entry, "properties", "generator").Set("const", jsonval.Str(option.Name))
+		entries = append(entries, entry)
+	}
+	within(&s, "properties", "generate", "items").Set("oneOf", jsonval.List(entries...))
 	return s
+}
+
+// within returns the value at some keys, to be changed in place.
+func within(v *jsonval.Value, keys ...string) *jsonval.Value {
+	for _, key := range keys {
+		v = &v.Members[slices.IndexFunc(v.Members, func(m jsonval.Member) bool { return m.Key == key })].Value
+	}
+	return v
 }
 
 func schemaType(t reflect.Type) string {
@@ -53,6 +68,9 @@ func schemaOf(t reflect.Type, tag reflect.StructTag) jsonval.Value {
 		return s
 	}
 	s.Set("type", jsonval.Str(schemaType(t)))
+	if t == stringsType {
+		s.Set("type", jsonval.Strs([]string{"array", "string"}))
+	}
 	switch {
 	case t.Kind() == reflect.Slice:
 		s.Set("items", schemaOf(t.Elem(), tag))

@@ -91,7 +91,16 @@ func (r *Resolver) OrDefault(names []string) []string {
 			return given
 		}
 	}
+	if file := r.Options.Config; len(file.Generate) > 0 {
+		// A project's entries mean the same in each of its folders.
+		return []string{filepath.Join(file.Dir(), "...")}
+	}
 	return []string{"./..."}
+}
+
+// HoldsPackages reports whether a name of the working tree is one of Go packages, if it may hold some contents.
+func (r *Resolver) HoldsPackages(name string, content Content) bool {
+	return !config.IsRelease(r.Options.Dir, name) && place{dir: r.Options.Dir, name: name}.holdsPackages(content)
 }
 
 // ReadsGo reports whether any source so far was Go packages.

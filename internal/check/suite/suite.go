@@ -1,0 +1,160 @@
+// Package suite runs all checks of a project on the CRDs that it ships, and makes one report of them.
+//
+// The steps run at once, on one load of the source. Each fault is then left to one step: a rule that the API server would
+// reject is seen by the generator, the linter, the server's step and diff, and is reported by the server's step alone.
+package suite
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/crdwright/crdwright/internal/check/lint"
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/diag/accept"
+	"github.com/crdwright/crdwright/internal/diag/report"
+	"github.com/crdwright/crdwright/internal/output/plan"
+	"github.com/crdwright/crdwright/internal/project"
+	"github.com/crdwright/crdwright/internal/project/config"
+	"github.com/crdwright/crdwright/internal/project/input"
+)
+
+// A Suite is the checks of one project.
+type Suite struct {
+	*plan.Workspace
+	Entries []config.Generation
+	// Settings are those of the configuration, with the flags over them.
+	Settings config.Check
+	Strict   bool
+	Accepted *accept.List
+	// Printer names files in messages.
+	Printer diag.Printer
+	// Progress is told how far verify has got. It may be nil.
+	Progress func(stage string, done, total int)
+
+	project *project.Project
+	linter  *lint.Linter
+	linted  lint.Result
+	// fatal holds the errors at which a generator stops, and broken those for which there are no CRDs to check.
+	fatal, broken []diag.Diagnostic
+}
+
+// A Step is one of the checks, with its result.
+type Step struct {
+	Name string `json:"name"`
+	// Status is "passed", "failed", "incomplete" or "not run".
+	Status string `json:"status"`
+	// Detail says what was checked, or why nothing was.
+	Detail string `json:"detail"`
+	// Errors counts the findings that fail the step, and Baselined those that the baseline accepts.
+	Errors    int `json:"errors"`
+	Baselined int `json:"baselined"`
+
+	findings []report.Finding
+	// notes say what the step has left out, with the user's consent.
+	notes []diag.Diagnostic
+	// looksFor names the findings that an accept entry could have matched.
+	looksFor []string
+	// release names what diff has compared with.
+	release string
+}
+
+// The values of Step.Status.
+const passed, failed, incomplete, notRun = "passed", "failed", "incomplete", "not run"
+
+func (s *Step) add(ds ...diag.Diagnostic) {
+	for _, d := range ds {
+		s.findings = append(s.findings, report.Finding{Diagnostic: d})
+	}
+}
+
+// stopped adds the errors among some problems, and reports whether there is one. The step cannot go on then.
+func (s *Step) stopped(problems *diag.List) bool {
+	errors := diag.Errors(problems.Sorted())
+	s.add(errors...)
+	if len(errors) > 0 {
+		s.Status = incomplete
+	}
+	return len(errors) > 0
+}
+
+func (s *Step) skip(why string) { s.Status, s.Detail = notRun, why }
+
+// Run runs the steps. It returns nil if the configuration or the packages cannot be read, and reports that.
+func (s *Suite) Run(diags *diag.List) *Report {
+	s.linter = s.newLinter(diags)
+	r := &Report{suite: s}
+	generate, linting, server, diff, manifests, verify := r.step("generate"), r.step("lint"), r.step("server"), r.step("diff"), r.step("manifests"), r.step("verify")
+	var running sync.WaitGroup
+	defer running.Wait()
+	// The release is checked out while the packages are loaded.
+	releases := sync.OnceValue(func() []input.Release { return s.readReleases(diff) })
+	running.Go(func() { releases() })
+	s.project = s.Read(nil, input.Packages, diags).Project
+	if diags.HasErrors() {
+		return nil
+	}
+	running.Go(func() { s.checkGenerated(generate) })
+	running.Go(func() { s.lint(linting) })
+	shipped := s.readShipped(server)
+	if shipped == nil {
+		running.Wait()
+		for _, step := range []*Step{diff, manifests, verify} {
+			*step = Step{Name: step.Name, Status: notRun, Detail: "it needs the CRDs"}
+		}
+	} else {
+		running.Go(func() { s.askServer(server, shipped) })
+		running.Go(func() { s.compare(diff, releases(), shipped) })
+		running.Go(func() { s.validate(manifests, shipped) })
+		s.verify(verify, shipped)
+		running.Wait()
+	}
+	s.giveVerdictsTo(server, shipped, generate, linting, diff, verify)
+	s.leaveToLinter(generate)
+	return r
+}
+
+// verdicts names the findings about whether the API server takes a CRD, and whether its versions fit.
+var verdicts = []string{"serverrefusal", "celcost", "versions"}
+
+// giveVerdictsTo leaves the verdicts on CRDs to the step that has judged the shipped ones.
+func (s *Suite) giveVerdictsTo(server *Step, shipped *shipment, others ...*Step) {
+	if shipped == nil {
+		return
+	}
+	hasSaid := func(f report.Finding, names ...string) bool {
+		return slices.ContainsFunc(server.findings, func(said report.Finding) bool {
+			return said.About.Group == f.About.Group && said.About.Kind == f.About.Kind && slices.Contains(names, said.Name)
+		})
+	}
+	for _, step := range others {
+		consequences := 0
+		step.findings = slices.DeleteFunc(step.findings, func(f report.Finding) bool {
+			isVerdict := slices.Contains(verdicts, f.Name) && f.About.Kind != ""
+			// Each entry of generate may give other CRDs, and they all ship.
+			if isVerdict && step.Name == "generate" && len(s.Settings.CRDs) == 0 {
+				server.add(diag.Promoted([]diag.Diagnostic{f.Diagnostic})...)
+			}
+			isConsequence := f.Name == "crdrefused" && hasSaid(f, "serverrefusal", "celcost") || f.Name == "fieldnotstored" && hasSaid(f, "versions")
+			if isConsequence {
+				consequences++
+			}
+			return isVerdict || isConsequence
+		})
+		if consequences > 0 {
+			step.Detail = diag.Count(consequences, "break") + " reported under server; " + step.Detail
+		}
+	}
+}
+
+// leaveToLinter drops the generators' warnings that the linter has seen, or whose rule is off. The others fail as the linter's do.
+func (s *Suite) leaveToLinter(generate *Step) {
+	all, enabled := lint.Names(lint.Rules()), lint.Names(s.linter.Rules)
+	generate.findings = slices.DeleteFunc(generate.findings, func(f report.Finding) bool {
+		return f.Severity == diag.Warning && slices.Contains(all, f.Name) && (!slices.Contains(enabled, f.Name) || s.linted.Saw(f.Diagnostic))
+	})
+	for i, f := range generate.findings {
+		if slices.Contains(all, f.Name) {
+			generate.findings[i].Severity = diag.Error
+		}
+	}
+}

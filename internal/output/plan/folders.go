@@ -1,0 +1,147 @@
+package plan
+
+import (
+	"cmp"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/encoding/manifest"
+	"github.com/crdwright/crdwright/internal/gen/docs"
+	"github.com/crdwright/crdwright/internal/gen/docs/reference"
+	"github.com/crdwright/crdwright/internal/gen/jsonschema"
+	"github.com/crdwright/crdwright/internal/gen/openapi"
+	"github.com/crdwright/crdwright/internal/gen/rust"
+	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/output/folder"
+	"github.com/crdwright/crdwright/internal/project/config"
+	"github.com/crdwright/crdwright/internal/project/input"
+)
+
+// A Request is the input of a generator that takes any source of an API, and not only Go packages.
+type Request struct {
+	*Workspace
+	// From names files, and Names any source. With neither, the source is the project's packages.
+	From, Names []string
+	Diags       *diag.List
+}
+
+// source reads the API. After From, a folder is one of files even if it has Go code.
+func (r Request) source(files input.Content) input.Source {
+	if len(r.From) == 0 {
+		files |= input.Packages
+	}
+	return r.Read(slices.Concat(r.From, r.Names), files, r.Diags)
+}
+
+// fullDescriptions undoes the arguments that cut descriptions to keep CRDs small, which is no reason for other files.
+var fullDescriptions = config.CRD{MaxDescLen: new(-1), Descriptions: new("all")}
+
+// DocsOptions are the arguments of the generator docs.
+type DocsOptions struct {
+	Format, Release string
+	Against         []string
+}
+
+// Docs plans the reference in a folder.
+func (r Request) Docs(dir string, o DocsOptions) folder.Plan {
+	// A core is idle while the packages are located.
+	go kube.WarmUp()
+	a := r.source(input.CRDs).APIWith(fullDescriptions, r.Diags)
+	earlier := newestFirst(r.Inputs.Releases(o.Against, slices.Concat(r.From, r.Names), r.Diags))
+	ref := reference.Build(a, reference.Options{Config: r.Config().Docs, Kubernetes: r.Kubernetes, Release: o.Release, Earlier: earlier}, r.Diags)
+	switch {
+	case ref == nil:
+		return folder.Plan{}
+	case o.Format == "html":
+		return docs.HTML.Plan(ref, dir, r.Diags)
+	}
+	return docs.Markdown.Plan(ref, dir, r.Diags)
+}
+
+// JSONSchema plans the JSON Schemas in a folder.
+func (r Request) JSONSchema(dir string) folder.Plan {
+	a := r.source(input.CRDs).APIWith(fullDescriptions, r.Diags)
+	return jsonschema.Plan(dir, jsonschema.Generate(a, r.Diags), r.Diags)
+}
+
+// RustOptions are the arguments of the generator rust.
+type RustOptions struct {
+	Crate, Integers string
+	Groups          []string
+}
+
+// Rust plans a crate in a folder.
+func (r Request) Rust(dir string, o RustOptions) folder.Plan {
+	source, settings := r.source(input.CRDs|input.OpenAPI), r.Config().Rust
+	options := rust.Options{
+		Crate: cmp.Or(o.Crate, rust.CrateName(filepath.Base(dir))), Groups: o.Groups, Shipped: source.API(r.Diags),
+		Wire: cmp.Or(o.Integers, settings.Integers) == "wire", WireFields: settings.WireFields, Names: settings.Names, BuiltinTypes: settings.BuiltinTypes,
+	}
+	// A type is as wide as Go has it, whether or not a released CRD lacks its bounds.
+	var unreleased config.CRD
+	if source.Project != nil && source.Project.CRD.Released != nil {
+		unreleased.Released = new("")
+	}
+	return rust.Plan(dir, rust.Generate(source.APIWith(unreleased, r.Diags), options, r.Diags), r.Diags)
+}
+
+// OpenAPI returns the document as "json" or "yaml", or for "" in the syntax of its source. It is nil after an error.
+func (r Request) OpenAPI(format string) []byte {
+	var a *api.API
+	if source := r.source(input.CRDs | input.OpenAPI); source.Project != nil {
+		a = source.Project.APIWithReferences()
+		r.Diags.Add(api.WithoutFloats(a.Problems)...)
+	} else {
+		a = source.API(r.Diags)
+	}
+	if r.Diags.HasErrors() {
+		return nil
+	}
+	doc := openapi.Of(a, r.Diags)
+	switch {
+	case doc == nil:
+		return nil
+	case format == "yaml":
+		doc.Syntax = manifest.YAML
+	case format == "json" && doc.Syntax == manifest.YAML:
+		doc.Syntax = manifest.IndentedJSON
+	}
+	return doc.Encode()
+}
+
+// newestFirst names the releases, and sorts them if all names are versions. A path goes by the last version in it.
+func newestFirst(releases []input.Release) (sorted []reference.Release) {
+	for _, r := range releases {
+		name := r.Name
+		switch r.Source {
+		case "-":
+			name = "the previous release"
+		case name:
+			name = versionIn(name)
+		}
+		sorted = append(sorted, reference.Release{Name: name, API: r.API})
+	}
+	version := func(r reference.Release) string { return "v" + strings.TrimPrefix(r.Name, "v") }
+	if !slices.ContainsFunc(sorted, func(r reference.Release) bool { return !semver.IsValid(version(r)) }) {
+		slices.SortStableFunc(sorted, func(a, b reference.Release) int { return semver.Compare(version(b), version(a)) })
+	}
+	return sorted
+}
+
+// versionIn returns the last version such as v1.2 in a path, or else its last name.
+func versionIn(path string) string {
+	path = filepath.ToSlash(input.FixedPart(path))
+	for input.IsManifestName(path) {
+		path = strings.TrimSuffix(path, filepath.Ext(path))
+	}
+	if found := regexp.MustCompile(`\bv?\d+\.\d+(\.\d+)?(-(alpha|beta|rc)\.?\d+)?`).FindAllString(path, -1); found != nil {
+		return found[len(found)-1]
+	}
+	return filepath.Base(path)
+}
