@@ -10,6 +10,39 @@ import (
 	"github.com/crdwright/crdwright/e2e/harness"
 )
 
+type report struct {
+	Summary  struct{ Conversions int }
+	Findings []struct {
+		Name, Message string
+		Examples      []struct {
+			APIVersion, Path string
+			Manifest         json.RawMessage
+		}
+	}
+}
+
+func verify(t *testing.T, dir string, args ...string) (r report, result harness.Result) {
+	t.Helper()
+	result = harness.Crdwright(t).In(dir, "verify", "--format=json").With(args...).Run(t)
+	if err := json.Unmarshal([]byte(result.Stdout), &r); err != nil {
+		t.Fatalf("%v\n%s%s", err, result.Stdout, result.Stderr)
+	}
+	return r, result
+}
+
+// lines returns the name of each finding, with the version and the path of each of its examples.
+func (r report) lines() (lines []string) {
+	for _, f := range r.Findings {
+		line := f.Name
+		for _, e := range f.Examples {
+			line += " " + strings.TrimPrefix(e.APIVersion, "example.com/") + " " + e.Path
+		}
+		lines = append(lines, line)
+	}
+	slices.Sort(lines)
+	return lines
+}
+
 // TestVerifyFindsPlantedBugs edits the example's conversion, which is built against the real controller-runtime.
 func TestVerifyFindsPlantedBugs(t *testing.T) {
 	const file, keepZone = "api/v1/backup_conversion.go", "\tif from.Spec.TimeZone != \"\" {\n"
@@ -20,7 +53,7 @@ func TestVerifyFindsPlantedBugs(t *testing.T) {
 		"none": {},
 		"a dropped field": {
 			[]string{", Keep: from.Spec.Keep", ""},
-			[]string{"conversionloss v1 .spec.keep", "conversionloss v2 .spec.keep"},
+			[]string{"conversionloss v1 .spec.keep v2 .spec.keep"},
 		},
 		"a panic when one field is set alone": {
 			[]string{keepZone, keepZone + "_ = *from.Spec.Keep\n"},
@@ -38,23 +71,9 @@ func TestVerifyFindsPlantedBugs(t *testing.T) {
 			dir := example(t)
 			harness.Files{file: strings.NewReplacer(c.edits...).Replace(harness.ReadFiles(t, dir)[file])}.Write(t, dir)
 			for seed := range 3 {
-				var report struct {
-					Summary  struct{ Conversions int }
-					Findings []struct {
-						Name     string
-						Examples []struct{ APIVersion, Path string }
-					}
-				}
-				r := harness.Crdwright(t).In(dir, "verify", "--format=json", fmt.Sprint("--seed=", seed), "./api/...").Run(t)
-				if err := json.Unmarshal([]byte(r.Stdout), &report); err != nil || report.Summary.Conversions != 1 {
-					t.Fatalf("%v\n%s%s", err, r.Stdout, r.Stderr)
-				}
-				var got []string
-				for _, f := range report.Findings {
-					got = append(got, fmt.Sprint(f.Name, " ", strings.TrimPrefix(f.Examples[0].APIVersion, "example.com/"), " ", f.Examples[0].Path))
-				}
-				if slices.Sort(got); !slices.Equal(got, c.want) || r.ExitCode != min(len(c.want), 1) {
-					t.Errorf("seed %d: exit code %d with %q, want %q", seed, r.ExitCode, got, c.want)
+				r, result := verify(t, dir, fmt.Sprint("--seed=", seed), "./api/...")
+				if got := r.lines(); !slices.Equal(got, c.want) || result.ExitCode != min(len(c.want), 1) || r.Summary.Conversions != 1 {
+					t.Errorf("seed %d: exit code %d with %q, want %q", seed, result.ExitCode, got, c.want)
 				}
 			}
 		})

@@ -26,9 +26,10 @@ func TestExampleIsUpToDate(t *testing.T) {
 	harness.Crdwright(t).In(example(t), "--strict", "--check", "crd", "object", "paths=./api/...").MustRun(t)
 }
 
-// TestExampleOnTheServer writes and reads one object through both versions, with the example's own webhook.
-func TestExampleOnTheServer(t *testing.T) {
-	dir, server, port := example(t), harness.SharedServer(t), harness.FreePort(t)
+// serve installs the CRD of a copy of the example, with its own webhook, and returns the collections of both versions.
+func serve(t *testing.T, server *harness.Server, dir string) (v1, v2 string) {
+	t.Helper()
+	port := harness.FreePort(t)
 	certificate, key, err := cert.GenerateSelfSignedCertKey("backup-webhook.default.svc", nil, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -40,6 +41,27 @@ func TestExampleOnTheServer(t *testing.T) {
 	harness.Go.In(dir, "build", "-buildvcs=false", "-o", "serve", "./webhook").MustRun(t)
 	harness.Tool(dir+"/serve").In(dir, "-address", "127.0.0.1:"+port).Start(t)
 
+	// The server has no pods to send a request to, but it follows a Service's external name.
+	const services = "/api/v1/namespaces/default/services"
+	if _, err := server.Do(http.MethodPost, services, "metadata: {name: backup-webhook}\nspec: {type: ExternalName, externalName: 127.0.0.1}"); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if _, err := server.Do(http.MethodDelete, services+"/backup-webhook", ""); err != nil {
+			t.Error(err)
+		}
+	})
+	files, _ := harness.Crdwright(t).In(dir, "--strict", "crd", "paths=./api/...").Generate(t)
+	// In a cluster, cert-manager injects this.
+	bundle := fmt.Sprintf("      clientConfig:\n        caBundle: %s\n", base64.StdEncoding.EncodeToString(certificate))
+	v2 = server.InstallCRD(t, strings.Replace(files[crdFile], "      clientConfig:\n", bundle, 1))
+	return strings.Replace(v2, "/v2/", "/v1/", 1), v2
+}
+
+// TestExampleOnTheServer writes and reads one object through both versions, with the example's own webhook.
+func TestExampleOnTheServer(t *testing.T) {
+	dir, server := example(t), harness.SharedServer(t)
+	v1, v2 := serve(t, server, dir)
 	do := func(method, path, body string) (object struct{ Spec json.RawMessage }) {
 		t.Helper()
 		answer, err := server.Do(method, path, body)
@@ -51,14 +73,6 @@ func TestExampleOnTheServer(t *testing.T) {
 		}
 		return object
 	}
-	// The server has no pods to send a request to, but it follows a Service's external name.
-	do(http.MethodPost, "/api/v1/namespaces/default/services", "metadata: {name: backup-webhook}\nspec: {type: ExternalName, externalName: 127.0.0.1}")
-	files, _ := harness.Crdwright(t).In(dir, "--strict", "crd", "paths=./api/...").Generate(t)
-	// In a cluster, cert-manager injects this.
-	bundle := fmt.Sprintf("      clientConfig:\n        caBundle: %s\n", base64.StdEncoding.EncodeToString(certificate))
-	v2 := server.InstallCRD(t, strings.Replace(files[crdFile], "      clientConfig:\n", bundle, 1))
-	v1 := strings.Replace(v2, "/v2/", "/v1/", 1)
-
 	do(http.MethodPost, v2, harness.ReadFiles(t, dir)["config/samples/backup.yaml"])
 	server.Await(t, v1+"/nightly")
 	for _, step := range []struct{ method, path, body, want string }{

@@ -15,8 +15,8 @@ const poisonTypes = "api/v1/types.go"
 // peerFailsOn holds the poison fields for which controller-gen writes no schema.
 var peerFailsOn = []string{"intMap", "goTime", "ip", "rawMessage"}
 
-// refusedByLibrary holds the fields whose only poison, near-integers and an overflow of the format int32, no server from 1.36 admits.
-var refusedByLibrary = []string{"i", "i32", "i64"}
+// onlyNearIntegers holds the fields whose only poison is a near-integer, which verify does not report.
+var onlyNearIntegers = []string{"i", "i64"}
 
 func poisonedFields(r report) (fields []string) {
 	for _, f := range r.Findings {
@@ -44,7 +44,7 @@ func TestPoisonUnderControllerGen(t *testing.T) {
 
 	var want []string
 	for _, v := range harness.PoisonValues(t) {
-		if v.PeerAdmits && !v.Decodes && !slices.Contains(peerFailsOn, v.Field) && !slices.Contains(refusedByLibrary, v.Field) {
+		if v.PeerAdmits && !v.Decodes && !slices.Contains(peerFailsOn, v.Field) && !slices.Contains(onlyNearIntegers, v.Field) {
 			want = append(want, v.Field)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/crdwright/crdwright/internal/diag/accept"
 	"github.com/crdwright/crdwright/internal/gen/deepcopy"
 	"github.com/crdwright/crdwright/internal/golang/model"
+	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/project/input"
 )
 
@@ -39,6 +40,8 @@ Exits with 0 if nothing was found, 1 for findings, and 2 if the search could not
 	addFormat(cmd, &r.format)
 	r.session = newSession(env, cmd)
 	addKubernetesVersion(cmd, &r.kubernetes)
+	usage := fmt.Sprintf("the oldest Kubernetes to support, from %s, the default, to %s", kube.Oldest, kube.Newest)
+	cmd.Flags().Lookup("kubernetes-version").Usage = usage
 	return command{cmd, r.session, func(patterns []string) (int, error) { return r.run(patterns), nil }}
 }
 

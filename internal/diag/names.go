@@ -140,6 +140,8 @@ var Verifying = Names{
 	{"conversionrefused", "A version refuses the result of a conversion.", ""},
 	{"conversionmissing", "The result of a conversion lacks a field that its version requires.", ""},
 	{"conversionpruned", "A version prunes the result of a conversion.", ""},
+	{"conversionmetadata", "The API server rejects the type or the metadata of a conversion's result.", ""},
+	{"conversioninterface", "The conversion methods of a type do not implement controller-runtime's interfaces.", ""},
 	{"skipped", "A kind or a conversion was not searched.", ""},
 	{"unreached", "No valid object was found that has the field.", ""},
 	{"unguarded", "A released field lacks crdwright's guard.", ""},

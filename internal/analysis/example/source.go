@@ -23,9 +23,9 @@ type Source struct {
 	Seed     uint64
 	Hints
 
-	admitted, examples []any
-	drawn, exemplified bool
-	vocabulary         *vocabulary
+	admitted, examples, varied   []any
+	drawn, exemplified, isVaried bool
+	vocabulary                   *vocabulary
 }
 
 // Hints widen the search where the caller knows more than the schema.
@@ -40,6 +40,9 @@ type Hints struct {
 	HasFields, VaryKeys bool
 	// Prefer chooses among the examples, and returns at least one. It may be nil.
 	Prefer func(examples []any) []any
+	// Decodable returns those of Varied's candidates that the caller can use, and may be nil. IsParsed says that a decoder looks into strings.
+	Decodable func(values []any) []any
+	IsParsed  bool
 }
 
 // An Edge leads from a source to one within it. For the values of a map, its Name is a key to use.

@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 	"github.com/crdwright/crdwright/internal/golang/model"
+	"github.com/crdwright/crdwright/internal/kube"
 )
 
 // An unitPath is one way from a whole object to a unit.
@@ -143,6 +145,9 @@ func (s *search) conclude(roots []*unit, report *Report) {
 				report.Unreached = append(report.Unreached, r.gap(nil, u.unreached))
 			}
 			for _, x := range r.end().suspects {
+				if r.isClosedByScale(x) {
+					continue
+				}
 				k := key{problem: x.problem}
 				k.cause, _ = r.cause(x)
 				_, k.at = r.ownField(x.member)
@@ -177,6 +182,20 @@ func (s *search) conclude(roots []*unit, report *Report) {
 	}
 }
 
+// isClosedByScale reports whether a route ends at the replicas of the scale subresource, and a suspect has only numbers
+// that no server stores there, whatever the schema says.
+func (r unitPath) isClosedByScale(x *suspect) bool {
+	subresources := r.root.kind.version.Subresources
+	if subresources == nil || subresources.Scale == nil || !x.problem.breaksDecoding() {
+		return false
+	}
+	isReplicas := slices.Contains([]string{subresources.Scale.SpecPath, subresources.Scale.StatusPath}, r.path(nil))
+	return isReplicas && !slices.ContainsFunc(x.samples, func(m sample) bool {
+		n, isInteger := m.value.(int64)
+		return isInteger && n >= 0 && n <= math.MaxInt32
+	})
+}
+
 func (r unitPath) gap(member *model.Member, why string) Gap {
 	g := Gap{Kind: r.root.kind, Path: r.path(member), Reason: why}
 	g.Field, g.At = r.ownField(member)
@@ -194,10 +213,30 @@ func (s *search) firstConfirmed(candidates []candidate) (candidate, Example, boo
 			e.Field, e.At = l.ownField(l.member)
 			_, hasStatus := whole.(object)["status"]
 			e.ViaStatus = hasStatus && l.root.kind.version.HasStatus()
+			e.RefusedSince = s.refusedSince(l, m.value)
 			return l, e, true
 		}
 	}
 	return candidates[0], Example{}, false
+}
+
+// refusedSince returns the first server that no longer stores a scalar which does not decode, or zero.
+func (s *search) refusedSince(l candidate, value any) kube.Version {
+	if !l.problem.breaksDecoding() || l.end().isContainer() {
+		return 0
+	}
+	refuses := func(server kube.Version) bool {
+		validator, err := server.ValueValidator(l.end().Schema)
+		return err == nil && !validator.Validate(value).Admitted()
+	}
+	first := kube.Newest
+	if !refuses(first) {
+		return 0
+	}
+	for s.Kubernetes.Before(first-1) && refuses(first-1) {
+		first--
+	}
+	return first
 }
 
 // confirm looks for a whole object that shows a candidate's problem.

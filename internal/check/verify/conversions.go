@@ -10,15 +10,14 @@ import (
 	"github.com/crdwright/crdwright/internal/check/verify/conversion"
 	"github.com/crdwright/crdwright/internal/check/verify/probe"
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/parallel"
 )
 
 // convert runs each conversion in a process of its own, and adds what it finds to the report.
-func (s *search) convert(probes map[*model.Decl]*probe.Probe, r *Report) error {
+func (s *search) convert(probes *probe.Probes, r *Report) error {
 	pairs := slices.DeleteFunc(slices.Clone(r.Conversions), func(p conversion.Pair) bool {
-		apart := probes[p.Spoke.Type] != probes[p.Hub.Type]
+		apart := p.Converter == nil && probes.OfKind[p.Spoke.Type] != probes.OfKind[p.Hub.Type]
 		if apart {
 			r.skipConversion(p.Spoke, "no one program can import it and its hub")
 		}
@@ -31,9 +30,9 @@ func (s *search) convert(probes map[*model.Decl]*probe.Probe, r *Report) error {
 	var started atomic.Int32
 	runs := parallel.Map(pairs, func(p conversion.Pair) (o pairRun) {
 		s.progress("converting", int(started.Add(1))-1, len(pairs))
-		own := probes[p.Spoke.Type].Fork()
+		own := cmp.Or(probes.OfConverter[p.Converter], probes.OfKind[p.Spoke.Type]).Fork()
 		defer own.Stop()
-		o.Result, o.err = conversion.Check(s.ctx, p, own, s.Seed, func(v conversion.Version) (*kube.Validator, error) { return s.Kubernetes.Validator(v.Kind, v.Version) })
+		o.Result, o.err = s.convertPair(p, own, r.Kinds)
 		return o
 	})
 	var found []conversion.Finding
@@ -47,7 +46,7 @@ func (s *search) convert(probes map[*model.Decl]*probe.Probe, r *Report) error {
 			r.skipConversion(pairs[i].Spoke, "at "+cmp.Or(o.Gaps[j].Path.String(), ".")+", "+o.Gaps[j].Reason)
 		}
 		for _, g := range o.Gaps {
-			if field, at := fieldAt(g.In.Type, g.Path); !isListed[at] {
+			if field, at := fieldAt(g.In, g.Path); !isListed[at] {
 				isListed[at], r.Unreached = true, append(r.Unreached, Gap{field, at, kindOfVersion(g.In), cmp.Or(g.Path.String(), "."), g.Reason})
 			}
 		}
@@ -56,27 +55,60 @@ func (s *search) convert(probes map[*model.Decl]*probe.Probe, r *Report) error {
 	return nil
 }
 
-// byCause returns one finding for each problem of a Go field. All the fields that one version requires and can lack are one.
-func byCause(found []conversion.Finding) (findings []*Finding) {
-	type cause struct {
-		conversion.Problem
-		at diag.Range
+// convertPair runs one pair. Its values come from a search of its own, since the pairs run side by side.
+func (s *search) convertPair(p conversion.Pair, in *probe.Probe, compiled []*Kind) (conversion.Result, error) {
+	supplier := &search{Options: s.Options, ctx: s.ctx, known: map[unitKey]*unit{}, forConversion: true}
+	var values [2]conversion.Values
+	for i, v := range []conversion.Version{p.Spoke, p.Hub} {
+		newest, err := kube.Newest.Validator(v.Kind, v.Version)
+		var oldest *kube.Validator
+		if at := slices.IndexFunc(compiled, func(k *Kind) bool { return k.version == v.Version }); at >= 0 {
+			oldest = compiled[at].validator
+		} else if err == nil {
+			oldest, err = s.Kubernetes.Validator(v.Kind, v.Version)
+		}
+		if err != nil {
+			return conversion.Result{}, fmt.Errorf("the API server would refuse the schema of %s: %w", v.GVK(), err)
+		}
+		root := supplier.addRoot(kindOfVersion(v), oldest.Values(), in)
+		values[i] = conversion.Values{Source: supplier.source(root), Newest: newest.Values()}
 	}
-	ofField, ofCause := map[cause]*Finding{}, map[cause]*Finding{}
+	result, err := conversion.Check(s.ctx, p, in, s.Seed, values[0], values[1])
+	return result, cmp.Or(err, supplier.err)
+}
+
+// byCause returns one finding for each cause, with an example for each Go field that it affects.
+func byCause(found []conversion.Finding) (findings []*Finding) {
+	type key struct {
+		conversion.Problem
+		conversion.Cause
+	}
+	ofField, ofCause := map[key]*Finding{}, map[key]*Finding{}
 	for _, c := range found {
-		field, at := fieldAt(c.In.Type, c.Path)
-		own, shared := cause{c.Problem, at}, cause{c.Problem, at}
-		if c.Problem == conversion.Missing {
-			shared.at = c.In.Type.At
+		field, at := fieldAt(c.In, c.Path)
+		own := key{c.Problem, conversion.Cause{At: at}}
+		switch c.Problem {
+		case conversion.Changed:
+			own.Problem = conversion.Lost
+		case conversion.Metadata:
+			own.Cause = c.Causes[0]
 		}
 		if ofField[own] == nil {
-			if ofCause[shared] == nil {
-				ofCause[shared] = &Finding{Problem: Problem(c.Problem), Cause: field, Message: conversionMessage(c, field), Advice: conversionAdvice[c.Problem]}
-				findings = append(findings, ofCause[shared])
+			var f *Finding
+			for _, cause := range c.Causes {
+				f = cmp.Or(f, ofCause[key{c.Problem, cause}])
 			}
-			ofField[own] = ofCause[shared]
-			ofField[own].Examples = append(ofField[own].Examples, Example{
-				Field: field, At: at, Kind: kindOfVersion(c.In), Path: cmp.Or(c.Path.String(), "."), Value: cmp.Or(c.Value, "null"), Manifest: c.Object, Error: c.Detail,
+			if f == nil {
+				f = &Finding{Problem: Problem(c.Problem), Cause: field, Summary: conversionSummary(c), Advice: conversionAdvice[c.Problem]}
+				findings = append(findings, f)
+			}
+			for _, cause := range c.Causes {
+				ofCause[key{c.Problem, cause}] = cmp.Or(ofCause[key{c.Problem, cause}], f)
+			}
+			ofField[own] = f
+			f.Examples = append(f.Examples, Example{
+				Field: field, At: at, Kind: kindOfVersion(c.In), Path: cmp.Or(c.Path.String(), "."), Value: cmp.Or(c.Value, "null"),
+				Manifest: c.Object, Error: c.Detail, Message: conversionMessage(c, field), Method: c.Method,
 			})
 		}
 		ofField[own].Paths++
@@ -87,28 +119,25 @@ func byCause(found []conversion.Finding) (findings []*Finding) {
 func kindOfVersion(v conversion.Version) *Kind { return &Kind{GroupVersionKind: v.GVK(), Decl: v.Type} }
 
 // fieldAt returns the last of the user's own fields on a path in a kind, or else the kind.
-func fieldAt(kind *model.Decl, path schema.Path) (name string, at diag.Range) {
-	name, at = kind.Name, kind.At
-	t := kind.Named()
-	for _, step := range path {
-		if step.Kind != schema.KeyStep {
-			t = t.Deref().Underlying().Elem
-			if t == nil {
-				break
-			}
-			continue
+func fieldAt(v conversion.Version, path schema.Path) (name string, at diag.Range) {
+	fields, _ := v.Fields(path)
+	for _, f := range slices.Backward(fields) {
+		if isOwn(f) {
+			return f.String(), f.At
 		}
-		members := t.Deref().Members()
-		i := slices.IndexFunc(members, func(m model.Member) bool { return m.Key == step.Name })
-		if i < 0 {
-			break
-		}
-		if f := members[i].Field; f.Owner.Pkg.Own {
-			name, at = f.String(), f.At
-		}
-		t = members[i].Field.Type()
 	}
-	return name, at
+	return v.Type.Name, v.Type.At
+}
+
+// conversionSummary returns the message of a finding that is the method's own once it affects several fields, or "".
+func conversionSummary(f conversion.Finding) string {
+	switch f.Problem {
+	case conversion.Stale:
+		return fmt.Sprintf("%s restores old data over edits in %s", f.Method.Name, f.Via.Name)
+	case conversion.Refused:
+		return fmt.Sprintf("%s refuses what %s writes", f.Via.Name, f.Method.Name)
+	}
+	return ""
 }
 
 func conversionMessage(f conversion.Finding, field string) string {
@@ -126,6 +155,8 @@ func conversionMessage(f conversion.Finding, field string) string {
 		return fmt.Sprintf("the conversion %s panics or hangs for %s", roundTrip, field)
 	case conversion.Missing:
 		return fmt.Sprintf("%s requires fields of %s that the conversion from %s can leave out", f.Via.Name, f.Via.Type.Name, f.From.Name)
+	case conversion.Metadata:
+		return fmt.Sprintf("the server rejects what %s returns, so the object cannot be read as %s", f.Method.Name, f.In.Name)
 	case conversion.Pruned:
 		return fmt.Sprintf("%s prunes what the conversion from %s writes for %s", f.Via.Name, f.From.Name, field)
 	}
@@ -133,12 +164,13 @@ func conversionMessage(f conversion.Finding, field string) string {
 }
 
 var conversionAdvice = map[conversion.Problem]string{
-	conversion.Lost:    "copy it both ways, or keep it in an annotation; a loss on purpose is an accept entry in crdwright.yaml",
-	conversion.Changed: "keep the original in an annotation; a change on purpose is an accept entry in crdwright.yaml",
-	conversion.Stale:   "restore from the annotation only what the other version has no field for",
-	conversion.Failed:  "one such object fails every list in the other version; convert it, or have the schema refuse it",
-	conversion.Panics:  "one such object fails every list in the other version; check each pointer before it is used",
-	conversion.Refused: "convert it to a value that this version admits, or give both versions the same constraint",
-	conversion.Missing: "fill them in, or require them in both versions; if a webhook refuses such objects, accept this in crdwright.yaml",
-	conversion.Pruned:  "generate the CRD again, or keep the value in an annotation",
+	conversion.Lost:     "copy it both ways, or keep it in an annotation; a loss on purpose is an accept entry in crdwright.yaml",
+	conversion.Changed:  "keep the original in an annotation; a change on purpose is an accept entry in crdwright.yaml",
+	conversion.Stale:    "restore from the annotation only what the other version has no field for",
+	conversion.Failed:   "one such object fails every list in the other version; convert it, or have the schema refuse it",
+	conversion.Panics:   "one such object fails every list in the other version; check each pointer before it is used",
+	conversion.Refused:  "convert it to a value that this version admits, or give both versions the same constraint",
+	conversion.Missing:  "fill them in, or require them in both versions; if a webhook refuses such objects, accept this in crdwright.yaml",
+	conversion.Metadata: "copy all of ObjectMeta and none of TypeMeta, and add only valid labels and annotations",
+	conversion.Pruned:   "generate the CRD again, or keep the value in an annotation",
 }

@@ -24,10 +24,17 @@ func locate(at report.Position, field string, k api.GroupVersionKind, path, reas
 
 type jsonExample struct {
 	jsonLocation
-	Value     json.RawMessage `json:"value"`
-	Error     string          `json:"error"`
-	Manifest  json.RawMessage `json:"manifest"`
-	ViaStatus bool            `json:"viaStatus,omitempty"`
+	Value        json.RawMessage `json:"value"`
+	Error        string          `json:"error"`
+	Manifest     json.RawMessage `json:"manifest"`
+	ViaStatus    bool            `json:"viaStatus,omitempty"`
+	RefusedSince string          `json:"refusedSince,omitempty"`
+	Method       *jsonMethod     `json:"method,omitempty"`
+}
+
+type jsonMethod struct {
+	report.Position
+	Name string `json:"name"`
 }
 
 type jsonDetails struct {
@@ -42,7 +49,16 @@ func (f *Finding) data(to *report.Reporter) jsonDetails {
 	details := jsonDetails{Cause: f.Cause, Markers: f.Markers, Advice: f.Advice, Paths: f.Paths}
 	for _, e := range f.Examples {
 		at := locate(to.Position(e.At), e.Field, e.Kind.GroupVersionKind, e.Path, "")
-		details.Examples = append(details.Examples, jsonExample{at, json.RawMessage(e.Value), e.Error, json.RawMessage(e.Manifest), e.ViaStatus})
+		example := jsonExample{
+			jsonLocation: at, Value: json.RawMessage(e.Value), Error: e.Error, Manifest: json.RawMessage(e.Manifest), ViaStatus: e.ViaStatus,
+		}
+		if e.RefusedSince != 0 {
+			example.RefusedSince = e.RefusedSince.String()
+		}
+		if e.Method.At.IsValid() {
+			example.Method = &jsonMethod{to.Position(e.Method.At), e.Method.Name}
+		}
+		details.Examples = append(details.Examples, example)
 	}
 	return details
 }

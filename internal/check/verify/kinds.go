@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/fromfile"
@@ -31,7 +32,7 @@ type Subjects struct {
 	Kinds       []*Kind
 	Conversions []conversion.Pair
 	Skipped     []Skip
-	// Mismatches says where versions disagree, and no webhook converts them.
+	// Mismatches says where versions disagree, and no webhook converts them, or controller-runtime would refuse their methods.
 	Mismatches []diag.Diagnostic
 	// Unguarded are the released fields that lack a guard.
 	Unguarded []api.Field
@@ -59,6 +60,14 @@ func Pair(a *api.API, p *project.Project, diags *diag.List) (s Subjects) {
 			s.Kinds = append(s.Kinds, k)
 		}
 	}
+	finder := conversion.Finder{
+		Registrations: sync.OnceValue(func() []conversion.Registration {
+			return conversion.Registrations(slices.Concat(roots, p.PackagesMentioning(conversion.ConverterConstructor)))
+		}),
+		UsesControllerRuntime: sync.OnceValue(func() bool { return len(p.FoldersMentioning(conversion.WebhookImports...)) > 0 }),
+		Skip:                  s.skipConversion,
+		Report:                func(d diag.Diagnostic) { s.Mismatches = append(s.Mismatches, d) },
+	}
 	for _, kind := range a.Kinds {
 		typeOf := func(v *api.Version) *model.Decl {
 			if decl := cmp.Or(v.Decl, findDecl(kind.GVK(v), roots)); decl != nil && canImport(decl) {
@@ -70,7 +79,7 @@ func Pair(a *api.API, p *project.Project, diags *diag.List) (s Subjects) {
 			kind = new(*kind)
 			kind.Patched = p.StatesConversion(kind, typeOf)
 		}
-		s.Conversions = append(s.Conversions, conversion.Pairs(kind, typeOf, s.skipConversion)...)
+		s.Conversions = append(s.Conversions, finder.Pairs(kind, typeOf)...)
 		s.Mismatches = append(s.Mismatches, crdcheck.Versions(kind, typeOf)...)
 	}
 	if a.Go != nil {

@@ -9,8 +9,11 @@ import (
 )
 
 func (f *Finding) message() string {
-	if f.Message != "" {
-		return f.Message
+	if f.isSummarized() {
+		return fmt.Sprintf("%s, for %s", f.Summary, diag.Count(len(f.Examples), "field"))
+	}
+	if message := f.Examples[0].Message; message != "" {
+		return message
 	}
 	value := cut(f.Examples[0].Value)
 	switch f.Problem {
@@ -32,7 +35,7 @@ const mostOthers = 5
 // Write sends the findings to a reporter, and returns the summary with which to close it.
 func (r *Report) Write(to *report.Reporter) report.Summary {
 	for _, f := range r.Findings {
-		d := diag.Errorf(f.Examples[0].At, string(f.Problem), "%s", f.message())
+		d := diag.Errorf(f.position(), string(f.Problem), "%s", f.message())
 		to.Add(report.Finding{Diagnostic: d, Details: f.details(to), Data: f.data(to)})
 	}
 	to.AddAll(diag.Promoted(r.Mismatches))
@@ -113,6 +116,12 @@ func (f *Finding) details(to *report.Reporter) (lines []string) {
 	add("manifest:", first.Manifest)
 	if first.ViaStatus {
 		add("", "(write its status through the subresource)")
+	}
+	if first.RefusedSince != 0 {
+		add("servers:", fmt.Sprintf("those before %s store it; if you support none of them, add --kubernetes-version %[1]s", first.RefusedSince))
+	}
+	if at := first.Method.At; at.IsValid() && at != f.position() {
+		add("method:", lineOf(at, to)+": "+first.Method.Name)
 	}
 	var fixes, also []string
 	for _, m := range f.Markers {

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/check/verify/conversion"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/kube"
 )
 
 // A Problem is a way in which a schema and a Go type disagree. Its text is stable across releases.
@@ -49,8 +51,8 @@ type Finding struct {
 	Problem Problem
 	// Cause is a Go type or field.
 	Cause string
-	// Message is set for a finding of a conversion.
-	Message string
+	// Summary is set if the fault lies with a conversion's method once several fields are affected. It is then the message.
+	Summary string
 	// Examples has one entry for each of the user's fields that is affected, the one with the shortest path first.
 	Examples []Example
 	// Paths counts the paths to the cause through those fields.
@@ -58,6 +60,17 @@ type Finding struct {
 	// Markers solve the problem at the first example's field. Either they or Advice may be empty.
 	Markers []string
 	Advice  string
+}
+
+// isSummarized reports whether the finding's message is its Summary.
+func (f *Finding) isSummarized() bool { return f.Summary != "" && len(f.Examples) > 1 }
+
+// position returns the first example's field, or else the method, for a fault that is not that of one field.
+func (f *Finding) position() diag.Range {
+	if f.isSummarized() || f.Problem == Problem(conversion.Metadata) {
+		return f.Examples[0].Method.At
+	}
+	return f.Examples[0].At
 }
 
 // An Example shows a problem at one position.
@@ -72,6 +85,11 @@ type Example struct {
 	Error           string
 	// ViaStatus is set if the manifest's status must be written through the subresource.
 	ViaStatus bool
+	// RefusedSince is the first server that refuses the value, or zero if all store it.
+	RefusedSince kube.Version
+	// Message and Method are set for a conversion.
+	Message string
+	Method  conversion.Method
 }
 
 // A Gap is a field about which the search can say nothing.
@@ -96,7 +114,10 @@ func (r *Report) Settle(accepts func(diag.Diagnostic) bool, strict bool) {
 	})
 	r.Findings = slices.DeleteFunc(r.Findings, func(f *Finding) bool {
 		f.Examples = slices.DeleteFunc(f.Examples, func(e Example) bool {
-			return accepts(diag.Diagnostic{Name: string(f.Problem), Range: e.At, About: about(e.Kind.GroupVersionKind, e.Path)})
+			acceptsAt := func(at diag.Range) bool {
+				return accepts(diag.Diagnostic{Name: string(f.Problem), Range: at, About: about(e.Kind.GroupVersionKind, e.Path)})
+			}
+			return acceptsAt(e.At) || e.Method.At.IsValid() && acceptsAt(e.Method.At)
 		})
 		return len(f.Examples) == 0
 	})
@@ -132,6 +153,6 @@ func comparePositions(a, b diag.Range) int {
 }
 
 func (r *Report) sort() {
-	slices.SortStableFunc(r.Findings, func(a, b *Finding) int { return comparePositions(a.Examples[0].At, b.Examples[0].At) })
+	slices.SortStableFunc(r.Findings, func(a, b *Finding) int { return comparePositions(a.position(), b.position()) })
 	slices.SortStableFunc(r.Unreached, func(a, b Gap) int { return comparePositions(a.At, b.At) })
 }

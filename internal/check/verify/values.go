@@ -2,6 +2,7 @@ package verify
 
 import (
 	"go/constant"
+	"slices"
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/analysis/example"
@@ -25,7 +26,7 @@ func (s *search) source(u *unit) *example.Source {
 		return u.source
 	}
 	u.source = &example.Source{ValueValidator: u.ValueValidator, Seed: s.Seed, Hints: example.Hints{
-		Texts: constants(u.typ), Thorough: u.parsesStrings(), HasFields: u.is(model.Struct),
+		Texts: constants(u.typ), Thorough: u.parsesStrings() && !s.forConversion, HasFields: u.is(model.Struct),
 		// An unmarshaler may mind which fields come together, or how many items there are.
 		Combine:  u.codec.Any() != nil || u.reader != nil,
 		VaryKeys: !u.is(model.Map) || u.unmarshals() || u.reader != nil || !isPlainKey(u.underlying().Key),
@@ -35,6 +36,9 @@ func (s *search) source(u *unit) *example.Source {
 	}
 	if u.typ != nil {
 		u.source.Prefer = func(examples []any) []any { return s.decodable(u, examples) }
+	}
+	if u.typ != nil && s.forConversion {
+		s.keepToDecodable(u)
 	}
 	for _, m := range u.members() {
 		if u.Properties[m.Key] == nil && !u.isServerManaged(m.Key) {
@@ -48,13 +52,33 @@ func (s *search) source(u *unit) *example.Source {
 	return u.source
 }
 
-// decodable returns those of a unit's examples that decode, so that they do not hide a finding beside them, or else all.
-func (s *search) decodable(u *unit, examples []any) (decoded []any) {
-	for i, r := range s.try(u.probe, u.target, examples, false) {
-		if r.End == probe.Decoded {
-			decoded = append(decoded, examples[i])
+// keepToDecodable has a unit's source give only values that Go decodes. It stands in for the thorough search where strings are parsed.
+func (s *search) keepToDecodable(u *unit) {
+	u.source.Decodable = func(values []any) []any { return s.decoded(u, values) }
+	if u.parsesStrings() && !u.isContainer() && u.Schema.Type != "" || u.Schema.IntOrString {
+		u.source.IsParsed = true
+		u.source.Prefer = func(examples []any) []any {
+			if decoded := s.decodable(u, examples); len(decoded) == len(examples) && u.examplesDecode {
+				return decoded
+			}
+			return s.decodable(u, slices.Concat(u.source.Varied(), examples))
 		}
 	}
+}
+
+// decoded returns those of some values that a unit's Go type decodes.
+func (s *search) decoded(u *unit, values []any) (decoded []any) {
+	for i, r := range s.try(u.probe, u.target, values, false) {
+		if r.End == probe.Decoded {
+			decoded = append(decoded, values[i])
+		}
+	}
+	return decoded
+}
+
+// decodable returns those of a unit's examples that decode, so that they do not hide a finding beside them, or else all.
+func (s *search) decodable(u *unit, examples []any) []any {
+	decoded := s.decoded(u, examples)
 	u.examplesDecode = len(decoded) > 0
 	if !u.examplesDecode {
 		return examples

@@ -31,7 +31,8 @@ import (
 // Options are the input of a run, besides the kinds.
 type Options struct {
 	Seed uint64
-	// Kubernetes is the server that decides which values are admitted.
+	// Kubernetes is the oldest server to support, and kube.Oldest if it is zero. A value counts if that server stores it,
+	// since later ones only add checks.
 	Kubernetes kube.Version
 	// Builder compiles the probes. Its Temp is set by Run.
 	Builder probe.Builder
@@ -57,6 +58,8 @@ type search struct {
 	stalls    map[string]sample
 	hung      map[string]bool
 	suspected map[*unit]bool
+	// forConversion is set if the search only supplies values to a conversion, which needs few, and only such as decode.
+	forConversion bool
 }
 
 // Run compiles and runs the kinds' packages, and searches for values on which they and their schemas disagree.
@@ -67,6 +70,7 @@ func Run(subjects Subjects, options Options) (report *Report, err error) {
 	}
 	defer scratch.Remove()
 	options.Builder.Temp = scratch.Dir
+	options.Kubernetes = cmp.Or(options.Kubernetes, kube.Oldest)
 	err = scratch.Fill(func(ctx context.Context) error {
 		report, err = run(ctx, subjects, options)
 		return err
@@ -118,7 +122,7 @@ func (s *search) progress(stage string, done, total int) {
 }
 
 // prepare compiles the probes and the schemas side by side, and returns a unit for each kind.
-func (s *search) prepare(subjects Subjects) ([]*unit, map[*model.Decl]*probe.Probe, error) {
+func (s *search) prepare(subjects Subjects) ([]*unit, *probe.Probes, error) {
 	kinds := subjects.Kinds
 	s.progress(StageCompiling, 0, 0)
 	s.Builder.Compiled = func(packages int) { s.progress(StageCompiling, packages, 0) }
@@ -133,10 +137,14 @@ func (s *search) prepare(subjects Subjects) ([]*unit, map[*model.Decl]*probe.Pro
 	for _, k := range kinds {
 		decls = append(decls, k.Decl)
 	}
+	var converters []*probe.Converter
 	for _, p := range subjects.Conversions {
 		decls = append(decls, p.Spoke.Type, p.Hub.Type)
+		if p.Converter != nil {
+			converters = append(converters, p.Converter)
+		}
 	}
-	probes, err := s.Builder.Build(s.ctx, decls)
+	probes, err := s.Builder.Build(s.ctx, decls, converters...)
 	refusals := <-done
 	if err != nil {
 		return nil, nil, err
@@ -146,7 +154,7 @@ func (s *search) prepare(subjects Subjects) ([]*unit, map[*model.Decl]*probe.Pro
 		if refusals[i] != nil {
 			return nil, nil, fmt.Errorf("the API server would refuse the schema of %s: %w", k, refusals[i])
 		}
-		roots = append(roots, s.addRoot(k, k.validator.Values(), probes[k.Decl]))
+		roots = append(roots, s.addRoot(k, k.validator.Values(), probes.OfKind[k.Decl]))
 	}
 	return roots, probes, nil
 }

@@ -9,7 +9,7 @@ import (
 // IsHub reports whether a type has the method of controller-runtime's conversion.Hub.
 func (d *Decl) IsHub() bool { return d.hasMethod("Hub", 0, 0) }
 
-// IsSpoke reports whether a type has the methods of controller-runtime's conversion.Convertible.
+// IsSpoke reports whether a type has the methods of controller-runtime's conversion.Convertible, whatever the types in their signatures.
 func (d *Decl) IsSpoke() bool {
 	return d.hasMethod("ConvertTo", 1, 1) && d.hasMethod("ConvertFrom", 1, 1)
 }

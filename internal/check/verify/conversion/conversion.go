@@ -3,7 +3,8 @@
 // Take a spoke v1 with spec.count and a hub v2 with spec.replicas and spec.paused. For the trip from v2 to v1 and back:
 //
 //  1. Each field is set alone, then in pairs, and then all at once, always in an object that v2 admits.
-//  2. The object is converted to v1, pruned and defaulted as the server would, and converted back.
+//     Each also gets the values that code tends to lose, such as the ends of its range.
+//  2. The object is converted to v1, checked, pruned and defaulted as the server would, and converted back.
 //  3. The result is compared with what v2's Go type itself keeps of the object. If paused is missing, it is lost.
 //  4. If the v1 object has gained an annotation, that may be what brings paused back. So count is edited there, and the
 //     edited object makes a trip of its own. If count is then the old one, stale data has won over the edit.
@@ -13,13 +14,14 @@ package conversion
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/analysis/example"
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/check/verify/probe"
+	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/kube"
 )
@@ -37,6 +39,8 @@ const (
 	Refused Problem = "conversionrefused"
 	Missing Problem = "conversionmissing"
 	Pruned  Problem = "conversionpruned"
+	// Metadata stands for all that the server demands of a result apart from its schema.
+	Metadata Problem = "conversionmetadata"
 )
 
 // A Version is a version of a kind, with its Go type.
@@ -49,31 +53,25 @@ type Version struct {
 // GVK returns the version's full name.
 func (v Version) GVK() api.GroupVersionKind { return v.Kind.GVK(v.Version) }
 
-// A Pair is a version that converts to and from its hub.
-type Pair struct{ Spoke, Hub Version }
-
-// Pairs returns those of a kind, and tells skip why any conversion that it needs cannot be run. typeOf may return nil.
-func Pairs(k *api.Kind, typeOf func(*api.Version) *model.Decl, skip func(v Version, why string)) (pairs []Pair) {
-	var versions []Version
-	for _, v := range k.Versions {
-		if v.Schema != nil && (v.Served || v.Storage || typeOf(v) != nil && typeOf(v).IsHub()) {
-			versions = append(versions, Version{v, k, typeOf(v)})
+// Fields returns the Go fields on a path, and the type at its end. That is nil if the path leaves the Go types.
+func (v Version) Fields(path schema.Path) (fields []*model.Field, t *model.Type) {
+	t = v.Type.Named()
+	for _, step := range path {
+		if step.Kind != schema.KeyStep {
+			t = t.Deref().Underlying().Elem
+			if t == nil {
+				return fields, nil
+			}
+			continue
 		}
-	}
-	hub := slices.IndexFunc(versions, func(v Version) bool { return v.Type != nil && v.Type.IsHub() })
-	isConverted := k.HasConversion() || slices.ContainsFunc(versions, func(v Version) bool { return v.Type != nil && v.Type.Converts() })
-	for i, v := range versions {
-		switch isSpoke := v.Type != nil && v.Type.IsSpoke(); {
-		case i == hub:
-		case hub >= 0 && isSpoke:
-			pairs = append(pairs, Pair{v, versions[hub]})
-		case isSpoke:
-			skip(v, "none of the packages has a version with the method Hub")
-		case hub >= 0 || isConverted && !v.Storage:
-			skip(v, "it has no Go type with controller-runtime's methods ConvertTo and ConvertFrom")
+		members := t.Deref().Members()
+		i := slices.IndexFunc(members, func(m model.Member) bool { return m.Key == step.Name })
+		if i < 0 {
+			return fields, nil
 		}
+		fields, t = append(fields, members[i].Field), members[i].Field.Type()
 	}
-	return pairs
+	return fields, t
 }
 
 // A Finding is one problem at one path.
@@ -88,6 +86,15 @@ type Finding struct {
 	Value string
 	// Detail is the error, the refusal, or what has become of the value.
 	Detail string
+	// Method is the one at fault. Findings of one problem that have any of their Causes in common are to be reported as one.
+	Method Method
+	Causes []Cause
+}
+
+// A Cause is a position in the code, and what tells apart the faults that are put down to it.
+type Cause struct {
+	At   diag.Range
+	What string
 }
 
 // A Gap is a field whose conversion was not tried.
@@ -110,22 +117,31 @@ type Result struct {
 	Objects int
 }
 
-// Check runs a pair's conversions in a probe that has both types. compile returns the validator of a version.
-func Check(ctx context.Context, p Pair, in *probe.Probe, seed uint64, compile func(Version) (*kube.Validator, error)) (Result, error) {
+// Values are what a search needs to know of the objects of one version.
+type Values struct {
+	// Source makes whole objects that the oldest supported server admits.
+	Source *example.Source
+	// Newest validates as the newest server does, which may refuse more.
+	Newest *kube.ValueValidator
+}
+
+// Check runs a pair's conversions in a probe that has both types.
+func Check(ctx context.Context, p Pair, in *probe.Probe, seed uint64, spoke, hub Values) (Result, error) {
 	r := &runner{ctx: ctx, probe: in, placeholders: placeholderErrors(p.Spoke.Type.Pkg)}
-	var sides [2]*side
-	for i, v := range []Version{p.Spoke, p.Hub} {
-		validator, err := compile(v)
-		if err != nil {
-			return Result{}, fmt.Errorf("the API server would refuse the schema of %s: %w", v.GVK(), err)
-		}
-		sides[i] = newSide(v, validator.Values())
+	if c := p.Converter; c != nil {
+		r.placeholders = append(r.placeholders, placeholderErrors(c.ToHub.Pkg)...)
+		r.placeholders = append(r.placeholders, placeholderErrors(c.FromHub.Pkg)...)
+	}
+	sides := []*side{
+		{Version: p.Spoke, source: spoke.Source, newest: spoke.Newest, method: p.ToHub},
+		{Version: p.Hub, source: hub.Source, newest: hub.Newest, method: p.FromHub, isHub: true},
 	}
 	var result Result
 	for i, from := range sides {
 		s := &search{
 			runner: r, from: from, via: sides[1-i], seed: seed,
 			found: map[findingKey]bool{}, gapOf: map[findingKey]int{}, tried: map[string]bool{}, edits: map[string]int{},
+			endsTrip: map[string]bool{}, whollyLost: map[string]bool{},
 		}
 		s.run()
 		result.Findings, result.Gaps = append(result.Findings, s.findings()...), append(result.Gaps, s.gaps...)

@@ -23,8 +23,17 @@ func isEmpty(value any) bool {
 	return value == nil || value == "" || isObject && len(o) == 0 || isList && len(list) == 0
 }
 
-// leavesOf returns the scalars of an object by their keys. It leaves out what is empty, since Go does not keep that
-// apart from what is missing, and the object's type and metadata. With byKey, it sorts the lists whose order means nothing.
+// isMarker reports whether a schema is that of a struct without fields, which says something by being there.
+func isMarker(n *schema.Node) bool {
+	return n != nil && n.Type == schema.Object && len(n.Properties) == 0 &&
+		n.AdditionalProperties == nil && n.AllowsAdditional == nil && !n.PreserveUnknownFields
+}
+
+// present is the value of a leaf whose schema isMarker. Its JSON is {}.
+type present struct{}
+
+// leavesOf returns the scalars of an object by their keys. It leaves out the object's type and metadata, and the fields that are
+// empty, since Go does not keep those apart from missing ones. With byKey, it sorts the lists whose order means nothing.
 func leavesOf(o object, root *schema.Node, byKey bool) map[string]leaf {
 	all := map[string]leaf{}
 	var visit func(value any, n *schema.Node, keys []string, path schema.Path)
@@ -39,6 +48,9 @@ func leavesOf(o object, root *schema.Node, byKey bool) map[string]leaf {
 		}
 		switch v := value.(type) {
 		case object:
+			if len(v) == 0 && isMarker(n) {
+				all[strings.Join(keys, "\x00")] = leaf{keys, path, present{}}
+			}
 			for key, member := range v {
 				if n.Property(key) != nil {
 					down(member, key, schema.Key(key))
@@ -54,7 +66,8 @@ func leavesOf(o object, root *schema.Node, byKey bool) map[string]leaf {
 				down(item, strconv.Itoa(i), schema.Step{Kind: schema.ItemsStep})
 			}
 		default:
-			if !isEmpty(v) {
+			isElement := n != nil && path[len(path)-1].Kind != schema.KeyStep
+			if !isEmpty(v) || v == "" && isElement {
 				all[strings.Join(keys, "\x00")] = leaf{keys, path, v}
 			}
 		}

@@ -17,10 +17,10 @@ type object = map[string]any
 type side struct {
 	Version
 	source *example.Source
-}
-
-func newSide(v Version, validator *kube.ValueValidator) *side {
-	return &side{v, example.ForKind(validator, v.GVK())}
+	newest *kube.ValueValidator
+	// method converts from this version to the other.
+	method Method
+	isHub  bool
 }
 
 // maxRoutes bounds the fields of one version that are tried.
@@ -46,6 +46,9 @@ func samples(leaf *example.Source) (values []any) {
 	if len(leaf.Schema.Enum) > 0 {
 		return all[:min(len(all), mostMembers)]
 	}
+	if isMarker(leaf.Schema) {
+		return []any{object{}}
+	}
 	if others := unlike(leaf, nil); len(others) > 0 {
 		values = others[:1]
 	}
@@ -59,14 +62,28 @@ func samples(leaf *example.Source) (values []any) {
 
 // unlike returns a leaf's examples that are not empty, and are neither its default nor a given value.
 func unlike(leaf *example.Source, value any) []any {
-	return slices.DeleteFunc(slices.Clone(leaf.Admitted()), func(v any) bool {
+	isUseless := func(v any) bool {
 		text := example.Encode(v)
 		isDefault := value == nil && leaf.Schema.Default != nil && text == leaf.Schema.Default.String()
-		return isDefault || text == example.Encode(value) || value == nil && (v == false || v == int64(0)) || isEmpty(v) || !example.Takes(leaf.Schema, example.KindOf(v))
-	})
+		isZero := value == nil && (v == false || v == int64(0))
+		return isDefault || isZero || text == example.Encode(value) || isEmpty(v) || !example.Takes(leaf.Schema, example.KindOf(v))
+	}
+	// The examples come first, since Go decodes them.
+	if values := slices.DeleteFunc(slices.Clone(leaf.Examples()), isUseless); len(values) > 0 {
+		return values
+	}
+	return slices.DeleteFunc(slices.Clone(leaf.Admitted()), isUseless)
 }
 
-// whole gives an object the metadata that a stored one has.
+// created adds to an object the metadata that the server gives it.
+func created(o object) object {
+	metadata, _ := o["metadata"].(object)
+	return example.With(o, "metadata", merge(metadata, object{
+		"uid": "01234567-89ab-4def-8123-456789abcdef", "resourceVersion": "1", "generation": int64(1), "creationTimestamp": "2024-01-02T03:04:05Z",
+	}))
+}
+
+// whole gives an object the namespace that a stored one has.
 func (s *side) whole(value any) object {
 	o, _ := value.(object)
 	metadata, _ := o["metadata"].(object)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/crdwright/crdwright/internal/analysis/example"
+	"github.com/crdwright/crdwright/internal/api/knowntype"
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/check/verify/probe"
 	"github.com/crdwright/crdwright/internal/golang/model"
@@ -38,7 +39,13 @@ type observation struct {
 	in            *side
 	path          schema.Path
 	value, detail string
+	// source is the version whose method is at fault. For a loss that is not yet known, and trip is set instead.
+	source *side
+	trip   *roundTrip
 }
+
+// isLoss reports whether a value has not come back as it was. That it is gone, or is another, often has one cause.
+func (o observation) isLoss() bool { return o.problem == Lost || o.problem == Changed }
 
 // unreachable stands for the problem of a conversion that cannot run here.
 const unreachable Problem = "unreachable"
@@ -47,10 +54,12 @@ const unreachable Problem = "unreachable"
 func (r *runner) convert(o any, from, to *side) (object, *observation) {
 	target := probe.Target{Root: from.Type.ID()}
 	if to != from {
-		target.Convert = &probe.Conversion{To: to.Type.ID(), APIVersion: to.GVK().GroupVersion.String(), Kind: to.GVK().Kind, FromHub: from.Type.IsHub()}
+		target.Convert = &probe.Conversion{
+			To: to.Type.ID(), APIVersion: to.GVK().GroupVersion.String(), Kind: to.GVK().Kind, FromHub: from.isHub, Function: from.method.function,
+		}
 	}
 	fail := func(problem Problem, detail string) (object, *observation) {
-		return nil, &observation{problem: problem, detail: fmt.Sprintf("from %s to %s: %s", from.Name, to.Name, detail)}
+		return nil, &observation{problem: problem, source: from, detail: fmt.Sprintf("from %s to %s: %s", from.Name, to.Name, detail)}
 	}
 	if r.err != nil {
 		return fail(unreachable, r.err.Error())
@@ -115,46 +124,96 @@ func isStandIn(above []ast.Node) bool {
 
 // A roundTrip is an object's way to another version and back.
 type roundTrip struct {
-	// there is the object as the other version stores it, or nil if it did not get that far.
-	there        object
-	observations []observation
+	// kept is the object as its Go type keeps it, there as the other version stores it, and back as it returns.
+	// Each is nil if the trip did not get that far.
+	kept, there, back object
+	observations      []observation
+}
+
+// hasEnded reports whether the trip was cut short, which hides all else.
+func (t *roundTrip) hasEnded() bool {
+	return slices.ContainsFunc(t.observations, func(o observation) bool { return o.path == nil })
+}
+
+// send converts a stored object, and returns the result as the server takes it from a webhook, with what it has against that.
+func (r *runner) send(o object, from, to *side) (received object, seen []observation, failure *observation) {
+	converted, failure := r.convert(o, from, to)
+	if failure != nil {
+		return nil, nil, failure
+	}
+	received, refusals := kube.ReceiveConverted(o, converted, to.GVK().GroupVersion.String())
+	for i, refusal := range refusals {
+		// A result that lacks the original's identity often lacks several parts of it.
+		if name := refusal.Path[len(refusal.Path)-1].Name; i > 0 && name != "labels" && name != "annotations" {
+			seen[0].detail += "; " + refusal.Detail
+			continue
+		}
+		seen = append(seen, observation{problem: Metadata, in: to, path: refusal.Path, detail: refusal.Detail, source: from})
+	}
+	return received, seen, nil
 }
 
 // travel converts an object, which its version admits, to another and back.
-func (r *runner) travel(o object, from, via *side) (t roundTrip) {
+func (r *runner) travel(o object, from, via *side) *roundTrip {
 	r.objects++
-	stored := from.source.Store(o)
+	t := &roundTrip{}
+	stored := from.source.Store(created(o)).(object)
 	kept, failure := r.convert(stored, from, from)
 	var there, back object
+	var seen []observation
 	if failure == nil {
-		there, failure = r.convert(stored, from, via)
+		there, t.observations, failure = r.send(stored, from, via)
 	}
 	if failure == nil {
-		t.there, t.observations = via.receive(there)
-		back, failure = r.convert(t.there, via, from)
+		t.there, seen = via.receive(there, stored, from)
+		t.observations = append(t.observations, seen...)
+		back, seen, failure = r.send(t.there, via, from)
 	}
 	if failure != nil {
 		t.observations = append(t.observations, *failure)
 		return t
 	}
-	kept, back = from.source.Store(kept).(object), from.source.Store(back).(object)
-	for _, d := range differences(kept, back, from.Schema, true) {
-		before, after := example.Encode(d.value), example.Encode(d.after)
-		seen := observation{Changed, from, d.path, before, fmt.Sprintf("%s comes back from %s as %s", before, via.Name, after)}
-		switch {
-		case d.after == nil && r.isZero(kept, d.leaf, from), d.value == nil && r.isZero(back, leaf{d.keys, d.path, d.after}, from):
-			continue
-		case d.after == nil:
-			seen.problem, seen.detail = Lost, before+" does not come back from "+via.Name
-		case d.value == nil:
-			seen.detail = fmt.Sprintf("it is not set, and comes back from %s as %s", via.Name, after)
-		}
-		t.observations = append(t.observations, seen)
-	}
-	for _, d := range metadataDifferences(o, back) {
-		t.observations = append(t.observations, observation{Lost, from, schema.Path{schema.Key("metadata")}, example.Encode(o["metadata"]), d + " does not come back from " + via.Name})
+	t.kept, t.back = from.source.Store(kept).(object), from.source.Store(back).(object)
+	t.observations = slices.Concat(t.observations, seen, r.losses(t, from, via))
+	if names := metadataDifferences(stored, t.back); len(names) > 0 {
+		t.observations = append(t.observations, observation{
+			problem: Lost, in: from, path: schema.Path{schema.Key("metadata")}, trip: t,
+			value: example.Encode(o["metadata"]), detail: names[0] + " does not come back from " + via.Name,
+		})
 	}
 	return t
+}
+
+// losses returns the fields that have not come back from a trip as they were.
+func (r *runner) losses(t *roundTrip, from, via *side) (all []observation) {
+	for _, d := range differences(t.kept, t.back, from.Schema, true) {
+		seen := observation{problem: Changed, in: from, path: d.path, value: example.Encode(d.value), trip: t}
+		switch {
+		case d.after == nil && r.isZero(t.kept, d.leaf, from), d.value == nil && r.isZero(t.back, leaf{d.keys, d.path, d.after}, from):
+			continue
+		case d.after == nil:
+			seen.problem, seen.detail = Lost, brief(d.value)+" does not come back from "+via.Name
+		case d.value == nil:
+			seen.detail = fmt.Sprintf("it is not set, and comes back from %s as %s", via.Name, brief(d.after))
+		case from.isSameQuantity(d):
+			continue
+		default:
+			seen.detail = fmt.Sprintf("%s comes back from %s as %s", brief(d.value), via.Name, brief(d.after))
+		}
+		all = append(all, seen)
+	}
+	return all
+}
+
+// isSameQuantity reports whether a difference is only one of spelling, in a field that Go reads as a quantity.
+func (s *side) isSameQuantity(d difference) bool {
+	before, _ := d.value.(string)
+	after, _ := d.after.(string)
+	if !kube.SameQuantity(before, after) {
+		return false
+	}
+	_, t := s.Fields(d.path)
+	return t != nil && t.Deref().ID() == knowntype.Quantity
 }
 
 // isZero reports whether Go writes a field's value even if the object lacks the field, as it does "0s" for a Duration that is no pointer.
@@ -176,18 +235,22 @@ func metadataDifferences(before, after object) (names []string) {
 	return names
 }
 
-// receive returns what the version stores of a conversion's result, and what it refuses or prunes.
-func (s *side) receive(o object) (object, []observation) {
+// receive returns what the version stores of the result of converting an original, and what it refuses or prunes.
+func (s *side) receive(o, original object, from *side) (object, []observation) {
 	var seen []observation
-	outcome := s.source.Validate(o)
-	stored := outcome.Stored.(object)
-	if want := s.GVK().GroupVersion.String(); o["apiVersion"] != want {
-		seen = append(seen, observation{Refused, s, schema.Path{schema.Key("apiVersion")}, example.Encode(o["apiVersion"]), "the server wants " + want + "; do not copy TypeMeta"})
+	outcome := s.newest.Validate(o)
+	// What only an older server stores is converted only by such a server.
+	if slices.ContainsFunc(outcome.Refusals, func(err error) bool { return !kube.IsMissing(err) }) && !from.newest.Validate(original).Admitted() {
+		outcome = s.source.Validate(o)
 	}
+	stored := outcome.Stored.(object)
 	if len(outcome.Pruned) > 0 {
 		for _, d := range differences(o, stored, s.Schema, false) {
-			if d.after == nil && d.value != false && d.value != int64(0) {
-				seen = append(seen, observation{Pruned, s, d.path, example.Encode(d.value), "the schema has no " + strings.Join(d.keys, ".")})
+			if d.after == nil && d.value != false && d.value != int64(0) && d.value != (present{}) {
+				seen = append(seen, observation{
+					problem: Pruned, in: s, path: d.path, source: from,
+					value: example.Encode(d.value), detail: "the schema has no " + strings.Join(d.keys, "."),
+				})
 			}
 		}
 	}
@@ -197,7 +260,7 @@ func (s *side) receive(o object) (object, []observation) {
 		if kube.IsMissing(err) {
 			problem = Missing
 		}
-		seen = append(seen, observation{problem, s, path, "", strings.TrimPrefix(detail, ".")})
+		seen = append(seen, observation{problem: problem, in: s, path: path, detail: strings.TrimPrefix(detail, "."), source: from})
 	}
 	return stored, seen
 }

@@ -35,6 +35,8 @@ type search struct {
 	gapOf map[findingKey]int
 	// tried holds the paths that were set alone. It is false for one that ended in an error, and would hide all else.
 	tried map[string]bool
+	// endsTrip holds the paths at which a varied value has ended in an error, and whollyLost those whose plain value is lost.
+	endsTrip, whollyLost map[string]bool
 }
 
 type findingKey struct {
@@ -55,12 +57,37 @@ func (o observation) key() findingKey {
 		}
 		return findingKey{o.problem, o.in, text}
 	}
+	if o.isLoss() {
+		return findingKey{Lost, o.in, o.path.String()}
+	}
 	return findingKey{o.problem, o.in, o.path.String()}
+}
+
+// isNew reports whether an observation is not yet among the findings.
+func (s *search) isNew(o observation) bool {
+	return !s.found[o.key()] && (!o.isLoss() || !s.isLossKnown(o.path))
+}
+
+// isLossKnown reports whether a loss was found at a path, or at a list or a map that holds it.
+func (s *search) isLossKnown(path schema.Path) bool {
+	return slices.ContainsFunc(prefixes(path), func(p schema.Path) bool { return s.found[findingKey{Lost, s.from, p.String()}] })
+}
+
+// A trigger is the field for which an object was made. Its route is nil for the least object, and for a full one.
+type trigger struct {
+	route example.Route
+	// isVaried is set if the field has a value from example.Source.Varied.
+	isVaried bool
+}
+
+func (t trigger) isContainer() bool {
+	return t.isVaried && len(t.route[len(t.route)-1].Child.Edges) > 0
 }
 
 // A single is an object with one field set.
 type single struct {
 	object object
+	route  example.Route
 	path   schema.Path
 }
 
@@ -71,23 +98,25 @@ func (s *search) run() {
 		return
 	}
 	// The least object has labels and annotations, so that their loss shows once.
-	first := s.try(merge(least, object{"metadata": object{"labels": object{"a": "b"}, "annotations": object{"a": "b"}}}).(object), nil)
+	first := s.try(merge(least, object{"metadata": object{"labels": object{"a": "b"}, "annotations": object{"a": "b"}}}).(object), trigger{})
 	if slices.ContainsFunc(first.observations, func(o observation) bool { return o.problem == unreachable }) {
 		return
 	}
 	s.base = first.there
 	singles, r := s.tryAlone(), rand.New(rand.NewPCG(s.seed, 0))
+	s.tryVaried(singles)
 	for _, pair := range pairsOf(singles, r) {
 		if o := merge(singles[pair[0]].object, singles[pair[1]].object).(object); s.from.source.Validate(o).Admitted() {
-			s.try(o, singles[pair[1]].path)
+			s.try(o, trigger{route: singles[pair[1]].route})
 		}
 	}
+	s.tryContainers(singles)
 	avoid := map[string]bool{}
 	for path, ok := range s.tried {
 		avoid[path] = !ok
 	}
 	for range fullObjects {
-		s.try(s.from.whole(full(s.from.source, nil, avoid, r)), nil)
+		s.try(s.from.whole(full(s.from.source, nil, avoid, r)), trigger{})
 	}
 }
 
@@ -103,9 +132,13 @@ func (s *search) tryAlone() (singles []single) {
 			if !ok {
 				continue
 			}
-			ended := slices.ContainsFunc(s.try(o, path).observations, func(o observation) bool { return o.path == nil })
+			t := s.try(o, trigger{route: r})
+			ended := t.hasEnded()
+			if slices.ContainsFunc(t.observations, func(o observation) bool { return o.problem == Lost && slices.Equal(o.path, path) }) {
+				s.whollyLost[path.String()] = true
+			}
 			if !reached && !ended {
-				singles = append(singles, single{o, path})
+				singles = append(singles, single{o, r, path})
 			}
 			s.tried[path.String()], reached = !ended && (!reached || s.tried[path.String()]), true
 		}
@@ -135,26 +168,28 @@ func pairsOf(singles []single, r *rand.Rand) (pairs [][2]int) {
 }
 
 // observe returns all that an object's trip shows, with edits on the way to the fields that are wanted.
-func (s *search) observe(o object, isWanted func(schema.Path) bool) roundTrip {
+func (s *search) observe(o object, isWanted func(schema.Path) bool) *roundTrip {
 	t := s.travel(o, s.from, s.via)
-	if !slices.ContainsFunc(t.observations, func(o observation) bool { return o.path == nil }) {
-		t.observations = append(t.observations, s.edit(o, t.there, isWanted)...)
+	if !t.hasEnded() {
+		t.observations = append(t.observations, s.edit(created(o), t.there, isWanted)...)
 	}
 	return t
 }
 
-// try notes each new problem that an object shows. set is the field that it was made for, or nil.
-func (s *search) try(o object, set schema.Path) roundTrip {
+// try notes each new problem that an object shows.
+func (s *search) try(o object, by trigger) *roundTrip {
+	set := by.route.Path()
 	t := s.observe(o, func(path schema.Path) bool {
 		s.edits[path.String()]++
 		return set == nil || s.edits[path.String()] <= mostEdits
 	})
 	for _, seen := range t.observations {
 		key := seen.key()
-		if seen.problem == unreachable {
+		// The field has been reached with a plain value, unless this one needs more than that.
+		if seen.problem == unreachable && (!by.isVaried || strings.HasPrefix(seen.detail, reasonSetUp)) {
 			s.skip(key, set, seen.detail)
 		}
-		if seen.problem == unreachable || s.found[key] {
+		if seen.problem == unreachable || !s.isNew(seen) {
 			continue
 		}
 		s.found[key] = true
@@ -169,10 +204,11 @@ func (s *search) try(o object, set schema.Path) roundTrip {
 			}
 			return i >= 0
 		})
-		if seen.path == nil {
-			seen.in, seen.path = s.from, s.culprit(minimal, set)
+		f := s.finding(seen, minimal, by)
+		if seen.isLoss() {
+			s.found[findingKey{Lost, s.from, f.Path.String()}] = true
 		}
-		s.all = append(s.all, Finding{seen.problem, s.from.Version, s.via.Version, example.Encode(minimal), seen.in.Version, seen.path, seen.value, seen.detail})
+		s.all = append(s.all, f)
 	}
 	return t
 }
@@ -235,7 +271,7 @@ func (s *search) edit(original, there object, isWanted func(schema.Path) bool) (
 		return nil
 	}
 	fields := slices.DeleteFunc(differences(there, s.base, s.via.Schema, false), func(d difference) bool {
-		return d.value == nil || len(d.keys) != len(d.path) || !isWanted(d.path)
+		return d.value == nil || d.value == (present{}) || len(d.keys) != len(d.path) || !isWanted(d.path)
 	})
 	for i := 0; i < len(fields); i += 1 + len(fields)/mostEdits {
 		field, source := fields[i], s.via.source
@@ -250,7 +286,10 @@ func (s *search) edit(original, there object, isWanted func(schema.Path) bool) (
 				if value == nil {
 					edit = "is removed"
 				}
-				seen = append(seen, observation{Stale, s.via, field.path, example.Encode(field.value), fmt.Sprintf("in %s it %s, and comes back from %s as it was", s.via.Name, edit, s.from.Name)})
+				seen = append(seen, observation{
+					problem: Stale, in: s.via, path: field.path, value: example.Encode(field.value), source: s.via,
+					detail: fmt.Sprintf("in %s it %s, and comes back from %s as it was", s.via.Name, edit, s.from.Name),
+				})
 			}
 		}
 	}
@@ -260,12 +299,17 @@ func (s *search) edit(original, there object, isWanted func(schema.Path) bool) (
 // undoes reports whether an edit of a field is gone after a trip back and forth.
 func (s *search) undoes(there object, field difference, value any) bool {
 	changed := edited(there, field.keys, value).(object)
-	back, failure := s.convert(s.via.source.Store(changed), s.via, s.from)
+	back, _, failure := s.send(s.via.source.Store(changed).(object), s.via, s.from)
 	if failure == nil {
-		back, failure = s.convert(s.from.source.Store(back), s.from, s.via)
+		back, _, failure = s.send(s.from.source.Store(back).(object), s.from, s.via)
 	}
 	isBack := func(o object) bool { return valueAt(s.via.source.Store(o), field.keys) == field.value }
-	return failure == nil && isBack(back) && !isBack(changed)
+	if failure != nil || !isBack(back) {
+		return false
+	}
+	// To Go, the edit may be only another spelling of the old value.
+	kept, failure := s.convert(changed, s.via, s.via)
+	return failure == nil && !isBack(kept)
 }
 
 // findings returns all, with one loss for a field of which every part is lost.
@@ -276,7 +320,7 @@ func (s *search) findings() (merged []Finding) {
 		path := r.Path()
 		for _, above := range prefixes(path) {
 			leaves[above.String()]++
-			kept[above.String()] = kept[above.String()] || !s.found[findingKey{Lost, s.from, path.String()}]
+			kept[above.String()] = kept[above.String()] || !s.whollyLost[path.String()]
 		}
 	}
 	said := map[string]bool{}

@@ -44,8 +44,22 @@ type buildDirs struct {
 	from, host string
 }
 
-// Build returns the probe of each kind. Kinds share one wherever a single program can import them.
-func (b Builder) Build(ctx context.Context, kinds []*model.Decl) (map[*model.Decl]*Probe, error) {
+// Probes holds the probe of each kind and converter. They share one wherever a single program can import them.
+type Probes struct {
+	OfKind      map[*model.Decl]*Probe
+	OfConverter map[*Converter]*Probe
+}
+
+// A program is what one probe holds.
+type program struct {
+	buildDirs
+	probe     *Probe
+	kinds     []*model.Decl
+	functions []Function
+}
+
+// Build compiles the probes of some kinds and converters.
+func (b Builder) Build(ctx context.Context, kinds []*model.Decl, converters ...*Converter) (*Probes, error) {
 	flags := []string{"-tags=" + strings.Join(b.Tags, ",")}
 	if len(b.Tags) == 0 {
 		flags = nil
@@ -69,25 +83,34 @@ func (b Builder) Build(ctx context.Context, kinds []*model.Decl) (map[*model.Dec
 	for _, k := range kinds {
 		list = append(list, k.Pkg.Path)
 	}
+	for _, c := range converters {
+		list = append(list, c.Pkg.Path)
+	}
 	// This fails outside a module, and then each package is built from its own folder.
 	visible, _ := b.goCommand(ctx, b.Dir, list...)
-	var all []buildDirs
-	groups := map[buildDirs][]*model.Decl{}
-	for _, k := range kinds {
-		s := b.dirsOf(k.Pkg, slices.Contains(strings.Fields(visible), k.Pkg.Path))
-		if groups[s] == nil {
-			all = append(all, s)
+	var programs []*program
+	programOf := func(p *model.Package) *program {
+		dirs := b.dirsOf(p, slices.Contains(strings.Fields(visible), p.Path))
+		if i := slices.IndexFunc(programs, func(other *program) bool { return other.buildDirs == dirs }); i >= 0 {
+			return programs[i]
 		}
-		groups[s] = append(groups[s], k)
+		path := filepath.Join(b.Temp, fmt.Sprintf("probe%d.exe", len(programs)))
+		programs = append(programs, &program{buildDirs: dirs, probe: &Probe{path: path, dir: b.Temp}})
+		return programs[len(programs)-1]
 	}
-	probes := map[*model.Decl]*Probe{}
-	for i, s := range all {
-		p := &Probe{path: filepath.Join(b.Temp, fmt.Sprintf("probe%d.exe", i)), dir: b.Temp}
-		if err := b.compile(ctx, s, groups[s], flags, p.path); err != nil {
+	probes := &Probes{map[*model.Decl]*Probe{}, map[*Converter]*Probe{}}
+	for _, k := range kinds {
+		p := programOf(k.Pkg)
+		p.kinds, probes.OfKind[k] = append(p.kinds, k), p.probe
+	}
+	for _, c := range converters {
+		p := programOf(c.Pkg)
+		p.kinds, p.functions = append(p.kinds, c.Spoke, c.Hub), append(p.functions, c.ToHub, c.FromHub)
+		probes.OfConverter[c] = p.probe
+	}
+	for _, p := range programs {
+		if err := b.compile(ctx, p, flags); err != nil {
 			return nil, err
-		}
-		for _, k := range groups[s] {
-			probes[k] = p
 		}
 	}
 	return probes, nil
@@ -106,15 +129,16 @@ func (b Builder) dirsOf(p *model.Package, visible bool) buildDirs {
 	return s
 }
 
-func (b Builder) compile(ctx context.Context, s buildDirs, kinds []*model.Decl, flags []string, out string) error {
-	dir := filepath.Join(s.host, "crdwright_probe")
-	files := map[string][]byte{filepath.Join(dir, "main.go"): mainFile, filepath.Join(dir, "roots.go"): rootsFile(kinds, b.Imports)}
-	sources := slices.Sorted(maps.Keys(files))
+func (b Builder) compile(ctx context.Context, p *program, flags []string) error {
+	dir := filepath.Join(p.host, "crdwright_probe")
+	sources := []string{filepath.Join(dir, "main.go"), filepath.Join(dir, "roots.go")}
+	files := map[string][]byte{sources[0]: mainFile}
+	files[sources[1]] = p.rootsFile(b.Imports, files)
 	build := func() error {
 		overlay, err := b.overlay(files)
 		if err == nil {
-			args := []string{"build", "-v", "-overlay=" + overlay, "-buildvcs=false", "-ldflags=-s -w", "-o", out}
-			_, err = b.goCommand(ctx, s.from, slices.Concat(args, flags, sources)...)
+			args := []string{"build", "-v", "-overlay=" + overlay, "-buildvcs=false", "-ldflags=-s -w", "-o", p.probe.path}
+			_, err = b.goCommand(ctx, p.from, slices.Concat(args, flags, sources)...)
 		}
 		return err
 	}
@@ -150,19 +174,25 @@ func (b Builder) overlay(files map[string][]byte) (string, error) {
 	return name, os.WriteFile(name, data, 0o600)
 }
 
-func rootsFile(kinds []*model.Decl, others []string) []byte {
-	var imports, entries []string
+// rootsFile returns the file that names the program's kinds and functions. It may add to the files of the overlay.
+func (p *program) rootsFile(others []string, files map[string][]byte) []byte {
+	var imports, entries, functions []string
 	for _, path := range others {
 		imports = append(imports, fmt.Sprintf("import _ %q\n", path))
 	}
-	for _, k := range kinds {
+	for _, k := range p.kinds {
 		entry := fmt.Sprintf("\t%q: ", k.ID())
 		if !slices.ContainsFunc(entries, func(e string) bool { return strings.HasPrefix(e, entry) }) {
 			entries = append(entries, fmt.Sprintf("%s(*p%d.%s)(nil),\n", entry, len(imports), k.Name))
 			imports = append(imports, fmt.Sprintf("import p%d %q\n", len(imports), k.Pkg.Path))
 		}
 	}
-	return fmt.Appendf(nil, "package main\n\n%s\nvar roots = map[string]interface{}{\n%s}\n", strings.Join(imports, ""), strings.Join(entries, ""))
+	for i, f := range p.functions {
+		functions = append(functions, fmt.Sprintf("\t%q: p%d.%s,\n", f.ID(), len(imports), f.exportedName(files, i)))
+		imports = append(imports, fmt.Sprintf("import p%d %q\n", len(imports), f.Pkg.Path))
+	}
+	const layout = "package main\n\n%s\nvar roots = map[string]interface{}{\n%s}\n\nvar functions = map[string]interface{}{\n%s}\n"
+	return fmt.Appendf(nil, layout, strings.Join(imports, ""), strings.Join(entries, ""), strings.Join(functions, ""))
 }
 
 func (b Builder) goCommand(ctx context.Context, dir string, args ...string) (string, error) {

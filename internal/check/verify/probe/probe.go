@@ -30,6 +30,8 @@ type Target struct {
 type Conversion struct {
 	To, APIVersion, Kind string
 	FromHub              bool
+	// Function is the ID of a converter function, or "" for the spoke's method.
+	Function string
 }
 
 // Zero stands for no input: the target keeps its zero value.
