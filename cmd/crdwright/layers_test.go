@@ -37,7 +37,7 @@ var layers = [][]string{
 	{"analysis/compare", "gen"},
 	{"check/crd", "output/folder"},
 	{"check/diff", "check/validate", "gen/applyconfig", "gen/crd", "gen/deepcopy", "gen/docs", "gen/jsonschema", "gen/openapi"},
-	{"gen/rbac", "gen/rust", "gen/schemapatch", "gen/webhook", "output/helm", "check/verify"},
+	{"gen/client", "gen/rbac", "gen/rust", "gen/schemapatch", "gen/webhook", "output/helm", "check/verify"},
 	{"check/lint", "output/plan"},
 	{"check/suite", "output/adopt"},
 	{"cli"},

@@ -97,6 +97,7 @@ var InSource = Names{
 // Generating holds the other findings of the commands that write files.
 var Generating = Names{
 	{"applyconfig", "A type cannot have its apply configuration, or no package asks for one.", ""},
+	{"client", "A kind cannot have its client, or a tag of the client contradicts the CRD.", ""},
 	{"uncopyable", "A field holds something of which no deep copy can be made.", "Give its type a `DeepCopyInto` method."},
 	{"missingcopy", "A type lacks a deep copy method that it needs.", ""},
 	{"schemapatch", "A CRD's file and the Go types do not have the same versions.", ""},

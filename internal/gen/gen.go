@@ -31,6 +31,8 @@ type Request struct {
 	// Strict is --strict. InChart is set if the manifests become Helm templates, which nothing patches afterwards.
 	Strict, InChart bool
 	Diags           *diag.List
+	// CodeDir is the absolute directory to which the output rule sends Go code, or "".
+	CodeDir string
 }
 
 // A Result is the output of a generator.

@@ -27,11 +27,16 @@ const (
 	metaConfigsPath = "k8s.io/client-go/applyconfigurations/meta/v1"
 )
 
+// ExternalArg is the argument that names the builders of imported types.
+var ExternalArg = marker.Arg{
+	Name: externalArg, Type: marker.StringsArg, Optional: true, Help: "Where imported types have their apply configurations, each as PACKAGE.TYPE@PACKAGE.",
+}
+
 // Generator is the applyconfiguration generator.
 var Generator = gen.Generator{Run: run, Option: &marker.Def{
 	Name: string(marker.ApplyConfig), Help: "Writes apply configurations, the builders of requests for server-side apply.",
 	Args: []marker.Arg{
-		{Name: externalArg, Type: marker.StringsArg, Optional: true, Help: "Where imported types have their apply configurations, each as PACKAGE.TYPE@PACKAGE."},
+		ExternalArg,
 		gen.HeaderFileArg,
 		{Name: "omitToolVersion", Type: marker.BoolArg, Optional: true, Help: "Has no effect: the files never name a version."},
 		gen.YearArg,
@@ -112,7 +117,7 @@ func (t *tree) files(r gen.Request, preamble []byte) (files []gen.File) {
 		for _, d := range a.types {
 			// Names that differ only in case need files of their own, and "node_windows.go" would be built only there.
 			name := strings.TrimLeft(strings.ToLower(d.Name), "_")
-			for taken[name] || !isAlwaysBuilt(name+".go") {
+			for taken[name] || !IsAlwaysBuilt(name+".go") {
 				name += "_"
 			}
 			taken[name] = true
@@ -124,8 +129,8 @@ func (t *tree) files(r gen.Request, preamble []byte) (files []gen.File) {
 		t.apis[0].file("internal/internal.go", t.parser(r).Bytes(preamble)))
 }
 
-// isAlwaysBuilt reports whether the go command builds a file of that name on every platform.
-func isAlwaysBuilt(name string) bool {
+// IsAlwaysBuilt reports whether the go command builds a file of that name on every platform.
+func IsAlwaysBuilt(name string) bool {
 	nowhere := build.Context{OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("package p")), nil }}
 	matches, _ := nowhere.MatchFile("", "x"+name)
 	return matches && !strings.HasSuffix(name, "_test.go")

@@ -9,7 +9,6 @@ import (
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/gowrite"
-	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
@@ -124,9 +123,10 @@ func (b builder) identify(params string, value func(param string) string) {
 }
 
 func (b builder) kindFunctions() {
-	tags, params := readClientTags(b.decl), "name, namespace"
-	if m := b.decl.Markers.First(marker.Resource); tags.clusterScoped || m != nil && m.Arg("scope").Text == "Cluster" {
-		params = "name"
+	namespaced, subresources := b.api.scopeAndSubresources(b.decl)
+	params := "name"
+	if namespaced {
+		params = "name, namespace"
 	}
 	b.constructor(params)
 	object := b.typeExpr(b.decl.Named())
@@ -138,14 +138,11 @@ func (b builder) kindFunctions() {
 			if err := %[4]s(obj, %[5]s().Type(%[6]q), fieldManager, b, subresource); err != nil {
 				return nil, err
 			}`,
-		b.base, object, b.name, b.Qualify(managedFieldsPath, "ExtractInto"), b.Qualify(b.api.treePath+"/internal", "Parser"), schemaName(b.decl))
+		b.base, object, b.name, b.Qualify(managedFieldsPath, "ExtractInto"), b.Qualify(b.api.treePath+"/internal", "Parser"), b.api.modelName(b.decl))
 	b.identify(params, func(param string) string { return "obj.ObjectMeta." + exported(param) })
 	b.Linef("return b, nil\n}")
 
-	subresources := append([]string{""}, tags.subresources...)
-	if !tags.noStatus && slices.ContainsFunc(b.decl.Type().Fields, func(f *model.Field) bool { return f.Name == "Status" }) {
-		subresources = append(subresources, "status")
-	}
+	subresources = append([]string{""}, subresources...)
 	for _, sub := range slices.Compact(slices.Sorted(slices.Values(subresources))) {
 		name := "Extract" + b.base
 		if sub != "" {

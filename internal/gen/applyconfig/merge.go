@@ -28,8 +28,8 @@ func (t *tree) parser(r gen.Request) *gowrite.File {
 			root, found := source.Go.Root(d)
 			problems.Include(found)
 			if root != nil {
-				m.taken[schemaName(d)] = true
-				m.define(schemaName(d), m.structure(root, true))
+				m.taken[a.modelName(d)] = true
+				m.define(a.modelName(d), m.structure(root, true))
 			}
 		}
 	}

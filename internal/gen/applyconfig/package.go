@@ -24,6 +24,10 @@ type apiPackage struct {
 	own          map[*model.Decl]bool
 	external     map[string]string
 	diags        *diag.List
+
+	// served and siblings are set only under a clientset. The kinds also reach the structs of the siblings.
+	served   []ClientKind
+	siblings map[*model.Package]*apiPackage
 }
 
 // newAPIPackage returns nil if a package does not ask for apply configurations.
@@ -100,6 +104,9 @@ func (a *apiPackage) reach(t *model.Type, seen map[*model.Decl]bool) {
 		return
 	}
 	if d := t.Decl; d != nil {
+		if sibling := a.siblings[d.Pkg]; sibling != nil && sibling != a {
+			sibling.reach(t, seen)
+		}
 		if d.Pkg != a.Package || seen[d] {
 			return
 		}

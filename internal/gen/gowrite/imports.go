@@ -14,6 +14,8 @@ import (
 type Imports struct {
 	// Taken reports names that no import may have. It may be nil.
 	Taken func(name string) bool
+	// Preferred holds the names that some import paths get, if those are free. It may be nil.
+	Preferred map[string]string
 	// Bare reports whether an import may leave its name unsaid. If it is nil, none does.
 	Bare func(path, name string) bool
 	// AlwaysBlock asks for "import ()" in a file without imports.
@@ -41,6 +43,9 @@ func (im *Imports) Qualify(path, name string) string {
 
 // choose joins elements of the path, from its end, until the name is free. The first element brings an x.
 func (im *Imports) choose(path string) string {
+	if name := im.Preferred[path]; im.isFree(name) {
+		return name
+	}
 	elements, alias := strings.Split(path, "/"), ""
 	for i := len(elements) - 1; ; i-- {
 		if i <= 0 {
@@ -49,10 +54,14 @@ func (im *Imports) choose(path string) string {
 		if i >= 0 {
 			alias = identifier(elements[i]) + alias
 		}
-		if token.IsIdentifier(alias) && alias != "_" && alias != im.name && !im.used[alias] && (im.Taken == nil || !im.Taken(alias)) {
+		if im.isFree(alias) {
 			return alias
 		}
 	}
+}
+
+func (im *Imports) isFree(name string) bool {
+	return token.IsIdentifier(name) && name != "_" && name != im.name && !im.used[name] && (im.Taken == nil || !im.Taken(name))
 }
 
 func identifier(element string) string {

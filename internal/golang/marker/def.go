@@ -51,6 +51,7 @@ const (
 	RBAC        Generator = "rbac"
 	Webhook     Generator = "webhook"
 	ApplyConfig Generator = "applyconfiguration"
+	Client      Generator = "client"
 )
 
 // A Stage orders the effects on one schema. Within a stage, source order holds.

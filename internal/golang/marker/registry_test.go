@@ -79,7 +79,7 @@ func TestMisspelt(t *testing.T) {
 		"kubebuilder:validation:Size=1":                        noneNear,
 		"kubebuilder:somethingquitenew":                        noneNear,
 		"kubebuilder:scaffold:imports":                         foreign,
-		"genclient:nonNamespaced":                              foreign,
+		"genclient:someOtherThing":                             foreign,
 		"k8s:openapi-gen=true":                                 foreign,
 		"patchMergeKey=name":                                   foreign,
 		"operator-sdk:csv:customresourcedefinitions:type=spec": foreign,

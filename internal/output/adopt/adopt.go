@@ -57,6 +57,9 @@ type Entry struct {
 	// IsNew is set if its files do not exist yet.
 	IsNew bool
 
+	// replacesPeer is set if its files are those of another tool, whose text it does not reproduce.
+	replacesPeer bool
+
 	arguments jsonval.Value
 	layout    string
 	omit      []string
@@ -84,6 +87,7 @@ func Propose(o Options, diags *diag.List) *Proposal {
 	if s.project != nil {
 		s.findCRDs()
 		s.findGoCode()
+		s.findClients()
 		s.findManifests()
 	}
 	s.findPublished()
@@ -211,6 +215,8 @@ func (p *Proposal) confirm() {
 			e.Problem = p.describe(errors[0])
 		case err != nil:
 			e.Problem = err.Error()
+		case e.replacesPeer:
+			e.Problem = rewritesClients
 		case len(differences) > 0:
 			e.Problem = p.describeAll(differences, len(out.Files))
 		case len(out.Stale) > 0:

@@ -29,7 +29,9 @@ type survey struct {
 	// published holds, by the name of its generator, each folder that crdwright keeps.
 	published                                  map[string][]string
 	crdFiles, headers, kustomizations, samples []string
-	isScaffold                                 bool
+	// clientsets are the files that declare a generated clientset.
+	clientsets []string
+	isScaffold bool
 	// hasOwnCRDs is set once a CRD file is found to be of one of the packages.
 	hasOwnCRDs bool
 }
@@ -92,13 +94,16 @@ func (s *survey) read(path string) (notes []func()) {
 	dir, text := filepath.Dir(path), readStart(path)
 	if match := generatedBy().FindSubmatch(text[:min(len(text), headSize)]); match != nil {
 		generator, isOurs := strings.CutPrefix(string(match[1]), "crdwright ")
+		if filepath.Base(path) == "clientset.go" {
+			add(&s.clientsets, path)
+		}
 		switch {
 		case !isOurs:
-			return []func(){func() { s.foreign[generator] = append(s.foreign[generator], path) }}
+			return append(notes, func() { s.foreign[generator] = append(s.foreign[generator], path) })
 		case generator == "jsonschema":
 			dir = filepath.Dir(dir)
 		case !slices.Contains([]string{"index.md", "index.html", "Cargo.toml"}, filepath.Base(path)):
-			return nil
+			return notes
 		}
 		return []func(){func() { s.published[generator] = distinct(append(s.published[generator], dir)) }}
 	}

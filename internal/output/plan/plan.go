@@ -8,6 +8,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/applyconfig"
+	"github.com/crdwright/crdwright/internal/gen/client"
 	"github.com/crdwright/crdwright/internal/gen/crd"
 	"github.com/crdwright/crdwright/internal/gen/deepcopy"
 	"github.com/crdwright/crdwright/internal/gen/rbac"
@@ -25,6 +26,7 @@ var Generators = []gen.Generator{
 	webhook.Generator,
 	deepcopy.Generator,
 	applyconfig.Generator,
+	client.Generator,
 }
 
 // Generator returns the one of Generators that has a name.

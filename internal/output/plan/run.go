@@ -88,6 +88,9 @@ func Run(jobs []Job, r gen.Request) Outputs {
 	results := parallel.Map(jobs, func(j Job) gen.Result {
 		own := r
 		own.Project, own.Diags, own.InChart = j.Project, &diag.List{}, j.To.Name == RuleHelm
+		if j.To.Code != "" {
+			own.CodeDir = locate.Abs(j.Project.Dir, j.To.Code)
+		}
 		result := j.Run(own, j.Arguments)
 		result.Files = slices.DeleteFunc(result.Files, func(f gen.File) bool { return slices.Contains(j.Omit, f.Name) })
 		diags.Add(placed(own.Diags.Sorted(), j.Arguments.At)...)
