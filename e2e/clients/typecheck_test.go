@@ -2,11 +2,9 @@ package clients
 
 import (
 	"go/ast"
-	"go/importer"
 	"go/parser"
 	"go/token"
 	"go/types"
-	"io"
 	"maps"
 	"os"
 	"path"
@@ -15,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"golang.org/x/tools/go/gcexportdata"
 
 	"github.com/crdwright/crdwright/e2e/harness"
 )
@@ -26,13 +26,15 @@ type checker struct {
 	// files and checked are by the package's path after the prefix.
 	files   map[string][]*ast.File
 	checked map[string]*types.Package
-	others  types.Importer
+	// exports names the export data of each other package, and others holds those that have been read.
+	exports map[string]string
+	others  map[string]*types.Package
 }
 
 func (c *checker) Import(importPath string) (*types.Package, error) {
 	name, isGenerated := strings.CutPrefix(importPath, c.prefix)
 	if !isGenerated {
-		return c.others.Import(importPath)
+		return c.readExport(importPath)
 	}
 	if c.checked[name] != nil {
 		return c.checked[name], nil
@@ -40,6 +42,23 @@ func (c *checker) Import(importPath string) (*types.Package, error) {
 	p, err := (&types.Config{Importer: c}).Check(importPath, c.fset, c.files[name], nil)
 	c.checked[name] = p
 	return p, err
+}
+
+// readExport reads a compiled package. Unlike go/importer, it can read one that a newer Go has compiled.
+func (c *checker) readExport(importPath string) (*types.Package, error) {
+	if p := c.others[importPath]; p != nil && p.Complete() {
+		return p, nil
+	}
+	file, err := os.Open(c.exports[importPath])
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := gcexportdata.NewReader(file)
+	if err != nil {
+		return nil, err
+	}
+	return gcexportdata.Read(data, c.fset, c.others, importPath)
 }
 
 // typeCheck returns the packages below a module's pkg/client, by their directories. They must be free of errors.
@@ -68,13 +87,12 @@ func typeCheckLoosely(t *testing.T, dir string) (packages map[string]*types.Pack
 			}
 		}
 	}
-	exports := map[string]string{}
+	c.exports, c.others = map[string]string{}, map[string]*types.Package{}
 	list := harness.Go.In(dir, "list", "-mod=mod", "-export", "-f", "{{.ImportPath}} {{.Export}}").With(slices.Collect(maps.Keys(imports))...)
 	for line := range strings.Lines(list.MustRun(t).Stdout) {
 		imported, file, _ := strings.Cut(strings.TrimSpace(line), " ")
-		exports[imported] = file
+		c.exports[imported] = file
 	}
-	c.others = importer.ForCompiler(c.fset, "gc", func(imported string) (io.ReadCloser, error) { return os.Open(exports[imported]) })
 	for name := range c.files {
 		if _, err := c.Import(c.prefix + name); err != nil {
 			errs = append(errs, err)
