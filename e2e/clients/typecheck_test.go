@@ -54,7 +54,7 @@ func (c *checker) readExport(importPath string) (*types.Package, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := gcexportdata.NewReader(file)
+	data, err := gcexportdata.NewReader(file) //nolint:staticcheck // go list -export gives archives, and go/packages would compile the generated code too.
 	if err != nil {
 		return nil, err
 	}
