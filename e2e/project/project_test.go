@@ -15,7 +15,7 @@ import (
 
 func TestInitReproducesControllerGen(t *testing.T) {
 	for name, args := range map[string][]string{
-		"gateway": nil, "certmanager": {"maxDescLen=0"}, "katib": {"maxDescLen=70", "generateEmbeddedObjectMeta=true"},
+		"gateway": nil, "kuberay": {"maxDescLen=0"}, "katib": {"maxDescLen=70", "generateEmbeddedObjectMeta=true"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			api := harness.Corpus()[slices.IndexFunc(harness.Corpus(), func(a harness.API) bool { return a.Name == name })]

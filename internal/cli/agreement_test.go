@@ -38,7 +38,8 @@ func TestCRDAndDiffAgreeOnWhetherVersionsFit(t *testing.T) {
 		})
 		mustRun(t, dir, "crd", "paths=./v1", "output:dir=old")
 		crd, diff := runIn(dir, nil, "--strict", "crd", "paths=./...", "output:none"), runIn(dir, nil, "diff", "--against", "old", "./...")
-		if (crd.code == 0) != c.fit || (diff.code == 0) != c.fit || !c.fit && !(strings.Contains(crd.stderr, "[versions]") && strings.Contains(diff.stdout, "[fieldnotstored]")) {
+		isNamed := strings.Contains(crd.stderr, "[versions]") && strings.Contains(diff.stdout, "[fieldnotstored]")
+		if (crd.code == 0) != c.fit || (diff.code == 0) != c.fit || isNamed == c.fit {
 			t.Errorf("%s beside a stored %s: want fit=%t, got\n%s\n%s%s", c.added, c.stored, c.fit, crd.stderr, diff.stdout, diff.stderr)
 		}
 	}

@@ -67,7 +67,7 @@ func (r *generateRun) once() (int, []output.File) {
 	}
 	var out plan.Outputs
 	if !r.diags.HasErrors() {
-		out = r.workspace.Generate(r.entries, r.strict, &r.diags)
+		out = r.workspace.Generate(r.entries, r.asksServer(), &r.diags)
 	}
 	summary := generateSummary{Written: []string{}, Deleted: []string{}}
 	ds := r.carryOut(out, &summary)

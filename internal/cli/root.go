@@ -96,7 +96,7 @@ func (r *rootRun) generate(jobs []plan.Job, paths []string) []diag.Diagnostic {
 	for i, j := range jobs {
 		jobs[i].Project, names = loaded, append(names, j.Option.Name)
 	}
-	out := plan.Run(jobs, gen.Request{Version: version(), Strict: r.strict, Diags: &r.diags})
+	out := plan.Run(jobs, gen.Request{Version: version(), AsksServer: r.asksServer(), Diags: &r.diags})
 	for _, note := range out.Notes {
 		fmt.Fprintln(r.Stderr, "crdwright:", note)
 	}

@@ -100,6 +100,14 @@ func (s *session) fresh() *session {
 	}
 }
 
+// asksServer returns what --strict says about the API server's validation of generated CRDs: that it runs, under --compat too.
+func (s *session) asksServer() *bool {
+	if s.strict {
+		return &s.strict
+	}
+	return nil
+}
+
 // close removes the files of the releases that the run has read.
 func (s *session) close() { s.inputs.Close() }
 

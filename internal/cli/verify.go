@@ -2,17 +2,12 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/check/verify"
-	"github.com/crdwright/crdwright/internal/check/verify/probe"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/diag/accept"
-	"github.com/crdwright/crdwright/internal/gen/deepcopy"
-	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/project/input"
 )
@@ -53,25 +48,10 @@ func (r *verifyRun) run(patterns []string) int {
 		return exitTrouble
 	}
 	progress := &progressLine{env: r.Env}
-	options := verify.Options{Seed: r.seed, Kubernetes: p.Kubernetes, Progress: progress.show, Builder: probe.Builder{
-		Dir: p.Dir, Tags: p.CompileTags(), Imports: r.imports,
-		Missing: func() map[string][]byte { return deepcopy.Files(p, &diag.List{}) },
-	}}
-	if len(r.crds) > 0 {
-		// Types on which the generator fails can still be checked against their CRDs, so its problems do not count.
-		options.Generated = func(kind *model.Decl) *schema.Node {
-			root, _ := p.API().Go.Root(kind)
-			return root
-		}
-	}
-	found, err := verify.Run(subjects, options)
+	found, err := verify.Run(subjects, verify.OptionsFor(p, len(r.crds) > 0, r.seed, r.imports, progress.show))
 	progress.clear()
 	if err != nil {
-		cause, detail, _ := strings.Cut(err.Error(), "\n")
-		r.print(diag.Errorf(diag.Range{}, "verify", "%s", cause))
-		for line := range strings.Lines(detail) {
-			fmt.Fprintln(r.Stderr, "   ", diag.Printable(strings.TrimSpace(line)))
-		}
+		r.print(verify.Failure(err))
 		return exitTrouble
 	}
 	found.Settle(r.accepted.Accepts, r.strict)

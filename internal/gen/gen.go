@@ -28,9 +28,11 @@ type Request struct {
 	*project.Project
 	// Version is crdwright's own.
 	Version string
-	// Strict is --strict. InChart is set if the manifests become Helm templates, which nothing patches afterwards.
-	Strict, InChart bool
-	Diags           *diag.List
+	// AsksServer says whether the API server judges the CRDs. If it is nil, the dialect decides.
+	AsksServer *bool
+	// InChart is set if the manifests become Helm templates, which nothing patches afterwards.
+	InChart bool
+	Diags   *diag.List
 }
 
 // A Result is the output of a generator.

@@ -123,6 +123,18 @@ func New(s *Settings, selection Selection, diags *diag.List) *Linter {
 	return l
 }
 
+// Without returns the linter less some rules.
+func (l *Linter) Without(names ...string) *Linter {
+	less := *l
+	less.Rules, less.runs = nil, nil
+	for i, r := range l.Rules {
+		if !slices.Contains(names, r.Name) {
+			less.Rules, less.runs = append(less.Rules, r), append(less.runs, l.runs[i])
+		}
+	}
+	return &less
+}
+
 // ConfigPath returns the file that chooses the rules, or "", and whether that is a golangci file.
 func (l *Linter) ConfigPath() (path string, golangci bool) {
 	return l.settings.path, l.settings.foreign

@@ -47,6 +47,11 @@ func (s *Suite) entriesOf(generators ...string) []config.Generation {
 	return slices.DeleteFunc(slices.Clone(s.Entries), func(e config.Generation) bool { return !slices.Contains(generators, e.Arguments.Name) })
 }
 
+// shipsGenerated reports whether the CRDs ship as the entries of crd write them.
+func (s *Suite) shipsGenerated() bool {
+	return len(s.Settings.CRDs) == 0 && len(s.entriesOf(config.CRDOption.Name)) > 0
+}
+
 // crdFiles returns the sources of the shipped CRDs, or nil if those are the ones that the Go packages give.
 func (s *Suite) crdFiles() (names []string) {
 	if len(s.Settings.CRDs) > 0 || len(s.entriesOf(config.CRDOption.Name)) > 0 {
@@ -149,9 +154,12 @@ func declsIn(own *api.Kind) func(*api.Version) *model.Decl {
 // askServer is the step in which the oldest server must accept each CRD, and the versions of each must fit or have a webhook.
 func (s *Suite) askServer(step *Step, shipped *shipment) {
 	var found []diag.Diagnostic
-	if shipped.Go != nil {
+	switch {
+	case s.shipsGenerated():
+		// The generator asks the server about each entry's CRDs.
+	case shipped.Go != nil:
 		found = crdcheck.WithServer(shipped.Kinds, s.Kubernetes)
-	} else {
+	default:
 		found = crdcheck.FilesWithServer(shipped.Kinds, s.Kubernetes)
 	}
 	trusted := 0

@@ -19,7 +19,7 @@ func (s *Suite) checkGenerated(step *Step) {
 		return
 	}
 	var problems diag.List
-	out := s.Generate(s.Entries, len(s.Settings.CRDs) == 0, &problems)
+	out := s.Generate(s.Entries, new(s.shipsGenerated()), &problems)
 	step.add(s.Accepted.Warnings(append(problems.Sorted(), out.Doubtful...))...)
 	if problems.HasErrors() {
 		s.fatal, step.Detail = diag.Errors(problems.Sorted()), "a generator stops at an error"
@@ -55,7 +55,8 @@ func (s *Suite) lint(step *Step) {
 			return
 		}
 	}
-	s.linted = s.linter.Run(p)
+	// The step server has the API server's verdict, which costs more than all rules together.
+	s.linted = s.linter.Without("serverrefusal", "celcost").Run(p)
 	for _, d := range s.linted.Silenced {
 		// That marks its entry as used.
 		s.Accepted.Accepts(d)
@@ -65,7 +66,6 @@ func (s *Suite) lint(step *Step) {
 		step.findings = append(step.findings, report.Finding{Diagnostic: d, Category: s.linter.Rules[slices.Index(names, d.Name)].Category()})
 	}
 	step.add(s.linted.Unresolved...)
-	step.add(s.Accepted.Warnings(s.linted.UnusedExclusions)...)
 	step.Detail, step.looksFor = diag.Count(len(names), "rule")+" for bugs", names
 	if path, golangci := s.linter.ConfigPath(); golangci || s.Config().Lint != nil {
 		step.Detail = diag.Count(len(names), "rule") + ", under " + s.Printer.Path(path)

@@ -113,32 +113,38 @@ func (s *Suite) Run(diags *diag.List) *Report {
 	return r
 }
 
-// verdicts names the findings about whether the API server takes a CRD, and whether its versions fit.
-var verdicts = []string{"serverrefusal", "celcost", "versions"}
+// isVerdict reports whether a finding says that the API server rejects a CRD, or that its versions do not fit.
+func isVerdict(f report.Finding) bool {
+	return slices.Contains([]string{"serverrefusal", "celcost", "versions"}, f.Name) && f.About.Kind != ""
+}
 
 // giveVerdictsTo leaves the verdicts on CRDs to the step that has judged the shipped ones.
-func (s *Suite) giveVerdictsTo(server *Step, shipped *shipment, others ...*Step) {
+func (s *Suite) giveVerdictsTo(server *Step, shipped *shipment, generate *Step, others ...*Step) {
 	if shipped == nil {
 		return
+	}
+	for _, f := range generate.findings {
+		if s.shipsGenerated() && isVerdict(f) && shipped.Kind(f.About.Group, f.About.Kind) != nil {
+			server.add(diag.Promoted([]diag.Diagnostic{f.Diagnostic})...)
+		}
 	}
 	hasSaid := func(f report.Finding, names ...string) bool {
 		return slices.ContainsFunc(server.findings, func(said report.Finding) bool {
 			return said.About.Group == f.About.Group && said.About.Kind == f.About.Kind && slices.Contains(names, said.Name)
 		})
 	}
-	for _, step := range others {
+	for _, step := range append(others, generate) {
 		consequences := 0
 		step.findings = slices.DeleteFunc(step.findings, func(f report.Finding) bool {
-			isVerdict := slices.Contains(verdicts, f.Name) && f.About.Kind != ""
-			// Each entry of generate may give other CRDs, and they all ship.
-			if isVerdict && step.Name == "generate" && len(s.Settings.CRDs) == 0 {
-				server.add(diag.Promoted([]diag.Diagnostic{f.Diagnostic})...)
-			}
 			isConsequence := f.Name == "crdrefused" && hasSaid(f, "serverrefusal", "celcost") || f.Name == "fieldnotstored" && hasSaid(f, "versions")
+			// A rule that does not compile also rejects every object.
+			isConsequence = isConsequence || step.Name == "diff" && slices.ContainsFunc(server.findings, func(said report.Finding) bool {
+				return said.Name == "serverrefusal" && said.Range.Path() == f.Range.Path() && said.Range.Start == f.Range.Start
+			})
 			if isConsequence {
 				consequences++
 			}
-			return isVerdict || isConsequence
+			return isVerdict(f) || isConsequence
 		})
 		if consequences > 0 {
 			step.Detail = diag.Count(consequences, "break") + " reported under server; " + step.Detail

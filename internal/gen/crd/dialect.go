@@ -23,9 +23,9 @@ type dialect struct {
 
 func dialectOf(r gen.Request) dialect {
 	if r.Compat {
-		return dialect{writesBlanks: true, dropping: diag.Warning, asksServer: r.Kubernetes != 0 || r.Strict, yaml: (*api.Kind).ControllerGenYAML}
+		return dialect{writesBlanks: true, dropping: diag.Warning, asksServer: *cmp.Or(r.AsksServer, new(r.Kubernetes != 0)), yaml: (*api.Kind).ControllerGenYAML}
 	}
-	return dialect{asksServer: true, dropping: diag.Error, yaml: (*api.Kind).YAML}
+	return dialect{asksServer: *cmp.Or(r.AsksServer, new(true)), dropping: diag.Error, yaml: (*api.Kind).YAML}
 }
 
 // kinds returns those that get a file, in the order of their names.

@@ -200,7 +200,7 @@ func (p *Proposal) confirm() {
 	w := &plan.Workspace{Inputs: &resolver, Kubernetes: project.ConfiguredKubernetes(file, &problems), Version: p.Version}
 	parallel.Each(indexes(entries), func(i int) {
 		var own diag.List
-		out := w.Generate(entries[i:i+1], false, &own)
+		out := w.Generate(entries[i:i+1], new(false), &own)
 		e, errors := p.Entries[i], diag.Errors(slices.Concat(problems.Sorted(), own.Sorted()))
 		differences, err := output.Check(out.Files)
 		e.Files = len(out.Files) - len(differences)

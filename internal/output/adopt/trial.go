@@ -37,7 +37,7 @@ func (s *search) run(e *Entry, p *project.Project) ([]output.File, []diag.Diagno
 		job.To.Name = plan.RuleFile
 	}
 	var problems diag.List
-	out := plan.Run([]plan.Job{job}, gen.Request{Version: s.Version, Diags: &problems})
+	out := plan.Run([]plan.Job{job}, gen.Request{Version: s.Version, AsksServer: new(false), Diags: &problems})
 	return out.Files, diag.Errors(problems.Sorted())
 }
 

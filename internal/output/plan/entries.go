@@ -106,8 +106,8 @@ func Entries(file *config.File, diags *diag.List) []config.Generation {
 	return entries
 }
 
-// Generate runs entries of the configuration, all at once. With asksServer, the API server judges the CRDs under --compat too.
-func (w *Workspace) Generate(entries []config.Generation, asksServer bool, diags *diag.List) Outputs {
+// Generate runs entries of the configuration, all at once. asksServer is as in gen.Request.
+func (w *Workspace) Generate(entries []config.Generation, asksServer *bool, diags *diag.List) Outputs {
 	entries, published := split(entries)
 	var out Outputs
 	var folders []folder.Plan
@@ -115,7 +115,7 @@ func (w *Workspace) Generate(entries []config.Generation, asksServer bool, diags
 		var own diag.List
 		jobs := parallel.Map(entries, func(e config.Generation) Job { return w.job(e, &own) })
 		if !own.HasErrors() {
-			out = Run(jobs, gen.Request{Version: w.Version, Strict: asksServer, Diags: &own})
+			out = Run(jobs, gen.Request{Version: w.Version, AsksServer: asksServer, Diags: &own})
 		}
 		diags.Add(own.Sorted()...)
 	}, func() {

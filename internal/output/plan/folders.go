@@ -39,8 +39,15 @@ func (r Request) source(files input.Content) input.Source {
 	return r.Read(slices.Concat(r.From, r.Names), files, r.Diags)
 }
 
-// fullDescriptions undoes the arguments that cut descriptions to keep CRDs small, which is no reason for other files.
-var fullDescriptions = config.CRD{MaxDescLen: new(-1), Descriptions: new("all")}
+// described returns the API without the arguments that cut descriptions. They keep CRDs small, which is no reason for other files.
+func (r Request) described() *api.API {
+	source := r.source(input.CRDs)
+	if p := source.Project; p == nil || p.CRD.MaxDescLen == nil && p.CRD.Descriptions == nil {
+		// This is the API that the crd generator has, and so is built once.
+		return source.API(r.Diags)
+	}
+	return source.APIWith(config.CRD{MaxDescLen: new(-1), Descriptions: new("all")}, r.Diags)
+}
 
 // DocsOptions are the arguments of the generator docs.
 type DocsOptions struct {
@@ -52,7 +59,7 @@ type DocsOptions struct {
 func (r Request) Docs(dir string, o DocsOptions) folder.Plan {
 	// A core is idle while the packages are located.
 	go kube.WarmUp()
-	a := r.source(input.CRDs).APIWith(fullDescriptions, r.Diags)
+	a := r.described()
 	earlier := newestFirst(r.Inputs.Releases(o.Against, slices.Concat(r.From, r.Names), r.Diags))
 	ref := reference.Build(a, reference.Options{Config: r.Config().Docs, Kubernetes: r.Kubernetes, Release: o.Release, Earlier: earlier}, r.Diags)
 	switch {
@@ -66,7 +73,7 @@ func (r Request) Docs(dir string, o DocsOptions) folder.Plan {
 
 // JSONSchema plans the JSON Schemas in a folder.
 func (r Request) JSONSchema(dir string) folder.Plan {
-	a := r.source(input.CRDs).APIWith(fullDescriptions, r.Diags)
+	a := r.described()
 	return jsonschema.Plan(dir, jsonschema.Generate(a, r.Diags), r.Diags)
 }
 
