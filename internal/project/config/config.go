@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/golang/locate"
 )
@@ -67,6 +69,9 @@ func Load(path string, diags *diag.List) *File {
 		return &File{}
 	}
 	doc, ok := ReadDocument(path, diags)
+	if ok && doc.resolved().Kind == yaml.MappingNode && len(doc.Entries()) == 0 {
+		diags.Add(diag.Errorf(doc.At(), nameConfig, "the configuration is empty").WithHint(`restore it, or have "crdwright init --force" write one`))
+	}
 	return fromDocument(doc, ok, diags)
 }
 
