@@ -24,6 +24,11 @@ type API struct {
 	// Go is nil for an API that was read from files.
 	Go GoTypes
 
+	// ShippedIn names the folders from which the Go kinds of a release have their CRDs, as it shipped them.
+	// AlsoShipped holds the CRDs there, with those of kinds that the named packages do not declare.
+	ShippedIn   []string
+	AlsoShipped []*Kind
+
 	// Unguarded lists the user's fields at or below which the argument released has left out a guard.
 	Unguarded []Field
 

@@ -13,6 +13,7 @@ import (
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/diag/accept"
 	"github.com/crdwright/crdwright/internal/diag/report"
+	"github.com/crdwright/crdwright/internal/encoding/manifest"
 	"github.com/crdwright/crdwright/internal/project/input"
 )
 
@@ -20,7 +21,7 @@ const formatMarkdown = "markdown"
 
 type diffRun struct {
 	*session
-	against                []string
+	against, objects       []string
 	format, failOn, policy string
 }
 
@@ -33,21 +34,27 @@ Name the newest release first: the older ones tell which versions clusters have 
 Exits with 0 if all is safe, 1 for a change that is breaking or undecided, and 2 if it could not run.` + sourcesHelp,
 		Example: `  crdwright diff --against git:origin/main ./api/...
   crdwright diff --against ./api/...@v1.4.0 --format markdown ./api/...
-  kubectl get crd widgets.example.com -o yaml | crdwright diff --against - config/crd/bases`,
+  kubectl get crd widgets.example.com -o yaml | crdwright diff --against - config/crd/bases
+  crdwright diff --against installed.yaml --objects stored.yaml bundle.yaml`,
 	}
 	r := &diffRun{format: string(report.Text), failOn: string(diff.Undecided), policy: "users"}
 	addSources(cmd, &r.against, "against", "compare with the earlier release at `SOURCE`")
+	addSources(cmd, &r.objects, "objects", "report only what the upgrade does to the stored objects in `FILE`, a directory or -")
 	addChoice(cmd, &r.format, "format", "the format of the findings; markdown is a changelog", append(report.Formats(), formatMarkdown)...)
 	addChoice(cmd, &r.failOn, "fail-on", "the mildest verdict that gives exit code 1", string(diff.Undecided), string(diff.Breaking))
 	addChoice(cmd, &r.policy, "policy", "report what breaks users, or what OLM v1 would block", "users", "olm")
 	r.session = newSession(env, cmd)
 	addKubernetesVersion(cmd, &r.kubernetes)
 	cmd.MarkFlagsMutuallyExclusive("fail-on", "strict")
+	cmd.MarkFlagsMutuallyExclusive("objects", "policy")
 	return command{cmd, r.session, func(names []string) (int, error) {
 		if len(r.against) == 0 {
 			return 0, errors.New("no earlier release is named; try: crdwright diff --against git:HEAD")
 		}
-		if err := oneStdin(r.against, names); err != nil {
+		if r.objects != nil && r.format == formatMarkdown {
+			return 0, errors.New("a changelog says nothing of stored objects; leave out --objects, or choose another format")
+		}
+		if err := oneStdin(r.against, r.objects, names); err != nil {
 			return 0, err
 		}
 		return r.run(names), nil
@@ -65,6 +72,7 @@ func (r *diffRun) run(names []string) int {
 	if !r.diags.HasErrors() {
 		r.diags.Add(input.NeedKinds(updated, "the new release")...)
 	}
+	objects := r.readObjects()
 	loading.Wait()
 	r.diags.Add(oldProblems.Sorted()...)
 	r.refuseMalformed(updated)
@@ -78,6 +86,7 @@ func (r *diffRun) run(names []string) int {
 	}
 	found, problems := diff.Compare(releases, updated, diff.Options{
 		Diff: r.config.Diff, Conversions: r.config.Conversion, OLM: r.policy == "olm", Kubernetes: r.kubernetes, Accepts: r.accepted.Accepts,
+		Objects: objects,
 	})
 	if r.print(problems...) {
 		return exitTrouble
@@ -98,6 +107,22 @@ func (r *diffRun) run(names []string) int {
 		return exitFindings
 	}
 	return 0
+}
+
+// readObjects returns the documents of --objects. It is nil only without that flag.
+func (r *diffRun) readObjects() []*manifest.Document {
+	if r.objects == nil {
+		return nil
+	}
+	objects := []*manifest.Document{}
+	for d, problem := range manifest.ReadPaths(r.Dir, r.objects, r.Stdin, manifest.Options{Limits: manifest.ObjectLimits, Compressed: true}) {
+		if problem != nil {
+			r.diags.Add(*problem)
+		} else {
+			objects = append(objects, d)
+		}
+	}
+	return objects
 }
 
 // refuseMalformed reports the errors that would let a comparison pass over a part of a CRD.

@@ -42,7 +42,7 @@ func docsCommand(env Env) command {
 		// A core is idle while the packages are located.
 		go kube.WarmUp()
 		a := c.read(c.from, args, input.CRDs).APIWith(fullDescriptions, &c.diags)
-		earlier := newestFirst(c.inputs.Releases(against, slices.Concat(c.from, args), &c.diags))
+		earlier := newestFirst(c.inputs.ReleasesAsNamed(against, slices.Concat(c.from, args), &c.diags))
 		r := reference.Build(a, reference.Options{Config: c.config.Docs, Kubernetes: c.kubernetes, Release: release, Earlier: earlier}, &c.diags)
 		switch {
 		case r == nil:

@@ -151,6 +151,9 @@ func checkEnvelope(k *api.Kind) (e envelope) {
 	for _, r := range validate(&crd, &apiextensions.JSONSchemaProps{Type: schema.Object}) {
 		e.refusals = append(e.refusals, r.in(k))
 	}
+	for _, v := range k.Versions {
+		e.refusals = append(e.refusals, misplacedDocs(v)...)
+	}
 	return e
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 )
 
-// props converts a schema to the server's form. It leaves out the documentation, which nothing validates.
+// props converts a schema to the server's form. It leaves out the documentation, which misplacedDocs checks.
 func props(n *schema.Node) *apiextensions.JSONSchemaProps {
 	p := &apiextensions.JSONSchemaProps{
 		Ref: ifSet(n.Ref), Type: n.Type, Format: n.Format, Nullable: n.Nullable, Pattern: n.Pattern, Required: n.Required,

@@ -47,5 +47,9 @@ func (c Constraints) Gained() []prove.Constraint { return without(c.New, c.Old) 
 func (c Constraints) Lost() []prove.Constraint { return without(c.Old, c.New) }
 
 func without(constraints, others []prove.Constraint) []prove.Constraint {
-	return slices.DeleteFunc(slices.Clone(constraints), func(c prove.Constraint) bool { return slices.ContainsFunc(others, c.Same) })
+	known := map[string]bool{}
+	for _, c := range others {
+		known[c.Key()] = true
+	}
+	return slices.DeleteFunc(slices.Clone(constraints), func(c prove.Constraint) bool { return known[c.Key()] })
 }

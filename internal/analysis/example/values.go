@@ -88,6 +88,9 @@ func (v *admittedSet) offer(values ...any) {
 			continue
 		}
 		v.seen[text] = true
+		if kube.HoldsHugeQuantity(value) && kube.ParsesQuantities(v.source.Schema) {
+			continue
+		}
 		if v.source.Validate(value).Admitted() {
 			v.kept = append(v.kept, value)
 		}

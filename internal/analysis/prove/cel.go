@@ -59,13 +59,18 @@ func (s scope) key(e *celrule.Expr) string {
 // rule states that a rule is true, or is a transition rule that the server skips.
 func (p *problem) rule(r schema.Rule, l *location) *logic.Formula {
 	e := celrule.Parse(r.Rule)
+	isOptional := r.IsOptional() && celrule.IsTransition(r.Rule)
+	readsStored := r.OnlyOnUpdate() || isOptional && p.request == laterValue
+	if isOptional && p.request != anyRequest {
+		e = forRequest(e, p.request)
+	}
 	if e == nil {
 		p.trouble = errors.New("a rule does not parse")
 		return p.flag("%s passes %q", l.key, r.Rule)
 	}
 	s := scope{"self": {l.key, p.read(l, logic.True)}}
 	applies := logic.True
-	if !r.IsOptional() && e.Uses("oldSelf") {
+	if readsStored {
 		stored := p.stored(l)
 		if stored == nil {
 			return p.flag("%s passes %q", l.key, r.Rule)
@@ -165,8 +170,11 @@ func (p *problem) model(e *celrule.Expr, s scope) (r result, ok bool) {
 }
 
 func (p *problem) call(e *celrule.Expr, s scope) (r result, ok bool) {
-	if len(e.Variables()) == 1 {
+	switch len(e.Variables()) {
+	case 1:
 		return p.macro(e, s)
+	case 2:
+		return p.twoVariableMacro(e, s)
 	}
 	switch args := e.Args; e.Text + "/" + strconv.Itoa(len(args)) {
 	case "!_/1":
@@ -193,11 +201,16 @@ func (p *problem) call(e *celrule.Expr, s scope) (r result, ok bool) {
 		return p.unwrap(e, s)
 	case "_[_]/2":
 		return p.index(p.eval(args[0], s), args[1])
+	case entriesFunction + "/1":
+		return p.entries(p.eval(args[0], s))
 	case "size/1":
 		return p.sizeOf(args[0], s)
 	case "_==_/2", "_!=_/2", "_<_/2", "_<=_/2", "_>_/2", "_>=_/2":
 		return p.compare(e.Text, p.eval(args[0], s), p.eval(args[1], s))
 	case "_+_/2", "_-_/2", "_*_/2":
+		if count := p.countTests(summands(e), s); count != nil {
+			return result{{logic.True, *count}}, true
+		}
 		return p.arithmetic(e.Text, p.eval(args[0], s), p.eval(args[1], s), s.key(e))
 	case "_%_/2":
 		return p.remainder(p.eval(args[0], s), args[1])

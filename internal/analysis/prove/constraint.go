@@ -149,22 +149,26 @@ func TypeOf(n *schema.Node) Constraint {
 }
 
 // Same reports whether two constraints are spelt alike, apart from the layout of a rule and the order of an enum.
-func (c Constraint) Same(d Constraint) bool {
-	switch {
-	case c.Keyword != d.Keyword:
-		return false
-	case c.Keyword == KeywordEnum:
-		return len(Missing(c.Schema.Enum, d.Schema.Enum))+len(Missing(d.Schema.Enum, c.Schema.Enum)) == 0
-	case c.Keyword != KeywordRules:
-		return c.Value == d.Value
-	case c.Schema.Rules[0].IsOptional() != d.Schema.Rules[0].IsOptional():
-		return false
-	case c.Value == d.Value:
-		return true
+func (c Constraint) Same(d Constraint) bool { return c.Key() == d.Key() }
+
+// Key returns a text that is equal for constraints that are the Same.
+func (c Constraint) Key() string {
+	text := c.Value
+	switch c.Keyword {
+	case KeywordEnum:
+		var members []string
+		for _, member := range c.Schema.Enum {
+			members = append(members, Canonical(member))
+		}
+		slices.Sort(members)
+		text = strings.Join(slices.Compact(members), ",")
+	case KeywordRules:
+		if e := celrule.Parse(c.Value); e != nil {
+			text = e.Key(func(name string) string { return name })
+		}
+		text = fmt.Sprint(c.Schema.Rules[0].IsOptional(), " ", text)
 	}
-	asIs := func(name string) string { return name }
-	a, b := celrule.Parse(c.Value), celrule.Parse(d.Value)
-	return a != nil && b != nil && a.Key(asIs) == b.Key(asIs)
+	return c.Keyword + " " + text
 }
 
 // Missing returns the members of one enum that another lacks.
@@ -200,6 +204,12 @@ func (c Constraint) Isolate(n *schema.Node) *schema.Node {
 	if c.Keyword == KeywordType {
 		only.PreserveUnknownFields = true
 		return &only
+	}
+	if property := n.Property(c.Value); c.Keyword == KeywordRequired && property != nil {
+		// The other fields have no bearing on it, and may be thousands.
+		narrow := *n
+		narrow.Properties = []schema.Property{{Name: c.Value, Schema: property}}
+		n = &narrow
 	}
 	shape := shapeOf(n, c.Keyword == KeywordRules)
 	only.Properties, only.Items, only.AdditionalProperties = shape.Properties, shape.Items, shape.AdditionalProperties

@@ -13,12 +13,18 @@ import (
 func byEnum(q Question) (a Answer, ok bool) {
 	// A number that is no integer passes for a member; see truncatesTo.
 	isFinite := len(q.Old.Enum) > 0 && slices.Contains([]string{schema.String, schema.Integer, schema.Boolean}, q.Old.Type)
-	if !isFinite || len(q.Path) > 0 || q.Constraint.IsTransition() {
+	if !isFinite || len(q.Path) > 0 || q.Constraint.IsTransition() || kube.MayStall(q.Old) {
 		return a, false
 	}
 	members := q.Old.Enum
 	if q.Constraint.Keyword == KeywordEnum {
 		members = Missing(members, q.Constraint.Schema.Enum)
+	}
+	// The new constraint meets the old members.
+	withMembers := *q.Constraint.Schema
+	withMembers.Enum = members
+	if kube.MayStall(&withMembers) {
+		return a, false
 	}
 	old, err1 := kube.NewValueValidator(trusted(q.Old, q.TrustsFormat))
 	updated, err2 := kube.NewValueValidator(q.Constraint.Isolate(q.New))

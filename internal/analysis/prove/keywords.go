@@ -38,7 +38,9 @@ func (p *problem) admits(n *schema.Node, l *location) *logic.Formula {
 	if len(n.AnyOf) > 0 {
 		checks = append(checks, logic.Or(each(n.AnyOf)...))
 	}
-	if len(n.OneOf) > 0 {
+	if count := p.countAlternatives(n.OneOf, l); count != nil {
+		checks = append(checks, count.at.number().Equals(whole(1)))
+	} else if len(n.OneOf) > 0 {
 		none, one := logic.True, logic.False
 		for _, f := range each(n.OneOf) {
 			none, one = logic.And(none, logic.Not(f)), logic.Or(logic.And(one, logic.Not(f)), logic.And(none, f))

@@ -3,10 +3,12 @@ package prove
 import (
 	"fmt"
 	"math/big"
+	"slices"
 
 	"github.com/crdwright/crdwright/internal/analysis/prove/logic"
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/kube/celrule"
 )
 
 // A location is an unknown value, at a place in an object that the old schema admits.
@@ -30,10 +32,10 @@ type location struct {
 	before, parent *location
 	name           string
 
-	// keys is the list of a map's keys, if a macro ranges over them.
-	keys     *location
-	fields   []*location
-	elements []*location
+	// keys is the list of a map's keys, and entries that of its keys with their values, if a macro ranges over them.
+	keys, entries *location
+	fields        []*location
+	elements      []*location
 	// indexed holds the items that a rule reads by their index.
 	indexed map[int64]*location
 	// quantifiers are the old rules' macros over the items, and goals those of the new rule.
@@ -71,15 +73,33 @@ func (p *problem) mayAssume(c Constraint, l *location) bool {
 		return !l.old.Requires(c.Value)
 	case c.Keyword != KeywordRules:
 		return true
-	case Retypes(l.old, l.new, c.Value):
+	case len(l.old.Rules) > manyRules && !p.sharesField(c), SeesChange(l.old, l.new, c.Value):
 		return false
 	case !c.IsTransition():
 		return true
-	case c.AppliesOnCreate():
+	case c.AppliesOnCreate() && p.request == anyRequest:
 		// An optional oldSelf is an unknown, which only the rules of one location can share.
-		return l == p.subject && p.Constraint.IsTransition() && p.Constraint.AppliesOnCreate()
+		return l == p.subject && p.Constraint.IsTransition()
+	case c.AppliesOnCreate() && forRequest(celrule.Parse(c.Value), p.request) == nil:
+		return false
+	case c.AppliesOnCreate() && p.request == firstValue:
+		return l == p.subject
 	}
 	return p.stored(l) != nil
+}
+
+// manyRules is the number of rules in one schema beyond which only those about the fields in question are assumed.
+// Otherwise a change to each of them would take time with the square of their number.
+const manyRules = 32
+
+// sharesField reports whether a rule names a field that the question does, or names none.
+func (p *problem) sharesField(c Constraint) bool {
+	asked := append(p.Path.Keys(), p.Constraint.Value)
+	if p.Constraint.Keyword == KeywordRules {
+		asked = append(asked, celrule.MentionsOf(p.Constraint.Value).Fields...)
+	}
+	fields := celrule.MentionsOf(c.Value).Fields
+	return len(fields) == 0 || slices.ContainsFunc(fields, func(name string) bool { return slices.Contains(asked, name) })
 }
 
 // is states that the value is of a kind.
@@ -128,6 +148,11 @@ func (p *problem) count(l *location) *logic.Number {
 	}
 	l.countVar = logic.NewNumber(true)
 	p.assume(logic.Not(l.countVar.Less(whole(0))))
+	if l.old != nil && l.old.Type == schema.Array {
+		if most, ok := mostDistinct(l.old); ok {
+			p.assume(l.countVar.AtMost(whole(most)))
+		}
+	}
 	if l.old == nil || l.old.Type != schema.Object {
 		return l.countVar
 	}

@@ -120,6 +120,11 @@ func (p *problem) findsByKey(e *celrule.Expr, s scope, list *location) bool {
 
 // overLiteral writes out a macro over a list in the rule's own text, as in [has(self.a), has(self.b)].filter(x, x).size().
 func (p *problem) overLiteral(e *celrule.Expr, s scope) result {
+	if test := e.Args[2]; e.Text != "all" && e.Text != "exists" && test.Kind == celrule.Ident && test.Text == e.Args[1].Text {
+		if count := p.countTests(e.Args[0].Args, s); count != nil {
+			return p.ofCount(e, result{{logic.True, *count}})
+		}
+	}
 	counts := result{{logic.True, integer(0)}}
 	made, allTrue, allFalse, anyTrue, anyFalse := logic.True, logic.True, logic.True, logic.False, logic.False
 	for _, item := range e.Args[0].Args {
@@ -138,11 +143,17 @@ func (p *problem) overLiteral(e *celrule.Expr, s scope) result {
 		return boolean(allTrue, anyFalse).only(made)
 	case "exists":
 		return boolean(anyTrue, allFalse).only(made)
-	case countMacro:
-		return counts.only(made)
 	}
-	one, _ := p.compare("_==_", counts, result{{logic.True, integer(1)}})
-	return one.only(made)
+	return p.ofCount(e, counts).only(made)
+}
+
+// ofCount returns the result of a macro that counts, given the number of items that pass its test.
+func (p *problem) ofCount(e *celrule.Expr, count result) result {
+	if e.Text == countMacro {
+		return count
+	}
+	one, _ := p.compare("_==_", count, result{{logic.True, integer(1)}})
+	return one
 }
 
 func (p *problem) quantifier(e *celrule.Expr, s scope, list *location) *quantifier {

@@ -42,6 +42,9 @@ func (l *location) partialValue(s *logic.Solver) *PartialValue {
 			}
 		}
 	}
+	if l.entries != nil {
+		l.addEntries(partial, s)
+	}
 	elements := slices.Clone(l.elements)
 	for _, index := range slices.Sorted(maps.Keys(l.indexed)) {
 		elements = append(elements, l.indexed[index])

@@ -17,6 +17,7 @@ import (
 	"github.com/crdwright/crdwright/internal/analysis/prove/automaton"
 	"github.com/crdwright/crdwright/internal/analysis/prove/logic"
 	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/kube/celrule"
 )
 
 // A Question asks about the values at a path.
@@ -50,6 +51,7 @@ const maxFacts = 2000
 // A problem is one question on its way into formulas.
 type problem struct {
 	Question
+	request request
 	subject *location
 	facts   []*logic.Formula
 	// pending holds the work of stating more facts, which may meet further locations.
@@ -66,7 +68,20 @@ func (pr *Prover) Prove(q Question) Answer {
 	if a, ok := byEnum(q); ok {
 		return a
 	}
-	p := &problem{Question: q, unknowns: map[string]*location{}, quantifiers: map[string]*quantifier{}}
+	switch c := q.Constraint; {
+	case !c.AppliesOnCreate():
+		return pr.prove(q, laterValue)
+	case c.IsTransition():
+		holds := func(r request) bool { return forRequest(celrule.Parse(c.Value), r) != nil && pr.prove(q, r).Proved }
+		if holds(firstValue) && holds(laterValue) {
+			return Answer{Proved: true}
+		}
+	}
+	return pr.prove(q, anyRequest)
+}
+
+func (pr *Prover) prove(q Question, r request) Answer {
+	p := &problem{Question: q, request: r, unknowns: map[string]*location{}, quantifiers: map[string]*quantifier{}}
 	trail := p.follow("self")
 	p.subject = trail[len(q.Path)]
 	var stored *location

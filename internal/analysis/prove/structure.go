@@ -5,7 +5,6 @@ import (
 
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
-	"github.com/crdwright/crdwright/internal/kube/celrule"
 )
 
 // A kindSet is a set of JSON kinds.
@@ -60,35 +59,35 @@ func sameCELType(a, b *schema.Node) bool {
 	return a.Type == b.Type && a.IntOrString == b.IntOrString && celFormat(a) == celFormat(b)
 }
 
-// Retypes reports whether a rule reads a value that is still admitted, but has another type in CEL. The same rule may then have another result.
-func Retypes(old, updated *schema.Node, rule string) bool {
-	if old == nil || updated == nil || old == updated || old.IsImplied() || updated.IsImplied() {
-		return false
-	}
-	if !sameCELType(old, updated) {
-		return kindsOf(old)&^kindsOf(updated) == 0
-	}
-	for step, child := range old.Children() {
-		if (step.Kind != schema.KeyStep || mayRead(rule, step.Name)) && Retypes(child, updated.Child(step), rule) {
-			return true
+// mostDistinct returns the most items that a list can have, if its list type and the enums of its items or their keys bound that.
+func mostDistinct(list *schema.Node) (most int64, ok bool) {
+	var keys []*schema.Node
+	switch list.ListType {
+	case "set":
+		keys = append(keys, list.Items)
+	case "map":
+		for _, name := range list.ListMapKeys {
+			key := list.Items.Property(name)
+			if key == nil || list.Items.Nullable || !list.Items.Requires(name) && key.Default == nil {
+				return 0, false
+			}
+			keys = append(keys, key)
 		}
 	}
-	return false
-}
-
-// mayRead reports whether a rule selects a field of some name, for more than to ask whether it is there.
-func mayRead(rule, name string) bool {
-	if !slices.Contains(celrule.MentionsOf(rule).Fields, name) {
-		return false
-	}
-	var reads func(e *celrule.Expr) bool
-	reads = func(e *celrule.Expr) bool {
-		if e.Kind == celrule.Call && e.Text == "has" && len(e.Args) == 1 && e.Args[0].Kind == celrule.Select {
-			return reads(e.Args[0].Args[0])
+	most = 1
+	for _, key := range keys {
+		switch {
+		case key == nil || key.Nullable || most > maxSize:
+			return 0, false
+		case len(key.Enum) > 0 && (key.Type == schema.String || key.Type == schema.Integer):
+			most *= int64(len(key.Enum))
+		case key.Type == schema.Boolean:
+			most *= 2
+		default:
+			return 0, false
 		}
-		return e.Kind == celrule.Select && e.Text == name || e.Kind == celrule.String && celrule.FieldName(e.Text) == name || slices.ContainsFunc(e.Args, reads)
 	}
-	return reads(celrule.Parse(rule))
+	return most, keys != nil
 }
 
 // NewDefaults returns the fields that the server may now add to an object, and did not before.

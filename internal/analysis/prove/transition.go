@@ -12,7 +12,7 @@ import (
 // Within a value that was immutable, the stored location is the location itself.
 func (p *problem) correlate(trail []*location) *location {
 	stored := p.follow("oldSelf")
-	if p.Constraint.AppliesOnCreate() {
+	if p.request != laterValue {
 		// There may be no stored object, so no other transition rule is known to have run.
 		return stored[0]
 	}
@@ -22,7 +22,9 @@ func (p *problem) correlate(trail []*location) *location {
 	wasImmutable := slices.ContainsFunc(trail, func(l *location) bool { return l.old != nil && l.old.Freezes() })
 	compared, isEquality := celrule.Parse(p.Constraint.Value).Comparison("_==_")
 	isPlainPath := !strings.Contains(p.Path.String(), "__")
-	if wasImmutable && isPlainPath && (isEquality && compared == nil || equalsExactly(p.subject.old)) {
+	// Values that were equal need not be so once they have another type, as "1h" and "60m" show.
+	staysEqual := !holdsRetyped(p.subject.old, p.subject.new, true)
+	if wasImmutable && isPlainPath && staysEqual && (isEquality && compared == nil || equalsExactly(p.subject.old)) {
 		p.subject.before = p.subject
 	}
 	return stored[0]

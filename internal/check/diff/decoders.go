@@ -17,7 +17,7 @@ const byFormat = "format"
 // decoderOf returns the Go type that read the old values, or "" if that is not known or reads all of them.
 func (p *kindPair) decoderOf(n compare.Pair, c prove.Constraint) string {
 	decoder := n.Old.Origin.Decoder
-	if n.Old.Origin.File != nil && p.mayBeNewGuard(n, c) {
+	if decoder == "" && n.Old.Origin.File != nil && p.mayBeNewGuard(n, c) {
 		decoder = n.New.Origin.Decoder
 	}
 	if decoder == "string" || decoder == "bool" {
@@ -73,5 +73,5 @@ func guardChange(n compare.Pair, decoder string) *change {
 // a string and a metav1.Duration look the same, as do a time and a string that is marked with its format.
 func isGuess(n compare.Pair, decoder string) bool {
 	isShown := (decoder == knowntype.Quantity || decoder == knowntype.IntOrString) && n.Old.KnownType() == decoder
-	return n.Old.Origin.File != nil && !isShown
+	return n.Old.Origin.File != nil && n.Old.Origin.Decoder == "" && !isShown
 }

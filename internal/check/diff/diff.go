@@ -17,6 +17,7 @@ import (
 	"github.com/crdwright/crdwright/internal/analysis/prove"
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/encoding/manifest"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/parallel"
 	"github.com/crdwright/crdwright/internal/project/config"
@@ -37,6 +38,8 @@ type Options struct {
 	OLM bool
 	// Kubernetes is the oldest server that must take the new CRDs. Objects are validated as the newest does.
 	Kubernetes kube.Version
+	// Objects, unless it is nil, asks what the upgrade does to these stored objects. Of the other findings, only those that block it are kept.
+	Objects []*manifest.Document
 	// Accepts reports whether the user has accepted a finding. It may be nil.
 	Accepts func(diag.Diagnostic) bool
 }
@@ -48,6 +51,11 @@ type Report struct {
 	// Against names the releases. Kinds and Versions count what both sides have.
 	Against         []string
 	Kinds, Versions int
+	// ShippedIn names the folders of the first release whose CRDs stand in for those of its Go packages.
+	ShippedIn []string
+	// Objects and Effects are set if Options.Objects is.
+	Objects *ObjectCounts
+	Effects []Effect
 	// Unchecked says what was not compared.
 	Unchecked []string
 	// Lenient makes an undecided finding only a warning. Strict makes an error of a break in an alpha version.
@@ -66,7 +74,7 @@ type comparison struct {
 // the older ones tell which versions clusters may have stored. It fails if the API server could not use a schema that has changed.
 func Compare(releases []Release, updated *api.API, o Options) (*Report, []diag.Diagnostic) {
 	c := &comparison{Options: o, goTypes: updated.Go}
-	r := &Report{olm: o.OLM}
+	r := &Report{olm: o.OLM, ShippedIn: releases[0].API.ShippedIn}
 	for _, release := range releases {
 		r.Against = append(r.Against, release.Name)
 	}
@@ -83,7 +91,14 @@ func Compare(releases []Release, updated *api.API, o Options) (*Report, []diag.D
 			r.Kinds, r.Versions = r.Kinds+1, r.Versions+len(p.versions)
 		}
 	}
-	if old := releases[0]; !o.OLM && old.API.Go != nil && updated.Go != nil {
+	var problems []diag.Diagnostic
+	if old := releases[0]; o.Objects != nil {
+		occurrences = slices.DeleteFunc(occurrences, func(o *occurrence) bool { return !slices.Contains(o.affects, Upgrade) })
+		problems = c.checkObjects(pairs, r)
+		if n := r.Objects.Others; n > 0 {
+			r.Unchecked = append(r.Unchecked, "passed over "+diag.Count(n, "object")+" of other kinds")
+		}
+	} else if !o.OLM && old.API.Go != nil && updated.Go != nil {
 		occurrences, r.fromGo = append(occurrences, compareGo(old, updated, occurrences)...), true
 	} else if !o.OLM && (old.API.Go != nil || updated.Go != nil) {
 		r.Unchecked = append(r.Unchecked, "Go importers are not checked, since only one side has Go types")
@@ -100,7 +115,6 @@ func Compare(releases []Release, updated *api.API, o Options) (*Report, []diag.D
 	r.Findings = mergeGoFindings(r.Findings)
 	slices.SortStableFunc(r.Findings, func(a, b *Finding) int { return cmp.Or(a.rank()-b.rank(), comparePlaces(a.Place, b.Place)) })
 	slices.SortStableFunc(r.Additions, func(a, b *Finding) int { return comparePlaces(a.Place, b.Place) })
-	var problems []diag.Diagnostic
 	for _, p := range pairs {
 		for _, v := range p.versions {
 			problems = append(problems, v.problems...)
@@ -141,5 +155,9 @@ func (r *Report) Count(v Verdict) (n int) {
 
 // Checks reports whether the comparison looked for the findings of a name.
 func (r *Report) Checks(name string) bool {
+	// Which objects there are changes from run to run, so no entry for them is ever known to be unused.
+	if r.Objects != nil || strings.HasPrefix(name, "object") {
+		return false
+	}
 	return (r.olm == (name == nameOLM) || name == nameRefused) && (name != nameGoAPI || r.fromGo)
 }

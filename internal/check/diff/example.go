@@ -48,32 +48,55 @@ const (
 type searcher struct {
 	old, new *kube.Validator
 	root     *example.Source
+	// parsesQuantities is set if a rule might stall on a value.
+	parsesQuantities bool
+	// required remembers the results of requiredOf.
+	required map[*example.Source]object
 }
 
-// search returns the version's searcher. It is nil if the API server could not use one of the schemas.
+func (s *searcher) stallsOn(value any) bool {
+	return s.parsesQuantities && kube.HoldsHugeQuantity(value)
+}
+
+// search returns the version's searcher. It is nil if the API server could not use one of the schemas, or would stall on it.
 func (v *versionPair) search() *searcher {
-	if v.searcher != nil || v.problems != nil {
-		return v.searcher
+	if v.searcher == nil && v.problems == nil && !v.mayStall {
+		v.mayStall = kube.MayStall(v.old.Schema) || kube.MayStall(v.new.Schema)
+		if !v.mayStall {
+			v.searcher = v.newSearcher(compare.Pair{Old: v.validatedSchema(v.old), New: v.validatedSchema(v.new)})
+		}
 	}
-	compile := func(k *api.Kind, version api.Version, at diag.Range) *kube.Validator {
+	return v.searcher
+}
+
+// newSearcher returns a searcher for the version under a pair of root schemas, or notes why the API server could not use them.
+func (v *versionPair) newSearcher(roots compare.Pair) *searcher {
+	compile := func(k *api.Kind, version api.Version, root *schema.Node) *kube.Validator {
 		// Without the status subresource, one update stands for a write of the object and one of its status.
-		version.Schema = v.validatedSchema(&version)
+		version.Schema = root
 		version.Subresources = &api.Subresources{Scale: scaleOf(&version)}
 		validator, err := kube.NewValidator(k, &version)
 		if err != nil {
-			v.problems = append(v.problems, diag.Errorf(at, "crd", "the API server would refuse the schema of %s: %v", k.GVK(&version), err).
-				WithHint("correct the schema; only two that can be installed can be compared"))
+			v.problems = append(v.problems, unusableSchema(k, &version, err))
 		}
 		return validator
 	}
 	// A kind that has another name is refused for that alone.
 	renamed := *v.kind.new
 	renamed.Names = v.kind.old.Names
-	s := &searcher{old: compile(v.kind.old, *v.old, v.old.At), new: compile(&renamed, *v.new, v.new.At)}
-	if v.problems == nil {
-		s.root, v.searcher = example.ForKind(s.old.Values(), v.kind.old.GVK(v.old)), s
+	s := &searcher{old: compile(v.kind.old, *v.old, roots.Old), new: compile(&renamed, *v.new, roots.New)}
+	if v.problems != nil {
+		return nil
 	}
-	return v.searcher
+	s.root = example.ForKind(s.old.Values(), v.kind.old.GVK(v.old))
+	s.required = map[*example.Source]object{}
+	s.parsesQuantities = kube.ParsesQuantities(roots.Old) || kube.ParsesQuantities(roots.New)
+	return s
+}
+
+func unusableSchema(k *api.Kind, v *api.Version, err error) diag.Diagnostic {
+	return diag.Errorf(v.At, "crd", "the API server would refuse the schema of %s: %v", k.GVK(v), err).
+		WithHint("correct the schema; only two that can be installed can be compared")
 }
 
 // An attempt is the search for one query at one trail.
@@ -166,7 +189,7 @@ func (a *attempt) run(whole *prove.PartialValue) *witness {
 		if a.embeddings >= maxEmbeddings {
 			break
 		}
-		if source := a.source; source != nil && value != nil && !source.Validate(value).Admitted() || !a.decodes(value) {
+		if source := a.source; a.stallsOn(value) || source != nil && value != nil && !source.Validate(value).Admitted() || !a.decodes(value) {
 			continue
 		}
 		if e := a.try(value, nil); e != nil {
@@ -270,7 +293,7 @@ func (a *attempt) valueIn(whole object) (value any, ok bool) {
 func (a *attempt) shows(e *witness) bool {
 	value, ok := a.valueIn(e.object)
 	stored, hasStored := a.valueIn(e.stored)
-	if !ok || hasStored != (e.stored != nil) || !a.isRefused(value, stored) || !a.decodes(value) {
+	if !ok || hasStored != (e.stored != nil) || a.stallsOn(e.object) || !a.isRefused(value, stored) || !a.decodes(value) {
 		return false
 	}
 	isValid := func(v kube.Verdict) bool { return v.Admitted() && len(v.Unknown) == 0 }
@@ -290,28 +313,6 @@ func (a *attempt) shows(e *witness) bool {
 		return slices.ContainsFunc(verdict.Problems, func(p kube.Problem) bool { return p.Reason == kube.Duplicate })
 	}
 	return !verdict.Admitted()
-}
-
-// isRatcheted reports whether the new CRD lets an update pass over the refused value at the end of a trail, in a stored object.
-// The object may also show other changes, whose refusals lie off the trail.
-func (s *searcher) isRatcheted(stored object, r compare.Trail) bool {
-	metadata, _ := stored["metadata"].(object)
-	labelled := example.With(stored, "metadata", example.With(metadata, "labels", object{"a": "a"}))
-	return !slices.ContainsFunc(s.new.Update(toJSON(labelled), toJSON(stored)).Problems, func(p kube.Problem) bool {
-		n := min(len(p.Path), len(r.Path))
-		return slices.EqualFunc(p.Path[:n], r.Path[:n], func(key string, step schema.Step) bool { return step.Kind != schema.KeyStep || step.Name == key })
-	})
-}
-
-// ratchetPath returns the path of what an update must leave alone: the value, or a list around it whose items have no keys.
-func ratchetPath(r compare.Trail) string {
-	end := len(r.Path)
-	for i, step := range slices.Backward(r.Path) {
-		if step.Kind == schema.ItemsStep && r.Above[i].New.ListType != "map" {
-			end = i
-		}
-	}
-	return cmp.Or(r.Path[:end].String(), ".")
 }
 
 func toJSON(value any) jsonval.Value {

@@ -55,6 +55,8 @@ type Finding struct {
 	ViaStatus bool
 	// Ratchet is set if a stored Example can still be updated. It is the path of what must stay unchanged.
 	Ratchet string
+	// BlocksStatus is set if the named server, for all that, refuses a write of such an object's status.
+	BlocksStatus bool
 
 	// goField is the Go field at fault, as in "WidgetSpec.Size", or "".
 	goField string
@@ -98,6 +100,11 @@ const (
 	nameImplied           = "constraintimplied"
 	nameUndecodable       = "undecodablerefused"
 	nameOLM               = "olmblocked"
+	nameObjectBlocked     = "objectblocked"
+	nameObjectInvalid     = "objectinvalid"
+	nameObjectPruned      = "objectpruned"
+	nameObjectDefaulted   = "objectdefaulted"
+	nameObjectUnserved    = "objectunserved"
 	nameKindAdded         = "kindadded"
 	nameVersionAdded      = "versionadded"
 	nameFieldAdded        = "fieldadded"

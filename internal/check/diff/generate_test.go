@@ -5,6 +5,9 @@ import (
 	"maps"
 	"math/rand/v2"
 	"strings"
+
+	"github.com/crdwright/crdwright/internal/analysis/example"
+	"github.com/crdwright/crdwright/internal/kube"
 )
 
 // A generator draws schemas, rules and values from a world so small that chance finds the values on which two schemas differ.
@@ -14,7 +17,11 @@ type generator struct{ *rand.Rand }
 func pick[T any](g generator, among ...T) T { return among[g.IntN(len(among))] }
 
 var (
-	texts    = []any{"", "a", "b", "ab", "ba", "aa", "abc", "A", "1", "a-b", "1s", "2024-01-02", "192.0.2.1"}
+	texts = []any{"", "a", "b", "ab", "ba", "aa", "abc", "A", "1", "a-b", "1s", "2024-01-02", "192.0.2.1"}
+	// Each of these has two spellings of one value, which a rule tells apart only without the format.
+	formatted = map[any][]any{
+		"duration": {"1m", "60s", "1s"}, "date-time": {"2024-01-02T03:04:05Z", "2024-01-02T04:04:05+01:00"}, "date": {"2024-01-02", "2024-01-03"},
+	}
 	patterns = []any{"^[a-z]+$", "^[a-c]*$", "a", "^a", "b$", "^.{1,2}$", "^(a|b|ab)$", `^\w*$`, "^[^A]+$", "(?i)^a+$"}
 	fields   = []string{"a", "b", "c"}
 )
@@ -37,12 +44,40 @@ func (g generator) schema(depth int) object {
 	case "open":
 		n = object{"type": "object", "x-kubernetes-preserve-unknown-fields": true, "properties": object{"a": g.schema(depth - 1)}}
 	case "object":
-		n["properties"] = object{"a": g.schema(depth - 1), "b": g.schema(depth - 1)}
+		a, b := g.schema(depth-1), g.schema(depth-1)
+		n["properties"] = object{"a": a, "b": pick(g, b, b, clone(a))}
+	case "string":
+		if g.IntN(4) == 0 {
+			n["format"] = pick(g, "duration", "date-time")
+		}
+	}
+	if depth > 0 && n["type"] != nil && g.IntN(4) == 0 {
+		n["x-kubernetes-validations"] = []any{object{"rule": g.wholeCondition("self", n)}}
 	}
 	for range g.IntN(4) {
 		g.edit(n)
 	}
 	return n
+}
+
+func clone(n object) object {
+	value, _ := kube.ParseValue([]byte(example.Encode(n)))
+	return value.(object)
+}
+
+// wholeCondition returns a boolean expression that takes a value whole, and names none of the fields within it.
+func (g generator) wholeCondition(x string, n object) string {
+	conditions := []string{x + " == oldSelf", x + " != oldSelf"}[:1+g.IntN(4)/3]
+	if n["type"] == "object" {
+		conditions = append(conditions, fmt.Sprintf("size(dyn(%s)) <= %d", x, 1+g.IntN(2)), "!has(dyn("+x+").c)")
+	}
+	if properties, _ := n["properties"].(object); properties["b"] != nil {
+		conditions = append(conditions, "dyn("+x+").?a == dyn("+x+").?b", fmt.Sprintf("dyn(%s.a) == dyn(%[1]s.b)", x))
+	}
+	if n["type"] == "array" {
+		conditions = append(conditions, fmt.Sprintf("%s.all(v, %[1]s.exists_one(w, v == w))", x), "oldSelf.all(v, v in "+x+")")
+	}
+	return pick(g, conditions...)
 }
 
 // constraint returns a keyword that suits a schema, with a value.
@@ -147,7 +182,15 @@ func (g generator) editRule(n object) {
 			rule = strings.Replace(old.(string), from, to, 1)
 		}
 	}
-	n["x-kubernetes-validations"] = []any{object{"rule": rule}}
+	entry := object{"rule": rule}
+	if strings.Contains(rule, "oldSelf") && !strings.Contains(rule, "oldSelf.value()") && g.IntN(3) == 0 {
+		rule = strings.ReplaceAll(rule, "oldSelf", pick(g, "oldSelf.value()", "oldSelf.value()", "oldSelf.orValue(self)"))
+		entry["rule"] = pick(g, "!oldSelf.hasValue() || (", "!oldSelf.hasValue() || (", "oldSelf.hasValue() || (", "(") + rule + ")"
+	}
+	if text := entry["rule"].(string); strings.Contains(text, "oldSelf.value()") || strings.Contains(text, "oldSelf.orValue") {
+		entry["optionalOldSelf"] = true
+	}
+	n["x-kubernetes-validations"] = []any{entry}
 }
 
 // condition returns a boolean expression about a value.
@@ -160,7 +203,7 @@ func (g generator) condition(x string, n object, depth int) string {
 	compare := fmt.Sprintf(" %s %d", pick(g, "<", "<=", ">", ">=", "==", "!="), g.IntN(4))
 	switch n["type"] {
 	case "string":
-		if n["format"] == "date" || n["format"] == "duration" {
+		if formatted[n["format"]] != nil {
 			return x + " == " + x
 		}
 		return pick(g, x+" == 'a'", x+" != ''", x+" in ['a', 'ab']", x+".size()"+compare, x+".startsWith('a')", x+".contains('b')", x+".matches('^[ab]+$')", x+" < 'b'", x+".lowerAscii() == 'a'")
@@ -176,11 +219,14 @@ func (g generator) condition(x string, n object, depth int) string {
 		if item["type"] == "integer" && g.IntN(4) == 0 {
 			return pick(g, "1", "2") + " in " + x
 		}
-		return pick(g, "size("+x+")"+compare, x+".all("+v+", "+test+")", x+".all("+v+", "+test+")", x+".exists("+v+", "+test+")", x+".exists_one("+v+", "+test+")",
+		return pick(g, "size("+x+")"+compare, x+".all("+v+", "+test+")", x+".all("+v+", "+test+")",
+			x+".all(i, "+v+", "+pick(g, "", "i > 0 || ", "i < 2 && ")+test+")", x+".exists("+v+", "+test+")", x+".exists_one("+v+", "+test+")",
 			x+".filter("+v+", "+test+").size()"+compare, g.condition(x+"[0]", item, 0), x+".all("+v+", "+x+".exists_one("+w+", "+v+" == "+w+"))")
 	case "object":
 		if values, ok := n["additionalProperties"].(object); ok {
-			return pick(g, "size("+x+")"+compare, "'a' in "+x, g.condition(x+"['a']", values, 0), x+pick(g, ".all", ".exists")+"(k, "+pick(g, "k == 'a'", "k in ['a', 'b']", "k != 'c'")+")")
+			v := fmt.Sprint("v", len(x))
+			both := x + pick(g, ".all", ".exists") + "(k, " + v + ", " + pick(g, "", "k == 'a' || ", "k != 'c' && ") + g.condition(v, values, 0) + ")"
+			return pick(g, both, "size("+x+")"+compare, "'a' in "+x, g.condition(x+"['a']", values, 0), x+pick(g, ".all", ".exists")+"(k, "+pick(g, "k == 'a'", "k in ['a', 'b']", "k != 'c'")+")")
 		}
 		properties, _ := n["properties"].(object)
 		if len(properties) == 0 {
@@ -215,7 +261,7 @@ func (g generator) mutate(n object) {
 	case choice < 2 && properties != nil:
 		field := g.schema(0)
 		if g.IntN(2) == 0 {
-			field = pick(g, object{"type": "integer", "default": 1}, object{"type": "string", "default": "a"}, object{"type": "string", "default": "a", "nullable": true})
+			field = pick(g, object{"type": "integer", "default": pick(g, 1, -1)}, object{"type": "string", "default": "a"}, object{"type": "string", "default": "a", "nullable": true})
 		}
 		properties[pick(g, "b", "c", "c")] = field
 		if g.IntN(2) == 0 {
@@ -223,6 +269,10 @@ func (g generator) mutate(n object) {
 		}
 	case choice == 2 && properties != nil && n["x-kubernetes-validations"] == nil && len(properties) > 1:
 		delete(properties, "b")
+	case choice < 8 && formatted[n["format"]] != nil:
+		delete(n, "format")
+	case choice == 11 && n["nullable"] == nil:
+		n["nullable"] = true
 	case choice == 3 && n["type"] == "integer":
 		n["type"] = "number"
 	case choice == 3 && properties != nil:
@@ -251,6 +301,9 @@ func (g generator) value(n object) any {
 	}
 	switch n["type"] {
 	case "string":
+		if spellings := formatted[n["format"]]; spellings != nil {
+			return pick(g, spellings...)
+		}
 		return pick(g, texts...)
 	case "integer":
 		return g.IntN(10) - 3

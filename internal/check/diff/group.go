@@ -66,6 +66,8 @@ func (c *comparison) waive(group []*occurrence) {
 // maxSharedPaths bounds the paths of a cause that are tried for each of its occurrences.
 const maxSharedPaths = 256
 
+const hintUndecided = "judge it yourself, and if it is safe, add an accept entry to crdwright.yaml"
+
 // trailsPerCause is how many occurrences of a cause are searched for an example.
 const trailsPerCause = 4
 
@@ -108,7 +110,7 @@ func (c *comparison) conclude(group []*occurrence) []*Finding {
 		if i := slices.IndexFunc(open[0].queries, func(t *exampleQuery) bool { return t.answer.Trouble != nil }); i >= 0 {
 			f.Hint += fmt.Sprintf(": %v", open[0].queries[i].answer.Trouble)
 		}
-		f.Hint += "\njudge it yourself, and if it is safe, add an accept entry to crdwright.yaml"
+		f.Hint += "\n" + hintUndecided
 	}
 	return append(findings, f)
 }
@@ -142,8 +144,8 @@ func newFinding(o *occurrence, group []*occurrence) *Finding {
 func exemplify(o *occurrence, group []*occurrence, partials []*prove.PartialValue) *Finding {
 	o.version.mu.Lock()
 	defer o.version.mu.Unlock()
-	s := o.version.search()
 	for i, t := range o.queries {
+		s, complete := o.version.searchFor(o.trail, t)
 		var whole *prove.PartialValue
 		if partials != nil {
 			whole = partials[i]
@@ -153,13 +155,14 @@ func exemplify(o *occurrence, group []*occurrence, partials []*prove.PartialValu
 			continue
 		}
 		f := newFinding(o, group)
-		f.Verdict, f.Example, f.OldExample = Breaking, e.object, e.stored
-		f.ViaStatus = o.version.old.HasStatus() && (e.object["status"] != nil || e.stored["status"] != nil)
+		f.Verdict, f.Example, f.OldExample = Breaking, complete(e.object), complete(e.stored)
+		f.ViaStatus = o.version.old.HasStatus() && (f.Example["status"] != nil || f.OldExample["status"] != nil)
 		if t.duplicate {
 			f.Affects = narrowing
 		}
 		if e.stored == nil && t.pruned == nil && o.name != nameType && slices.Contains(f.Affects, Stored) && s.isRatcheted(e.object, o.trail) {
-			f.Ratchet = ratchetPath(o.trail)
+			isRule := t.constraint != nil && t.constraint.Keyword == prove.KeywordRules
+			f.Ratchet, f.BlocksStatus = ratchetPath(o.trail), o.version.kind.blocksStatus(o.version.new, o.trail.Path, isRule)
 		}
 		return f
 	}

@@ -51,6 +51,10 @@ func compareGo(release Release, updated *api.API, known []*occurrence) []*occurr
 	reported := map[string]bool{}
 	for _, k := range release.API.Kinds {
 		for _, v := range k.Versions {
+			// A shipped CRD may have a version that no Go type stands for.
+			if v.Decl == nil {
+				continue
+			}
 			if next := updated.Kind(k.Group, k.Names.Kind); next != nil && next.Version(v.Name) != nil {
 				follow(v.Decl.Pkg, next.Version(v.Name).Decl.Pkg)
 				continue
@@ -101,6 +105,9 @@ func apiPackages(a *api.API) []*model.Package {
 	used, seen := map[string]bool{}, map[*schema.Node]bool{}
 	for _, k := range a.Kinds {
 		for _, v := range k.Versions {
+			if v.Decl == nil {
+				continue
+			}
 			used[v.Decl.Pkg.Path] = true
 			v.Schema.Walk(func(_ schema.Path, n *schema.Node) bool {
 				isNew := !seen[n]

@@ -78,6 +78,9 @@ func counterpart(k *api.Kind, in *api.API) *api.Kind {
 			return other
 		}
 	}
+	if i := slices.IndexFunc(in.AlsoShipped, func(other *api.Kind) bool { return other.Name == k.Name }); i >= 0 {
+		return in.AlsoShipped[i]
+	}
 	return nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/project/config"
 )
 
@@ -188,6 +190,103 @@ func TestOLM(t *testing.T) {
 		got := summarise(t, Options{OLM: true}, crd(names, version("v1", stored, c.old)), crd(names, version("v1", stored, c.updated)))
 		if want := map[bool]string{true: "breaking olmblocked [upgrade]"}[c.blocks]; got != want {
 			t.Errorf("from %s to %s: got %q, want %q", c.old, c.updated, got, want)
+		}
+	}
+}
+
+func TestWhatTheServerDoesAroundTheSchema(t *testing.T) {
+	a := func(keywords string) string { return with("a: {type: integer" + keywords + "}") }
+	one := func(members, spec string) string { return crd(names, version("v1", stored+members, spec)) }
+	moved := func(v1, v2 string) string { return crd(names, version("v1", served, v1), version("v2", stored, v2)) }
+	unmoved := func(v1, v2 string) string { return crd(names, version("v1", stored, v1), version("v2", served, v2)) }
+	withStatus := func(root, status string) string {
+		return crd(names, versionWithRoot("v1", stored+", subresources: {status: {}}", with("spec: {"+pair+"}, status: {"+pair+status+"}")+root))
+	}
+	const (
+		replicas   = ", format: int32, minimum: 0"
+		storage    = "; safe storagechanged []"
+		newDefault = "breaking defaultchanged [writers readers]"
+	)
+	readsStatus := rules("!has(self.status) || self.status.a < 2")
+	for name, c := range map[string][3]string{
+		"null replicas":            {one(scale, a("")), one(scale, a(", nullable: true")), "breaking nullablechanged [writers]"},
+		"a scale on null replicas": {one("", a(replicas+", nullable: true")), one(scale, a(replicas+", nullable: true")), "breaking subresourcechanged [stored writers]"},
+		"negative replicas":        {one("", "type: object"), one(scale, a(", default: -1")), "breaking subresourcechanged [stored writers]"},
+		"one replica":              {one("", "type: object"), one(scale, a(", default: 1")), ""},
+		"a scale below a string":   {one("", text), one(scale, text), "breaking subresourcechanged [stored writers]"},
+
+		"the default of a new storage version": {one("", a("")), moved(a(""), a(", default: 3")), newDefault + storage},
+		"of one that was served":               {unmoved(a(""), a(", default: 3")), moved(a(""), a(", default: 3")), newDefault + storage},
+		"of one that no longer stores":         {moved(a(""), a(", default: 3")), unmoved(a(""), a(", default: 3")), newDefault + storage},
+		"for a field with its own":             {one("", a(", default: 1")), moved(a(", default: 1"), a(", default: 3")), storage[2:]},
+		"for a required field":                 {one("", a("")+", required: [a]"), moved(a("")+", required: [a]", a(", default: 3")), storage[2:]},
+		"for one that only the storage version required": {
+			moved(a(""), a("")+", required: [a]"), moved(a(""), a(", default: 3")+", required: [a]"), newDefault + "; safe defaultchanged []",
+		},
+		"a null that is not stored": {one("", a(", nullable: true")), moved(a(", nullable: true"), a("")), "breaking nullablechanged [writers readers]" + storage},
+		"a narrower integer":        {one("", a(", format: int64")), moved(a(", format: int64"), a(", format: int32")), "breaking fieldnotstored [stored readers]" + storage},
+		"behind a webhook": {
+			one("", a("")), crd(names+webhook, version("v1", served, a("")), version("v2", stored, a(", default: 3"))), storage[2:] + "; safe conversionchanged []",
+		},
+
+		"a default status that a rule reads": {
+			withStatus(readsStatus, ", default: {a: 1}"), withStatus(readsStatus, ", default: {a: 2}"), "undecided defaultchanged [writers]",
+		},
+	} {
+		if got := summarise(t, Options{}, c[0], c[1]); got != c[2] {
+			t.Errorf("%s: got %q, want %q", name, got, c[2])
+		}
+	}
+}
+
+func TestEachCRDThatDiffersGetsTheServersVerdict(t *testing.T) {
+	rule := func(members string) string {
+		return crd(names, version("v1", stored, integer+", rules: [{rule: 'self > 0'"+members+"}]"))
+	}
+	old, v1 := rule(""), version("v1", stored, integer+rules("self > 0"))
+	edited := func(from, to string) string { return strings.Replace(old, from, to, 1) }
+	for name, updated := range map[string]string{
+		"a message that does not compile": rule(`, messageExpression: '"a" + self'`),
+		"a bad reason":                    rule(", reason: Invalid"),
+		"a bad field path":                rule(", fieldPath: size"),
+		"a bad column":                    edited(stored, stored+", additionalPrinterColumns: [{name: A, type: int, jsonPath: .spec}]"),
+		"no stored version":               edited(stored, served),
+		"two stored versions":             crd(names, v1, strings.Replace(v1, "v1", "v2", 1)),
+		"a version without a schema":      crd(names, v1, "{name: v2, "+unserved+"}"),
+		"a warning without a deprecation": edited(stored, stored+", deprecationWarning: a"),
+		"a description of the metadata":   edited("properties: {spec", "properties: {metadata: {type: object, description: a}, spec"),
+		"a title in a junctor":            edited(integer, integer+", not: {title: a, maximum: 0}"),
+		"another name":                    edited("widgets.example.com", "widget.example.com"),
+		"a new kind":                      old + strings.NewReplacer("Widget", "Gadget", "widget", "gadget", "self > 0", "self >").Replace(old),
+	} {
+		if got := summarise(t, Options{}, old, updated); !strings.HasPrefix(got, "breaking crdrefused [upgrade]") {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+	if got := summarise(t, Options{}, old, rule(", message: a")); got != "" {
+		t.Errorf("a message: got %q", got)
+	}
+}
+
+func TestOlderServersDoNotRatchetTheStatus(t *testing.T) {
+	for _, c := range []struct {
+		server                kube.Version
+		members, spec, inside string
+		want                  bool
+	}{
+		{32, status, rules("self < 3"), "", true},
+		{32, status, "", ", maximum: 3", true},
+		{32, status, ", maximum: 3", "", false},
+		{32, "", rules("self < 3"), "", false},
+		{33, status, rules("self < 3"), "", false},
+		{0, status, "", ", maximum: 3", false},
+	} {
+		release := func(spec, inside string) *api.API {
+			return readCRDs(t, crd(names, versionWithRoot("v1", stored+c.members, with("spec: {"+integer+spec+"}, status: {"+with("a: {"+integer+inside+"}")+"}"))))
+		}
+		r, _ := Compare([]Release{{API: release("", "")}}, release(c.spec, c.inside), Options{Kubernetes: c.server})
+		if f := r.Findings[0]; f.Ratchet == "" || f.BlocksStatus != c.want {
+			t.Errorf("%+v: got %q, %v", c, f.Ratchet, f.BlocksStatus)
 		}
 	}
 }

@@ -49,7 +49,7 @@ func (f *Finding) writeMarkdown(w io.Writer) {
 	if f.Verdict != Safe {
 		fmt.Fprintf(w, " Affects %s", f.parties())
 		if f.Ratchet != "" {
-			fmt.Fprintf(w, "; %s", escape(f.ratcheting()))
+			fmt.Fprintf(w, "; %s", escape(strings.Join(ratcheting(f.Ratchet, f.BlocksStatus), ", ")))
 		}
 		fmt.Fprint(w, map[Waiver]string{"": ".", Accepted: ". Accepted.", Alpha: ". Allowed in an alpha version."}[f.Waiver])
 	}

@@ -17,9 +17,9 @@ func (r *Report) Write(to *report.Reporter, format report.Format) (s report.Summ
 	counts := jsonSummary{
 		Verdict: Safe, Breaking: r.Count(Breaking), Undecided: r.Count(Undecided), Safe: r.Count(Safe), Alpha: r.waived(Alpha),
 		Against: r.Against, Kinds: r.Kinds, Versions: r.Versions, Unchecked: append([]string{}, r.Unchecked...),
-		Accepted: []json.RawMessage{}, Additions: []json.RawMessage{},
+		Accepted: []json.RawMessage{}, Additions: []json.RawMessage{}, ShippedIn: r.ShippedIn, Objects: r.Objects,
 	}
-	if counts.Breaking > 0 {
+	if counts.Breaking > 0 || slices.ContainsFunc(r.Effects, r.isErrorEffect) {
 		counts.Verdict = Breaking
 	} else if counts.Undecided > 0 {
 		counts.Verdict = Undecided
@@ -40,6 +40,13 @@ func (r *Report) Write(to *report.Reporter, format report.Format) (s report.Summ
 			}
 		}
 	}
+	for _, e := range r.Effects {
+		if e.IsAccepted {
+			counts.Accepted = append(counts.Accepted, to.JSON(r.effectForReport(e)))
+		} else {
+			to.Add(r.effectForReport(e))
+		}
+	}
 	for _, f := range r.Additions {
 		counts.Additions = append(counts.Additions, to.JSON(r.forReport(f)))
 	}
@@ -48,7 +55,9 @@ func (r *Report) Write(to *report.Reporter, format report.Format) (s report.Summ
 }
 
 // Fails reports whether any finding is an error.
-func (r *Report) Fails() bool { return slices.ContainsFunc(r.Findings, r.isError) }
+func (r *Report) Fails() bool {
+	return slices.ContainsFunc(r.Findings, r.isError) || slices.ContainsFunc(r.Effects, r.isErrorEffect)
+}
 
 func (r *Report) isError(f *Finding) bool {
 	return (f.Verdict == Breaking || f.Verdict == Undecided && !r.Lenient) && (f.Waiver == "" || f.Waiver == Alpha && r.Strict)
@@ -89,17 +98,6 @@ func (f *Finding) kinds() (names []string) {
 	return slices.Compact(names)
 }
 
-// ratcheting says whether stored objects that are now invalid can be updated, or is "".
-func (f *Finding) ratcheting() string {
-	switch f.Ratchet {
-	case "":
-		return ""
-	case ".":
-		return "ratcheting spares a stored object only while an update changes nothing but its metadata"
-	}
-	return "ratcheting spares a stored object while an update leaves " + f.Ratchet + " unchanged"
-}
-
 // maxShownExample is the most characters of an example in a format for people.
 const maxShownExample = 1000
 
@@ -117,8 +115,8 @@ func (r *Report) forReport(f *Finding) report.Finding {
 		d.Severity = diag.Error
 	}
 	details := []string{"affects:  " + f.parties()}
-	if f.Ratchet != "" {
-		details = append(details, "          "+f.ratcheting())
+	for _, line := range ratcheting(f.Ratchet, f.BlocksStatus) {
+		details = append(details, "          "+line)
 	}
 	if f.Waiver == Alpha {
 		details = append(details, "          the configuration lets alpha versions break")
@@ -136,21 +134,22 @@ func (r *Report) forReport(f *Finding) report.Finding {
 	}
 	return report.Finding{Diagnostic: d, Subject: fmt.Sprintf("%s: %s", f.Verdict, f.Place), Details: details, IsNote: f.Verdict == Safe, Data: jsonDetails{
 		f.Verdict, append([]Party{}, f.Affects...), strings.TrimSuffix(f.GroupVersion.String(), "/"), f.Kind, cmp.Or(f.Path, "."), len(f.Places),
-		f.Waiver, f.Ratchet, f.Example, f.OldExample,
+		f.Waiver, f.Ratchet, f.BlocksStatus, f.Example, f.OldExample,
 	}}
 }
 
 type jsonDetails struct {
-	Verdict    Verdict `json:"verdict"`
-	Affects    []Party `json:"affects"`
-	APIVersion string  `json:"apiVersion"`
-	Kind       string  `json:"kind"`
-	Path       string  `json:"path"`
-	Paths      int     `json:"paths"`
-	Waiver     Waiver  `json:"excuse,omitempty"`
-	Ratchet    string  `json:"ratchet,omitempty"`
-	Example    object  `json:"example,omitempty"`
-	OldExample object  `json:"oldExample,omitempty"`
+	Verdict      Verdict `json:"verdict"`
+	Affects      []Party `json:"affects"`
+	APIVersion   string  `json:"apiVersion"`
+	Kind         string  `json:"kind"`
+	Path         string  `json:"path"`
+	Paths        int     `json:"paths"`
+	Waiver       Waiver  `json:"excuse,omitempty"`
+	Ratchet      string  `json:"ratchet,omitempty"`
+	BlocksStatus bool    `json:"blocksStatus,omitempty"`
+	Example      object  `json:"example,omitempty"`
+	OldExample   object  `json:"oldExample,omitempty"`
 }
 
 func (r *Report) waived(e Waiver) (n int) {
@@ -166,6 +165,8 @@ func (r *Report) total() string {
 	counts := fmt.Sprintf("%d breaking, %d undecided, %d safe, %s", r.Count(Breaking), r.Count(Undecided), r.Count(Safe), diag.Count(len(r.Additions), "addition"))
 	if r.olm {
 		counts = "OLM v1 would block " + diag.Count(r.Count(Breaking), "change")
+	} else if r.Objects != nil {
+		counts = r.objectTotal()
 	}
 	if n := r.waived(Accepted); n > 0 {
 		counts += fmt.Sprintf(", %d accepted", n)
@@ -174,6 +175,9 @@ func (r *Report) total() string {
 		counts += fmt.Sprintf(", %d in alpha versions", n)
 	}
 	total := fmt.Sprintf("%s; compared %s of %s with %s", counts, diag.Count(r.Versions, "version"), diag.Count(r.Kinds, "kind"), r.Against[0])
+	if len(r.ShippedIn) > 0 {
+		total += ", as shipped in " + brief(strings.Join(r.ShippedIn, ", "))
+	}
 	if len(r.Against) > 1 {
 		total += ", and took stored versions and further kinds from " + strings.Join(r.Against[1:], ", ")
 	}
@@ -192,4 +196,6 @@ type jsonSummary struct {
 	Unchecked []string          `json:"unchecked"`
 	Accepted  []json.RawMessage `json:"accepted"`
 	Additions []json.RawMessage `json:"additions"`
+	ShippedIn []string          `json:"shippedIn,omitempty"`
+	Objects   *ObjectCounts     `json:"objects,omitempty"`
 }

@@ -1,9 +1,10 @@
 package diff
 
 import (
-	"encoding/json"
+	"errors"
 	"flag"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -16,8 +17,9 @@ import (
 )
 
 var (
-	seeds     = flag.Uint64("seeds", 400, "how many pairs of schemas to draw")
-	firstSeed = flag.Uint64("first", 0, "the seed of the first pair")
+	seeds      = flag.Uint64("seeds", 400, "how many pairs of schemas to draw")
+	firstSeed  = flag.Uint64("first", 0, "the seed of the first pair")
+	sampleFile = flag.String("sample", "", "a `file` for the pairs that are called safe, which e2e/diff holds against a real server")
 )
 
 func readCRDs(t testing.TB, text string) *api.API {
@@ -97,82 +99,152 @@ func keeps(value, part any) bool {
 	return value == part
 }
 
-func storedBy(t *testing.T, v *kube.Validator, o object) any {
+// A drawnPair is two releases of a CRD, with objects of v1 that the old one admits. Its form in JSON is that of the sample.
+type drawnPair struct {
+	Seed     uint64
+	Old, New object
+	// Field is "spec", or "status" if the drawn schema is that of the status subresource.
+	Field   string
+	Objects []object
+}
+
+// drawPair draws a schema and changes it, or its subresources, or the version that stores it. It also returns the old schema.
+func drawPair(g generator) (p drawnPair, before object) {
+	before = g.schema(g.IntN(3))
+	after, shape := clone(before), g.IntN(10)
+	for example.Encode(after) == example.Encode(before) || g.IntN(4) == 0 {
+		g.mutate(after)
+	}
+	p.Field = "spec"
+	oldSubresources, newSubresources := object{}, object{}
+	switch shape {
+	case 0:
+		// The server drops a default status from a new object, which the validator does not model together with an update of the status.
+		delete(before, "default")
+		delete(after, "default")
+		p.Field, oldSubresources["status"], newSubresources["status"] = "status", object{}, object{}
+	case 1, 2:
+		// The replicas are the drawn value, a field of it, or a field that only the new release may have.
+		wrap := func(n object) object { return object{"type": "object", "properties": object{"a": n}} }
+		before, after = wrap(before), wrap(after)
+		path := ".spec.a"
+		if before["properties"].(object)["a"].(object)["properties"] != nil {
+			path += pick(g, ".a", ".c")
+		}
+		newSubresources["scale"] = object{"specReplicasPath": path, "statusReplicasPath": ".status.replicas"}
+		oldSubresources = pick(g, oldSubresources, newSubresources, newSubresources)
+	}
+	version := func(name string, isStored bool, n, subresources object) object {
+		root := object{"type": "object", "properties": object{p.Field: n}}
+		return object{"name": name, "served": true, "storage": isStored, "subresources": subresources, "schema": object{"openAPIV3Schema": root}}
+	}
+	old, updated := []any{version("v1", true, before, oldSubresources)}, []any{version("v1", true, after, newSubresources)}
+	if shape == 3 || shape == 4 {
+		// v1 stays as it is, and the storage moves to v2, or v2 has it and changes, or it comes back from there.
+		two := func(storage string, v2 object) []any {
+			return []any{version("v1", storage == "v1", before, object{}), version("v2", storage == "v2", v2, object{})}
+		}
+		moves := [][2][]any{{old, two("v2", after)}, {two("v1", after), two("v2", after)}, {two("v2", before), two("v2", after)}, {two("v2", after), two("v1", after)}}
+		move := pick(g, moves...)
+		old, updated = move[0], move[1]
+	}
+	crd := func(versions []any) object {
+		spec := object{"group": "example.com", "scope": "Cluster", "names": object{"kind": "Widget", "plural": "widgets"}, "versions": versions}
+		return object{"apiVersion": api.CRDAPIVersion, "kind": api.CRDKind, "metadata": object{"name": "widgets.example.com"}, "spec": spec}
+	}
+	p.Old, p.New = crd(old), crd(updated)
+	return p, before
+}
+
+// A server stands for the API server under one release of a drawn CRD.
+type server struct {
+	// Validator is that of v1 without a status subresource, so that one update stands for a write of the object or of its status.
+	*kube.Validator
+	own, storage *kube.ValueValidator
+}
+
+func newServer(t *testing.T, k *api.Kind) server {
 	t.Helper()
-	value, err := kube.ParseValue(v.Create(toJSON(o)).Stored())
-	if err != nil {
+	v1 := *k.Versions[0]
+	v1.Subresources = &api.Subresources{Scale: scaleOf(&v1)}
+	own, ownErr := kube.NewValidator(k, &v1)
+	storage, storageErr := kube.NewValidator(k, k.StorageVersion())
+	if err := errors.Join(ownErr, storageErr); err != nil {
 		t.Fatal(err)
 	}
-	return value
+	return server{own, own.Values(), storage.Values()}
+}
+
+// readBack returns an object as a client reads it after it has been created.
+func (s server) readBack(o object) object {
+	value, _ := kube.ParseValue([]byte(example.Encode(o)))
+	return s.own.Store(s.storage.Store(s.own.Store(value))).(object)
 }
 
 // checkSafe fails if the new CRD refuses or alters one of some valid objects, or refuses an update from one to another.
-func checkSafe(t *testing.T, valid []object, old, updated *kube.Validator) {
+// An object may only gain fields that the old CRD did not have.
+func checkSafe(t *testing.T, valid []object, old, updated server) {
 	t.Helper()
 	for i, o := range valid {
-		if !accepts(updated, o, nil) || !keeps(storedBy(t, updated, o), storedBy(t, old, o)) {
-			t.Errorf("the change is called safe, but %s is refused or altered", example.Encode(o["spec"]))
+		was, is := old.readBack(o), updated.readBack(o)
+		if !accepts(updated.Validator, o, nil) || !keeps(is, was) || !keeps(was, old.readBack(is)) {
+			t.Errorf("the change is called safe, but %s is refused or altered", example.Encode(o))
 			return
 		}
 		for _, other := range valid[i:min(i+4, len(valid))] {
-			if stored := storedBy(t, old, other).(object); accepts(old, o, stored) && !accepts(updated, o, stored) {
-				t.Errorf("the change is called safe, but the update from %s to %s is refused", example.Encode(stored["spec"]), example.Encode(o["spec"]))
+			if stored := old.readBack(other); accepts(old.Validator, o, stored) && !accepts(updated.Validator, o, stored) {
+				t.Errorf("the change is called safe, but the update from %s to %s is refused", example.Encode(stored), example.Encode(o))
 				return
 			}
 		}
 	}
 }
 
-// drawPair returns a schema and a changed one, as JSON.
-func drawPair(t *testing.T, g generator) (before object, old, updated string) {
-	t.Helper()
-	before = g.schema(g.IntN(3))
-	old = example.Encode(before)
-	var after object
-	if err := json.Unmarshal([]byte(old), &after); err != nil {
-		t.Fatal(err)
-	}
-	for updated = old; updated == old || g.IntN(4) == 0; updated = example.Encode(after) {
-		g.mutate(after)
-	}
-	return before, old, updated
-}
-
 func TestNoSafeVerdictIsContradicted(t *testing.T) {
 	verdicts, drawn := map[Verdict]int{}, 0
+	var sample []drawnPair
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		g := generator{rand.New(rand.NewPCG(seed, 0))}
-		schema, before, after := drawPair(t, g)
-		oldAPI, newAPI := readCRDs(t, widget(before)), readCRDs(t, widget(after))
+		p, schema := drawPair(g)
+		before, after := example.Encode(p.Old), example.Encode(p.New)
+		oldAPI, newAPI := readCRDs(t, before), readCRDs(t, after)
 		// Only a rule's estimated cost is let pass, which has no bearing on what it admits.
 		isInvalid := func(r kube.Refusal) bool { return r.Cause != kube.RuleCost && r.Cause != kube.TotalCost }
-		if slices.ContainsFunc(slices.Concat(kube.Newest.CheckCRDs(slices.Concat(oldAPI.Kinds, newAPI.Kinds))...), isInvalid) {
+		refusals := slices.Concat(kube.Newest.CheckCRDs(slices.Concat(oldAPI.Kinds, newAPI.Kinds))...)
+		if slices.ContainsFunc(refusals, isInvalid) {
 			continue
 		}
-		old, updated := validatorOf(t, oldAPI), validatorOf(t, newAPI)
-		var valid []object
+		old, updated := newServer(t, oldAPI.Kinds[0]), newServer(t, newAPI.Kinds[0])
 		for range 80 {
-			o := object{"apiVersion": "example.com/v1", "kind": "Widget", "metadata": object{"name": "a"}, "spec": g.value(schema)}
-			if accepts(old, o, nil) {
-				valid = append(valid, o)
+			o := object{"apiVersion": "example.com/v1", "kind": "Widget", "metadata": object{"name": "a"}, p.Field: g.value(schema)}
+			// What an old storage version of another schema makes invalid is no longer the new release's fault.
+			if accepts(old.Validator, o, nil) && accepts(old.Validator, old.readBack(o), nil) {
+				p.Objects = append(p.Objects, o)
 			}
 		}
 		// A schema that admits nothing is of no use.
-		if !slices.ContainsFunc(valid, func(o object) bool { return o["spec"] != nil }) {
+		if !slices.ContainsFunc(p.Objects, func(o object) bool { return o[p.Field] != nil }) {
 			continue
 		}
 		r, problems := Compare([]Release{{API: oldAPI}}, newAPI, Options{})
 		r.Findings = slices.DeleteFunc(r.Findings, func(f *Finding) bool { return f.Name == nameRefused })
 		verdict := verdictOf(r)
 		verdicts[verdict]++
-		checkExamples(t, r, old, updated)
+		// With two versions, the examples are those of v2.
+		if len(newAPI.Kinds[0].Versions) == 1 {
+			checkExamples(t, r, old.Validator, updated.Validator)
+		}
 		if verdict == Safe {
-			checkSafe(t, valid, old, updated)
-			drawn += len(valid)
+			checkSafe(t, p.Objects, old, updated)
+			drawn += len(p.Objects)
 		} else if verdict == Undecided && testing.Verbose() {
 			t.Logf("seed %d is undecided: %s\n%s\n%s", seed, r.Findings[0].Message, before, after)
 		}
-		if same, _ := Compare([]Release{{API: readCRDs(t, widget(after))}}, newAPI, Options{}); len(same.Findings)+len(same.Additions) > 0 {
+		if verdict == Safe && len(refusals) == 0 {
+			p.Seed = seed
+			sample = append(sample, p)
+		}
+		if same, _ := Compare([]Release{{API: readCRDs(t, after)}}, newAPI, Options{}); len(same.Findings)+len(same.Additions) > 0 {
 			t.Errorf("a schema differs from itself: %+v", same)
 		}
 		if t.Failed() || problems != nil {
@@ -182,5 +254,10 @@ func TestNoSafeVerdictIsContradicted(t *testing.T) {
 	t.Logf("%v; %d objects bore out the safe verdicts", verdicts, drawn)
 	if total := int(*seeds); verdicts[Safe] < total/8 || verdicts[Breaking] < total/8 || verdicts[Undecided] > total/20 {
 		t.Errorf("the verdicts are %v; want many of each of the two, and few undecided", verdicts)
+	}
+	if *sampleFile != "" {
+		if err := os.WriteFile(*sampleFile, []byte(example.Encode(sample)), 0o600); err != nil {
+			t.Fatal(err)
+		}
 	}
 }

@@ -21,6 +21,7 @@ type versionPair struct {
 	// mu guards the search for examples, which is set up on first use.
 	mu       sync.Mutex
 	searcher *searcher
+	mayStall bool
 	problems []diag.Diagnostic
 }
 
@@ -70,7 +71,7 @@ func (v *versionPair) walk(r compare.Trail) {
 	if n.Old.IsImplied() && slices.ContainsFunc(changes, func(c *change) bool { return c.name == nameType }) {
 		return
 	}
-	for _, c := range []*change{compareDefaults(r, defaultOf(n.Old), defaultOf(n.New)), compareNulls(r)} {
+	for _, c := range []*change{compareDefaults(r, n), v.compareNulls(r)} {
 		if c != nil {
 			v.add(r, c)
 		}

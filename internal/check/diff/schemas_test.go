@@ -292,3 +292,132 @@ func TestOneFindingForEachCause(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+// A rule that is the same may have another result, if it takes a whole value whose schema has changed.
+func TestUnchangedRules(t *testing.T) {
+	const (
+		duration  = "a: {type: string, format: duration}"
+		plain     = "a: {type: string}"
+		x, xy     = "{type: object, properties: {x: {type: integer}}}", "{type: object, properties: {x: {type: integer}, z: {type: integer, default: 1}}}"
+		defaulted = ", c: {type: integer, default: 1}"
+	)
+	immutable, equal, small := rules("self == oldSelf"), rules("dyn(self.a) == dyn(self.b)"), rules("size(dyn(self)) <= 1")
+	listOf := func(properties string) string { return "type: array, maxItems: 4, items: {" + with(properties) + "}" }
+	checkSchemas(t, []schemaCase{
+		{with(duration) + immutable, with(plain) + immutable, "undecided ruletightened; safe valueswidened"},
+		{listOf(duration) + immutable, listOf(plain) + immutable, "undecided ruletightened; safe valueswidened"},
+		{listOf(duration) + rules("size(self) > 0"), listOf(plain) + rules("size(self) > 0"), "safe valueswidened"},
+		{with("b: {"+with(duration)+"}") + immutable, with("b: {" + with(plain) + immutable + "}"), "undecided ruletightened; safe valueswidened; safe valueswidened"},
+		{with("a: {type: integer}") + immutable, with("a: {INTSTR}") + immutable, "safe valueswidened"},
+		{with(plain) + immutable, with(plain+defaulted) + immutable, ""},
+		{listOf(plain) + rules("oldSelf.all(x, x in self)"), listOf(plain+defaulted) + rules("oldSelf.all(x, x in self)"), ""},
+		{listOf(plain) + rules("self.all(x, has(x.a))"), listOf(plain+defaulted) + rules("self.all(x, has(x.a))"), ""},
+		{with("a: "+x+", b: "+x) + equal, with("a: "+xy+", b: "+x) + equal, "breaking ruletightened"},
+		{with(plain) + small, with(plain+defaulted) + small, "breaking ruletightened"},
+		{with(plain) + rules("size(dyn(self)) == 0"), with("a: {type: string, nullable: true}") + rules("size(dyn(self)) == 0"), `breaking nullablechanged {"a":null}`},
+	})
+}
+
+func TestDefaultsWithinDefaults(t *testing.T) {
+	retry := func(count, own string) string {
+		return with("a: {" + with("count: {type: integer, default: "+count+"}") + ", default: " + own + "}")
+	}
+	checkSchemas(t, []schemaCase{
+		{retry("1", "{}"), retry("1", "{count: 1}"), ""},
+		{retry("1", "{count: 1}"), retry("1", "{}"), ""},
+		{retry("1", "{}"), retry("1", "{count: 2}"), "breaking defaultchanged"},
+		{retry("1", "{}"), retry("2", "{}"), "breaking defaultchanged"},
+	})
+}
+
+func TestNoQuantityStallsARule(t *testing.T) {
+	const quantity = text + ", maxLength: 64"
+	above := func(least string) string {
+		return quantity + rules("quantity(self).isGreaterThan(quantity('"+least+"'))")
+	}
+	checkSchemas(t, []schemaCase{
+		{above("1Gi"), above("1Mi"), "undecided ruletightened"},
+		{quantity + rules("isQuantity(self)"), quantity + rules("isQuantity(self) && quantity(self).isLessThan(quantity('1Gi'))"), "breaking ruletightened"},
+		{quantity, above("1Mi"), "breaking ruletightened"},
+		{above("1Gi"), above("1e999999999"), "undecided ruletightened"},
+		{text + ", enum: ['1e999999999']", text + ", enum: ['1e999999999']" + rules("quantity(self).isLessThan(quantity('1'))"), "undecided ruletightened"},
+	})
+}
+
+func TestOrdinaryEditsAreDecided(t *testing.T) {
+	optional := func(rule string) string { return ", rules: [{rule: '" + rule + "', optionalOldSelf: true}]" }
+	const (
+		counts = "type: object, maxProperties: 8, additionalProperties: {type: integer}"
+		list   = "type: array, maxItems: 8, items: {type: integer}"
+		set    = "type: array, list: set, items: {type: string, enum: [a, b, c]}"
+		keyed  = "type: array, list: map, keys: [a], items: {type: object, required: [a], properties: {a: {type: string, enum: [x, z]}}}"
+	)
+	checkSchemas(t, []schemaCase{
+		{text + rules("self == oldSelf"), text + optional("!oldSelf.hasValue() || self == oldSelf.value()"), "safe constraintimplied"},
+		{text + optional("self == oldSelf.orValue(self)"), text + rules("self == oldSelf"), "safe constraintimplied"},
+		{text + rules("self == oldSelf"), text + optional("oldSelf.hasValue() && self == oldSelf.value()"), "breaking ruletightened"},
+		{integer + rules("self >= oldSelf"), integer + optional("oldSelf.optMap(o, self >= o).orValue(true)"), "safe constraintimplied"},
+		{integer + rules("self >= oldSelf"), integer + optional("self >= oldSelf.orValue(0)"), "breaking ruletightened"},
+		{pair + rules("!has(oldSelf.a) || has(self.a)"), pair + optional("!oldSelf.?a.hasValue() || has(self.a)"), "safe constraintimplied"},
+
+		{list + rules("self.all(x, x > 0)"), list + rules("self.all(i, x, x > 0)"), "safe constraintimplied"},
+		{list + rules("self.all(i, x, i == 0 || x > 5)"), list + rules("self.all(i, x, i == 0 || x > 0)"), "safe valueswidened"},
+		{counts + rules("self.all(k, v, v > 5)"), counts + rules("self.all(k, v, v > 0)"), "safe valueswidened"},
+		{counts + rules("self.all(k, v, size(k) < 3 && v > 5)"), counts + rules("self.all(a, b, size(a) < 5 && b > 5)"), "safe valueswidened"},
+		{counts + rules("self.all(k, v, k == 'x' || v > 5)"), counts + rules("self.all(k, v, v > 5)"), "breaking ruletightened"},
+
+		{set, set + ", maxItems: 3", "safe constraintimplied"},
+		{set, set + ", maxItems: 2", "breaking valuesnarrowed"},
+		{keyed, keyed + ", maxItems: 2", "safe constraintimplied"},
+		{keyed, keyed + ", maxItems: 1", "breaking valuesnarrowed"},
+	})
+}
+
+// each joins a text for each of the fields f0, f1 and so on.
+func each(count int, format, separator string) string {
+	parts := make([]string, count)
+	for i := range parts {
+		parts[i] = strings.ReplaceAll(format, "#", "f"+strconv.Itoa(i))
+	}
+	return strings.Join(parts, separator)
+}
+
+func TestUnionsOfManyFields(t *testing.T) {
+	of := func(count int) string { return with(each(count, "#: {type: string}", ", ")) }
+	sum := func(count int, test string) string { return rules(each(count, "(has(self.#) ? 1 : 0)", " + ") + test) }
+	list := func(count int, test string) string { return rules("[" + each(count, "has(self.#)", ", ") + "]" + test) }
+	oneOf := func(count int) string { return ", oneOf: [" + each(count, "{required: [#]}", ", ") + "]" }
+	const implied = "safe constraintimplied"
+	checkSchemas(t, []schemaCase{
+		{of(30) + sum(30, " == 1"), of(31) + sum(31, " == 1"), "safe valueswidened"},
+		{of(30) + sum(30, " <= 1"), of(31) + list(31, ".filter(x, x).size() <= 1"), implied},
+		{of(30) + list(30, ".exists_one(x, x)"), of(30) + list(30, ".filter(x, x).size() <= 1"), "safe valueswidened"},
+		{of(30) + oneOf(30), of(31) + oneOf(31), "safe valueswidened"},
+		{of(30) + oneOf(30), of(30) + sum(30, " == 1"), implied},
+		{of(30) + sum(30, " <= 1"), of(30) + sum(29, " <= 1"), "safe valueswidened"},
+		{of(30) + sum(29, " <= 1"), of(30) + sum(30, " <= 1"), "breaking ruletightened"},
+		{of(30) + sum(30, " <= 1"), of(30) + sum(30, " == 1"), "breaking ruletightened {}"},
+		{of(8) + sum(8, " <= 1"), with(each(8, "#: {type: string}", ", ")+", f8: {type: string, default: a}") + sum(9, " <= 1"), "breaking ruletightened"},
+	})
+}
+
+// The examples for a wide object are found in a slice of it, and must hold for the whole.
+func TestWideObjects(t *testing.T) {
+	const count = wideObject + 2
+	wide := func(keywords string) string { return with(each(count, "#: {type: string"+keywords+"}", ", ")) }
+	required := ", required: [" + each(count, "#", ", ") + "]"
+	keyed := func(item string) string { return "type: array, list: map, keys: [f0], items: {" + item + "}" }
+	all := func(finding string) string { return strings.TrimSuffix(strings.Repeat(finding+"; ", count), "; ") }
+	checkSchemas(t, []schemaCase{
+		{wide("") + required, wide(", maxLength: 3") + required, all("breaking valuesnarrowed")},
+		{keyed(wide("") + required), keyed(wide(", minLength: 1") + required), all("breaking valuesnarrowed")},
+		{wide("") + required, wide(rules("self == oldSelf")) + required, all("breaking ruletightened")},
+		{wide(""), wide("") + required, all("breaking fieldrequired")},
+		{wide("") + required, "type: object", all("breaking fieldremoved")},
+		{wide("") + rules("has(self.f1)"), wide(", maxLength: 3") + rules("has(self.f1)"), all("breaking valuesnarrowed")},
+		{
+			wide("") + ", required: [f0, f1]" + rules("size(dyn(self)) < 3"), with(each(count, "#: {type: string}", ", ")+", g: {type: string}") +
+				", required: [f0, f1, g]" + rules("size(dyn(self)) < 3"), `breaking fieldrequired {"f0":"a","f1":"a"}`,
+		},
+	})
+}

@@ -73,7 +73,7 @@ func (p *kindPair) question(n compare.Pair, c prove.Constraint) (t *exampleQuery
 func isAffected(c prove.Constraint, n compare.Pair) bool {
 	switch c.Keyword {
 	case prove.KeywordRules:
-		return prove.Retypes(n.Old, n.New, c.Value)
+		return prove.SeesChange(n.Old, n.New, c.Value)
 	case "maxProperties":
 		return len(prove.NewDefaults(n.Old, n.New)) > 0
 	case "allOf", "anyOf", "oneOf", "not", prove.KeywordEnum:
@@ -85,12 +85,15 @@ func isAffected(c prove.Constraint, n compare.Pair) bool {
 // compareConstraints sorts the new constraints into those that may refuse a valid value, and those that cannot.
 func (p *kindPair) compareConstraints(n compare.Pair) (narrowed, harmless []*change) {
 	all := n.Constraints()
-	old, gained := all.Old, all.Gained()
+	old, gained := all.Old, map[prove.Constraint]bool{}
+	for _, c := range all.Gained() {
+		gained[c] = true
+	}
 	var keywords, implied, guards []prove.Constraint
 	var queries []*exampleQuery
 	var guarded string
 	for _, c := range all.New {
-		if !slices.Contains(gained, c) && !isAffected(c, n) {
+		if !gained[c] && !isAffected(c, n) {
 			continue
 		}
 		switch t, decoder := p.question(n, c); {
@@ -109,6 +112,13 @@ func (p *kindPair) compareConstraints(n compare.Pair) (narrowed, harmless []*cha
 			narrowed = append(narrowed, atField(breaking(nameFieldRequired, narrowing, "is a new field, and required"), c).with(t).unproven())
 		case c.Keyword == prove.KeywordRequired:
 			narrowed = append(narrowed, atField(breaking(nameFieldRequired, narrowing, "is now required"), c).with(t).unproven())
+		case c.Keyword == prove.KeywordRules && !gained[c]:
+			affects := narrowing
+			if !c.AppliesOnCreate() {
+				affects = []Party{Writers}
+			}
+			seen := breaking(nameRule, affects, "the rule %s is the same, but a value that it reads has another type or a new default", ruleText(c))
+			narrowed = append(narrowed, seen.at(c.Keyword, c.Index).with(t).unproven())
 		case !c.AppliesOnCreate():
 			narrowed = append(narrowed, breaking(nameRule, []Party{Writers}, "the rule %s restricts updates further", ruleText(c)).at(c.Keyword, c.Index).with(t).unproven())
 		case c.Keyword == prove.KeywordRules:

@@ -1,16 +1,12 @@
 package diff
 
 import (
-	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/analysis/compare"
-	"github.com/crdwright/crdwright/internal/analysis/prove"
 	"github.com/crdwright/crdwright/internal/api"
-	"github.com/crdwright/crdwright/internal/api/schema"
 )
 
 func (p *kindPair) compareVersions() {
@@ -82,6 +78,7 @@ func (p *kindPair) compareVersion(old, updated *api.Version) {
 	v.compareStatusDefaults(root)
 	v.compareScale(root, add)
 	v.walk(root)
+	v.compareStorage(root)
 }
 
 func compareColumns(old, updated []api.Column, add func(*change)) {
@@ -104,56 +101,6 @@ func compareColumns(old, updated []api.Column, add func(*change)) {
 		if find(old, c.Name) < 0 {
 			add(safe(nameFeatureAdded, nil, "has the new column %s", c.Name))
 		}
-	}
-}
-
-func scaleOf(v *api.Version) *api.Scale {
-	if v.Subresources == nil {
-		return nil
-	}
-	return v.Subresources.Scale
-}
-
-func (v *versionPair) compareScale(root compare.Trail, add func(*change)) {
-	old, updated := scaleOf(v.old), scaleOf(v.new)
-	switch {
-	case old == nil && updated == nil:
-	case updated == nil:
-		add(breaking(nameSubresource, []Party{Writers, Readers}, "has no scale subresource any more, so autoscalers and kubectl scale fail"))
-	case old == nil:
-		add(safe(nameFeatureAdded, nil, "has the scale subresource"))
-		replicas := schema.Keywords{Type: schema.Integer, Minimum: new(0.0), Maximum: new(float64(math.MaxInt32))}
-		for _, path := range []string{updated.SpecPath, updated.StatusPath} {
-			v.checkScaleField(root, path, replicas, fmt.Sprint("a whole number from 0 to ", math.MaxInt32))
-		}
-	case old.SpecPath != updated.SpecPath || old.StatusPath != updated.StatusPath:
-		add(breaking(nameSubresource, []Party{Writers, Readers}, "the scale subresource now uses %s and %s, in place of %s and %s", updated.SpecPath, updated.StatusPath, old.SpecPath, old.StatusPath))
-	case old.SelectorPath != nil && (updated.SelectorPath == nil || *old.SelectorPath != *updated.SelectorPath):
-		add(breaking(nameSubresource, []Party{Readers}, "the scale subresource no longer takes its selector from %s, by which autoscalers find the pods", *old.SelectorPath))
-	}
-	if updated != nil && updated.SelectorPath != nil && (old == nil || old.SelectorPath == nil) {
-		v.checkScaleField(root, *updated.SelectorPath, schema.Keywords{Type: schema.String}, "a string")
-	}
-}
-
-// checkScaleField reports if a field could hold what the server refuses once the scale subresource reads it.
-func (v *versionPair) checkScaleField(r compare.Trail, path string, needs schema.Keywords, what string) {
-	for name := range strings.SplitSeq(strings.TrimPrefix(path, "."), ".") {
-		r = r.Child(schema.Key(name))
-		if r.Old == nil || r.New == nil {
-			return
-		}
-	}
-	field := new(schema.Node)
-	field.Keywords = needs
-	c := breaking(nameSubresource, narrowing, "the scale subresource now reads it, and refuses all but %s", what)
-	for _, constraint := range append(prove.Constraints(field), prove.TypeOf(field)) {
-		if t, _ := v.kind.question(r.Pair, constraint); t != nil {
-			c.queries = append(c.queries, t)
-		}
-	}
-	if c.queries != nil {
-		v.add(r, c.unproven())
 	}
 }
 

@@ -64,6 +64,8 @@ type Source struct {
 	files   *api.API
 	// isReleased is set if nobody can change the source any more.
 	isReleased bool
+	// release has the files of a commit or of a module's version, or is nil.
+	release *releaseFiles
 }
 
 // API returns the source's API, and reports the problems that keep a command other than crd and lint from using it.
@@ -129,7 +131,7 @@ func (r *Resolver) read(names, current []string, content Content, file *config.F
 	}
 	first := places[0]
 	if first.release != nil {
-		s.Name, s.isReleased = first.release.name, true
+		s.Name, s.isReleased, s.release = first.release.name, true, first.release
 	}
 	isGo, o := first.holdsPackages(content), r.Options
 	for _, p := range places {

@@ -18,6 +18,7 @@ import (
 	"github.com/crdwright/crdwright/internal/output"
 	"github.com/crdwright/crdwright/internal/project/checkout"
 	"github.com/crdwright/crdwright/internal/project/config"
+	"github.com/crdwright/crdwright/internal/project/kustomize"
 )
 
 // A Release is an earlier state of an API.
@@ -27,9 +28,19 @@ type Release struct {
 	API          *api.API
 }
 
-// Releases reads each source, in which git:REF stands for the current names at that commit.
-// Old Go packages are built under their own configuration and today's flags. One that has no kind is an error.
-func (r *Resolver) Releases(sources, current []string, diags *diag.List) (releases []Release) {
+// Releases reads each source as it was shipped. git:REF stands for the current names at that commit. If those are Go packages,
+// each kind has the CRD that the commit holds for it. If they are CRDs, they know the Go types that the commit has for them.
+// Old Go packages are built under their own configuration and today's flags. A source that has no kind is an error.
+func (r *Resolver) Releases(sources, current []string, diags *diag.List) []Release {
+	return r.releases(sources, current, true, diags)
+}
+
+// ReleasesAsNamed is Releases with nothing but what the names stand for, so that Go packages give the CRDs that they would today.
+func (r *Resolver) ReleasesAsNamed(sources, current []string, diags *diag.List) []Release {
+	return r.releases(sources, current, false, diags)
+}
+
+func (r *Resolver) releases(sources, current []string, asShipped bool, diags *diag.List) (releases []Release) {
 	for _, source := range sources {
 		var problems diag.List
 		file := r.Options.Config
@@ -45,6 +56,13 @@ func (r *Resolver) Releases(sources, current []string, diags *diag.List) (releas
 		}
 		if !problems.HasErrors() {
 			problems.Add(NeedKinds(release.API, source)...)
+		}
+		switch ref, isGit := strings.CutPrefix(source, "git:"); {
+		case !asShipped || !isGit || s.release == nil || problems.HasErrors():
+		case s.Project == nil:
+			release.API = r.withDecoders(release.API, s.release)
+		case !strings.Contains(ref, ":"):
+			release.API = r.withShippedCRDs(release.API, s.release, ref, &problems)
 		}
 		diags.Add(diag.Errors(problems.Sorted())...)
 		if !problems.HasErrors() {
@@ -70,6 +88,7 @@ type releaseFiles struct {
 	name, root, prefix string
 	// config is the path of the release's configuration, if the user has named one.
 	config string
+	gaps   []checkout.Gap
 }
 
 // Close removes the files of all releases.
@@ -113,7 +132,7 @@ func (r *Resolver) find(name string, current []string, content Content) (places 
 	r.mu.Unlock()
 	err = c.scratch.Fill(func(ctx context.Context) error {
 		if ref, isGit := strings.CutPrefix(name, "git:"); isGit {
-			places, err = c.fromCommit(ctx, r.Options.Dir, ref, current)
+			places, err = c.fromCommit(ctx, r.Options.Dir, ref, current, content)
 		} else {
 			at := strings.LastIndex(name, "@")
 			places, err = c.fromModule(ctx, r.Options.Dir, name[:at], name[at+1:], content)
@@ -123,7 +142,7 @@ func (r *Resolver) find(name string, current []string, content Content) (places 
 	return places, err
 }
 
-func (c *releaseFiles) fromCommit(ctx context.Context, dir, source string, names []string) (places []place, err error) {
+func (c *releaseFiles) fromCommit(ctx context.Context, dir, source string, names []string, content Content) (places []place, err error) {
 	ref, only, hasPath := strings.Cut(source, ":")
 	if hasPath {
 		names = []string{only}
@@ -153,14 +172,24 @@ func (c *releaseFiles) fromCommit(ctx context.Context, dir, source string, names
 		places = append(places, place{movedDir, name, c})
 	}
 	// CRDs may be links to anywhere in the repository, and the configuration may have any name.
-	err = checkout.Git(ctx, repository, ref, c.root, func(file string) bool {
+	c.gaps, err = checkout.Git(ctx, repository, ref, c.root, func(file string) bool {
 		isNamed := slices.ContainsFunc(names, func(name string) bool { return path.Base(file) == filepath.Base(name) })
-		return checkout.IsGoSource(file) || IsManifestName(file) || isNamed
+		return checkout.IsGoSource(file) || IsManifestName(file) || isNamed || isForKustomize(file)
 	})
+	for _, p := range places {
+		if err == nil {
+			err = p.checkGaps(repository, content)
+		}
+	}
 	if moved, inside := inCheckout(c.config); c.config != "" && inside && exists(moved) {
 		c.config = moved
 	}
 	return places, cmp.Or(err, os.MkdirAll(movedDir, 0o700))
+}
+
+// isForKustomize reports whether a kustomization may need a file that is neither YAML nor JSON by its name.
+func isForKustomize(file string) bool {
+	return slices.Contains(kustomize.FileNames, path.Base(file)) || slices.Contains([]string{".env", ".patch", ".properties"}, path.Ext(file))
 }
 
 func (c *releaseFiles) fromModule(ctx context.Context, dir, pattern, version string, content Content) ([]place, error) {
