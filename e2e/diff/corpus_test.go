@@ -15,7 +15,9 @@ func TestGuardsAreSafe(t *testing.T) {
 				api.Command(t, harness.Crdwright(t), dialect, api.CRD(), "output:dir="+crds).MustRun(t)
 				return compare(t, api.Dir(t), append(api.Packages(t), "--crd-args=allowDangerousTypes=true", "--against="+crds)...)
 			}
-			if r := against("--compat"); r.Summary.Breaking > 0 || r.tally("safe")["undecodablerefused"].Paths == 0 {
+			// A guard is undecided where the old CRD does not show the Go type.
+			r := against("--compat")
+			if r.Summary.Breaking > 0 || r.tally("safe")["undecodablerefused"].Paths+r.tally("undecided")["undecodablerefused"].Paths == 0 {
 				t.Errorf("want guards, none of them breaking; got %+v", r.Findings)
 			}
 			if r := against("--compat=false"); len(r.Findings)+len(r.Summary.Additions) > 0 {

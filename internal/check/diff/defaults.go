@@ -125,6 +125,12 @@ func (v *versionPair) addField(r compare.Trail) {
 		v.add(r.Parent(), c.at("default", 0).with(&exampleQuery{}))
 		return
 	}
+	if name := v.storedWithoutDefault(r); name != "" && isComparedWithStored(r) {
+		c := breaking(nameDefault, []Party{Writers}, "is a new field with a default, which objects that are stored in %s do not get, "+
+			"so a rule that compares them with their updates sees a change", name)
+		v.add(r, c.at("default", 0).withHint("give it the same default in %s", name).unproven())
+		return
+	}
 	v.add(r, safe(nameFieldAdded, nil, "is a new field, with the default %s", brief(defaultOf(n))))
 }
 

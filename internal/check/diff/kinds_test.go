@@ -202,6 +202,11 @@ func TestWhatTheServerDoesAroundTheSchema(t *testing.T) {
 	withStatus := func(root, status string) string {
 		return crd(names, versionWithRoot("v1", stored+", subresources: {status: {}}", with("spec: {"+pair+"}, status: {"+pair+status+"}")+root))
 	}
+	frozen := func(more string) string { return with("b: {type: integer}, "+more) + rules("self == oldSelf") }
+	twoStatuses := func(value string) string {
+		root := with("status: {" + pair + ", default: " + value + "}")
+		return crd(names, versionWithRoot("v1", stored+status, root), versionWithRoot("v2", served+status, root))
+	}
 	const (
 		replicas   = ", format: int32, minimum: 0"
 		storage    = "; safe storagechanged []"
@@ -223,12 +228,19 @@ func TestWhatTheServerDoesAroundTheSchema(t *testing.T) {
 		"for one that only the storage version required": {
 			moved(a(""), a("")+", required: [a]"), moved(a(""), a(", default: 3")+", required: [a]"), newDefault + "; safe defaultchanged []",
 		},
+		"a new default that stored objects lack": {
+			moved(frozen(""), frozen("")), moved(frozen("a: {type: integer, default: 1}"), frozen("a: {type: integer}")), "undecided defaultchanged [writers]",
+		},
+		"one that they get": {
+			moved(frozen(""), frozen("")), moved(frozen("a: {type: integer, default: 1}"), frozen("a: {type: integer, default: 1}")), "",
+		},
 		"a null that is not stored": {one("", a(", nullable: true")), moved(a(", nullable: true"), a("")), "breaking nullablechanged [writers readers]" + storage},
 		"a narrower integer":        {one("", a(", format: int64")), moved(a(", format: int64"), a(", format: int32")), "breaking fieldnotstored [stored readers]" + storage},
 		"behind a webhook": {
 			one("", a("")), crd(names+webhook, version("v1", served, a("")), version("v2", stored, a(", default: 3"))), storage[2:] + "; safe conversionchanged []",
 		},
 
+		"another default status in two versions": {twoStatuses("{a: 1}"), twoStatuses("{a: 2}"), "safe defaultchanged [readers]"},
 		"a default status that a rule reads": {
 			withStatus(readsStatus, ", default: {a: 1}"), withStatus(readsStatus, ", default: {a: 2}"), "undecided defaultchanged [writers]",
 		},

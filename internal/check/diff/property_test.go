@@ -110,8 +110,13 @@ type drawnPair struct {
 
 // drawPair draws a schema and changes it, or its subresources, or the version that stores it. It also returns the old schema.
 func drawPair(g generator) (p drawnPair, before object) {
+	shape := g.IntN(10)
 	before = g.schema(g.IntN(3))
-	after, shape := clone(before), g.IntN(10)
+	if shape == 1 {
+		before = object{"type": "integer"}
+		g.edit(before)
+	}
+	after := clone(before)
 	for example.Encode(after) == example.Encode(before) || g.IntN(4) == 0 {
 		g.mutate(after)
 	}
@@ -124,15 +129,17 @@ func drawPair(g generator) (p drawnPair, before object) {
 		delete(after, "default")
 		p.Field, oldSubresources["status"], newSubresources["status"] = "status", object{}, object{}
 	case 1, 2:
-		// The replicas are the drawn value, a field of it, or a field that only the new release may have.
+		// The replicas are the drawn value, or a field of it that only the new release may have.
 		wrap := func(n object) object { return object{"type": "object", "properties": object{"a": n}} }
 		before, after = wrap(before), wrap(after)
-		path := ".spec.a"
-		if before["properties"].(object)["a"].(object)["properties"] != nil {
-			path += pick(g, ".a", ".c")
+		path, drawn := ".spec.a", before["properties"].(object)["a"].(object)
+		if drawn["properties"] != nil {
+			path += ".c"
 		}
 		newSubresources["scale"] = object{"specReplicasPath": path, "statusReplicasPath": ".status.replicas"}
-		oldSubresources = pick(g, oldSubresources, newSubresources, newSubresources)
+		if drawn["type"] == "integer" || drawn["properties"] != nil {
+			oldSubresources = pick(g, oldSubresources, newSubresources, newSubresources)
+		}
 	}
 	version := func(name string, isStored bool, n, subresources object) object {
 		root := object{"type": "object", "properties": object{p.Field: n}}

@@ -2,20 +2,21 @@ package diff
 
 import (
 	"github.com/crdwright/crdwright/internal/analysis/compare"
+	"github.com/crdwright/crdwright/internal/analysis/prove"
 	"github.com/crdwright/crdwright/internal/api/schema"
 )
 
 // compareStorage reports what a change of the storage version, or a change in it, does to the objects of this version.
 // Without a webhook, the server drops the nulls that the storage version has no room for, and applies its defaults on every read.
 // The fields that it lacks or cannot decode are left to findMismatches.
-func (v *versionPair) compareStorage(root compare.Trail) {
+func (v *versionPair) compareStorage() {
 	p := v.kind
 	old, updated := p.old.StorageVersion(), p.new.StorageVersion()
 	switch {
 	case p.hasWebhook(p.old) || p.hasWebhook(p.new) || !v.old.Served || !v.new.Served:
 	case old == nil || updated == nil || old.Schema == nil || updated.Schema == nil:
 	case old != v.old || updated != v.new:
-		v.walkStorage(root, compare.Root(old.Schema, updated.Schema).Pair)
+		v.walkStorage(compare.Root(v.old.Schema, v.new.Schema), compare.Root(old.Schema, updated.Schema).Pair)
 	}
 }
 
@@ -69,4 +70,29 @@ func (v *versionPair) compareStoredNulls(r compare.Trail, stored compare.Pair) *
 		return breaking(nameNullable, []Party{Writers, Readers}, "keeps a null in the storage version %s, where it used to get a default", name)
 	}
 	return nil
+}
+
+// storedWithoutDefault returns a version that holds objects and lacks the default of the new field at the end of a trail, or "".
+// On reading, the server applies only the defaults of the version in which an object is stored.
+func (v *versionPair) storedWithoutDefault(r compare.Trail) string {
+	p := v.kind
+	for _, other := range p.new.Versions {
+		holdsObjects := other.Storage || p.wasStored(other.Name)
+		if holdsObjects && other != v.new && !p.hasWebhook(p.new) && !sameDefault(other.Schema.Lookup(r.Path), r.New) {
+			return other.Name
+		}
+	}
+	return ""
+}
+
+// isComparedWithStored reports whether a transition rule takes a whole object that holds the value at the end of a trail.
+func isComparedWithStored(r compare.Trail) bool {
+	for i, pair := range r.Above {
+		for _, c := range prove.Constraints(pair.New) {
+			if c.IsTransition() && prove.ReadsAround(pair.New, c.Value, r.Path[i:]) {
+				return true
+			}
+		}
+	}
+	return false
 }

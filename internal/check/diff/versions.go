@@ -78,7 +78,7 @@ func (p *kindPair) compareVersion(old, updated *api.Version) {
 	v.compareStatusDefaults(root)
 	v.compareScale(root, add)
 	v.walk(root)
-	v.compareStorage(root)
+	v.compareStorage()
 }
 
 func compareColumns(old, updated []api.Column, add func(*change)) {
