@@ -48,10 +48,16 @@ func TestSafeVerdictsHoldOnAServer(t *testing.T) {
 	harness.Tool("go").In(harness.Root(t), "test", "./internal/check/diff", "-vet=off", "-run=NoSafe", "-seeds=200", "-sample="+file).MustRun(t)
 	data, err := os.ReadFile(file)
 	var pairs []*safePair
-	if err != nil || json.Unmarshal(data, &pairs) != nil || len(pairs) < 30 {
-		t.Fatalf("the sample has %d pairs: %v", len(pairs), err)
+	if err != nil || json.Unmarshal(data, &pairs) != nil {
+		t.Fatalf("the sample cannot be read: %v", err)
 	}
 	server, writes := harness.SharedServer(t), 0
+	// This server may be older than the linked validator, and refuse a CRD that the newest takes.
+	pairs = slices.DeleteFunc(pairs, func(p *safePair) bool {
+		_, oldRefusal := server.DryRun(t, harness.CRDs, p.inGroup(p.Old))
+		_, newRefusal := server.DryRun(t, harness.CRDs, p.inGroup(p.New))
+		return oldRefusal != nil || newRefusal != nil
+	})
 	// The server is slow to take up a CRD, so all pairs go through each step together.
 	for _, step := range []func(*safePair){(*safePair).install, (*safePair).record, (*safePair).upgrade, (*safePair).replay} {
 		for _, p := range pairs {
@@ -63,8 +69,8 @@ func TestSafeVerdictsHoldOnAServer(t *testing.T) {
 		writes += len(p.admitted)
 	}
 	t.Logf("%d writes bore out %d safe verdicts", writes, len(pairs))
-	if writes < 10*len(pairs) {
-		t.Errorf("only %d writes were admitted under the old CRDs", writes)
+	if len(pairs) < 30 || writes < 10*len(pairs) {
+		t.Error("the sample is too small")
 	}
 }
 
@@ -108,7 +114,6 @@ func (p *safePair) record() {
 		if err == nil && subresource != "" {
 			answer, err = p.server.Do(http.MethodPut, p.collection+"/"+name+subresource, p.body(o, p.must(answer, nil)["metadata"].(object)))
 		}
-		// This server may be older than the linked validator, and refuse more.
 		if err != nil {
 			continue
 		}

@@ -80,7 +80,7 @@ func (p *problem) mayAssume(c Constraint, l *location) bool {
 	case c.AppliesOnCreate() && p.request == anyRequest:
 		// An optional oldSelf is an unknown, which only the rules of one location can share.
 		return l == p.subject && p.Constraint.IsTransition()
-	case c.AppliesOnCreate() && forRequest(celrule.Parse(c.Value), p.request) == nil:
+	case c.AppliesOnCreate() && (forRequest(celrule.Parse(c.Value), p.request) == nil || !survivesOptional(l.old)):
 		return false
 	case c.AppliesOnCreate() && p.request == firstValue:
 		return l == p.subject

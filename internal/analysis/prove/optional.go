@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/kube/celrule"
 )
 
@@ -36,6 +37,22 @@ func forRequest(e *celrule.Expr, r request) *celrule.Expr {
 		return nil
 	}
 	return rewritten
+}
+
+// survivesOptional reports whether a rule finds in an optional oldSelf the same value as in a plain one.
+// Kubernetes 1.34 takes the schema off a list or an object there, so that self == oldSelf.value() can fail although nothing has changed.
+func survivesOptional(n *schema.Node) bool {
+	survives := equalsExactly(n) && n.AllowsAdditional == nil
+	n.Walk(func(path schema.Path, below *schema.Node) bool {
+		if len(path) > 0 {
+			step := path[len(path)-1]
+			escaped, _ := celrule.Escape(step.Name)
+			keepsName := step.Kind != schema.KeyStep || escaped == step.Name
+			survives = survives && keepsName && celFormat(below) == "" && below.Type != schema.Number && below.AllowsAdditional == nil
+		}
+		return survives
+	})
+	return survives
 }
 
 func isOldSelf(e *celrule.Expr) bool { return e.Kind == celrule.Ident && e.Text == "oldSelf" }

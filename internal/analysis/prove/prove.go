@@ -71,7 +71,7 @@ func (pr *Prover) Prove(q Question) Answer {
 	switch c := q.Constraint; {
 	case !c.AppliesOnCreate():
 		return pr.prove(q, laterValue)
-	case c.IsTransition():
+	case c.IsTransition() && survivesOptional(q.New.Lookup(q.Path)):
 		holds := func(r request) bool { return forRequest(celrule.Parse(c.Value), r) != nil && pr.prove(q, r).Proved }
 		if holds(firstValue) && holds(laterValue) {
 			return Answer{Proved: true}

@@ -83,7 +83,8 @@ func (v *versionPair) compareStatusDefaults(root compare.Trail) {
 		return
 	}
 	if from, to := differing(defaultOf(n.Old), defaultOf(n.New)); from != "" && to != "" {
-		c = safe(nameDefault, []Party{Readers}, "the default goes from %s to %s, but only stands in until the controller first writes the status", from, to)
+		c = safe(nameDefault, []Party{Readers},
+			"the default goes from %s to %s, but only stands in until the controller first writes the status", from, to)
 		if v.validatesDefaultStatus(r) {
 			c = breaking(nameDefault, []Party{Writers}, "the default goes from %s to %s, and an update is validated against it", from, to).unproven()
 			c.hint = hintUndecided
@@ -92,7 +93,8 @@ func (v *versionPair) compareStatusDefaults(root compare.Trail) {
 	v.add(r, c.at("default", 0))
 }
 
-// validatesDefaultStatus reports whether the default of the status, at the end of a trail, may decide an update before the first write of the status.
+// validatesDefaultStatus reports whether the default of the status, at the end of a trail, may decide an update
+// before the first write of the status.
 func (v *versionPair) validatesDefaultStatus(r compare.Trail) (found bool) {
 	root := r.Parent().New
 	r.New.Walk(func(_ schema.Path, n *schema.Node) bool {

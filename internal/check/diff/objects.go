@@ -104,8 +104,8 @@ func (v *storedVersion) check() (effects [][]Effect, problems []diag.Diagnostic)
 	if kube.ParsesQuantities(p.old.Version(v.name).Schema) || kube.ParsesQuantities(p.new.Version(v.name).Schema) {
 		for _, d := range v.documents {
 			if kube.HoldsHugeQuantity(kube.Unstructured(d.Value)) {
-				problems = append(problems, diag.Errorf(d.At("kind"), manifest.NameLimit, "the object holds a quantity so large that a rule would stall on it").
-					WithHint("correct the quantity, or leave the object out"))
+				problem := diag.Errorf(d.At("kind"), manifest.NameLimit, "the object holds a quantity so large that a rule would stall on it")
+				problems = append(problems, problem.WithHint("correct the quantity, or leave the object out"))
 			}
 		}
 	}
@@ -213,7 +213,9 @@ func (v *storedVersion) effectsOn(d *manifest.Document, old, updated store) (eff
 
 func (v *storedVersion) effect(d *manifest.Document, name string, keys []string, message string) Effect {
 	e := Effect{Name: name, At: d.At(keys...), Message: message}
-	e.Object = report.Object{APIVersion: d.Text("apiVersion"), Kind: d.Text("kind"), Namespace: d.Text("metadata", "namespace"), Name: d.Text("metadata", "name")}
+	e.Object = report.Object{
+		APIVersion: d.Text("apiVersion"), Kind: d.Text("kind"), Namespace: d.Text("metadata", "namespace"), Name: d.Text("metadata", "name"),
+	}
 	if name != nameObjectUnserved {
 		e.Path = schema.PathIn(&jsonval.Index{}, d.Value, keys)
 	}
@@ -277,9 +279,9 @@ func (r *Report) effectForReport(e Effect) report.Finding {
 	if r.isErrorEffect(e) {
 		d.Severity = diag.Error
 	}
-	f := report.Finding{Diagnostic: d, Object: e.Object, Field: strings.TrimPrefix(e.Path.String(), "."), Details: ratcheting(e.Ratchet, e.BlocksStatus)}
+	f := report.Finding{Diagnostic: d, Object: e.Object, Field: strings.TrimPrefix(e.Path.String(), ".")}
 	if e.Ratchet != "" {
-		f.Data = jsonEffect{e.Ratchet, e.BlocksStatus}
+		f.Details, f.Data = ratcheting(e.Ratchet, e.BlocksStatus), jsonEffect{e.Ratchet, e.BlocksStatus}
 	}
 	return f
 }

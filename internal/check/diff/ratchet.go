@@ -27,7 +27,9 @@ func relabel(v *kube.Validator, stored object) kube.Verdict {
 func (s *searcher) isRatcheted(stored object, r compare.Trail) bool {
 	return !slices.ContainsFunc(relabel(s.new, stored).Problems, func(p kube.Problem) bool {
 		n := min(len(p.Path), len(r.Path))
-		return slices.EqualFunc(p.Path[:n], r.Path[:n], func(key string, step schema.Step) bool { return step.Kind != schema.KeyStep || step.Name == key })
+		return slices.EqualFunc(p.Path[:n], r.Path[:n], func(key string, step schema.Step) bool {
+			return step.Kind != schema.KeyStep || step.Name == key
+		})
 	})
 }
 

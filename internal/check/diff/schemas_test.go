@@ -359,6 +359,9 @@ func TestOrdinaryEditsAreDecided(t *testing.T) {
 		{integer + rules("self >= oldSelf"), integer + optional("oldSelf.optMap(o, self >= o).orValue(true)"), "safe constraintimplied"},
 		{integer + rules("self >= oldSelf"), integer + optional("self >= oldSelf.orValue(0)"), "breaking ruletightened"},
 		{pair + rules("!has(oldSelf.a) || has(self.a)"), pair + optional("!oldSelf.?a.hasValue() || has(self.a)"), "safe constraintimplied"},
+		{pair + rules("self == oldSelf"), pair + optional("self == oldSelf.orValue(self)"), "safe constraintimplied"},
+		// On Kubernetes 1.34 this one refuses each update of an object that has an unknown field.
+		{pair + ", OPEN" + rules("self == oldSelf"), pair + ", OPEN" + optional("self == oldSelf.orValue(self)"), "undecided ruletightened"},
 
 		{list + rules("self.all(x, x > 0)"), list + rules("self.all(i, x, x > 0)"), "safe constraintimplied"},
 		{list + rules("self.all(i, x, i == 0 || x > 5)"), list + rules("self.all(i, x, i == 0 || x > 0)"), "safe valueswidened"},

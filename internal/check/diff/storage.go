@@ -54,7 +54,8 @@ func (v *versionPair) compareStoredDefaults(r compare.Trail, stored compare.Pair
 			"no longer gets the default %s from the storage version, so a manifest without the field gives another object", from)
 	}
 	return breaking(nameDefault, []Party{Writers, Readers},
-		"now gets the default %s from the storage version %s, so a manifest without the field gives another object", to, v.kind.new.StorageVersion().Name)
+		"now gets the default %s from the storage version %s, so a manifest without the field gives another object",
+		to, v.kind.new.StorageVersion().Name)
 }
 
 func (v *versionPair) compareStoredNulls(r compare.Trail, stored compare.Pair) *change {
