@@ -46,6 +46,9 @@ func (s *Suite) readReleases(step *Step) []input.Release {
 		step.Detail = "the last release cannot be read"
 		return nil
 	}
+	for i := range releases {
+		releases[i].API = s.withoutOmitted(releases[i].API)
+	}
 	return releases
 }
 

@@ -60,7 +60,7 @@ func (r Request) Docs(dir string, o DocsOptions) folder.Plan {
 	// A core is idle while the packages are located.
 	go kube.WarmUp()
 	a := r.described()
-	earlier := newestFirst(r.Inputs.Releases(o.Against, slices.Concat(r.From, r.Names), r.Diags))
+	earlier := newestFirst(r.Inputs.ReleasesAsNamed(o.Against, slices.Concat(r.From, r.Names), r.Diags))
 	ref := reference.Build(a, reference.Options{Config: r.Config().Docs, Kubernetes: r.Kubernetes, Release: o.Release, Earlier: earlier}, r.Diags)
 	switch {
 	case ref == nil:
