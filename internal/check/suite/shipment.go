@@ -70,7 +70,7 @@ func (s *Suite) readShipped(step *Step) *shipment {
 	if step.stopped(&problems) {
 		return nil
 	}
-	shipped := &shipment{project: source.Project, generated: s.withoutOmitted(source.API(&problems)), name: "the generated CRDs"}
+	shipped := &shipment{project: source.Project, generated: s.withoutOmitted(s.asGenerated(source, &problems)), name: "the generated CRDs"}
 	if errors := diag.Errors(problems.Sorted()); len(errors) > 0 && len(s.crdFiles()) == 0 {
 		// The linter and the generator have these errors too, unless they are excluded there.
 		step.add(errors...)
@@ -98,6 +98,23 @@ func (s *Suite) readShipped(step *Step) *shipment {
 		return nil
 	}
 	return shipped
+}
+
+// asGenerated returns the API of some packages, in which each kind has the arguments of the first entry that writes its CRD.
+func (s *Suite) asGenerated(source input.Source, diags *diag.List) *api.API {
+	a := new(*source.API(diags))
+	a.Kinds = slices.Clone(a.Kinds)
+	for _, e := range slices.Backward(s.entriesOf(config.CRDOption.Name)) {
+		// The step generate reports an entry's problems.
+		own := s.Read(e.Packages, input.Packages, &diag.List{}).Project
+		for i, k := range a.Kinds {
+			isOwn := own != nil && slices.ContainsFunc(own.Roots, func(p *model.Package) bool { return p.Path == k.Versions[0].Decl.Pkg.Path })
+			if isOwn {
+				a.Kinds[i] = cmp.Or(source.Project.WithCRD(s.CRDArguments(e)).API().Kind(k.Group, k.Names.Kind), k)
+			}
+		}
+	}
+	return a
 }
 
 // withoutOmitted returns an API less the kinds whose files an entry leaves out.

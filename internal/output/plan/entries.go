@@ -153,11 +153,15 @@ func (w *Workspace) job(e config.Generation, diags *diag.List) Job {
 	j := Job{g, e.Arguments, w.Read(e.Packages, input.Packages, &problems).Project, w.RuleOf(e), e.Omit}
 	diags.Add(placed(problems.Sorted(), e.At)...)
 	if j.Project != nil && g.Option == config.CRDOption {
-		// The flags win over the entry, and no other entry has a say.
-		j.Project = j.Project.WithCRD(w.Config().CRDSection.With(config.CRDOf(e.Arguments)).With(w.Inputs.Options.CRD))
+		j.Project = j.Project.WithCRD(w.CRDArguments(e))
 		j.Arguments = &marker.Marker{Name: g.Option.Name, Def: g.Option, At: e.At}
 	}
 	return j
+}
+
+// CRDArguments returns those of an entry of crd. The flags win over the entry, and no other entry has a say.
+func (w *Workspace) CRDArguments(e config.Generation) config.CRD {
+	return w.Config().CRDSection.With(config.CRDOf(e.Arguments)).With(w.Inputs.Options.CRD)
 }
 
 // RuleOf returns the output rule of an entry.
