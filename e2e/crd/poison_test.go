@@ -14,8 +14,11 @@ import (
 	"github.com/crdwright/crdwright/e2e/harness"
 )
 
-// badLabel is admitted only if nested labels are pruned. They are kept by default, so it must be refused then.
-const badLabel = `{"metadata":{"labels":{"a":1}}}`
+// These are admitted only if nested metadata is pruned. It is kept by default, so they must be refused then.
+const (
+	badLabel = `{"metadata":{"labels":{"a":1}}}`
+	badName  = `{"metadata":{"name":5}}`
+)
 
 func TestPoisonValues(t *testing.T) {
 	server := harness.SharedServer(t)
@@ -31,7 +34,7 @@ func TestPoisonValues(t *testing.T) {
 			poisons := installPoison(t, tc.option)
 			for _, v := range harness.PoisonValues(t) {
 				want := v.Want
-				if v.JSON == badLabel && tc.keepsLabels || want == harness.RefuseFrom136 && strictIntegers {
+				if (v.JSON == badLabel || v.JSON == badName) && tc.keepsLabels || want == harness.RefuseFrom136 && strictIntegers {
 					want = harness.Refuse
 				}
 				stored, refusal := server.DryRun(t, poisons, v.Object())

@@ -78,7 +78,7 @@ var hintCases = map[string]hintCase{
 	"sibling":            {source: "// «+kubebuilder:validation:MaxItems=3»\n" + aString, named: marked},
 	"for items":          {source: "// «+kubebuilder:validation:Pattern=a»\n" + fieldOf("[]string"), named: marked},
 	"not for items":      {source: "// «+kubebuilder:validation:items:MaxLength=3»\n" + aString, named: marked},
-	"tag without effect": {source: "// +k8s:maxLength=3\n" + toFill + aString, named: marked},
+	"tag without effect": {source: "// +k8s:maxLength=3\n" + toFill + aString, named: marked, args: "--compat"},
 	"default by name":    {source: specOf("// «+default=ref(A)»\n"+aString, "const A = \"a\"\n"), named: marked},
 	"enum tag":           {source: specOf(fieldOf("T"), "// +enum\n"+toFill+"type T string\n\nconst A T = \"a\"\n"), named: marked},
 	"narrower enum":      {source: specOf("// «+kubebuilder:validation:Enum=a»\n"+fieldOf("T"), validationPrefix+"Enum=a;b\ntype T string\n"), named: toEnd},
@@ -92,9 +92,9 @@ var hintCases = map[string]hintCase{
 	"float policy":       {source: fieldOf("float64"), named: `crd:(\S+)`, args: "crd:floats=error"},
 	"unknown format":     {source: "// «+kubebuilder:validation:Format=binary»\n" + fieldOf("[]byte"), named: marked},
 	"misspelt format":    {source: "// «+kubebuilder:validation:Format=hostnme»\n" + aString, named: marked},
-	"rule on bytes":      {source: validationPrefix + "XValidation:rule=\"self == oldSelf\"\n" + toFill + fieldOf("[]byte"), named: marked},
+	"rule on bytes":      {source: validationPrefix + "XValidation:rule=\"self == oldSelf\"\n// +required\n" + toFill + fieldOf("[]byte"), named: marked},
 	"costly rule":        {source: validationPrefix + "XValidation:rule=\"self.contains(self)\"\n" + validationPrefix + "«Format=password»\n" + aString, named: `(MaxLength)`, value: "=9"},
-	"rule on metadata":   {source: validationPrefix + "XValidation:rule=\"has(self.name)\"\n" + fieldOf("metav1.ObjectMeta"), named: `crd:(\S+)`},
+	"rule on metadata":   {source: validationPrefix + "XValidation:rule=\"has(self.name)\"\n" + fieldOf("metav1.ObjectMeta"), named: `crd:(\S+)`, args: "crd:generateEmbeddedObjectMeta=false"},
 	"newer library":      {source: validationPrefix + "XValidation:rule=\"isSemver(self)\"\n" + aString, named: `(--\S+)`, args: "--kubernetes-version=1.30"},
 	"selectable field":   {source: gadget("// +kubebuilder:selectablefield:JSONPath=.spec.f"), named: `(--\S+)`, args: "--kubernetes-version=1.30"},
 	"integer keys":       {source: toFill + fieldOf("map[uint16]string"), named: toEnd},
@@ -159,6 +159,38 @@ var hintCases = map[string]hintCase{
 	"kind through a base": {
 		source: specOf("", "type Base struct {\n"+meta+"}\n\n// +kubebuilder:object:root=true\ntype Gadget struct {\nBase 'json:\",inline\"'\n}\n"), named: `drop ()--compat`, args: "«--compat»",
 	},
+
+	// These are of constraints that would only seem to hold.
+	"missing plus on a list": {source: "// «kubebuilder:validation:MaxLength=3»\n" + fieldOf("[]string"), named: marked},
+	"for values":             {source: "// «+kubebuilder:validation:Pattern=a»\n" + fieldOf("map[string]string"), named: toEnd},
+	"tag for values":         {source: "// +k8s:eachVal=+k8s:maxLength=3\n" + toFill + fieldOf("map[string]string"), named: toEnd, args: "--compat"},
+	"tag of another kind":    {source: "// «+k8s:maxLength=3»\n" + fieldOf("[]string"), named: marked},
+	"wrapped tag":            {source: "// +k8s:beta=+k8s:immutable\n" + toFill + aString, named: marked},
+	"seconds":                {source: "// «+kubebuilder:validation:Minimum=30»\n" + fieldOf("metav1.Duration"), named: toEnd},
+	"bound with a unit":      {source: "// «+kubebuilder:validation:Maximum=1h»\n" + fieldOf("metav1.Duration"), named: toEnd},
+	"bound with a suffix":    {source: "// «+kubebuilder:validation:Maximum=1Gi»\n" + fieldOf("resource.Quantity"), named: `(\+.*)`},
+	"quantity under compat":  {source: "// «+kubebuilder:validation:Maximum=1»\n" + fieldOf("resource.Quantity"), named: `(\+.*)`, args: "--compat"},
+	"rounded bound":          {source: "// «+kubebuilder:validation:Maximum=9007199254740993»\n" + fieldOf("int64"), named: toEnd},
+	"rounded bound of items": {source: "// «+kubebuilder:validation:items:Maximum=9007199254740993»\n" + fieldOf("[]int64"), named: toEnd},
+	"rounded bound of values": {
+		source: "// «+crdwright:eachValue=+kubebuilder:validation:Maximum=9007199254740993»\n" + fieldOf("map[string]int64"), named: toEnd,
+	},
+	"rounded default": {source: "// «+default=9007199254740993»\n" + fieldOf("int64"), named: marked},
+	"removable":       {source: validationPrefix + "XValidation:rule=\"self == oldSelf\"\n" + toFill + aString, named: marked},
+	"absent field": {
+		source: specOf(fieldOf("T"), validationPrefix+"XValidation:«rule=\"self.f != 'a'\"»\ntype T struct {\n"+aString+"}\n"), named: `(rule=".*")`,
+	},
+	"absent on update": {
+		source: specOf(fieldOf("T"), validationPrefix+"XValidation:«rule=\"self.f == oldSelf.f\"»\ntype T struct {\n"+aString+"}\n"), named: `(rule=".*")`,
+	},
+	"costly values": {
+		source: validationPrefix + "MaxProperties=20\n" + validationPrefix + "XValidation:rule=\"self.all(k, self[k].matches('^[a-z]+[0-9]+[a-z]+$'))\"\n" +
+			toFill + fieldOf("map[string]string"),
+		named: `(\+\S+)`, value: "63",
+	},
+	"costly keys": {source: "// +k8s:eachKey=+k8s:format=k8s-label-key\n" + validationPrefix + "«MinProperties=1»\n" + fieldOf("map[string]string"), named: `(MaxProperties)`, value: "=64"},
+	"wrapper":     {source: specOf(fieldOf("T"), toFill+"type T struct{ a int }\n"+opaque), named: `(\+crdwright:readsAs=\w+)`},
+	"nested kind": {source: specOf(fieldOf("T"), toFill+"type T struct {\n"+meta+"}\n"), named: marked},
 
 	// These are of other generators.
 	"uncopyable": {source: specOf("", "// «+kubebuilder:object:generate=true»\ntype T struct{ F func() }\n"), named: marked, args: "object"},

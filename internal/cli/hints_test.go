@@ -71,7 +71,7 @@ type hintedFinding struct{ Name, Message, Hint string }
 
 func findingsOf(t *testing.T, source string, args []string) []hintedFinding {
 	t.Helper()
-	const imports = `import ("encoding/json"; "errors"; "math/big"; "regexp"; "runtime/metrics"; metav1 "k8s.io/apimachinery/pkg/apis/meta/v1")` + "\n"
+	const imports = `import ("encoding/json"; "errors"; "math/big"; "regexp"; "runtime/metrics"; "k8s.io/apimachinery/pkg/api/resource"; metav1 "k8s.io/apimachinery/pkg/apis/meta/v1")` + "\n"
 	if strings.HasPrefix(source, "-- ") {
 		source = specOf("", source)
 	} else if !strings.Contains(source, "type WidgetSpec") {

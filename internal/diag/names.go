@@ -47,6 +47,12 @@ var InSource = Names{
 	{"celcost", "CEL rules stay within the API server's cost budget.",
 		"The server estimates a rule's cost from the largest input that the schema admits, and refuses the whole CRD if that is " +
 			"too high. The finding names the lists and strings that need a bound."},
+	{"celoptional", "No CEL rule fails on an object that leaves out an optional field.",
+		"To read a field that is absent is an error in CEL, and the API server then rejects the object with \"no such key\". " +
+			"The finding shows such an object."},
+	{"celremovable", "A field under `self == oldSelf` cannot be removed and set again.",
+		"The API server runs such a rule only if the field is there both before and after an update. " +
+			"`+k8s:immutable` also rejects its removal."},
 	{"crdsize", "Each CRD is small enough to apply.",
 		"Client-side `kubectl apply` copies the CRD into an annotation of at most 262,144 bytes. Server-side apply has no such limit."},
 	{"crdstorage", "Each CRD is small enough to be stored.",

@@ -26,6 +26,7 @@ func (d *decoder) schema(c manifest.Cursor) *schema.Node {
 			n.Extra = append(n.Extra, m)
 		}
 	}
+	n.JoinBrief()
 	if len(n.Extra) > 0 {
 		n.Origin.Decoder = n.Extension(api.ExtensionGoDecoder).Text
 		if d.name == NameOpenAPI {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/golang/model"
@@ -113,4 +114,34 @@ func checkFileNames(kinds []*api.Kind) (ds []diag.Diagnostic) {
 		byFile[name] = k
 	}
 	return ds
+}
+
+// checkNested reports a type that gets a CRD, although all signs say that it is only a field of another kind.
+func checkNested(kinds []*api.Kind) (ds []diag.Diagnostic) {
+	for _, k := range kinds {
+		for _, v := range k.Versions {
+			d := v.Decl
+			if !d.Pkg.Own || d.Markers.IsRoot() || d.Markers.Has(marker.KindDefs()...) || d.Pkg.Lookup(d.Name+"List") != nil {
+				continue
+			}
+			if i := slices.IndexFunc(kinds, func(other *api.Kind) bool { return other != k && holdsType(other, d.ID()) }); i >= 0 {
+				ds = append(ds, diag.Warnf(d.At, nameKind, "%s gets a CRD because it embeds TypeMeta and ObjectMeta, but it is a field of %s and has no list type",
+					d.Name, kinds[i].Names.Kind).WithHint("if it is no kind, mark it +%s; if it is one, mark it +%s=true", marker.SkipVersion.Name, marker.ObjectRoot.Name))
+			}
+		}
+	}
+	return ds
+}
+
+// holdsType reports whether a value of a Go type is anywhere below the root of a kind.
+func holdsType(k *api.Kind, id string) (found bool) {
+	seen := map[*schema.Node]bool{}
+	for _, v := range k.Versions {
+		v.Schema.Walk(func(path schema.Path, n *schema.Node) bool {
+			isNew := !seen[n]
+			seen[n], found = true, found || len(path) > 0 && n.Origin.Type == id
+			return isNew && !found
+		})
+	}
+	return found
 }

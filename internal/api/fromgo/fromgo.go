@@ -37,6 +37,9 @@ func Build(roots []*model.Package, options Options) *api.API {
 	for _, k := range slices.Concat(a.Kinds, a.Omitted) {
 		k.PreserveUnknownFields = options.Args.PreserveUnknownFields
 		setConversion(k, options)
+		if b.schemas.AddsRules() && slices.Contains(a.Kinds, k) {
+			dropCostlyAdditions(k)
+		}
 		a.Problems = a.Problems.Include(k.Problems)
 	}
 	source.Add(checkConversions(options.Conversions, roots, options.Siblings)...)
@@ -110,7 +113,7 @@ func (b *builder) build(source *diag.List) *api.API {
 			a.Kinds = append(a.Kinds, k)
 		}
 	}
-	a.Problems = a.Problems.Add(checkPackages(b.roots, all)...).Add(checkFileNames(all)...).Add(checkNames(a.Kinds)...)
+	a.Problems = a.Problems.Add(checkPackages(b.roots, all)...).Add(checkFileNames(all)...).Add(checkNames(a.Kinds)...).Add(checkNested(a.Kinds)...)
 	return a
 }
 

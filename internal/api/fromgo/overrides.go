@@ -41,8 +41,13 @@ func override(e config.MarkerOverride) (*derive.Override, []diag.Diagnostic) {
 			return slices.Contains([]string{"", group}, e.Group.Value) && slices.Contains([]string{"", version}, e.Version.Value)
 		}
 	}
+	// Each step into a list or a map at the end of the path leads from the field to its elements.
+	elementSteps := 0
 	if path, ok := schema.ParsePath(e.Path.Value); ok {
 		o.Path = path.Keys()
+		for o.Type == "" && path[len(path)-1-elementSteps].Kind != schema.KeyStep {
+			elementSteps++
+		}
 	}
 	on := marker.OnType
 	if o.Field != "" || o.Type == "" && o.Path != nil {
@@ -56,6 +61,13 @@ func override(e config.MarkerOverride) (*derive.Override, []diag.Diagnostic) {
 		}
 		m := marker.Builtin.Parse(strings.TrimPrefix(strings.TrimSpace(text.Value), "+"), text.At)
 		if i < len(e.Add) {
+			if m.Def == marker.Omit && elementSteps > 0 {
+				problems = append(problems, diag.Errorf(e.Path.At, nameConfig, "only a field can be left out, and the path does not end in one").
+					WithHint("end the path at the field; to keep only some fields of its struct, add crdwright:keepFields"))
+			}
+			if elementSteps > 0 && m.IsEffective() && m.Def.DescribesAnyValue() {
+				m = marker.Builtin.Parse(strings.Repeat(marker.ForEachValue.Name+"=+", elementSteps)+m.Text, text.At)
+			}
 			o.Add = append(o.Add, m)
 		} else {
 			o.Remove = append(o.Remove, m)
@@ -110,7 +122,7 @@ func checkMarker(m *marker.Marker, on marker.Scope) (problem diag.Diagnostic, ba
 			return d.WithHint("did you mean +%s?", full.Syntax()), true
 		}
 		return d.WithHint(`"crdwright crd -w" lists the markers`), true
-	case m.Def.Generator != marker.CRD || m.Def.Scope == marker.OnPackage || slices.Contains(marker.KindDefs(), m.Def):
+	case m.Def.Generator != marker.CRD && m.Def.Tag == nil || m.Def.Scope == marker.OnPackage || slices.Contains(marker.KindDefs(), m.Def):
 		return diag.Errorf(m.At, "markerscope", "+%s does not shape a schema, so it cannot be set here", m.Name).WithHint("write it in the source"), true
 	case m.Def.Scope&on == 0 && on == marker.OnType:
 		return m.Misplaced(on).WithHint("name a field, with field or path"), true

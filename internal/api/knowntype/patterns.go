@@ -13,12 +13,26 @@ const (
 	// The exponent is an integer of three digits at most: 1e-2147483647 hangs the decoder.
 	quantityPattern = `^[+-]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d{1,3})?$`
 
-	// Nine short terms cannot overflow. Beyond them come the longer forms that Go writes, up to its limit.
-	durationPattern = `^([+-]?(0|(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?[mnuµμ]s|\.\d+([hms]|[mnuµμ]s)){1,9}` +
-		`|(1?\d{6}|2[0-4]\d{5}|25[0-5]\d{4}|256[01]\d{3}|25620[0-3]\d|256204[0-6])h([0-5]?\dm)?([0-5]?\d(\.\d*)?s)?` +
-		`|2562047h(([1-3]?\d|4[0-6])m[0-5]?\d(\.\d*)?s|47m((1[0-5]|\d)(\.\d*)?s` +
-		`|16(\.([0-7]\d*|8([0-4]\d*|5([0-3]\d*|4([0-6]\d*|7([0-6]\d*|7([0-4]\d*|5([0-7]\d*|8(0[0-7])?)?)?)?)?)?)?))?s))?)` +
-		`|-2562047h47m16\.854775808s)$`
+	// Nine short terms cannot overflow. Beyond them come the longer forms that Go writes, and single terms, up to its limit.
+	durationPattern = `^([+-]?(0|` + shortTerms + `|` + manyHours + `(` + fraction + `h|h` + restOfHour + `)` +
+		`|2562047h(([1-3]?\d|4[0-6])m([0-5]?\d` + fraction + `s)?|47m` + lastSeconds + `?)?` +
+		`|` + manyMinutes + fraction + `m|153722867m` +
+		`|` + manySeconds + `(` + fraction + `s|\d{3}` + fraction + `ms|\d{3,6}` + fraction + `[uµμ]s|\d{3,9}ns)` +
+		`|9223372036(s|854ms|854775[uµμ]s|854775807ns))|` + leastDuration + `)$`
+	// formerDurationPattern is in the CRDs of earlier releases.
+	formerDurationPattern = `^([+-]?(0|` + shortTerms + `|` + manyHours + `h` + restOfHour +
+		`|2562047h(([1-3]?\d|4[0-6])m[0-5]?\d` + fraction + `s|47m` + lastSeconds + `)?)|` + leastDuration + `)$`
+
+	fraction   = `(\.\d*)?`
+	shortTerms = `(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?[mnuµμ]s|\.\d+([hms]|[mnuµμ]s)){1,9}`
+	// These are the numbers below 2562047, 153722867 and 9223372036, the most whole hours, minutes and seconds that fit.
+	manyHours   = `(1?\d{6}|2[0-4]\d{5}|25[0-5]\d{4}|256[01]\d{3}|25620[0-3]\d|256204[0-6])`
+	manyMinutes = `(\d{8}|1([0-4]\d{7}|5([0-2]\d{6}|3([0-6]\d{5}|7([01]\d{4}|2([01]\d{3}|2([0-7]\d\d|8([0-5]\d|6[0-6]))))))))`
+	manySeconds = `([0-8]?\d{9}|9([01]\d{8}|2([01]\d{7}|2([0-2]\d{6}|3([0-2]\d{5}|3([0-6]\d{4}|7([01]\d{3}|20([0-2]\d|3[0-5]))))))))`
+	restOfHour  = `([0-5]?\dm)?([0-5]?\d(\.\d*)?s)?`
+	lastSeconds = `((1[0-5]|\d)(\.\d*)?s` +
+		`|16(\.([0-7]\d*|8([0-4]\d*|5([0-3]\d*|4([0-6]\d*|7([0-6]\d*|7([0-4]\d*|5([0-7]\d*|8(0[0-7])?)?)?)?)?)?)?))?s)`
+	leastDuration = `-2562047h47m16\.854775808s`
 
 	// The format date-time checks the calendar. These add the spelling on which Go insists.
 	clock            = `^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d`
@@ -83,14 +97,16 @@ func Pattern(goType string) string {
 	return ""
 }
 
-// OfPattern is the inverse of Pattern, and also knows ControllerGenQuantity. It lets
-// a reader of CRDs tell a Quantity from any other int-or-string.
+// OfPattern is the inverse of Pattern, and also knows ControllerGenQuantity and the patterns of earlier releases.
+// It lets a reader of CRDs tell a Quantity from any other int-or-string.
 func OfPattern(pattern string) string {
 	switch pattern {
 	case "":
 		return ""
 	case ControllerGenQuantity:
 		return Quantity
+	case formerDurationPattern:
+		return Duration
 	}
 	for _, goType := range []string{Quantity, Duration, Time, MicroTime, Bytes, IP, Addr, Prefix} {
 		if Pattern(goType) == pattern {

@@ -31,7 +31,9 @@ type Keywords struct {
 	Minimum, Maximum, MultipleOf       *float64
 	ExclusiveMinimum, ExclusiveMaximum bool
 
-	Pattern                      string
+	Pattern string
+	// HasBrief has a known type's Pattern written behind a brief one, which the API server quotes in its place.
+	HasBrief                     bool
 	MinLength, MaxLength         *int64
 	MinItems, MaxItems           *int64
 	UniqueItems                  bool
@@ -60,6 +62,9 @@ type ExternalDocs struct {
 type Rule struct {
 	Rule, Message, MessageExpression, Reason, FieldPath string
 	OptionalOldSelf                                     *bool
+	// Addition is set for a rule that crdwright adds and controller-gen does not.
+	// It is the start of Message, and stays the same when a marker's value changes.
+	Addition string
 	// At is the marker that made the rule, if that is in the user's own code.
 	At diag.Range
 }
@@ -161,4 +166,21 @@ func (r Rule) OnlyOnUpdate() bool { return !r.IsOptional() && celrule.IsTransiti
 // Freezes reports whether one of the schema's rules forbids any change of the value at a path of properties below it.
 func (n *Node) Freezes(path ...string) bool {
 	return slices.ContainsFunc(n.Rules, func(r Rule) bool { return r.OnlyOnUpdate() && celrule.Parse(r.Rule).Freezes(path...) })
+}
+
+// MayLose reports whether an update can remove a property from an object, as far as the object's own schema says.
+// The property's own transition rules do not run then, nor when a later update sets it again.
+func (n *Node) MayLose(name string) bool {
+	if n.Requires(name) || n.Property(name).Default != nil || n.Freezes() {
+		return false
+	}
+	escaped, _ := celrule.Escape(name)
+	return !slices.ContainsFunc(n.Rules, func(r Rule) bool {
+		return r.Rule == "has(self."+escaped+")" || r.Watches(name)
+	})
+}
+
+// Watches reports whether a rule reads the stored value, and selects a property of a name.
+func (r Rule) Watches(name string) bool {
+	return celrule.IsTransition(r.Rule) && slices.Contains(celrule.MentionsOf(r.Rule).Fields, name)
 }

@@ -45,3 +45,20 @@ func (n *Node) MapChildren(replace func(*Node) *Node) *Node {
 	}
 	return mapped
 }
+
+// WithoutRule returns a copy of a schema in which the schema at a path lacks the CEL rule with a text. The path must exist.
+func (n *Node) WithoutRule(path Path, rule string) *Node {
+	if len(path) > 0 && path[0].Kind == KeyStep {
+		return n.With(path[0].Name, n.Property(path[0].Name).WithoutRule(path[1:], rule))
+	}
+	without := *n
+	switch {
+	case len(path) == 0:
+		without.Rules = slices.DeleteFunc(slices.Clone(n.Rules), func(r Rule) bool { return r.Rule == rule })
+	case path[0].Kind == ValuesStep:
+		without.AdditionalProperties = n.AdditionalProperties.WithoutRule(path[1:], rule)
+	default:
+		without.Items = n.Items.WithoutRule(path[1:], rule)
+	}
+	return &without
+}

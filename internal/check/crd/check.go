@@ -31,6 +31,7 @@ func Kinds(p *project.Project, own config.CRD, kinds []*api.Kind, sizes schema.S
 		return nil
 	})
 	nodes := nodeChecker{server: p.Kubernetes, seen: map[*schema.Node]bool{}, bytes: map[*schema.Node]bool{}, said: map[diag.Range]bool{}}
+	nodes.cleared = map[diag.Range]bool{}
 	for _, k := range slices.DeleteFunc(slices.Clone(kinds), func(k *api.Kind) bool { return !k.IsWhole() }) {
 		ds = append(ds, Versions(k, declOf)...)
 		for _, v := range k.Versions {
@@ -39,7 +40,8 @@ func Kinds(p *project.Project, own config.CRD, kinds []*api.Kind, sizes schema.S
 				d.About = nodes.about
 				ds = append(ds, d)
 			}
-			nodes.visit(locations(v, nil)[0])
+			nodes.kind, nodes.version = k, v
+			nodes.visit(locations(v, nil)[0], nil)
 		}
 	}
 	return append(ds, nodes.found...)
@@ -49,15 +51,20 @@ func Kinds(p *project.Project, own config.CRD, kinds []*api.Kind, sizes schema.S
 type nodeChecker struct {
 	server kube.Version
 	about  diag.About
-	seen   map[*schema.Node]bool
+	// kind and version are those whose schema is being visited.
+	kind    *api.Kind
+	version *api.Version
+	seen    map[*schema.Node]bool
 	// bytes memoizes holdsBytes.
 	bytes   map[*schema.Node]bool
 	strings automaton.Cache
 	found   []diag.Diagnostic
 	said    map[diag.Range]bool
+	// cleared holds the rules that a search has found to need no has().
+	cleared map[diag.Range]bool
 }
 
-func (c *nodeChecker) visit(l location) {
+func (c *nodeChecker) visit(l location, path schema.Path) {
 	n := l.node
 	if c.seen[n] {
 		return
@@ -68,9 +75,13 @@ func (c *nodeChecker) visit(l location) {
 		c.report(c.checkSatisfiable(l))
 		c.report(c.checkBytes(l))
 	}
+	c.report(c.checkAbsentReads(l, path))
 	for step, child := range n.Children() {
 		if !c.seen[child] {
-			c.visit(l.down(step, child))
+			c.visit(l.down(step, child), append(path, step))
+		}
+		if step.Kind == schema.KeyStep && len(child.Rules) > 0 {
+			c.report(c.checkRemovable(l.down(step, child), path.With(step)))
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/crdwright/crdwright/internal/api/knowntype"
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/kube/celrule"
 )
@@ -95,7 +96,11 @@ func missingBound(l location) []string {
 		return nil
 	}
 	if last := len(l.below) - 1; last >= 0 && l.below[last].Kind != schema.KeyStep {
+		isValue := l.below[last].Kind == schema.ValuesStep
 		l.below = l.below[:last]
+		if isValue {
+			return []string{"+" + marker.ForEachValue.Name + "=+kubebuilder:validation:" + bound + "= on " + l.name()}
+		}
 		return []string{bound + " on the items of " + l.name()}
 	}
 	return []string{bound + " on " + l.name()}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/analysis/prove"
@@ -58,21 +59,69 @@ func (c *nodeChecker) contradiction(n *schema.Node) (why string, blamed []*marke
 		return "multipleOf must be above 0", []*marker.Def{marker.MultipleOf}
 	case n.Type == schema.Integer && !hasInteger(n):
 		return "no integer meets its bounds", []*marker.Def{marker.MultipleOf, marker.ExclusiveMinimum, marker.ExclusiveMaximum}
+	case n.Type == schema.Number && !hasMultiple(n):
+		return "no multiple meets its bounds", []*marker.Def{marker.MultipleOf}
+	case n.MinItems != nil && n.MaxItems != nil && *n.MinItems > *n.MaxItems && !n.Origin.Stated(marker.MaxItems.Keyword):
+		return "its Go type holds at most " + diag.Count(int(*n.MaxItems), "item"), []*marker.Def{marker.MinItems}
 	case n.MaxProperties != nil && int(*n.MaxProperties) < len(n.Required):
 		return fmt.Sprintf("it requires %s, and may have %d", diag.Count(len(n.Required), "key"), *n.MaxProperties), []*marker.Def{marker.MaxProperties}
 	case isClosed && n.MinProperties != nil && int(*n.MinProperties) > len(n.Properties):
 		return fmt.Sprintf("it has %s, and needs %d", diag.Count(len(n.Properties), "field"), *n.MinProperties), []*marker.Def{marker.MinProperties}
 	case n.ListType == "set" && n.MinItems != nil && n.Items != nil && len(n.Items.Enum) > 0 && int(*n.MinItems) > len(n.Items.Enum):
 		return fmt.Sprintf("it needs %d different items, and their enum has %d", *n.MinItems, len(n.Items.Enum)), []*marker.Def{marker.MinItems}
+	case n.MinItems != nil && float64(*n.MinItems) > distinctItems(n):
+		return fmt.Sprintf("it needs %d different items, and there are only %v", *n.MinItems, distinctItems(n)), []*marker.Def{marker.MinItems}
 	case n.Type != schema.String:
 	case n.MinLength != nil && n.MaxLength != nil && *n.MinLength > *n.MaxLength:
 		if !n.Origin.Stated(marker.MaxLength.Keyword) {
 			return fmt.Sprintf("its Go type takes at most %d characters", *n.MaxLength), []*marker.Def{marker.MinLength}
 		}
 	default:
-		return c.patternContradiction(n)
+		if why, blamed = c.patternContradiction(n); why != "" {
+			return why, blamed
+		}
+		return c.formatContradiction(n)
 	}
 	return "", nil
+}
+
+// distinctItems returns how many items a set or a keyed list can have at most. It is infinite if that is not known.
+func distinctItems(list *schema.Node) float64 {
+	switch {
+	case list.Items == nil:
+	case list.ListType == "set":
+		return distinctValues(list.Items)
+	case list.ListType == "map" && len(list.ListMapKeys) > 0:
+		count := 1.0
+		for _, key := range list.ListMapKeys {
+			count *= distinctValues(list.Items.Property(key))
+		}
+		return count
+	}
+	return math.Inf(1)
+}
+
+func distinctValues(n *schema.Node) float64 {
+	switch {
+	case n == nil || n.Nullable:
+	case len(n.Enum) > 0:
+		return float64(len(n.Enum))
+	case n.Type == schema.Boolean:
+		return 2
+	case n.Type == schema.Integer && n.Minimum != nil && n.Maximum != nil && *n.Minimum <= *n.Maximum:
+		return *n.Maximum - *n.Minimum + 1
+	}
+	return math.Inf(1)
+}
+
+// hasMultiple reports false if the bounds of a number leave room for no multiple of its step.
+func hasMultiple(n *schema.Node) bool {
+	if n.Minimum == nil || n.Maximum == nil || n.MultipleOf == nil || *n.Minimum > *n.Maximum {
+		return true
+	}
+	// The margin is for steps such as 0.1, which no float holds exactly.
+	const margin = 1e-6
+	return math.Ceil(*n.Minimum / *n.MultipleOf - margin) <= *n.Maximum / *n.MultipleOf + margin
 }
 
 // patternContradiction is contradiction for the patterns and the lengths of a string.
@@ -109,8 +158,12 @@ func hasInteger(n *schema.Node) bool {
 	if n.ExclusiveMaximum {
 		most--
 	}
-	if n.MultipleOf != nil {
-		step = *n.MultipleOf
+	// A field and its type may each have a step.
+	for _, part := range n.Conjuncts() {
+		if part.MultipleOf != nil && *part.MultipleOf >= 1 {
+			common := new(big.Int).GCD(nil, nil, big.NewInt(int64(step)), big.NewInt(int64(*part.MultipleOf)))
+			step *= *part.MultipleOf / float64(common.Int64())
+		}
 	}
 	return math.Ceil(least/step)*step <= most
 }

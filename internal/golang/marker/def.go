@@ -35,7 +35,7 @@ type Def struct {
 	Stage   Stage
 	// Each is the marker that an "items:" marker applies to every item of a list.
 	Each *Def
-	// Twin is the marker that has, in a CRD, the effect that this one has elsewhere.
+	// Twin is the marker that has, with controller-gen, the effect that this one has elsewhere.
 	Twin *Def
 	// Tag is set for the tags of declarative validation.
 	Tag *Tag

@@ -108,7 +108,7 @@ var (
 
 	fieldDefs = []*Def{
 		Optional, Required, KubebuilderOptional, KubebuilderRequired, Nullable, Default, JSONDefault, Example, Title,
-		ExternalDocs, Schemaless, AllowFloat, DropDescriptions, Omit,
+		ExternalDocs, Schemaless, AllowFloat, DropDescriptions, Omit, KeepFields, ForEachValue, ForEachKey, ReadsAs,
 		EmbeddedResource, PreserveUnknownFields, AtMostOneOf, ExactlyOneOf, AtLeastOneOf,
 	}
 )

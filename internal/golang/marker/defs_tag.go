@@ -1,6 +1,10 @@
 package marker
 
-import "github.com/crdwright/crdwright/internal/api/schema"
+import (
+	"strings"
+
+	"github.com/crdwright/crdwright/internal/api/schema"
+)
 
 const catTags = "Declarative validation"
 
@@ -35,6 +39,16 @@ var (
 	}
 )
 
+// The tags that controller-gen passes over, and that reach a CRD without --compat.
+var (
+	TagBeta     = applied(wrapperTag("beta", anyValue, "Holds a tag that is enforced under a feature gate."))
+	TagMaxBytes = applied(otherTag("maxBytes", &Arg{Type: TagIntArg}, Tag{Scope: anywhere, Applies: String},
+		"The most bytes that the string may have."))
+	TagFormatName = applied(otherTag("format", textArg, Tag{Scope: anywhere, Applies: String},
+		"A format of Kubernetes, such as k8s-short-name."))
+	TagNotEqual = applied(otherTag("neq", textArg, Tag{Scope: anywhere, Applies: String | Integer | Boolean}, "A value that is refused."))
+)
+
 const (
 	anywhere = OnField | OnType | OnListValue | OnMapKey | OnMapValue
 	butKeys  = anywhere &^ OnMapKey
@@ -55,21 +69,20 @@ var tagDefs = []*Def{
 	twinTag("maxProperties", MaxProperties, Tag{Scope: OnField | OnType, Applies: Map}),
 
 	wrapperTag("alpha", anyValue, "Holds a tag that is not yet enforced."),
-	wrapperTag("beta", anyValue, "Holds a tag that is enforced under a feature gate."),
+	TagBeta,
 	wrapperTag("ifEnabled", Tag{Scope: anywhere | OnConst}, "Holds a tag that applies while a feature gate is on."),
 	wrapperTag("ifDisabled", Tag{Scope: anywhere | OnConst}, "Holds a tag that applies while a feature gate is off."),
 	wrapperTag("ifMode", Tag{Scope: OnField}, "Holds a tag that applies while the struct's mode discriminator has a value."),
-	wrapperTag("eachVal", Tag{Scope: anywhere, Applies: List | Map, Reach: EachValue}, "Holds a tag for each value."),
-	wrapperTag("eachKey", Tag{Scope: anywhere, Applies: Map, Reach: EachKey}, "Holds a tag for each key."),
+	applied(wrapperTag("eachVal", Tag{Scope: anywhere, Applies: List | Map, Reach: EachValue}, "Holds a tag for each value.")),
+	applied(wrapperTag("eachKey", Tag{Scope: anywhere, Applies: Map, Reach: EachKey}, "Holds a tag for each key.")),
 	wrapperTag("subfield", Tag{Scope: anywhere, Applies: Struct, Reach: Subfield}, "Holds a tag for the field that it names."),
 	wrapperTag("item", Tag{Scope: anywhere, Applies: List, Reach: KeyedItem}, "Holds a tag for the item with the keys that it names."),
 
 	otherTag("forbidden", nil, presence, "The field must not be set."),
 	otherTag("modeDiscriminator", nil, Tag{Scope: OnField, Applies: String | Boolean}, "The field whose value k8s:ifMode tests."),
-	otherTag("maxBytes", &Arg{Type: TagIntArg}, Tag{Scope: anywhere, Applies: String}, "The most bytes that the string may have."),
-	otherTag("format", textArg, Tag{Scope: anywhere, Applies: String}, "A format of Kubernetes, such as k8s-short-name."),
+	TagMaxBytes, TagFormatName,
 	otherTag("enumExclude", nil, Tag{Scope: OnConst}, "Leaves the constant out of the values of its type."),
-	otherTag("neq", textArg, Tag{Scope: anywhere, Applies: String | Integer | Boolean}, "A value that is refused."),
+	TagNotEqual,
 	otherTag("unique", &Arg{Type: TagStringArg, OneOf: []string{"set", "map"}}, Tag{Scope: anywhere, Applies: List},
 		"The items differ, by value or by key."),
 	otherTag("customUnique", nil, Tag{Scope: anywhere, Applies: List}, "Handwritten code checks that the items differ."),
@@ -111,14 +124,25 @@ func boundTag(d *Def, name string, arg ArgType) *Def {
 func otherTag(name string, value *Arg, t Tag, help string) *Def {
 	return &Def{
 		Name: "k8s:" + name, Scope: t.Scope & (OnField | OnType | OnConst), Applies: t.Applies, Value: value, Repeats: name == "update",
-		Category: catTags, Tag: &t, Help: help + " It does not reach a CRD.",
+		Category: catTags, Tag: &t, Help: help + notInCRD,
 	}
 }
 
-// twinTag defines a tag that a CRD needs another marker for.
+const (
+	notInCRD = " It does not reach a CRD."
+	inCRD    = " On your own types it reaches the CRD, except under --compat."
+)
+
+// applied corrects the help of a tag that reaches a CRD after all.
+func applied(d *Def) *Def {
+	d.Help = strings.TrimSuffix(d.Help, notInCRD) + inCRD
+	return d
+}
+
+// twinTag defines a tag that has the effect of another marker.
 func twinTag(name string, twin *Def, t Tag) *Def {
 	d := otherTag(name, &Arg{Type: TagIntArg}, t, "")
-	d.Twin, d.Help = twin, "Read by validation-gen. It does not reach a CRD; "+twin.Name+" does."
+	d.Twin, d.Help = twin, "The same as "+twin.Name+"."+inCRD
 	return d
 }
 

@@ -10,4 +10,8 @@ var (
 		Name: "crdwright:omit", Scope: OnField,
 		Help: "Leaves the field out of the schema, so that the API server prunes it.",
 	})
+	KeepFields = crd(catCRD, Def{
+		Name: "crdwright:keepFields", Scope: OnField, Value: &Arg{Type: StringsArg},
+		Help: "Keeps only these fields, by JSON name, of the struct that the field holds, itself or in a list or a map.",
+	})
 )

@@ -75,6 +75,7 @@ func (b *Builder) apply(d *draft, s declaration, decl *model.Decl) {
 	if s.scope == marker.OnField && s.markers.Has(marker.TagRequired) {
 		d.requireContent(whole.seen)
 	}
+	b.applyNested(whole, s)
 }
 
 // itemsOf returns the layer to which a list's "items:" markers go.
@@ -87,6 +88,8 @@ func (b *Builder) itemsOf(d *draft, s declaration) markedNode {
 	}
 	switch inherited := d.itemDraft(); {
 	case d.items != nil:
+	case d.itemLayer != nil:
+		t.draft = d.itemLayer
 	case inherited != nil:
 		d.itemLayer = over(inherited)
 		d.itemLayer.findings = nil

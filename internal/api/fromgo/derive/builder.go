@@ -49,10 +49,10 @@ type MetaFields uint8
 
 // The choices.
 const (
-	// DefaultMeta is labels and annotations, or none under Compat.
+	// DefaultMeta is NamedMeta, or NoMeta under Compat.
 	DefaultMeta MetaFields = iota
 	NoMeta
-	// NamedMeta adds name, namespace and finalizers.
+	// NamedMeta is name, namespace, labels, annotations and finalizers.
 	NamedMeta
 )
 
@@ -83,6 +83,9 @@ type Builder struct {
 	packages  []*model.Package
 	// unlinked holds the finished drafts whose Origin.Declared is not yet set.
 	unlinked []*draft
+
+	// addsRules is set once a rule with an Addition has been made.
+	addsRules bool
 
 	scope overrideScope
 	usage Usage

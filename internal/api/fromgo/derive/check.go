@@ -30,12 +30,33 @@ func (b *Builder) checkPlacement(d *draft, s declaration, decl *model.Decl) {
 		}
 		s.markers = slices.DeleteFunc(slices.Clone(s.markers), func(m *marker.Marker) bool { return !b.isAdded(m) })
 	}
-	b.report(marker.Builtin.Check(s.markers, s.scope, marker.CRD)...)
+	if b.dialect.appliesTags() {
+		s.markers = slices.DeleteFunc(slices.Clone(s.markers), func(m *marker.Marker) bool { return onlyValidationGenReads(m, s.scope) })
+	}
+	for _, problem := range marker.Builtin.Check(s.markers, s.scope, marker.CRD) {
+		if i := slices.IndexFunc(s.markers, func(m *marker.Marker) bool { return m.At == problem.Range }); i >= 0 {
+			problem.Hint = cmp.Or(b.hintForType(markedNode{draft: d, subject: s.name}, s, s.markers[i]), problem.Hint)
+		}
+		b.report(problem)
+	}
 	for _, m := range s.markers {
 		if m.IsEffective() && m.Def.Scope&s.scope != 0 {
 			b.report(checkIgnored(d, s, m, decl)...)
 		}
 	}
+}
+
+// hintForType returns better advice on a faulty marker than can be given without its type, or "".
+func (b *Builder) hintForType(t markedNode, s declaration, m *marker.Marker) string {
+	switch {
+	case m.LacksPlus:
+		if meant := marker.Builtin.Parse(m.Text, m.At); meant.Def != nil && meant.Def.Keyword != "" && !meant.Def.Fits(t.kinds()) {
+			return b.instead(t, s, meant, meant.Def)
+		}
+	case m.Err != nil && m.Def.Each == nil:
+		return unitHint(t, s, m)
+	}
+	return ""
 }
 
 // checkIgnored warns about a marker that looks as if it reached the CRD, and
@@ -45,6 +66,10 @@ func checkIgnored(d *draft, s declaration, m *marker.Marker, decl *model.Decl) [
 	switch twin := m.Def.Twin; {
 	case m.Ref != "" && !s.markers.Has(marker.Default):
 		return one(warning().WithHint("write the value itself: +default=%s", constantJSON(s.pkg, m.Ref)))
+	case m.Def == marker.JSONDefault && !s.markers.Has(marker.Default):
+		return checkDefault(m)
+	case m.Def.Tag != nil && m.Inner != nil && !s.markers.Has(marker.ForEachValue, marker.ForEachKey):
+		return checkWrapped(warning(), d, m)
 	case twin == nil || s.markers.Has(twin):
 	case twin == marker.TagEnum:
 		if !s.markers.Has(marker.Enum) && d.enum() == nil && len(decl.Constants()) > 0 {
@@ -58,6 +83,18 @@ func checkIgnored(d *draft, s declaration, m *marker.Marker, decl *model.Decl) [
 		return one(warning().WithHint("to have the API server enforce it, add +%s=%s", twin.Name, m.Value))
 	}
 	return nil
+}
+
+// checkWrapped completes the warning about a tag for elements, which --compat passes over.
+func checkWrapped(warning diag.Diagnostic, d *draft, m *marker.Marker) []diag.Diagnostic {
+	wrapper := map[marker.Reach]*marker.Def{marker.EachValue: marker.ForEachValue, marker.EachKey: marker.ForEachKey}[m.Def.Tag.Reach]
+	if wrapper == nil || !wrapper.Fits(d.kinds()) || m.Inner.Def == nil || m.Inner.Def.Twin == nil {
+		return nil
+	}
+	if items := d.itemDraft(); items != nil && items.states(m.Inner.Def.Twin.Keyword) {
+		return nil
+	}
+	return one(warning.WithHint("to have the API server enforce it, add +%s=+%s=%s", wrapper.Name, m.Inner.Def.Twin.Name, m.Inner.Value))
 }
 
 // inherits reports whether a marker on a type below the layer sets a keyword.
@@ -97,7 +134,7 @@ func (b *Builder) fits(t markedNode, s declaration, m *marker.Marker, def *marke
 		return true
 	}
 	d := diag.Errorf(m.At, nameScope, "%s", marker.Mismatch(m.Def.Short(), def.Applies, t.subject, kinds)).
-		WithHint("%s", b.instead(t, m, def))
+		WithHint("%s", b.instead(t, s, m, def))
 	tolerated := controllerGenAccepts(def, t.seen)
 	if tolerated {
 		d.Severity = diag.Warning
@@ -107,7 +144,10 @@ func (b *Builder) fits(t markedNode, s declaration, m *marker.Marker, def *marke
 }
 
 // instead names the marker that was probably meant.
-func (b *Builder) instead(t markedNode, m *marker.Marker, def *marker.Def) string {
+func (b *Builder) instead(t markedNode, s declaration, m *marker.Marker, def *marker.Def) string {
+	if hint := unitHint(t, s, m); hint != "" {
+		return hint
+	}
 	_, value, _ := strings.Cut(m.Text, "=")
 	if value != "" {
 		value = "=" + value
@@ -126,6 +166,9 @@ func (b *Builder) instead(t markedNode, m *marker.Marker, def *marker.Def) strin
 	if items := t.itemDraft(); items != nil && m.Def.Each == nil && forItems(def) != nil && def.Fits(items.kinds()) {
 		choices = append(choices, "to constrain each item, use +"+forItems(def).Name+value)
 	}
+	if values := t.find(func(l *draft) bool { return l.values != nil }).values; values != nil && forItems(def) != nil && def.Fits(values.kinds()) {
+		choices = append(choices, "to constrain each value, use +"+marker.ForEachValue.Name+"=+"+def.Name+value)
+	}
 	if len(choices) == 0 {
 		return "remove it; if a marshaler writes another JSON kind, state that with +kubebuilder:validation:Type="
 	}
@@ -140,7 +183,7 @@ func checkValue(t markedNode, s declaration, m *marker.Marker, def *marker.Def, 
 	case def == marker.Enum:
 		return checkEnum(t, m)
 	case def.Applies == marker.Numeric && m.Value.Kind == jsonval.Number:
-		return checkBound(t, m, def)
+		return checkBound(t, s, m, def)
 	case def.Keyword == marker.ListMapKey.Keyword && t.find(func(l *draft) bool { return l.ListType != "" }).ListType != "map":
 		return one(diag.Errorf(m.At, nameValue, "%s needs a list of type map", def.Name).WithHint("add +listType=map"))
 	case isFieldGroup(def):
@@ -188,7 +231,7 @@ func checkEnum(t markedNode, m *marker.Marker) []diag.Diagnostic {
 	return nil
 }
 
-func checkBound(t markedNode, m *marker.Marker, def *marker.Def) []diag.Diagnostic {
+func checkBound(t markedNode, s declaration, m *marker.Marker, def *marker.Def) []diag.Diagnostic {
 	v := m.Value.Float64()
 	isInteger := t.schemaType() == schema.Integer
 	switch {
@@ -201,7 +244,7 @@ func checkBound(t markedNode, m *marker.Marker, def *marker.Def) []diag.Diagnost
 		return one(diag.Warnf(m.At, nameIgnored, "%s has no effect, because the option \",string\" makes %s a string", def.Short(), t.subject).
 			WithHint("check it with a CEL rule, or remove the option"))
 	}
-	return nil
+	return checkConversion(t, s, m, def)
 }
 
 // checkRange warns about a merged draft that no value can satisfy.

@@ -7,7 +7,7 @@ import (
 	"github.com/crdwright/crdwright/internal/api/fromgo/derive"
 )
 
-func TestTagsThatDoNotReachTheCRD(t *testing.T) {
+func TestTagsThatDoNotReachTheCRDUnderCompat(t *testing.T) {
 	const (
 		mode    = "// +enum\ntype Mode string\nconst Fast Mode = \"fast\"\n"
 		bare    = "A Mode `json:\"a\"`\n"
@@ -22,7 +22,7 @@ func TestTagsThatDoNotReachTheCRD(t *testing.T) {
 		{"a bound that the type has", bounded, "// +kubebuilder:validation:MaxLength=3\ntype Name string", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			_, diags := build(loadSource(t, "type Root struct {\n"+c.fields+"}\n\n"+c.decls), "Root", derive.Options{})
+			_, diags := build(loadSource(t, "type Root struct {\n"+c.fields+"}\n\n"+c.decls), "Root", derive.Options{Compat: true})
 			var places []string
 			for _, d := range diags.Sorted() {
 				places = append(places, d.Range.Text())

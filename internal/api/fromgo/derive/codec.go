@@ -149,13 +149,14 @@ func (c decodeCheck) opaque(t *model.Type, reader *model.Selection) []finding {
 	if c.isRoot || c.subject != c.name {
 		where = "on the type"
 	}
+	orReadsAs := "\nor, if it reads a duration, a quantity or a time, mark the type as in +" + marker.ReadsAs.Name + "=duration"
 	var hint string
 	switch kinds := c.admitted(); {
 	case len(m.Enum) > 0:
 	case kinds == marker.AnyKind:
-		hint = "state what it reads with +" + marker.Type.Name + "= and, for a string, Pattern or Enum, " + where
+		hint = "state what it reads with +" + marker.Type.Name + "= and, for a string, Pattern or Enum, " + where + orReadsAs
 	case kinds&marker.String != 0 && !has(func(l *draft) bool { return l.Pattern != "" }):
-		hint = "state the strings that it reads with +" + marker.Pattern.Name + "= or +" + marker.Enum.Name + "=, " + where
+		hint = "state the strings that it reads with +" + marker.Pattern.Name + "= or +" + marker.Enum.Name + "=, " + where + orReadsAs
 	case kinds == marker.String:
 	case kinds&marker.Numeric != 0:
 		if !has(func(l *draft) bool { return l.Minimum != nil }) || !has(func(l *draft) bool { return l.Maximum != nil }) {

@@ -43,13 +43,14 @@ func (b *Builder) checkDecodable(d *draft, t *model.Type, s declaration) {
 	d.findings = slices.DeleteFunc(slices.Clone(d.findings), isRequest)
 	// These schemas describe objects, and admit none.
 	if !b.options.References {
-		d.note(decodeCheck{declaration: s, subject: s.name}.value(t, d)...)
+		d.note(decodeCheck{builder: b, declaration: s, subject: s.name}.value(t, d)...)
 	}
 }
 
 // A decodeCheck is the state of the walk at one level of a field's value.
 type decodeCheck struct {
 	declaration
+	builder *Builder
 	// subject is how messages call the value.
 	subject string
 	// layers is the value's draft, and m the same merged.
@@ -97,8 +98,9 @@ func (c decodeCheck) decoder(t *model.Type) []finding {
 		return c.namedPointer(t)
 	}
 	if t.Kind == model.Named {
-		if k := knownTypes[t.Decl.ID()]; k != nil && k.reads != 0 {
-			return c.known(t, k)
+		id := c.builder.knownAs(t)
+		if k := knownTypes[id]; k != nil && k.reads != 0 {
+			return c.known(t, id, k)
 		}
 	}
 	codec := t.Codec()
@@ -130,7 +132,7 @@ func (c decodeCheck) namedPointer(t *model.Type) []finding {
 	return c.decoder(target)
 }
 
-func (c decodeCheck) known(t *model.Type, k *knownType) []finding {
+func (c decodeCheck) known(t *model.Type, id string, k *knownType) []finding {
 	switch {
 	case k.reads == marker.AnyKind:
 		return nil
@@ -139,7 +141,7 @@ func (c decodeCheck) known(t *model.Type, k *knownType) []finding {
 	case c.m.Nullable && !c.pointer && k.refusesNull:
 		return c.null(t)
 	// The guard of an Unstructured gives way to properties.
-	case !c.isGuardedFor(t.Decl.ID()), t.Decl.ID() == knowntype.Unstructured && c.depth > 0 && len(c.m.properties) > 0 && !c.m.EmbeddedResource:
+	case !c.isGuardedFor(id), id == knowntype.Unstructured && c.depth > 0 && len(c.m.properties) > 0 && !c.m.EmbeddedResource:
 		return c.unguarded(t)
 	}
 	return nil
@@ -266,7 +268,7 @@ func (c decodeCheck) members(t *model.Type) []finding {
 	for _, member := range t.Members() {
 		// The API server checks these itself.
 		isMeta := (c.m.EmbeddedResource || c.isRoot) && schema.IsResourceField(member.Key)
-		anything := decodeCheck{m: freeForm(), layers: freeForm(), keeps: true, declaration: c.declaration}
+		anything := decodeCheck{builder: c.builder, m: freeForm(), layers: freeForm(), keeps: true, declaration: c.declaration}
 		if isMeta || c.m.propertyIndex(member.Key) >= 0 || len(anything.decoder(member.Field.Type())) == 0 {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/crdwright/crdwright/internal/api/knowntype"
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
@@ -31,9 +32,14 @@ type dialect interface {
 	// quantityPattern is the pattern of a Quantity before it is guarded.
 	quantityPattern() string
 	enumValues(consts []*model.Const) []string
-	// nestedMeta returns the fields that are kept of an ObjectMeta, and objectMeta those that a whole object has besides.
+	// nestedMeta returns the fields that are kept of an ObjectMeta.
 	nestedMeta() []string
-	objectMeta() []string
+	// appliesTags reports whether constraints that controller-gen passes over reach the schema: most tags, and the bounds of a Quantity.
+	appliesTags() bool
+	// briefPatterns reports whether a long pattern of a known type is written behind a brief one.
+	briefPatterns() bool
+	// readsAs returns the known type that the markers of a wrapper name, or "".
+	readsAs(marker.Set) string
 	admitsNullTimestamp() bool
 	// celName returns how a generated rule selects a property.
 	celName(property string) string
@@ -127,9 +133,13 @@ func (sound) enumValues(consts []*model.Const) []string {
 	return slices.Compact(stringValues(consts))
 }
 
-func (sound) nestedMeta() []string { return []string{"annotations", "labels"} }
+func (sound) nestedMeta() []string { return metaFields }
 
-func (sound) objectMeta() []string { return []string{"name", "namespace"} }
+func (sound) appliesTags() bool { return true }
+
+func (sound) briefPatterns() bool { return true }
+
+func (sound) readsAs(markers marker.Set) string { return markers.ReadsAs() }
 
 func (sound) admitsNullTimestamp() bool { return true }
 
@@ -191,7 +201,11 @@ func (compat) enumValues(consts []*model.Const) []string {
 
 func (compat) nestedMeta() []string { return nil }
 
-func (compat) objectMeta() []string { return nil }
+func (compat) appliesTags() bool { return false }
+
+func (compat) briefPatterns() bool { return false }
+
+func (compat) readsAs(marker.Set) string { return "" }
 
 func (compat) admitsNullTimestamp() bool { return false }
 

@@ -15,8 +15,8 @@ type draft struct {
 	items, values *draft
 	anyOf         *alternatives
 	not           *schema.Node
-	// itemLayer holds "items:" markers for a list whose items come from base.
-	itemLayer *draft
+	// itemLayer and valueLayer hold the markers for the items of a list, or the values of a map, that come from base.
+	itemLayer, valueLayer *draft
 
 	// base is the named type that this layer refines; parts are embedded structs, or what could not be merged.
 	base  *draft

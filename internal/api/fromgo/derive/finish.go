@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/crdwright/crdwright/internal/api/knowntype"
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 )
@@ -34,10 +35,12 @@ func (b *Builder) finish(d *draft) *schema.Node {
 func (b *Builder) newNode(m *draft) *schema.Node {
 	b.checkRange(m)
 	b.dialect.complete(m)
+	b.boundQuantity(m)
 	n := &schema.Node{Keywords: m.Keywords, Origin: m.origin, Items: b.finish(m.items), AdditionalProperties: b.finish(m.values)}
 	// The guard is against a flaw of the API server, and no part of the API that an OpenAPI document describes.
 	if !b.options.References {
 		n.Not = m.not
+		n.HasBrief = m.Pattern != "" && b.dialect.briefPatterns() && knowntype.Brief(m.Pattern) != ""
 	}
 	if m.leaf != nil {
 		n.Origin.Decoder = m.leaf.name

@@ -24,6 +24,8 @@ func (d *draft) guard() {
 			l.object(d)
 		case d.Type == schema.Number && l.name == "float32":
 			d.guardFloat32()
+		case d.Type == schema.Array && l.maxItems != nil:
+			d.MaxItems = tighter(d.MaxItems, l.maxItems, smaller)
 		}
 		if (d.Type == schema.Integer || d.IntOrString) && l.integers != nil {
 			d.guardInteger()
@@ -31,6 +33,9 @@ func (d *draft) guard() {
 		if (d.Type == schema.String || d.IntOrString) && !l.quoted {
 			d.guardString()
 		}
+	}
+	if d.Type == schema.Number {
+		d.guardFractions()
 	}
 	d.guardFormat()
 }
@@ -71,7 +76,12 @@ func (d *draft) guardFloat32() {
 
 func (d *draft) guardString() {
 	l := d.leaf
-	if l.pattern != "" {
+	switch {
+	case l.pattern == "":
+	case d.Format != "" && knowntype.Brief(l.pattern) != "":
+		// The guard of the format takes the "not" that a brief pattern needs.
+		d.parts = append(d.parts, &draft{Keywords: schema.Keywords{Pattern: l.pattern}})
+	default:
 		d.addPattern(l.pattern)
 	}
 	if l.maxLength > 0 {

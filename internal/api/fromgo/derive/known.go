@@ -5,7 +5,9 @@ import (
 
 	"github.com/crdwright/crdwright/internal/api/knowntype"
 	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
 // A knownType is a type whose JSON is not what its declaration suggests.
@@ -78,4 +80,38 @@ func guardUnstructured(d *draft) {
 	kind.MinLength, version.Pattern = new(int64(1)), `^[^/]*(/[^/]*)?$`
 	d.properties = []property{{"apiVersion", version}, {"kind", kind}}
 	d.Required = append(d.Required, "kind")
+}
+
+// knownAs returns the known type that a named type reads as by its marker, or else the type's own ID.
+func (b *Builder) knownAs(t *model.Type) string {
+	if id := b.dialect.readsAs(b.markersOf(t.Decl)); id != "" && canReadAs(t) {
+		return id
+	}
+	return t.Decl.ID()
+}
+
+// canReadAs reports whether a type can decode the strings of a known type.
+func canReadAs(t *model.Type) bool { return t.Codec().Decoder() != nil || t.BasicName() == "string" }
+
+// wrapper returns the draft of a type that is marked as reading what a known type does, or nil if it is no such type.
+func (b *Builder) wrapper(t *model.Type, s declaration) *draft {
+	id := b.dialect.readsAs(s.markers)
+	if id == "" {
+		return nil
+	}
+	if !canReadAs(t) {
+		b.report(diag.Errorf(s.markers.Last(marker.ReadsAs).At, nameValue, "%s has no unmarshaler and is no string, so it does not read that", t).
+			WithHint("give it an UnmarshalJSON, or embed the known type in a struct and remove the marker"))
+		return nil
+	}
+	d := knownTypes[id].shape(b)
+	if t.Codec().UnmarshalJSON == nil {
+		// Only an UnmarshalJSON can read a bare number too.
+		d = typed(schema.String, d.Format)
+	}
+	d.leaf = b.leafOf(t)
+	b.describe(d, t.Decl.Doc, t.Decl.Pkg)
+	s.custom = true
+	b.apply(d, s, t.Decl)
+	return b.finishDeclared(d, s)
 }

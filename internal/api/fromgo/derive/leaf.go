@@ -18,6 +18,8 @@ type leaf struct {
 	pattern   string
 	maxLength int64
 	format    string
+	// maxItems is the length of an array, beyond which Go drops the items.
+	maxItems *int64
 	// object completes the schema of an object.
 	object func(*draft)
 	// quoted is set for the ",string" option.
@@ -51,9 +53,9 @@ func (b *Builder) leafOf(t *model.Type) *leaf {
 
 func (b *Builder) findLeaf(t *model.Type) *leaf {
 	if t.Kind == model.Named {
-		if k := knownTypes[t.Decl.ID()]; k != nil {
-			l := k.leaf
-			l.name, l.pattern = t.Decl.ID(), knowntype.Pattern(t.Decl.ID())
+		if id := b.knownAs(t); knownTypes[id] != nil {
+			l := knownTypes[id].leaf
+			l.name, l.pattern = id, knowntype.Pattern(id)
 			return &l
 		}
 		switch reader := t.Codec().Decoder(); {
@@ -68,6 +70,9 @@ func (b *Builder) findLeaf(t *model.Type) *leaf {
 	}
 	if t.IsBytes() {
 		return &leaf{name: knowntype.Bytes, format: "byte"}
+	}
+	if u := t.Underlying(); u.Kind == model.Array && u.Len >= 0 {
+		return &leaf{maxItems: &u.Len}
 	}
 	name := t.BasicName()
 	if r, ok := knowntype.RangeOf(name); ok {

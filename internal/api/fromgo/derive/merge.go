@@ -6,6 +6,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/golang/marker"
 )
 
 // clone returns a copy of d that can be changed without changing d.
@@ -106,6 +107,11 @@ func (d *draft) absorbChildren(src *draft) {
 		}
 	}
 	d.values = both(d.values, src.values)
+	if src.valueLayer != nil && d.values != nil {
+		layer := src.valueLayer.clone()
+		layer.base = d.values
+		d.values = layer
+	}
 	if src.itemLayer != nil && d.items != nil {
 		layer := src.itemLayer.clone()
 		layer.base = d.items
@@ -167,16 +173,17 @@ func mergeKeyword[T comparable](c *clash, d, src *draft, agree func(a, b T) bool
 
 // counts are the bounds on sizes, each with the way to choose the tighter of two.
 var counts = []struct {
+	def   *marker.Def
 	of    func(*draft) **int64
 	pick  func(a, b int64) int64
 	agree func(a, b *int64) bool
 }{
-	{func(l *draft) **int64 { return &l.MinLength }, larger, never[*int64]},
-	{func(l *draft) **int64 { return &l.MaxLength }, smaller, never[*int64]},
-	{func(l *draft) **int64 { return &l.MinItems }, larger, never[*int64]},
-	{func(l *draft) **int64 { return &l.MaxItems }, smaller, never[*int64]},
-	{func(l *draft) **int64 { return &l.MinProperties }, larger, equal},
-	{func(l *draft) **int64 { return &l.MaxProperties }, smaller, equal},
+	{marker.MinLength, func(l *draft) **int64 { return &l.MinLength }, larger, never[*int64]},
+	{marker.MaxLength, func(l *draft) **int64 { return &l.MaxLength }, smaller, never[*int64]},
+	{marker.MinItems, func(l *draft) **int64 { return &l.MinItems }, larger, never[*int64]},
+	{marker.MaxItems, func(l *draft) **int64 { return &l.MaxItems }, smaller, never[*int64]},
+	{marker.MinProperties, func(l *draft) **int64 { return &l.MinProperties }, larger, equal},
+	{marker.MaxProperties, func(l *draft) **int64 { return &l.MaxProperties }, smaller, equal},
 }
 
 func larger(a, b int64) int64  { return max(a, b) }

@@ -3,10 +3,12 @@ package derive
 import (
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/api/knowntype"
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/golang/model"
 )
+
+// metaFields are the fields of an ObjectMeta that mean something in a template.
+var metaFields = []string{"annotations", "finalizers", "labels", "name", "namespace"}
 
 // nestedMeta returns the schema of an ObjectMeta below the root.
 func (b *Builder) nestedMeta() *draft {
@@ -15,10 +17,10 @@ func (b *Builder) nestedMeta() *draft {
 	case DefaultMeta:
 		names = b.dialect.nestedMeta()
 	case NamedMeta:
-		names = []string{"annotations", "finalizers", "labels", "name", "namespace"}
+		names = metaFields
 	}
 	d := typed(schema.Object, "")
-	d.properties = metaProperties(names)
+	d.properties = slices.DeleteFunc(metaProperties(names), func(p property) bool { return !b.scope.keeps(p.name) })
 	return d
 }
 
@@ -44,20 +46,5 @@ func (b *Builder) admitNullTimestamp(d *draft, meta *model.Decl) {
 			timestamp.Nullable, timestamp.leaf = true, b.leafOf(f.Type())
 			d.properties = append(d.properties, property{f.Key(), timestamp})
 		}
-	}
-}
-
-// keepObjectName gives the metadata of a whole object, such as a claim in a list of templates, the names without which it is of no use.
-func (b *Builder) keepObjectName(slots []slot) {
-	embeds := func(id string) func(slot) bool {
-		return func(s slot) bool {
-			return s.field.Embedded && s.draft != nil && s.draft.base != nil && s.field.Type().Deref().ID() == id
-		}
-	}
-	if b.options.NestedMeta != DefaultMeta || b.options.References || !slices.ContainsFunc(slots, embeds(knowntype.TypeMeta)) {
-		return
-	}
-	if i := slices.IndexFunc(slots, embeds(knowntype.ObjectMeta)); i >= 0 && slots[i].key != "" {
-		slots[i].draft.properties = metaProperties(b.dialect.objectMeta())
 	}
 }

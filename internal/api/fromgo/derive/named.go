@@ -83,6 +83,9 @@ func (b *Builder) declared(t *model.Type) *draft {
 	if broken := t.Underlying(); broken.Kind == model.Invalid {
 		return b.finishDeclared(problem(*broken.Problem), declaration{at: decl.At, name: decl.Name, pkg: decl.Pkg})
 	}
+	if d := b.wrapper(t, s); d != nil {
+		return d
+	}
 	codec := t.Codec()
 	s.custom = codec.Any() != nil
 	var d *draft

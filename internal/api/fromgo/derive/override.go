@@ -45,8 +45,25 @@ type overrideScope struct {
 	cursors []cursor
 	// quiet drops descriptions.
 	quiet bool
+	// kept lists the only fields to keep of the next struct. If it is empty, all are kept.
+	kept []string
 	// declared is set outside any kind, where a type is looked at by itself.
 	declared bool
+}
+
+func (s overrideScope) keeps(key string) bool {
+	return len(s.kept) == 0 || slices.Contains(s.kept, key)
+}
+
+// keptBelow returns overrideScope.kept for the value of a field. An inlined struct is part of the one that it joins.
+func (s overrideScope) keptBelow(f *model.Field) []string {
+	if m := f.Markers.Last(marker.KeepFields); m != nil {
+		return m.Value.Strings()
+	}
+	if len(s.kept) > 0 && f.Role() == model.Promoted {
+		return s.kept
+	}
+	return nil
 }
 
 // A cursor is an override, by its index, with the number of steps of its path that have matched.
@@ -56,7 +73,7 @@ type cursor struct{ override, steps int }
 func (b *Builder) scopeKey() string {
 	s := b.scope
 	s.declared = s.declared && b.inKinds != nil
-	if len(s.cursors) == 0 && !s.quiet && !s.declared {
+	if len(s.cursors)+len(s.kept) == 0 && !s.quiet && !s.declared {
 		return ""
 	}
 	return fmt.Sprint(" ", s)
@@ -138,7 +155,8 @@ func (b *Builder) asDeclared(at diag.Range, markers marker.Set) marker.Set {
 // step returns a field as the overrides leave it, and the scope of its value.
 func (b *Builder) step(f *model.Field) (*model.Field, overrideScope) {
 	if len(b.options.Overrides) == 0 {
-		return f, overrideScope{declared: b.scope.declared, quiet: b.scope.quiet || f.Markers.Has(marker.DropDescriptions)}
+		quiet := b.scope.quiet || f.Markers.Has(marker.DropDescriptions)
+		return f, overrideScope{declared: b.scope.declared, quiet: quiet, kept: b.scope.keptBelow(f)}
 	}
 	edited, inlined := *f, f.Role() == model.Promoted
 	for _, o := range b.activeOverrides() {
@@ -164,6 +182,7 @@ func (b *Builder) step(f *model.Field) (*model.Field, overrideScope) {
 		}
 	}
 	below.quiet = b.scope.quiet || edited.Markers.Has(marker.DropDescriptions)
+	below.kept = b.scope.keptBelow(&edited)
 	return &edited, below
 }
 

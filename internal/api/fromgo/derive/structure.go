@@ -43,7 +43,7 @@ func (b *Builder) structure(t *model.Type, custom bool) *draft {
 		}
 		edited, below := b.step(f)
 		b.noteUse(f.At, edited.Markers)
-		if edited.Markers.Has(marker.Omit) {
+		if edited.Markers.Has(marker.Omit) || f.Role() != model.Promoted && !b.scope.keeps(f.Key()) {
 			continue
 		}
 		s := slot{field: f, markers: edited.Markers, scope: below, draft: b.field(edited, below, custom)}
@@ -58,7 +58,6 @@ func (b *Builder) structure(t *model.Type, custom bool) *draft {
 		}
 	}
 	b.resolveClashes(t, slots, byTags)
-	b.keepObjectName(slots)
 	if slices.ContainsFunc(t.Fields, func(f *model.Field) bool {
 		return f.Role() == model.Promoted && f.Type().Deref().Codec().Decoder() != nil
 	}) {
@@ -191,6 +190,7 @@ func (b *Builder) field(f *model.Field, below overrideScope, custom bool) *draft
 	if b.options.BuiltinRanges {
 		d.addBuiltinRange(f)
 	}
+	b.checkKept(d, f, s)
 	b.checkField(d, f, s)
 	d.suppress(s)
 	if !s.pkg.Own {

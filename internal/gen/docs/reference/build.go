@@ -176,7 +176,7 @@ func (b *builder) addFields(parent *Field, path string, n *schema.Node, t *model
 		if b.hidesField(path, p.Name, t, member, innerType) {
 			continue
 		}
-		f.Immutable = p.Schema.Freezes() || n.Freezes(p.Name)
+		f.Immutable = p.Schema.Freezes() && !n.MayLose(p.Name) || n.Freezes(p.Name)
 		b.addFields(f, path+"."+p.Name, levels[len(levels)-1], innerType)
 		parent.Fields, positions[f] = append(parent.Fields, f), at
 	}

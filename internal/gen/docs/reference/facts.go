@@ -145,7 +145,23 @@ func (l *factList) addRange(n, part *schema.Node) {
 	if part.MultipleOf != nil {
 		terms = append(terms, "a multiple of "+number(*part.MultipleOf))
 	}
+	// The bounds of a Quantity hold for its strings only through CEL rules.
+	if terms != nil && n.KnownType() == knowntype.Quantity {
+		terms[len(terms)-1] += choose(boundsStrings(n), "", " (checked only for a bare integer)")
+	}
 	l.addIf(terms != nil, "Range", strings.Join(terms, ", "))
+}
+
+// boundsStrings reports whether each bound of a Quantity has the rule that makes it hold for strings.
+func boundsStrings(n *schema.Node) bool {
+	hasRule := func(bound *float64, operator string, exclusive bool) bool {
+		if bound == nil {
+			return true
+		}
+		rule := knowntype.QuantityComparison(operator+choose(exclusive, "", "="), strconv.FormatFloat(*bound, 'f', -1, 64))
+		return slices.ContainsFunc(n.Rules, func(r schema.Rule) bool { return r.Rule == rule })
+	}
+	return n.MultipleOf == nil && hasRule(n.Minimum, ">", n.ExclusiveMinimum) && hasRule(n.Maximum, "<", n.ExclusiveMaximum)
 }
 
 func (l *factList) addCount(name string, least, most *int64, one, many string) {

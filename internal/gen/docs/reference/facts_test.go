@@ -14,7 +14,7 @@ func fieldOf(t *testing.T, yaml string) *Field {
 	t.Helper()
 	kinds := fromfile.CRDsIn([]byte(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: ws.example.com},
   spec: {group: example.com, scope: Cluster, names: {kind: W, plural: ws},
-  versions: [{name: v1, served: true, schema: {openAPIV3Schema: {type: object, properties: {f: ` + yaml + `}}}}]}}`))
+  versions: [{name: v1, served: true, schema: {openAPIV3Schema: {type: object, required: [f], properties: {f: ` + yaml + `}}}}]}}`))
 	if len(kinds) != 1 {
 		t.Fatalf("%s does not parse", yaml)
 	}
