@@ -47,7 +47,10 @@ func generate(t *testing.T, dir string, args ...string) (harness.Files, map[stri
 	}
 	byFile := map[string][]finding{}
 	for _, f := range report.Findings {
-		byFile[filepath.Base(f.File)] = append(byFile[filepath.Base(f.File)], f)
+		// Some cases read an optional field without has(), which is the same on every server.
+		if f.Name != "celoptional" {
+			byFile[filepath.Base(f.File)] = append(byFile[filepath.Base(f.File)], f)
+		}
 	}
 	return crds, byFile
 }

@@ -125,8 +125,10 @@ func checkNested(kinds []*api.Kind) (ds []diag.Diagnostic) {
 				continue
 			}
 			if i := slices.IndexFunc(kinds, func(other *api.Kind) bool { return other != k && holdsType(other, d.ID()) }); i >= 0 {
-				ds = append(ds, diag.Warnf(d.At, nameKind, "%s gets a CRD because it embeds TypeMeta and ObjectMeta, but it is a field of %s and has no list type",
-					d.Name, kinds[i].Names.Kind).WithHint("if it is no kind, mark it +%s; if it is one, mark it +%s=true", marker.SkipVersion.Name, marker.ObjectRoot.Name))
+				ds = append(ds, diag.Warnf(d.At, nameKind,
+					"%s gets a CRD because it embeds TypeMeta and ObjectMeta, but it is a field of %s and has no list type",
+					d.Name, kinds[i].Names.Kind).
+					WithHint("if it is no kind, mark it +%s; if it is one, mark it +%s=true", marker.SkipVersion.Name, marker.ObjectRoot.Name))
 			}
 		}
 	}

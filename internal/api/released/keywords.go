@@ -156,14 +156,15 @@ func (n nodes) withShippedPatterns() *schema.Node {
 			}
 			result := new(*n.guarded)
 			result.AllOf = slices.Clone(result.AllOf)
-			kept := &schema.Node{Keywords: schema.Keywords{Pattern: old.Pattern, HasBrief: old.HasBrief}}
 			switch at := slices.Index(result.AllOf, part); {
 			case i == 0:
 				result.Pattern, result.HasBrief = old.Pattern, old.HasBrief
 			case old == n.shipped && result.Pattern == "":
 				result.Pattern, result.HasBrief, result.AllOf = old.Pattern, old.HasBrief, slices.Delete(result.AllOf, at, at+1)
 			case old.Pattern != part.Pattern || old.HasBrief != part.HasBrief:
-				result.AllOf[at] = kept
+				kept := *part
+				kept.Pattern, kept.HasBrief = old.Pattern, old.HasBrief
+				result.AllOf[at] = &kept
 			}
 			return result
 		}
@@ -185,7 +186,8 @@ func patternsAreShipped(n nodes) bool {
 // withoutNewAdditions returns rules without those that crdwright adds and that were not shipped, whatever their value was then.
 func (n nodes) withoutNewAdditions(rules []schema.Rule) []schema.Rule {
 	return slices.DeleteFunc(slices.Clone(rules), func(r schema.Rule) bool {
-		return r.Addition != "" && !slices.ContainsFunc(n.shipped.Rules, func(old schema.Rule) bool { return strings.HasPrefix(old.Message, r.Addition) })
+		isEarlierForm := func(old schema.Rule) bool { return strings.HasPrefix(old.Message, r.Addition) }
+		return r.Addition != "" && !slices.ContainsFunc(n.shipped.Rules, isEarlierForm)
 	})
 }
 

@@ -37,6 +37,7 @@ func Keep(guarded, plain, shipped *api.API) *api.API {
 		a.Kinds[i] = &kept
 	}
 	a.Unguarded = m.unguarded
+	a.Problems = new(diag.Group).Include(a.Problems).Add(m.narrowed...)
 	return &a
 }
 
@@ -55,6 +56,8 @@ type merger struct {
 	made      map[*schema.Node][]*schema.Node
 	unguarded []api.Field
 	listed    map[diag.Range]bool
+	// narrowed holds the warnings about Go types that no longer hold a shipped range.
+	narrowed []diag.Diagnostic
 }
 
 // merge returns the schema of a path, or nil if it has none.
@@ -72,6 +75,7 @@ func (m *merger) merge(n nodes, at api.Field) *schema.Node {
 	}
 	result, lacksGuard := n.chooseKeywords()
 	if lacksGuard {
+		m.checkNarrowed(n, result, at)
 		m.list(at)
 	}
 	result.Items = m.merge(nodes{n.guarded.Items, n.plain.Items, n.shipped.Items}, below(at, schema.Step{Kind: schema.ItemsStep}))
@@ -103,6 +107,23 @@ func (m *merger) mergeProperties(n nodes, at api.Field) (properties []schema.Pro
 	}
 	slices.SortFunc(properties, func(a, b schema.Property) int { return jsonval.CompareKeys(a.Name, b.Name) })
 	return properties
+}
+
+// checkNarrowed warns if a field keeps a shipped bound that lies beyond the range of its integer type.
+func (m *merger) checkNarrowed(n nodes, result *schema.Node, at api.Field) {
+	r, isInteger := knowntype.RangeOf(n.guarded.Origin.Decoder)
+	if !isInteger || m.listed[at.At] {
+		return
+	}
+	for _, kept := range [][2]*float64{{result.Maximum, n.plain.Maximum}, {result.Minimum, n.plain.Minimum}} {
+		if bound, stated := kept[0], kept[1]; bound != nil && stated == nil && (*bound > float64(r.Max) || *bound < float64(r.Min)) {
+			m.narrowed = append(m.narrowed, diag.Warnf(at.At, "undecodable",
+				"%s was released with values as far as %s, which its type %s does not hold",
+				at.Name, jsonval.Float(*bound), n.guarded.Origin.Decoder).
+				WithHint("use the wider type again; or, if no stored object has such a value, state the new range with Minimum and Maximum"))
+			return
+		}
+	}
 }
 
 func below(f api.Field, step schema.Step) api.Field {

@@ -235,21 +235,14 @@ func withoutRules(n *schema.Node) *schema.Node {
 
 // typesOnly returns the structure of a schema, as far as some fields reach, without its constraints.
 func typesOnly(n *schema.Node, fields []string, withZeros bool) *schema.Node {
-	bare := &schema.Node{Keywords: schema.Keywords{Type: n.Type, Format: n.Format, IntOrString: n.IntOrString, Nullable: n.Nullable}}
-	for _, p := range n.Properties {
-		if slices.Contains(fields, p.Name) {
-			child := typesOnly(p.Schema, fields, withZeros)
-			if zero, ok := zeroValues[child.Type]; ok && withZeros {
-				child.Default = &zero
-			}
-			bare.Properties = append(bare.Properties, schema.Property{Name: p.Name, Schema: child})
+	selected := *n
+	selected.Keywords = schema.Keywords{Type: n.Type, Format: n.Format, IntOrString: n.IntOrString, Nullable: n.Nullable}
+	selected.Properties = slices.DeleteFunc(slices.Clone(n.Properties), func(p schema.Property) bool { return !slices.Contains(fields, p.Name) })
+	bare := selected.MapChildren(func(child *schema.Node) *schema.Node { return typesOnly(child, fields, withZeros) })
+	for _, p := range bare.Properties {
+		if zero, ok := zeroValues[p.Schema.Type]; ok && withZeros {
+			p.Schema.Default = &zero
 		}
-	}
-	if n.Items != nil {
-		bare.Items = typesOnly(n.Items, fields, withZeros)
-	}
-	if n.AdditionalProperties != nil {
-		bare.AdditionalProperties = typesOnly(n.AdditionalProperties, fields, withZeros)
 	}
 	return bare
 }

@@ -52,7 +52,8 @@ func (c *nodeChecker) formatContradiction(n *schema.Node) (why string, blamed []
 	}
 	blamed = []*marker.Def{marker.Format, marker.MaxLength, marker.MinLength, marker.Pattern}
 	isAlone := len(q.Match) == 1 && q.MinLength == 0 && q.MaxLength < 0
-	if len(formats) == 0 || isAlone || !slices.ContainsFunc(blamed, func(def *marker.Def) bool { return n.Origin.Stated(def.Keyword) }) || c.hasString(q) {
+	isStated := func(def *marker.Def) bool { return n.Origin.Stated(def.Keyword) }
+	if len(formats) == 0 || isAlone || !slices.ContainsFunc(blamed, isStated) || c.hasString(q) {
 		return "", nil
 	}
 	return "no string of the format " + strings.Join(formats, " and ") + " meets its lengths and patterns, and those of its type", blamed

@@ -99,7 +99,8 @@ func (b *Builder) applyTag(t markedNode, s declaration, m *marker.Marker) {
 	c, ok := constraintOf(m, "self")
 	switch {
 	case m.Inner != nil && (m.Inner.Def == nil || m.Inner.Def.Tag == nil):
-		b.reportAt(t.draft, s, diag.Warnf(m.At, nameIgnored, "+%s has no effect, because +%s is not a tag of declarative validation", m.Name, m.Inner.Name).
+		b.reportAt(t.draft, s, diag.Warnf(m.At, nameIgnored,
+			"+%s has no effect, because +%s is not a tag of declarative validation", m.Name, m.Inner.Name).
 			WithHint("correct its name"))
 	case m.Def == marker.TagBeta:
 		b.applyTag(t, s, m.Inner)
