@@ -39,6 +39,10 @@ func Groups() []Group {
 		Title: "API conventions",
 		About: "The rules of kube-api-linter, under its names and with its options.",
 		Rules: conventions.Rules(),
+	}, {
+		Title: "More conventions",
+		About: "Kubernetes API conventions for which kube-api-linter has no rule. A `*` in its settings does not enable them.",
+		Rules: conventions.Additions(),
 	}}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api/fromgo"
+	"github.com/crdwright/crdwright/internal/check/lint/conventions"
 	"github.com/crdwright/crdwright/internal/check/lint/rule"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/project"
@@ -147,12 +148,15 @@ func (s *Settings) choose(all []*rule.Rule, preset preset, selection Selection, 
 			named([]config.Text{{Value: name}})
 		}
 	}
+	additions := Names(conventions.Additions())
 	return slices.DeleteFunc(slices.Clone(all), func(r *rule.Rule) bool {
 		switch {
 		case slices.Contains(enable, r.Name), slices.Contains(disable, r.Name):
 			return !slices.Contains(enable, r.Name)
 		case s.inherited && len(selection.Only) == 0 && r.Bug:
 			return false
+		case s.inherited && slices.Contains(additions, r.Name):
+			return true
 		case slices.Contains(enable, allRules), slices.Contains(disable, allRules):
 			return !slices.Contains(enable, allRules)
 		}

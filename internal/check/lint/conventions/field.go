@@ -102,10 +102,14 @@ func (f field) subject() subject {
 	return s
 }
 
+func typeSubject(in *rule.Input, d *model.Decl) subject {
+	return subject{name: "type " + d.Name, at: d.At, own: marksOf(in.Type(d).Markers)}
+}
+
 func subjects(p *rule.Pass) []subject {
 	return rule.Shared(p.Input, func(in *rule.Input) (all []subject) {
 		for _, d := range in.Types {
-			all = append(all, subject{name: "type " + d.Name, at: d.At, own: marksOf(in.Type(d).Markers)})
+			all = append(all, typeSubject(in, d))
 		}
 		for f := range fields(p, model.Keyed, model.Promoted) {
 			all = append(all, f.subject())

@@ -39,3 +39,8 @@ func Rules() []*rule.Rule {
 		uniqueMarkers(),
 	}
 }
+
+// Additions returns the rules that kube-api-linter does not have, sorted by name.
+func Additions() []*rule.Rule {
+	return []*rule.Rule{enums(), numericBounds(), unions()}
+}

@@ -15,7 +15,7 @@ import (
 	"github.com/crdwright/crdwright/internal/testmod"
 )
 
-func TestFixtures(t *testing.T) { ruletest.Run(t, Rules()) }
+func TestFixtures(t *testing.T) { ruletest.Run(t, slices.Concat(Rules(), Additions())) }
 
 func TestBadOptionsAreRefused(t *testing.T) {
 	for _, c := range []struct{ rule, options, want string }{

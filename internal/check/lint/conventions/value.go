@@ -106,9 +106,17 @@ func (v value) item() (value, bool) {
 	return newValue(v.in, v.Items, v.under.Elem), true
 }
 
+// innermost returns what a value's lists and maps hold in the end, or else the value itself.
+func (v value) innermost() value {
+	for (v.kind == listKind || v.kind == mapKind) && v.under.Elem != nil {
+		v = newValue(v.in, v.Element(), v.under.Elem)
+	}
+	return v
+}
+
 // is reports whether one of the declarations has one of the IDs.
 func (v value) is(ids ...string) bool {
-	return slices.ContainsFunc(v.decls, func(d *model.Decl) bool { return slices.Contains(ids, d.ID()) })
+	return slices.ContainsFunc(v.decls, func(d *model.Decl) bool { return slices.Contains(ids, knowntype.Canonical(d.ID())) })
 }
 
 // isMetadata reports whether the API server, and no marker, says what the value must hold.

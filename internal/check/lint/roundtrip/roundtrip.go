@@ -18,7 +18,9 @@ func Rules() []*rule.Rule {
 		Name: "defaultedzero", Default: true, Bug: true, Check: rule.Plain(defaultedZero),
 		Summary: "A Go client can set a field with a default to false or 0.",
 		Reason: "`omitempty` leaves out false and 0, and the API server then fills in the default. A Go client cannot turn the " +
-			"field off, and a controller that updates the object undoes what a user has set.",
+			"field off, and a controller that updates the object undoes what a user has set. For most timeouts and IDs, 0 is " +
+			"no useful value. So a number is reported only if its `Minimum` or `Enum` marker admits 0, if its default is negative, " +
+			"if it counts replicas, or if its description says what 0 does.",
 	}, {
 		Name: "refusedzero", Default: true, Bug: true, Check: rule.Plain(refusedZero),
 		Summary: "The schema admits what Go writes for an optional field that is not set.",
@@ -52,16 +54,6 @@ func eachField(p *rule.Pass, visit func(f *model.Field, n *schema.Node, required
 			walk(d.Type(), p.Type(d).Schema)
 		}
 	}
-}
-
-func defaultedZero(p *rule.Pass) {
-	eachField(p, func(f *model.Field, n *schema.Node, _ bool) {
-		zero, ok := zeroScalar(f)
-		if ok && zero.Kind != jsonval.String && f.JSON.Omits() && n.Default != nil && !n.Default.Equal(zero) && rule.ZeroRefusal(zero, n) == "" {
-			p.Report(rule.Finding(f.At, "a Go client cannot set %s to %s: the value is left out, and the default %s takes its place", f, zero, n.Default).
-				WithHint("make the field a pointer"))
-		}
-	})
 }
 
 func refusedZero(p *rule.Pass) {
