@@ -45,7 +45,7 @@ func TestCorpus(t *testing.T) {
 						files := harness.ReadFiles(t, generate(t, api.Dir(t), format, source.docs...))
 						c := &coverage{T: t, pages: parsePages(t, files)}
 						for _, address := range checkLinks(t, files, c.pages) {
-							anchor, ours := strings.CutPrefix(address, "https://kubernetes.io/docs/reference/generated/kubernetes-api/v1.37/#")
+							anchor, ours := strings.CutPrefix(address, "https://kubernetes.io/docs/reference/generated/kubernetes-api/v1.38/#")
 							if ours && !builtin[anchor] && !slices.Contains(newerBuiltins, anchor) {
 								t.Errorf("the Kubernetes reference has no %s", anchor)
 							}

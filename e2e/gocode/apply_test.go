@@ -116,14 +116,19 @@ func requireGofmt(t *testing.T, dir string) {
 	}
 }
 
-// What each of three managers extracts from the stored object must be what it applied.
 func TestServerSideApplyAndExtract(t *testing.T) {
 	t.Parallel()
 	dir := applyModule(t)
-	crds, _ := harness.Crdwright(t).In(dir, "crd", "paths=./api/v1").Generate(t)
 	harness.Crdwright(t).In(dir, applyOption, "paths=./api/v1").MustRun(t)
+	applyAndExtract(t, harness.Libraries{}, dir)
+}
+
+// applyAndExtract checks that what each of three managers extracts from the stored object is what it applied.
+func applyAndExtract(t *testing.T, libraries harness.Libraries, dir string) {
+	t.Helper()
+	crds, _ := libraries.In(harness.Crdwright(t), dir, "crd", "paths=./api/v1").Generate(t)
 	program := harness.Tool(filepath.Join(t.TempDir(), "roundtrip"))
-	harness.Go.In(dir, "build", "-ldflags=-s -w", "-o", string(program), "./roundtrip").MustRun(t)
+	libraries.In(harness.Go, dir, "build", "-ldflags=-s -w", "-o", string(program), "./roundtrip").MustRun(t)
 	configs := func(args ...string) (byManager map[string]any) {
 		if err := json.Unmarshal([]byte(program.In(dir, args...).MustRun(t).Stdout), &byManager); err != nil || len(byManager) != 3 {
 			t.Fatalf("the program printed %d configurations: %v", len(byManager), err)

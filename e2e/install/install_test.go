@@ -146,20 +146,7 @@ func TestFromGitURL(t *testing.T) {
 		run(t, harness.Go, bin, "install", command+"@"+commit)
 		generates(t, harness.Tool(filepath.Join(bin, "crdwright")), commit)
 	})
-	t.Run("go run", func(t *testing.T) {
-		dir := harness.CopyDir(t, harness.Root(t, "examples", "widget"))
-		if out := run(t, harness.Go, dir, "run", command+"@"+commit, "crd", "paths=./...", "output:stdout"); !strings.Contains(out, commit) {
-			t.Errorf("the CRD does not name the version:\n%s", out)
-		}
-	})
-	t.Run("go tool", func(t *testing.T) {
-		dir := harness.CopyDir(t, harness.Root(t, "examples", "widget"))
-		run(t, harness.Go, dir, "mod", "init", "-modfile=tools.mod", "tools")
-		run(t, harness.Go, dir, "get", "-modfile=tools.mod", "-tool", command+"@"+commit)
-		if out := run(t, harness.Go, dir, "tool", "-modfile=tools.mod", "crdwright", "crd", "paths=./...", "output:stdout"); !strings.Contains(out, commit) {
-			t.Errorf("the CRD does not name the version:\n%s", out)
-		}
-	})
+	runsInModule(t, harness.CopyDir(t, harness.Root(t, "examples", "widget")), commit, env)
 	t.Run("pinned in a Makefile", func(t *testing.T) {
 		dir := harness.Scaffold(t)
 		harness.Files{"Makefile": harness.FollowGuide(t, 1, harness.ReadFiles(t, dir)["Makefile"])}.Write(t, dir)
@@ -168,6 +155,49 @@ func TestFromGitURL(t *testing.T) {
 			t.Errorf("no CRD names the version: %v", crds)
 		}
 	})
+}
+
+// runsInModule checks each way to run crdwright from a user's module: that it generates, and leaves the module's requirements alone.
+func runsInModule(t *testing.T, dir, commit string, env []string) {
+	const modfile = "-modfile=crdwright.mod"
+	before := harness.ReadFiles(t, dir)
+	for name, commands := range map[string][]string{
+		"go run":  {"run " + command + "@" + commit},
+		"go tool": {"mod init " + modfile + " tools", "get " + modfile + " -tool " + command + "@" + commit, "tool " + modfile + " crdwright"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			commands[len(commands)-1] += " crd paths=./... output:stdout"
+			var out string
+			for _, args := range commands {
+				c := harness.Go.In(dir, strings.Fields(args)...)
+				c.Env = env
+				out = c.MustRun(t).Stdout
+			}
+			if !strings.Contains(out, commit) {
+				t.Errorf("the CRD does not name the version:\n%s", out)
+			}
+			if after := harness.ReadFiles(t, dir); after["go.mod"] != before["go.mod"] || after["go.sum"] != before["go.sum"] {
+				t.Errorf("the module's requirements have changed:\n%s", after["go.mod"])
+			}
+		})
+	}
+}
+
+// A module that shared its requirements with crdwright would have the oldest libraries raised, and fail to build crdwright with the newest.
+func TestLibrariesStayApart(t *testing.T) {
+	all := harness.AllLibraries(t)
+	commit, env := repository(t)
+	for _, libraries := range []harness.Libraries{all[0], all[len(all)-1]} {
+		t.Run(libraries.Version, func(t *testing.T) {
+			dir := harness.CopyDir(t, harness.Root(t, "examples", "widget"))
+			libraries.Require(t, dir, "example.test/widget", "api", "apimachinery")
+			if libraries.Toolchain != "" {
+				libraries.In(harness.Go, dir, "mod", "edit", "-toolchain="+libraries.Toolchain).MustRun(t)
+			}
+			// As by default, each go command chooses its toolchain by the module that it works in.
+			runsInModule(t, dir, commit, append(env, "GOTOOLCHAIN=auto", "GOFLAGS=-ldflags=-w"))
+		})
+	}
 }
 
 func TestBashCompletion(t *testing.T) {

@@ -40,6 +40,7 @@ var cases = []crdCase{
 	{"1.34", "string", short + rule("isSemver(self)"), ""},
 	{"1.35", "[]int32", few + rule("self.sort() == self"), ""},
 	{"1.35", "[]int32", few + rule("size(self.distinct()) == size(self)"), ""},
+	{"1.38", "[]int32", few + rule("self.includes(1)"), ""},
 	{"1.30", "string", short + rule("!oldSelf.hasValue() || self == oldSelf.value()") + ",optionalOldSelf=true", ""},
 
 	// Names in CEL.
@@ -54,6 +55,9 @@ var cases = []crdCase{
 	{"1.32", "string", short + rule("ip(self) == ip('10.0.0.1')"), ""},
 	{"1.32", "string", short + rule("url(self) == url('https://a')"), ""},
 	{"1.30", "string", short + rule("url(self).getScheme() == 'https'"), ""},
+	{"1.38", "string", short + rule("url(self).getHost().matches('^a+$')"), ""},
+	{"1.38", "string", short + rule("url(self).getEscapedPath().contains(url(self).getPort())"), ""},
+	{"1.30", "string", short + rule("self.split(',').all(s, s.matches('^a+$'))"), ""},
 	{"1.33", "Pair", rule("self.?count == oldSelf.?count"), ""},
 	{"1.30", "[]Pair", few + rule("self.filter(p, has(p.name)).all(p, p.count > 0)"), ""},
 	{"1.30", "[]Pair", few + rule("self.map(p, p.name).all(n, n.matches('^a+$'))"), ""},

@@ -16,12 +16,18 @@ import (
 	"github.com/crdwright/crdwright/e2e/harness"
 )
 
-func TestServers(t *testing.T) {
+// moduleOf writes a module in which each case is a kind, named by its index.
+func moduleOf(t *testing.T, cases []crdCase) (dir string) {
+	t.Helper()
 	files := harness.Files{"v1/doc.go": "// +groupName=versions.example.com\npackage v1\n"}
 	for i, c := range cases {
 		files[fmt.Sprintf("v1/k%d.go", i)] = c.source(fmt.Sprint("K", i))
 	}
-	dir := harness.TempModule(t, files)
+	return harness.TempModule(t, files)
+}
+
+func TestServers(t *testing.T) {
+	dir := moduleOf(t, cases)
 	for _, program := range harness.APIServers(t) {
 		version := regexp.MustCompile(`1\.\d+`).FindString(program.In(dir, "--version").MustRun(t).Stdout)
 		t.Run(version, func(t *testing.T) {

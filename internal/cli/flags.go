@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,32 +53,44 @@ func addCheck(cmd *cobra.Command, check, prune *bool) {
 }
 
 // A kubernetesVersion is the value of --kubernetes-version.
-type kubernetesVersion struct{ value *kube.Version }
-
-func (kubernetesVersion) Type() string { return "version" }
-
-func (v kubernetesVersion) String() string {
-	if *v.value == 0 {
-		return ""
-	}
-	return v.value.String()
+type kubernetesVersion struct {
+	value *kube.Version
+	text  string
 }
 
-func (v kubernetesVersion) Set(text string) (err error) {
+const kubernetesFlag = "kubernetes-version"
+
+func (*kubernetesVersion) Type() string     { return "version" }
+func (v *kubernetesVersion) String() string { return v.text }
+
+func (v *kubernetesVersion) Set(text string) (err error) {
+	v.text = text
 	*v.value, err = kube.ParseVersion(text)
 	return err
 }
 
 // addKubernetesVersion declares --kubernetes-version. The value stays zero unless the flag is given.
 func addKubernetesVersion(cmd *cobra.Command, value *kube.Version) {
-	const name = "kubernetes-version"
-	cmd.Flags().Var(kubernetesVersion{value}, name, fmt.Sprintf("the oldest Kubernetes to support, from %s to %s, the default", kube.Oldest, kube.Newest))
+	usage := fmt.Sprintf("the oldest Kubernetes to support, from %s to %s, the default", kube.Oldest, kube.Newest)
+	cmd.Flags().Var(&kubernetesVersion{value: value}, kubernetesFlag, usage)
 	var all []string
 	for v := kube.Oldest; v <= kube.Newest; v++ {
 		all = append(all, v.String())
 	}
 	// This fails only for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(all, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc(kubernetesFlag, cobra.FixedCompletions(all, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// noteNewerKubernetes tells the user if the version that the flag or the configuration names is later than any that is known.
+// This is no warning, so that a cluster's upgrade does not fail a run under --strict.
+func (s *session) noteNewerKubernetes() {
+	flag := s.flags.Lookup(kubernetesFlag)
+	if flag == nil {
+		return
+	}
+	if named := cmp.Or(flag.Value.String(), s.config.Kubernetes.Value); kube.IsAfterNewest(named) {
+		fmt.Fprintf(s.Stderr, "crdwright: Kubernetes %s is judged as %s, the newest that this release knows\n", named, kube.Newest)
+	}
 }
 
 // addSources declares a flag that names where an API is, and may be repeated.

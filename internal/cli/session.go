@@ -85,6 +85,7 @@ func (s *session) startWith(file *config.File) {
 	}
 	s.config, s.accepted = file, accept.New(file, s.Dir)
 	s.kubernetes = cmp.Or(s.kubernetes, project.ConfiguredKubernetes(file, &s.diags))
+	s.noteNewerKubernetes()
 	s.inputs = input.Resolver{Options: o, NamedConfig: s.namedConfig(), Stdin: s.Stdin, SearchPath: s.Getenv("PATH")}
 }
 

@@ -25,7 +25,10 @@ func (v Version) estimateCost(env *cel.Env, tree *cel.Ast, self *apiservercel.De
 	return estimate.Max
 }
 
-// An estimator is the linked estimate of a rule's cost, less what an older server does not know.
+// urlAccessors are the CEL functions that return a part of a URL.
+var urlAccessors = []string{"getScheme", "getHostname", "getHost", "getPort", "getEscapedPath", "getQuery"}
+
+// An estimator is the linked estimate of a rule's cost, less what an older server does not know, and with what a newer one does.
 type estimator struct {
 	*library.CostEstimator
 	server Version
@@ -44,7 +47,14 @@ func (e estimator) EstimateSize(n checker.AstNode) *checker.SizeEstimate {
 func (e estimator) EstimateCallCost(function, overload string, target *checker.AstNode, args []checker.AstNode) *checker.CallEstimate {
 	estimate := e.CostEstimator.EstimateCallCost(function, overload, target, args)
 	switch {
-	case estimate == nil || !e.server.Before(libraryCostSince):
+	case estimate == nil:
+	case slices.Contains(urlAccessors, function) && target != nil && !e.server.Before(urlPartSizesSince):
+		estimate.ResultSize = (*target).ComputedSize()
+		if function == "getEscapedPath" && estimate.ResultSize != nil {
+			// A byte may become %XX.
+			estimate.ResultSize = new(estimate.ResultSize.Multiply(checker.SizeEstimate{Min: 1, Max: 3}))
+		}
+	case !e.server.Before(libraryCostSince):
 	case function == operators.Equals:
 		return nil
 	case function == "url":

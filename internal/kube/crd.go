@@ -60,6 +60,8 @@ func (server Version) CheckCRDs(kinds []*api.Kind) [][]Refusal {
 		}
 	}
 	checkSchemas(checks, digests)
+	changed := slices.DeleteFunc(slices.Clone(checks), func(c *check) bool { return len(c.refusals) == 0 || !mayCostLess(c.schema, digests) })
+	parallel.Each(changed, func(c *check) { c.refusals = withNewestCosts(c.refusals, c.schema) })
 	if server.Before(Newest) {
 		parallel.Each(checks, func(c *check) { c.refusals = withOlder(c.refusals, c.schema, server) })
 	}

@@ -25,14 +25,14 @@ import (
 
 // withOlder adds to the newest server's refusals those of an older one, each with the first version that accepts the rule.
 func withOlder(refusals []rawRefusal, n *schema.Node, oldest Version) []rawRefusal {
-	has := func(all []rawRefusal, r rawRefusal) bool {
-		return slices.ContainsFunc(all, func(other rawRefusal) bool { return other.Path == r.Path })
-	}
-	own := slices.DeleteFunc(oldest.checkRules(n), func(r rawRefusal) bool { return has(refusals, r) })
+	own := slices.DeleteFunc(oldest.checkRules(n), func(r rawRefusal) bool { return refusesPath(refusals, r.Path) })
 	for v := oldest + 1; slices.ContainsFunc(own, func(r rawRefusal) bool { return r.Since == 0 }); v++ {
-		later := v.checkRules(n)
+		var later []rawRefusal
+		if v < Newest {
+			later = v.checkRules(n)
+		}
 		for i, r := range own {
-			if r.Since == 0 && !has(later, r) {
+			if r.Since == 0 && !refusesPath(later, r.Path) {
 				own[i].Since = v
 			}
 		}
@@ -40,11 +40,12 @@ func withOlder(refusals []rawRefusal, n *schema.Node, oldest Version) []rawRefus
 	return append(refusals, own...)
 }
 
-// checkRules returns the rules of a schema that a server older than the newest refuses.
+func refusesPath(refusals []rawRefusal, path string) bool {
+	return slices.ContainsFunc(refusals, func(r rawRefusal) bool { return r.Path == path })
+}
+
+// checkRules returns the rules of a schema that a server cannot compile, or finds too costly.
 func (v Version) checkRules(n *schema.Node) []rawRefusal {
-	if !v.Before(Newest) {
-		return nil
-	}
 	root := props(n)
 	v.dropUncountedBounds(root, true)
 	c := ruleChecker{server: v, base: environment.MustBaseEnvSet(v.compatibility())}

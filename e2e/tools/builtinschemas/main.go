@@ -1,4 +1,5 @@
 // Builtinschemas writes the files that package internal/kube/builtin embeds, from the k8s.io modules.
+// It keeps the schemas that are already there; delete a file to have it written again.
 //
 //	go -C e2e run ./tools/builtinschemas ../internal/kube/builtin/data
 package main
@@ -18,7 +19,7 @@ import (
 )
 
 // releases are those of k8s.io/kubernetes whose OpenAPI documents are embedded.
-var releases = []string{"1.30.3", "1.31.4", "1.32.3", "1.33.4", "1.34.3", "1.35.4", "1.36.3", "1.37.2"}
+var releases = []string{"1.30.3", "1.31.4", "1.32.3", "1.33.4", "1.34.3", "1.35.4", "1.36.3", "1.37.2", "1.38.0-rc.0"}
 
 // lastWithPodSecurityPolicy is the last release whose Go types have all that 1.25 removed.
 const lastWithPodSecurityPolicy = "1.24.17"
@@ -34,6 +35,10 @@ func main() {
 
 func run(out string) error {
 	for _, release := range releases {
+		file := filepath.Join(out, "1."+strings.Split(release, ".")[1]+".json.gz")
+		if _, err := os.Stat(file); err == nil {
+			continue
+		}
 		dir, err := download("k8s.io/kubernetes@v" + release)
 		if err != nil {
 			return err
@@ -42,8 +47,7 @@ func run(out string) error {
 		if err != nil {
 			return err
 		}
-		minor := release[:strings.LastIndexByte(release, '.')]
-		if err := os.WriteFile(filepath.Join(out, minor+".json.gz"), data, 0o666); err != nil {
+		if err := os.WriteFile(file, data, 0o666); err != nil {
 			return err
 		}
 	}
@@ -58,6 +62,8 @@ func download(module string) (dir string, err error) {
 	cmd := exec.Command("go", "mod", "download", "-json", module)
 	// Outside a module, no go.sum changes.
 	cmd.Dir = os.TempDir()
+	// The go command downloads a module only with a toolchain that could build it.
+	cmd.Env = append(os.Environ(), "GOTOOLCHAIN=auto")
 	output, err := cmd.Output()
 	var m struct{ Dir string }
 	if err := errors.Join(err, json.Unmarshal(output, &m)); err != nil {

@@ -1,6 +1,8 @@
 // Package knowntype names the Go types whose JSON encoding crdwright knows, and describes what their decoders accept.
 package knowntype
 
+import "strings"
+
 // The known types, as "import/path.Name".
 const (
 	metav1 = "k8s.io/apimachinery/pkg/apis/meta/v1."
@@ -29,3 +31,24 @@ const (
 	// Bytes stands for every slice that is written as base64.
 	Bytes = "[]byte"
 )
+
+// Kubernetes 1.38 moved the types of CRDs to a module of their own, and left aliases behind.
+const (
+	extensionsBefore = "k8s.io/apiextensions-apiserver/"
+	extensionsMoved  = "k8s.io/apiextensions-api/"
+
+	MovedJSON     = extensionsMoved + "pkg/apis/apiextensions/v1.JSON"
+	MovedJSONBeta = extensionsMoved + "pkg/apis/apiextensions/v1beta1.JSON"
+)
+
+// Canonical returns an import path, or an "import/path.Name", as it was before Kubernetes moved the package.
+// OpenAPI keeps to that name too. Any other is returned as it is.
+func Canonical(name string) string {
+	if rest, ok := strings.CutPrefix(name, extensionsMoved); ok {
+		return extensionsBefore + rest
+	}
+	return name
+}
+
+// IsMoved reports whether a name is one that Kubernetes has given a package by moving it.
+func IsMoved(name string) bool { return Canonical(name) != name }

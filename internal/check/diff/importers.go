@@ -11,6 +11,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/analysis/compare"
 	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/api/knowntype"
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/golang/locate"
@@ -201,9 +202,9 @@ func (g *goComparison) identity(t *model.Type) string {
 			d = cmp.Or(next.Lookup(d.Name), d)
 		}
 		if target := d.Named().Unalias(); d.Alias && len(d.Params) == 0 {
-			return target.ID()
+			return knowntype.Canonical(target.ID())
 		}
-		return d.ID()
+		return knowntype.Canonical(d.ID())
 	})
 }
 

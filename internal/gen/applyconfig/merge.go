@@ -36,7 +36,7 @@ func (t *tree) parser(r gen.Request) *gowrite.File {
 	r.Diags.Add(api.Blocking(problems)...)
 
 	f := newFile(t.path + "/internal")
-	const typed = "sigs.k8s.io/structured-merge-diff/v6/typed"
+	typed := mergeModule(t.apis[0].Package) + "/typed"
 	f.Linef(`
 		// Parser returns the parser that knows how the kinds' lists and maps are merged.
 		func Parser() *%[1]s { return parser() }

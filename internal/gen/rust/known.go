@@ -27,7 +27,7 @@ func named(path string) *typ { return &typ{path: path} }
 
 // knownPath returns the external type for a Go type or a definition, or "". The runtime implements Field for each.
 func knownPath(name string) string {
-	switch name {
+	switch knowntype.Canonical(name) {
 	case knowntype.GoTime:
 		return dateTimePath
 	case knowntype.JSON, knowntype.JSONBeta, knowntype.RawMessage:
@@ -82,8 +82,7 @@ func knownScalar(n *schema.Node) string {
 // knownShape returns the type of apimachinery that an object without a name has the shape of, or "".
 func knownShape(n *schema.Node) string {
 	switch {
-	case hasShape(n, "lastTransitionTime:string! message:string! observedGeneration:integer reason:string! status:string! type:string!") &&
-		n.Property("lastTransitionTime").Format == "date-time":
+	case isCondition(n):
 		return conditionPath
 	case hasShape(n, "matchExpressions:array matchLabels:object") &&
 		hasShape(n.Property("matchExpressions").Items, "key:string! operator:string! values:array") &&
@@ -93,17 +92,35 @@ func knownShape(n *schema.Node) string {
 	return ""
 }
 
+// isCondition reports whether an object has the shape of metav1.Condition. Its message is required before Kubernetes 1.38,
+// and defaults to "" since. k8s-openapi reads a missing message as "" too.
+func isCondition(n *schema.Node) bool {
+	for _, message := range []string{"message:string!", `message:string=""`} {
+		if hasShape(n, "lastTransitionTime:string! "+message+" observedGeneration:integer reason:string! status:string! type:string!") {
+			return n.Property("lastTransitionTime").Format == "date-time"
+		}
+	}
+	return false
+}
+
 func isString(n *schema.Node) bool { return n != nil && n.Type == schema.String && !n.Nullable }
 
-// hasShape compares the properties of an object with a list of name:type, in which ! marks those that are required.
+// hasShape compares the properties of an object with a list of name:type, in which ! marks those that are required,
+// and = gives a default in JSON.
 func hasShape(n *schema.Node, shape string) bool {
 	if n == nil || len(n.Properties) != strings.Count(shape, ":") || n.PreserveUnknownFields || isMap(n) {
 		return false
 	}
 	for i, want := range strings.Fields(shape) {
 		p := n.Properties[i]
-		want, required := strings.CutSuffix(want, "!")
-		if want != p.Name+":"+p.Schema.Type || required != slices.Contains(n.Required, p.Name) || p.Schema.Default != nil || p.Schema.Nullable {
+		got := p.Name + ":" + p.Schema.Type
+		if p.Schema.Default != nil {
+			got += "=" + p.Schema.Default.String()
+		}
+		if n.Requires(p.Name) {
+			got += "!"
+		}
+		if got != want || p.Schema.Nullable {
 			return false
 		}
 	}

@@ -17,6 +17,7 @@ func TestLookupGo(t *testing.T) {
 		"k8s.io/api/discovery/v1 EndpointPort port":                                      "unrestricted ..",
 		"k8s.io/api/scheduling/v1 PriorityClass value":                                   "unproven ..",
 		"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1 ServiceReference port": "restricted 1..65535",
+		"k8s.io/apiextensions-api/pkg/apis/apiextensions/v1 ServiceReference port":       "restricted 1..65535",
 		"example.com/api/core/v1 ContainerPort containerPort":                            " ..",
 	} {
 		q := strings.Fields(query)

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/crdwright/crdwright/internal/api/knowntype"
 )
 
 // A Range holds inclusive bounds. A nil bound is that of the field's type.
@@ -75,7 +77,7 @@ func LookupGo(packagePath, typeName, field string) (Entry, bool) {
 
 // DefinitionName returns the name that Kubernetes gives a Go type in OpenAPI: the host reversed, and dots for slashes.
 func DefinitionName(packagePath, typeName string) string {
-	parts := strings.Split(packagePath, "/")
+	parts := strings.Split(knowntype.Canonical(packagePath), "/")
 	host := strings.Split(parts[0], ".")
 	slices.Reverse(host)
 	return strings.Join(slices.Concat(host, parts[1:], []string{typeName}), ".")

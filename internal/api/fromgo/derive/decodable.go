@@ -132,6 +132,9 @@ func (c decodeCheck) namedPointer(t *model.Type) []finding {
 
 func (c decodeCheck) known(t *model.Type, k *knownType) []finding {
 	switch {
+	case knowntype.IsMoved(t.Decl.ID()) && !c.keeps:
+		return c.hole(nameCodec, "import its alias from "+knowntype.Canonical(t.Decl.Pkg.Path),
+			"controller-gen does not know %s at this import path, so the API server prunes all that it holds", t)
 	case k.reads == marker.AnyKind:
 		return nil
 	case c.admitted()&^k.reads != 0:

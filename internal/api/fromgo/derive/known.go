@@ -66,6 +66,10 @@ var knownTypes = map[string]*knownType{
 		d.Type = schema.Object
 		return d
 	}},
+
+	// controller-gen does not know that these have moved.
+	knowntype.MovedJSON:     {reads: marker.AnyKind, inCompat: func(Options) bool { return false }, shape: anyJSON},
+	knowntype.MovedJSONBeta: {reads: marker.AnyKind, inCompat: func(Options) bool { return false }, shape: anyJSON},
 }
 
 // guardUnstructured keeps the content, and requires the kind without which the decoder fails.

@@ -53,7 +53,7 @@ func (b *Builder) findLeaf(t *model.Type) *leaf {
 	if t.Kind == model.Named {
 		if k := knownTypes[t.Decl.ID()]; k != nil {
 			l := k.leaf
-			l.name, l.pattern = t.Decl.ID(), knowntype.Pattern(t.Decl.ID())
+			l.name, l.pattern = knowntype.Canonical(t.Decl.ID()), knowntype.Pattern(t.Decl.ID())
 			return &l
 		}
 		switch reader := t.Codec().Decoder(); {

@@ -104,7 +104,7 @@ func (b *Builder) declared(t *model.Type) *draft {
 		leave()
 		b.describe(d, decl.Doc, decl.Pkg)
 	}
-	if s.custom && !isKnown(t) || t.Underlying().Kind == model.Pointer {
+	if s.custom && (!isKnown(t) || knowntype.IsMoved(decl.ID())) || t.Underlying().Kind == model.Pointer {
 		d.note(needsCheck)
 	}
 	b.apply(d, s, decl)

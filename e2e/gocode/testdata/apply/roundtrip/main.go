@@ -48,6 +48,8 @@ func applied() map[string]runtime.ApplyConfiguration {
 func extracted(stored string) map[string]runtime.ApplyConfiguration {
 	var fleet v1.Fleet
 	check(json.Unmarshal([]byte(stored), &fleet))
+	// structured-merge-diff before v6.3.2 panics on an inlined pointer that is nil.
+	fleet.Spec.Extra = &v1.Extra{}
 
 	scheme := runtime.NewScheme()
 	scheme.AddKnownTypes(v1.SchemeGroupVersion, &v1.Fleet{})
