@@ -20,8 +20,8 @@ func enums() *rule.Rule {
 		Name:    "enums",
 		Summary: "A string type that has constants is an enum, and the values of an enum are in PascalCase.",
 		Reason: "Constants do not reach the schema, so without a marker the API server admits any misspelling. A type is not reported " +
-			"if no field uses it, or if each use has an enum, a pattern or a CEL rule. A new enum or another spelling can reject " +
-			"objects that work today, so the rule has no fix.",
+			"if no field uses it, or if each use has an enum, a pattern or a CEL rule. Nor is a `ConditionType`, since other " +
+			"controllers add conditions. A new enum or another spelling can reject objects that work today, so the rule has no fix.",
 		Check: rule.With(enumsOptions{}, func(p *rule.Pass, o *enumsOptions) {
 			reportOpenTypes(p)
 			reportEnumSpelling(p, o.AllowedValues)
@@ -44,7 +44,7 @@ func reportOpenTypes(p *rule.Pass) {
 		}
 	}
 	for _, d := range p.Types {
-		if f, isOpen := openIn[d]; isOpen && len(d.Constants()) > 0 {
+		if f, isOpen := openIn[d]; isOpen && len(d.Constants()) > 0 && !strings.HasSuffix(d.Name, "ConditionType") {
 			p.Report(rule.Finding(d.At, "type %s has constants and no enum marker, so %s admits any string", d.Name, f.Field).
 				WithHint("to admit only its constants, add +%s", marker.TagEnum.Name))
 		}
