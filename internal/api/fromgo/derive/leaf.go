@@ -55,7 +55,7 @@ func (b *Builder) findLeaf(t *model.Type) *leaf {
 	if t.Kind == model.Named {
 		if id := b.knownAs(t); knownTypes[id] != nil {
 			l := knownTypes[id].leaf
-			l.name, l.pattern = id, knowntype.Pattern(id)
+			l.name, l.pattern = knowntype.Canonical(id), knowntype.Pattern(id)
 			return &l
 		}
 		switch reader := t.Codec().Decoder(); {
