@@ -16,9 +16,6 @@ const keywords = " abstract as async await become box break const continue crate
 
 func isKeyword(name string) bool { return strings.Contains(keywords, " "+name+" ") }
 
-// standardNames are the types that generated code writes without a path, unless a module declares the same name.
-var standardNames = []string{"BTreeMap", "Box", "Option", "String", "Vec"}
-
 // A nameSet holds the names that are taken in one scope.
 type nameSet map[string]bool
 
