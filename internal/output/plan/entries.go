@@ -166,10 +166,10 @@ func (w *Workspace) CRDArguments(e config.Generation) config.CRD {
 
 // RuleOf returns the output rule of an entry.
 func (w *Workspace) RuleOf(e config.Generation) Rule {
-	switch {
-	case e.Layout.Value == config.LayoutBundle:
+	switch e.Layout.Value {
+	case config.LayoutBundle:
 		return Rule{Name: RuleFile, Manifests: e.Out.Value}
-	case e.Layout.Value == config.LayoutHelm:
+	case config.LayoutHelm:
 		return Rule{Name: RuleHelm, Manifests: e.Out.Value}
 	}
 	// schemapatch patches in place.
