@@ -33,6 +33,8 @@ type Request struct {
 	// InChart is set if the manifests become Helm templates, which nothing patches afterwards.
 	InChart bool
 	Diags   *diag.List
+	// CodeDir is the absolute directory to which the output rule sends Go code, or "".
+	CodeDir string
 }
 
 // A Result is the output of a generator.
