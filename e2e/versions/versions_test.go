@@ -16,12 +16,18 @@ import (
 	"github.com/crdwright/crdwright/e2e/harness"
 )
 
-func TestServers(t *testing.T) {
+// moduleOf writes a module in which each case is a kind, named by its index.
+func moduleOf(t *testing.T, cases []crdCase) (dir string) {
+	t.Helper()
 	files := harness.Files{"v1/doc.go": "// +groupName=versions.example.com\npackage v1\n"}
 	for i, c := range cases {
 		files[fmt.Sprintf("v1/k%d.go", i)] = c.source(fmt.Sprint("K", i))
 	}
-	dir := harness.TempModule(t, files)
+	return harness.TempModule(t, files)
+}
+
+func TestServers(t *testing.T) {
+	dir := moduleOf(t, cases)
 	for _, program := range harness.APIServers(t) {
 		version := regexp.MustCompile(`1\.\d+`).FindString(program.In(dir, "--version").MustRun(t).Stdout)
 		t.Run(version, func(t *testing.T) {
@@ -47,7 +53,10 @@ func generate(t *testing.T, dir string, args ...string) (harness.Files, map[stri
 	}
 	byFile := map[string][]finding{}
 	for _, f := range report.Findings {
-		byFile[filepath.Base(f.File)] = append(byFile[filepath.Base(f.File)], f)
+		// Some cases read an optional field without has(), which is the same on every server.
+		if f.Name != "celoptional" {
+			byFile[filepath.Base(f.File)] = append(byFile[filepath.Base(f.File)], f)
+		}
 	}
 	return crds, byFile
 }

@@ -89,6 +89,7 @@ func (s *session) startWith(file *config.File) {
 	}
 	s.config, s.accepted = file, accept.New(file, s.Dir)
 	s.kubernetes = cmp.Or(s.kubernetes, project.ConfiguredKubernetes(file, &s.diags))
+	s.noteNewerKubernetes()
 	s.inputs = input.Resolver{Options: o, NamedConfig: s.namedConfig(), Stdin: s.Stdin, SearchPath: s.Getenv("PATH")}
 	s.entries, s.workspace = plan.Entries(file, &s.diags), &plan.Workspace{Inputs: &s.inputs, Kubernetes: s.kubernetes, Version: version()}
 }
@@ -98,6 +99,14 @@ func (s *session) fresh() *session {
 	return &session{
 		Env: s.Env, flags: s.flags, configPath: s.configPath, crdArgs: s.crdArgs, compat: s.compat, strict: s.strict, tags: s.tags, kubernetes: s.kubernetes,
 	}
+}
+
+// asksServer returns what --strict says about the API server's validation of generated CRDs: that it runs, under --compat too.
+func (s *session) asksServer() *bool {
+	if s.strict {
+		return &s.strict
+	}
+	return nil
 }
 
 // close removes the files of the releases that the run has read.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/api/fromgo"
+	"github.com/crdwright/crdwright/internal/check/lint/conventions"
 	"github.com/crdwright/crdwright/internal/check/lint/rule"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/project"
@@ -123,6 +124,18 @@ func New(s *Settings, selection Selection, diags *diag.List) *Linter {
 	return l
 }
 
+// Without returns the linter less some rules.
+func (l *Linter) Without(names ...string) *Linter {
+	less := *l
+	less.Rules, less.runs = nil, nil
+	for i, r := range l.Rules {
+		if !slices.Contains(names, r.Name) {
+			less.Rules, less.runs = append(less.Rules, r), append(less.runs, l.runs[i])
+		}
+	}
+	return &less
+}
+
 // ConfigPath returns the file that chooses the rules, or "", and whether that is a golangci file.
 func (l *Linter) ConfigPath() (path string, golangci bool) {
 	return l.settings.path, l.settings.foreign
@@ -154,12 +167,15 @@ func (s *Settings) choose(all []*rule.Rule, preset preset, selection Selection, 
 			named([]config.Text{{Value: name}})
 		}
 	}
+	additions := Names(conventions.Additions())
 	return slices.DeleteFunc(slices.Clone(all), func(r *rule.Rule) bool {
 		switch {
 		case slices.Contains(enable, r.Name), slices.Contains(disable, r.Name):
 			return !slices.Contains(enable, r.Name)
 		case s.inherited && len(selection.Only) == 0 && r.Bug:
 			return false
+		case s.inherited && slices.Contains(additions, r.Name):
+			return true
 		case slices.Contains(enable, allRules), slices.Contains(disable, allRules):
 			return !slices.Contains(enable, allRules)
 		}

@@ -47,6 +47,11 @@ func (s *Suite) entriesOf(generators ...string) []config.Generation {
 	return slices.DeleteFunc(slices.Clone(s.Entries), func(e config.Generation) bool { return !slices.Contains(generators, e.Arguments.Name) })
 }
 
+// shipsGenerated reports whether the CRDs ship as the entries of crd write them.
+func (s *Suite) shipsGenerated() bool {
+	return len(s.Settings.CRDs) == 0 && len(s.entriesOf(config.CRDOption.Name)) > 0
+}
+
 // crdFiles returns the sources of the shipped CRDs, or nil if those are the ones that the Go packages give.
 func (s *Suite) crdFiles() (names []string) {
 	if len(s.Settings.CRDs) > 0 || len(s.entriesOf(config.CRDOption.Name)) > 0 {
@@ -65,7 +70,7 @@ func (s *Suite) readShipped(step *Step) *shipment {
 	if step.stopped(&problems) {
 		return nil
 	}
-	shipped := &shipment{project: source.Project, generated: s.withoutOmitted(source.API(&problems)), name: "the generated CRDs"}
+	shipped := &shipment{project: source.Project, generated: s.withoutOmitted(s.asGenerated(source, &problems)), name: "the generated CRDs"}
 	if errors := diag.Errors(problems.Sorted()); len(errors) > 0 && len(s.crdFiles()) == 0 {
 		// The linter and the generator have these errors too, unless they are excluded there.
 		step.add(errors...)
@@ -93,6 +98,23 @@ func (s *Suite) readShipped(step *Step) *shipment {
 		return nil
 	}
 	return shipped
+}
+
+// asGenerated returns the API of some packages, in which each kind has the arguments of the first entry that writes its CRD.
+func (s *Suite) asGenerated(source input.Source, diags *diag.List) *api.API {
+	a := new(*source.API(diags))
+	a.Kinds = slices.Clone(a.Kinds)
+	for _, e := range slices.Backward(s.entriesOf(config.CRDOption.Name)) {
+		// The step generate reports an entry's problems.
+		own := s.Read(e.Packages, input.Packages, &diag.List{}).Project
+		for i, k := range a.Kinds {
+			isOwn := own != nil && slices.ContainsFunc(own.Roots, func(p *model.Package) bool { return p.Path == k.Versions[0].Decl.Pkg.Path })
+			if isOwn {
+				a.Kinds[i] = cmp.Or(source.Project.WithCRD(s.CRDArguments(e)).API().Kind(k.Group, k.Names.Kind), k)
+			}
+		}
+	}
+	return a
 }
 
 // withoutOmitted returns an API less the kinds whose files an entry leaves out.
@@ -149,9 +171,12 @@ func declsIn(own *api.Kind) func(*api.Version) *model.Decl {
 // askServer is the step in which the oldest server must accept each CRD, and the versions of each must fit or have a webhook.
 func (s *Suite) askServer(step *Step, shipped *shipment) {
 	var found []diag.Diagnostic
-	if shipped.Go != nil {
+	switch {
+	case s.shipsGenerated():
+		// The generator asks the server about each entry's CRDs.
+	case shipped.Go != nil:
 		found = crdcheck.WithServer(shipped.Kinds, s.Kubernetes)
-	} else {
+	default:
 		found = crdcheck.FilesWithServer(shipped.Kinds, s.Kubernetes)
 	}
 	trusted := 0

@@ -106,8 +106,8 @@ func Entries(file *config.File, diags *diag.List) []config.Generation {
 	return entries
 }
 
-// Generate runs entries of the configuration, all at once. With asksServer, the API server judges the CRDs under --compat too.
-func (w *Workspace) Generate(entries []config.Generation, asksServer bool, diags *diag.List) Outputs {
+// Generate runs entries of the configuration, all at once. asksServer is as in gen.Request.
+func (w *Workspace) Generate(entries []config.Generation, asksServer *bool, diags *diag.List) Outputs {
 	entries, published := split(entries)
 	var out Outputs
 	var folders []folder.Plan
@@ -115,7 +115,7 @@ func (w *Workspace) Generate(entries []config.Generation, asksServer bool, diags
 		var own diag.List
 		jobs := parallel.Map(entries, func(e config.Generation) Job { return w.job(e, &own) })
 		if !own.HasErrors() {
-			out = Run(jobs, gen.Request{Version: w.Version, Strict: asksServer, Diags: &own})
+			out = Run(jobs, gen.Request{Version: w.Version, AsksServer: asksServer, Diags: &own})
 		}
 		diags.Add(own.Sorted()...)
 	}, func() {
@@ -153,19 +153,23 @@ func (w *Workspace) job(e config.Generation, diags *diag.List) Job {
 	j := Job{g, e.Arguments, w.Read(e.Packages, input.Packages, &problems).Project, w.RuleOf(e), e.Omit}
 	diags.Add(placed(problems.Sorted(), e.At)...)
 	if j.Project != nil && g.Option == config.CRDOption {
-		// The flags win over the entry, and no other entry has a say.
-		j.Project = j.Project.WithCRD(w.Config().CRDSection.With(config.CRDOf(e.Arguments)).With(w.Inputs.Options.CRD))
+		j.Project = j.Project.WithCRD(w.CRDArguments(e))
 		j.Arguments = &marker.Marker{Name: g.Option.Name, Def: g.Option, At: e.At}
 	}
 	return j
 }
 
+// CRDArguments returns those of an entry of crd. The flags win over the entry, and no other entry has a say.
+func (w *Workspace) CRDArguments(e config.Generation) config.CRD {
+	return w.Config().CRDSection.With(config.CRDOf(e.Arguments)).With(w.Inputs.Options.CRD)
+}
+
 // RuleOf returns the output rule of an entry.
 func (w *Workspace) RuleOf(e config.Generation) Rule {
-	switch {
-	case e.Layout.Value == config.LayoutBundle:
+	switch e.Layout.Value {
+	case config.LayoutBundle:
 		return Rule{Name: RuleFile, Manifests: e.Out.Value}
-	case e.Layout.Value == config.LayoutHelm:
+	case config.LayoutHelm:
 		return Rule{Name: RuleHelm, Manifests: e.Out.Value}
 	}
 	// schemapatch patches in place.
