@@ -102,7 +102,9 @@ func (r *rootRun) generate(jobs []plan.Job, paths []string) []diag.Diagnostic {
 	}
 	r.refuseOutputs(out)
 	differences, err := output.Check(out.Files)
+	var harmful []string
 	if !r.check {
+		harmful = out.TakeHarmful()
 		r.diags.Add(out.Leftovers()...)
 	}
 	if !r.check && !r.prune {
@@ -125,7 +127,9 @@ func (r *rootRun) generate(jobs []plan.Job, paths []string) []diag.Diagnostic {
 		}
 		return slices.Concat(ds, output.Outdated(diffTo, differences, r.printer(nil), withoutCheck), diag.Promoted(out.Leftovers()))
 	default:
-		err = output.WriteDifferences(differences)
+		if err = output.WriteDifferences(differences); err == nil {
+			err = output.Replace("", nil, harmful)
+		}
 	}
 	if err != nil {
 		return append(ds, diag.Errorf(diag.Range{}, "write", "%v", err))
@@ -151,7 +155,7 @@ func (r *rootRun) refuseOutputs(out plan.Outputs) {
 }
 
 // ownWarnings names the warning that only one generator other than crd gives.
-var ownWarnings = map[string]string{"object": "missingcopy", "applyconfiguration": "applyconfig", "rbac": "rbac", "webhook": "webhook"}
+var ownWarnings = map[string]string{"object": "missingcopy", "applyconfiguration": "applyconfig", "client": "client", "rbac": "rbac", "webhook": "webhook"}
 
 // warningsOf returns the names of the warnings that some generators look for.
 func warningsOf(generators []string) (names []string) {

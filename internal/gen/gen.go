@@ -45,6 +45,8 @@ type Result struct {
 	// Stale, Orphan and Drops may be nil. Orphan finds an earlier output of packages that are not in the run, and may be gone.
 	Stale, Orphan StaleTest
 	Drops         DropTest
+	// IsTree is set if the files are one tree of Go packages, whose build a stale file could break. Every run then deletes those.
+	IsTree bool
 	// Unmarked is the marker that the packages lack, if that is why there are no files. A stale one may then be the user's own.
 	Unmarked *marker.Def
 	// Idle holds the files that the run would write if it had anything to put in them. Their folders are searched for stale files too.

@@ -91,7 +91,7 @@ func run(r gen.Request, options *marker.Marker) gen.Result {
 		files[i].Package, files[i].Pinned = home, true
 	}
 	t.protectHandWritten(files)
-	return gen.Result{Files: files, Stale: isGenerated, Idle: t.existingDirs(home)}
+	return gen.Result{Files: files, Stale: isGenerated, IsTree: true, Idle: t.existingDirs(home)}
 }
 
 func (t *tree) files() []gen.File {

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/gen/client"
 	"github.com/crdwright/crdwright/internal/golang/marker"
 )
 
@@ -49,5 +51,11 @@ func (s *search) findClients() {
 			e.arguments.Members = append(e.arguments.Members, headers[0]...)
 		}
 		s.Entries = append(s.Entries, e)
+		for _, tool := range client.Replaces {
+			s.foreign[tool] = slices.DeleteFunc(s.foreign[tool], func(path string) bool { return isWithin(path, out) })
+			if len(s.foreign[tool]) == 0 {
+				delete(s.foreign, tool)
+			}
+		}
 	}
 }

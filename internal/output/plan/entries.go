@@ -190,7 +190,7 @@ func placed(ds []diag.Diagnostic, at diag.Range) []diag.Diagnostic {
 func (o *Outputs) addFolder(p folder.Plan) {
 	o.Files, o.lost = append(o.Files, p.Files...), append(o.lost, p.Losses(o.printer)...)
 	for _, path := range p.Stale {
-		o.Stale = append(o.Stale, StaleFile{output.StaleFile(o.printer.Path(path)), path, p.Dir})
+		o.Stale = append(o.Stale, StaleFile{Diagnostic: output.StaleFile(o.printer.Path(path)), Path: path, Dir: p.Dir})
 	}
 }
 
@@ -211,8 +211,7 @@ func (o *Outputs) settleOverlaps(diags *diag.List) {
 	})
 	for _, s := range o.Stale {
 		if slices.ContainsFunc(o.orphans, func(orphan StaleFile) bool { return orphan.Path == s.Path }) {
-			o.lost = append(o.lost, diag.Errorf(diag.Range{}, "dropped", "%s would be deleted, since no package has its API any more", o.printer.Path(s.Path)).
-				WithHint("name its package, or drop it on purpose with --prune, or keep it with the comment # "+keepComment))
+			o.lose(s.Path)
 		}
 	}
 }

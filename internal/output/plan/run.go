@@ -41,9 +41,22 @@ type Outputs struct {
 type StaleFile struct {
 	diag.Diagnostic
 	Path, Dir string
+	// inTree is set if it could break the build of the new files.
+	inTree bool
 }
 
-// Leftovers returns the warnings of a run that deletes nothing.
+// TakeHarmful returns the stale files that even a command line deletes, and takes them out of Stale.
+func (o *Outputs) TakeHarmful() (paths []string) {
+	o.Stale = slices.DeleteFunc(o.Stale, func(s StaleFile) bool {
+		if s.inTree {
+			paths = append(paths, s.Path)
+		}
+		return s.inTree
+	})
+	return paths
+}
+
+// Leftovers returns the warnings of a run that leaves the stale files.
 func (o Outputs) Leftovers() []diag.Diagnostic {
 	ds := slices.Clone(o.Doubtful)
 	for _, s := range o.Stale {
@@ -69,7 +82,7 @@ func (o Outputs) Dropped(differences []output.Difference) []diag.Diagnostic {
 func (o *Outputs) addStale(path string, unmarked *marker.Def) {
 	d := output.StaleFile(o.printer.Path(path))
 	if unmarked == nil {
-		o.Stale = append(o.Stale, StaleFile{d, path, filepath.Dir(path)})
+		o.Stale = append(o.Stale, StaleFile{Diagnostic: d, Path: path, Dir: filepath.Dir(path)})
 		return
 	}
 	d.Message = fmt.Sprintf("%s is not generated, because the named packages have no +%s marker", o.printer.Path(path), unmarked.Name)
@@ -188,25 +201,41 @@ func (o *Outputs) addBundles(jobs []Job, r gen.Request, results []gen.Result) {
 }
 
 func (o *Outputs) findStale(dirs []string, result gen.Result) {
+	written, hasOutput := map[string]bool{}, map[string]bool{}
+	for _, f := range o.Files {
+		written[f.Path], hasOutput[filepath.Dir(f.Path)] = true, true
+	}
 	for _, dir := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
+		before := len(o.Stale)
 		// A folder that cannot be read is reported when it is written to.
 		entries, _ := os.ReadDir(dir)
 		for _, e := range entries {
 			path := filepath.Join(dir, e.Name())
-			if !e.Type().IsRegular() || slices.ContainsFunc(o.Files, func(f output.File) bool { return f.Path == path }) {
+			if !e.Type().IsRegular() || written[path] {
 				continue
 			}
 			read := sync.OnceValue(func() []byte { data, _ := os.ReadFile(path); return data })
 			isStale := result.Stale(e.Name(), read)
 			switch isOrphan := !isStale && result.Orphan != nil && result.Orphan(e.Name(), read); {
 			case !isStale && !isOrphan || bytes.Contains(read(), []byte(keepComment)):
+			case result.IsTree:
+				o.Stale = append(o.Stale, StaleFile{Diagnostic: output.StaleFile(o.printer.Path(path)), Path: path, inTree: true})
 			case isStale:
 				o.addStale(path, result.Unmarked)
 			default:
-				o.orphans = append(o.orphans, StaleFile{output.StaleFile(o.printer.Path(path)), path, dir})
+				o.orphans = append(o.orphans, StaleFile{Diagnostic: output.StaleFile(o.printer.Path(path)), Path: path, Dir: dir})
 			}
 		}
+		if result.IsTree && len(o.Stale) > before && !hasOutput[dir] {
+			o.lose(dir)
+		}
 	}
+}
+
+// lose notes that a file or a directory would go with its API, whose package may only have been left out.
+func (o *Outputs) lose(path string) {
+	o.lost = append(o.lost, diag.Errorf(diag.Range{}, "dropped", "%s would be deleted, since no package has its API any more", o.printer.Path(path)).
+		WithHint("name its package, or drop it on purpose with --prune, or keep a file with the comment "+keepComment))
 }
 
 // A destination is where a file goes.
