@@ -3,6 +3,7 @@ package validate
 import (
 	"fmt"
 	"io"
+	"math"
 	"runtime"
 	"strings"
 	"testing"
@@ -46,11 +47,16 @@ func run(v Validator, text string) (findings []report.Finding, s Summary) {
 	return findings, s
 }
 
+// liveHeap returns the least of several readings, since a collection keeps all that the workers allocate while it runs.
 func liveHeap() int64 {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	return int64(stats.HeapAlloc)
+	least := int64(math.MaxInt64)
+	for range 5 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		least = min(least, int64(stats.HeapAlloc))
+	}
+	return least
 }
 
 func TestRunKeepsOrderInFlatMemory(t *testing.T) {
