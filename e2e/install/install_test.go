@@ -166,7 +166,7 @@ func runsInModule(t *testing.T, dir, commit string, env []string) {
 		"go tool": {"mod init " + modfile + " tools", "get " + modfile + " -tool " + command + "@" + commit, "tool " + modfile + " crdwright"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			commands[len(commands)-1] += " crd paths=./... output:stdout"
+			commands[len(commands)-1] += " crd:omitToolVersion=false paths=./... output:stdout"
 			var out string
 			for _, args := range commands {
 				c := harness.Go.In(dir, strings.Fields(args)...)

@@ -79,6 +79,7 @@ func (e expander) compare(at string, schema, want object) {
 	if reflect.DeepEqual(want["not"], decode(e.t, []byte(`{"not": {"minItems": 1, "maxItems": 0}}`))) {
 		delete(want, "not")
 	}
+	restoreExactPattern(want)
 	if want["x-kubernetes-int-or-string"] == true {
 		// The document has each keyword in its branch.
 		for _, branch := range got["anyOf"].([]any) {
@@ -113,6 +114,19 @@ func (e expander) compare(at string, schema, want object) {
 				e.t.Errorf("%s: %s is %v in the document, and %v in the CRD", at, key, got[key], value)
 			}
 		}
+	}
+}
+
+// restoreExactPattern takes a pattern from behind the brief one, which only keeps the API server's messages short.
+func restoreExactPattern(schema object) {
+	outer, _ := schema["not"].(object)
+	if inner, _ := outer["not"].(object); inner["pattern"] != nil && outer["pattern"] == schema["pattern"] {
+		schema["pattern"] = inner["pattern"]
+		delete(schema, "not")
+	}
+	parts, _ := schema["allOf"].([]any)
+	for _, part := range parts {
+		restoreExactPattern(part.(object))
 	}
 }
 
