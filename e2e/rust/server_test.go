@@ -11,7 +11,7 @@ import (
 // TestTour runs examples/rust on a fresh server that also holds the objects of testdata/edges.yaml.
 func TestTour(t *testing.T) {
 	tour := open(t).program(t, "tour")
-	server := harness.SharedServer(t)
+	server := harness.StartServer(t)
 	for doc := range strings.SplitSeq(read(t, "testdata/edges.yaml"), "\n---\n") {
 		request, body, _ := strings.Cut(strings.TrimPrefix(doc, "# "), "\n")
 		method, path, _ := strings.Cut(request, " ")
