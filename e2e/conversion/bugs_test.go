@@ -68,7 +68,7 @@ func TestVerifyFindsPlantedBugs(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir := example(t)
+			dir := handWritten(t)
 			harness.Files{file: strings.NewReplacer(c.edits...).Replace(harness.ReadFiles(t, dir)[file])}.Write(t, dir)
 			for seed := range 3 {
 				r, result := verify(t, dir, fmt.Sprint("--seed=", seed), "./api/...")

@@ -52,7 +52,7 @@ func TestVerifyRunsConverterFunctions(t *testing.T) {
 		"in a program of their own": {edits: []string{"package convert", "package main"}, want: "skipped", says: "package main"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir := example(t)
+			dir := handWritten(t)
 			harness.Files{"internal/convert/convert.go": strings.NewReplacer(c.edits...).Replace(converters)}.Write(t, dir)
 			if !c.keepsMethods {
 				if err := os.Remove(filepath.Join(dir, "api/v1/backup_conversion.go")); err != nil {
@@ -70,7 +70,7 @@ func TestVerifyRunsConverterFunctions(t *testing.T) {
 // The example serves its conversion through controller-runtime, which calls only the methods that take its own interface.
 func TestACopyOfTheHubInterfaceIsRefused(t *testing.T) {
 	const file = "api/v1/backup_conversion.go"
-	dir := example(t)
+	dir := handWritten(t)
 	edit := strings.NewReplacer("hub conversion.Hub", "hub interface{ conversion.Hub }")
 	harness.Files{file: edit.Replace(harness.ReadFiles(t, dir)[file])}.Write(t, dir)
 	if r, result := verify(t, dir, "./api/..."); !slices.Equal(r.lines(), []string{"conversioninterface"}) || result.ExitCode != 1 {

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -22,8 +24,29 @@ func example(t *testing.T) string {
 	return harness.CopyDir(t, harness.Module(t, harness.Root(t, "examples", "conversion")))
 }
 
+// handWritten returns a copy of the example in which methods that a test can edit replace the generated ones.
+func handWritten(t *testing.T) string {
+	t.Helper()
+	dir := example(t)
+	for _, version := range []string{"v1", "v2"} {
+		if err := os.Remove(filepath.Join(dir, "api", version, "zz_generated.conversion.go")); err != nil {
+			t.Fatal(err)
+		}
+	}
+	harness.ReadFiles(t, "testdata/handwritten").Write(t, dir)
+	const types = "api/v1/backup_types.go"
+	harness.Files{types: strings.Replace(harness.ReadFiles(t, dir)[types], "// +crdwright:hub=v2\n", "", 1)}.Write(t, dir)
+	return dir
+}
+
+func TestVerifyFindsNothingInTheGeneratedConversion(t *testing.T) {
+	if r, result := verify(t, example(t), "./api/..."); result.ExitCode != 0 || r.Summary.Conversions != 1 {
+		t.Errorf("exit code %d after %d conversions, with %q", result.ExitCode, r.Summary.Conversions, r.lines())
+	}
+}
+
 func TestExampleIsUpToDate(t *testing.T) {
-	harness.Crdwright(t).In(example(t), "--strict", "--check", "crd", "object", "paths=./api/...").MustRun(t)
+	harness.Crdwright(t).In(example(t), "--strict", "--check", "crd", "object", "conversion", "paths=./api/...").MustRun(t)
 }
 
 // serve installs the CRD of a copy of the example, with its own webhook, and returns the collections of both versions.

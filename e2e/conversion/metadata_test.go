@@ -29,7 +29,7 @@ func TestMetadataVerdictsAreTheServers(t *testing.T) {
 		names = append(names, name)
 		cases += fmt.Sprintf("case %q:\n%s\n", name, code)
 	}
-	dir, server := example(t), harness.SharedServer(t)
+	dir, server := handWritten(t), harness.SharedServer(t)
 	const last = "\tif from.Spec.TimeZone != \"\" {\n"
 	edit := strings.NewReplacer("MinLength=1", "Enum="+strings.Join(names, ";"), last, "switch from.Spec.Schedule {\n"+cases+"}\n"+last)
 	files := harness.ReadFiles(t, dir)

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -49,14 +50,18 @@ func (a API) ClientRun(t testing.TB) ClientRun {
 	return run
 }
 
+// ModulePath returns the path of the module in a folder.
+func ModulePath(t testing.TB, dir string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(dir, "go.mod"))
+	must(t, err)
+	return modfile.ModulePath(text)
+}
+
 // ClientPath returns the import path of pkg/client in a module.
 func ClientPath(t testing.TB, dir string) string {
 	t.Helper()
-	text, err := os.ReadFile(filepath.Join(dir, "go.mod"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return modfile.ModulePath(text) + "/pkg/client"
+	return ModulePath(t, dir) + "/pkg/client"
 }
 
 // Ours runs crdwright.
@@ -74,7 +79,7 @@ func (r ClientRun) Peers(t testing.TB) (total Result) {
 	t.Helper()
 	out := ClientPath(t, r.Dir)
 	run := func(tool, dir string, args ...string) {
-		result := r.peer(t, tool).In(r.Dir, "--output-dir", "pkg/client/"+dir, "--output-pkg", out+"/"+dir).With(args...).MustRun(t)
+		result := CodeGenerator(t, r.Release, tool).In(r.Dir, "--output-dir", "pkg/client/"+dir, "--output-pkg", out+"/"+dir).With(args...).MustRun(t)
 		total.Wall, total.CPU = total.Wall+result.Wall, total.CPU+result.CPU
 		if total.PeakRSS == 0 || result.PeakRSS < total.PeakRSS {
 			total.PeakRSS = result.PeakRSS
@@ -91,15 +96,37 @@ func (r ClientRun) Peers(t testing.TB) (total Result) {
 	return total
 }
 
-// peer returns a tool of k8s.io/code-generator. Those of a release are built once, and stay in .cache/bin.
-func (r ClientRun) peer(t testing.TB, name string) Tool {
+// CodeGenerator returns a tool of k8s.io/code-generator, or openapi-gen. Those of a release are built once, and stay in .cache/bin.
+func CodeGenerator(t testing.TB, release, name string) Tool {
 	t.Helper()
-	bin := Root(t, ".cache", "bin", "code-generator-"+r.Release)
+	bin := Root(t, ".cache", "bin", "code-generator-"+release)
 	tool := filepath.Join(bin, name)
 	if _, err := os.Stat(tool); err != nil {
-		install := Go.In(t.TempDir(), "install", "k8s.io/code-generator/cmd/"+name+"@"+r.Release)
-		install.Env = append(install.Env, "GOBIN="+bin)
-		install.MustRun(t)
+		dir, command := t.TempDir(), "k8s.io/code-generator/cmd/"+name
+		if name == "openapi-gen" {
+			command = "k8s.io/kube-openapi/cmd/" + name
+		}
+		Files{"go.mod": "module peer.test\n\ngo 1.26.0\n\nrequire k8s.io/code-generator " + release + "\n"}.Write(t, dir)
+		Go.In(dir, "build", "-mod=mod", "-o", tool, command).MustRun(t)
 	}
 	return Tool(tool)
+}
+
+// Source returns a writable copy of the module of a real API, at the version that the corpus pins.
+func (a API) Source(t testing.TB) string {
+	t.Helper()
+	dir := Go.In(a.Dir(t), "list", "-f", "{{.Module.Dir}}", a.Packages(t)[0]).MustRun(t).Stdout
+	return CopyDir(t, strings.TrimSpace(dir))
+}
+
+// FoldersWith returns the folders below a module's root, each as ./PATH, that hold a file with a name.
+func FoldersWith(t testing.TB, dir, name string) (folders []string) {
+	t.Helper()
+	must(t, fs.WalkDir(os.DirFS(dir), ".", func(file string, _ fs.DirEntry, err error) error {
+		if path.Base(file) == name {
+			folders = append(folders, "./"+path.Dir(file))
+		}
+		return err
+	}))
+	return folders
 }

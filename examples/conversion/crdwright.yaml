@@ -2,6 +2,7 @@ version: 1
 packages: [./api/...]
 generate:
 - {generator: object}
+- {generator: conversion}
 - {generator: crd}
 check:
   against: none # these tags are crdwright's own

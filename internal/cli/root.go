@@ -155,7 +155,9 @@ func (r *rootRun) refuseOutputs(out plan.Outputs) {
 }
 
 // ownWarnings names the warning that only one generator other than crd gives.
-var ownWarnings = map[string]string{"object": "missingcopy", "applyconfiguration": "applyconfig", "client": "client", "rbac": "rbac", "webhook": "webhook"}
+var ownWarnings = map[string]string{
+	"object": "missingcopy", "applyconfiguration": "applyconfig", "client": "client", "rbac": "rbac", "webhook": "webhook", "conversion": "narrowing",
+}
 
 // warningsOf returns the names of the warnings that some generators look for.
 func warningsOf(generators []string) (names []string) {

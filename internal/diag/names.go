@@ -104,6 +104,12 @@ var InSource = Names{
 var Generating = Names{
 	{"applyconfig", "A type cannot have its apply configuration, or no package asks for one.", ""},
 	{"client", "A kind cannot have its client, or a tag of the client contradicts the CRD.", ""},
+	{"conversion", "A field cannot be converted, or the conversions would not compile.", "Write the function that the hint shows, or mark the field."},
+	{"narrowing", "A field admits numbers that its partner in the other version cannot hold.",
+		"The generated conversion returns an error for such a number, and an object that cannot be converted fails every list in that version."},
+	{"defaulter", "A default cannot be set in Go, or the defaulters would not compile.", ""},
+	{"register", "The code that registers a package's kinds would not compile.", ""},
+	{"definitions", "The OpenAPI definitions would be empty, or would not compile.", ""},
 	{"uncopyable", "A field holds something of which no deep copy can be made.", "Give its type a `DeepCopyInto` method."},
 	{"missingcopy", "A type lacks a deep copy method that it needs.", ""},
 	{"schemapatch", "A CRD's file and the Go types do not have the same versions.", ""},

@@ -35,6 +35,8 @@ type Request struct {
 	Diags   *diag.List
 	// CodeDir is the absolute directory to which the output rule sends Go code, or "".
 	CodeDir string
+	// AlsoRuns reports whether another generator of the same run writes for a package. It may be nil.
+	AlsoRuns func(generator marker.Generator, p *model.Package) bool
 }
 
 // A Result is the output of a generator.

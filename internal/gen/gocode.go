@@ -3,7 +3,6 @@ package gen
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
@@ -77,10 +76,8 @@ func structExpr(f *gowrite.File, t *model.Type) string {
 		if !field.Embedded {
 			text = field.Name + " " + text
 		}
-		if field.Tag != "" && strconv.CanBackquote(field.Tag) {
-			text += " `" + field.Tag + "`"
-		} else if field.Tag != "" {
-			text += " " + strconv.Quote(field.Tag)
+		if field.Tag != "" {
+			text += " " + gowrite.Quote(field.Tag)
 		}
 		fields = append(fields, text)
 	}
@@ -101,7 +98,7 @@ func CanName(from string, t *model.Type, hidden ...string) bool {
 		if t.Decl.Pkg.Path == from {
 			return !slices.Contains(hidden, t.Decl.Name)
 		}
-		return t.Decl.Exported() && canImport(from, t.Decl.Pkg.Path)
+		return t.Decl.Exported() && CanImport(from, t.Decl.Pkg.Path)
 	case model.Pointer, model.Slice, model.Array:
 		return t.Len >= 0 && can(t.Elem)
 	case model.Map:
@@ -112,7 +109,8 @@ func CanName(from string, t *model.Type, hidden ...string) bool {
 	return t.Kind == model.Interface && len(t.Methods)+len(t.Embeds) == 0
 }
 
-func canImport(from, path string) bool {
+// CanImport reports whether the rule for internal packages lets one import path import another.
+func CanImport(from, path string) bool {
 	i := strings.LastIndex("/"+path+"/", "/internal/")
 	return i < 0 || i > 0 && strings.HasPrefix(from+"/", path[:i])
 }

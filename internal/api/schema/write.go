@@ -140,3 +140,12 @@ func (o object) rules(rules []Rule) {
 		o.Text("rule", r.Rule)
 	})
 }
+
+// OwnKeywords returns the schema as a value, without the schemas of its properties and elements.
+func (n *Node) OwnKeywords() jsonval.Value {
+	shallow := *n
+	shallow.Properties, shallow.Items, shallow.AdditionalProperties = nil, nil, nil
+	// A node always writes valid JSON.
+	v, _ := jsonval.Parse(shallow.JSON())
+	return v
+}

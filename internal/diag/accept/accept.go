@@ -79,7 +79,7 @@ func (l *List) Warnings(ds []diag.Diagnostic) []diag.Diagnostic {
 }
 
 func (l *List) matches(e config.Accept, d diag.Diagnostic) bool {
-	if e.Name.Value != d.Name || e.File != "" && (!d.Range.IsValid() || !within(locate.Abs(l.dir, d.Range.Path()), locate.Abs(l.base, e.File))) {
+	if e.Name.Value != d.Name || e.File != "" && (!d.Range.IsValid() || !locate.IsWithin(locate.Abs(l.dir, d.Range.Path()), locate.Abs(l.base, e.File))) {
 		return false
 	}
 	typ, field, _ := strings.Cut(l.files.Subject(d.Range), ".")
@@ -97,11 +97,6 @@ func (l *List) matches(e config.Accept, d diag.Diagnostic) bool {
 	wanted, _ := schema.ParsePath(strings.TrimSuffix(e.Path, "."))
 	found, _ := schema.ParsePath(about.Path)
 	return len(wanted.Keys()) <= len(found.Keys()) && slices.Equal(wanted.Keys(), found.Keys()[:len(wanted.Keys())])
-}
-
-func within(path, dir string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
 }
 
 // A Scope is what a run has checked. One configuration serves many commands, so an entry outside it is not reported.

@@ -9,6 +9,7 @@ import (
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/gowrite"
+	"github.com/crdwright/crdwright/internal/gen/naming"
 	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
@@ -22,7 +23,7 @@ type builder struct {
 }
 
 func (a *apiPackage) builder(d *model.Decl) *gowrite.File {
-	b := builder{newFile(a.outPath()), a, d, exported(d.Name), exported(d.Name) + suffix}
+	b := builder{newFile(a.outPath()), a, d, naming.UpperFirst(d.Name), naming.UpperFirst(d.Name) + suffix}
 	if other := a.Lookup(b.base); other != d && a.own[other] {
 		a.diags.Add(diag.Errorf(d.At, "applyconfig", "%s and %s would both get the type %s", d.Name, other.Name, b.name).WithHint("rename one"))
 	}
@@ -116,7 +117,7 @@ func (b builder) identify(params string, value func(param string) string) {
 	if params != "" {
 		b.Linef("if b.ObjectMeta%s == nil {\nb.ObjectMeta%[1]s = &%s{}\n}", suffix, b.Qualify(metaConfigsPath, "ObjectMeta"+suffix))
 		for param := range strings.SplitSeq(params, ", ") {
-			b.Linef("b.ObjectMeta%s.With%s(%s)", suffix, exported(param), value(param))
+			b.Linef("b.ObjectMeta%s.With%s(%s)", suffix, naming.UpperFirst(param), value(param))
 		}
 	}
 	b.Linef("b.TypeMeta%s.WithKind(%q).WithAPIVersion(%q)", suffix, b.decl.Name, b.api.apiVersion())
@@ -139,14 +140,14 @@ func (b builder) kindFunctions() {
 				return nil, err
 			}`,
 		b.base, object, b.name, b.Qualify(managedFieldsPath, "ExtractInto"), b.Qualify(b.api.treePath+"/internal", "Parser"), b.api.modelName(b.decl))
-	b.identify(params, func(param string) string { return "obj.ObjectMeta." + exported(param) })
+	b.identify(params, func(param string) string { return "obj.ObjectMeta." + naming.UpperFirst(param) })
 	b.Linef("return b, nil\n}")
 
 	subresources = append([]string{""}, subresources...)
 	for _, sub := range slices.Compact(slices.Sorted(slices.Values(subresources))) {
 		name := "Extract" + b.base
 		if sub != "" {
-			name += exported(sub)
+			name += naming.UpperFirst(sub)
 		}
 		if token.IsIdentifier(name) {
 			b.Linef(`

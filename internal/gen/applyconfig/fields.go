@@ -2,10 +2,9 @@ package applyconfig
 
 import (
 	"slices"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/gen/naming"
 	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
@@ -110,16 +109,11 @@ func (a *apiPackage) builderOf(t *model.Type) *model.Type {
 	if path == "" {
 		return nil
 	}
-	return &model.Type{Kind: model.Named, Name: suffix, Decl: &model.Decl{Pkg: &model.Package{Path: path}, Name: exported(t.Decl.Name) + suffix}}
+	return &model.Type{Kind: model.Named, Name: suffix, Decl: &model.Decl{Pkg: &model.Package{Path: path}, Name: naming.UpperFirst(t.Decl.Name) + suffix}}
 }
 
 // isBuilder recognises the types that builderOf makes.
 func isBuilder(t *model.Type) bool { return t.Kind == model.Named && t.Name == suffix }
-
-func exported(name string) string {
-	first, size := utf8.DecodeRuneInString(name)
-	return string(unicode.ToUpper(first)) + name[size:]
-}
 
 // plain returns a type without aliases.
 func plain(t *model.Type) *model.Type {

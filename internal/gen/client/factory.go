@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/gen/naming"
 )
 
 // factoryFiles returns the files of the informers that belong to no single version.
@@ -187,7 +188,7 @@ func (f *file) addFactoryOptions() {
 			}
 		}`)
 	for _, o := range factoryOptions {
-		f.words["Option"], f.words["option"], f.words["Type"] = "With"+upperFirst(o.name), o.name, o.typeName
+		f.words["Option"], f.words["option"], f.words["Type"] = "With"+naming.UpperFirst(o.name), o.name, o.typeName
 		f.addSince(o.since, `
 			// ${Option} `+o.does+`.
 			func ${Option}(${option} ${Type}) SharedInformerOption {

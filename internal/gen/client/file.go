@@ -12,6 +12,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/gowrite"
+	"github.com/crdwright/crdwright/internal/gen/naming"
 	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
@@ -112,7 +113,7 @@ func (f *file) about(v *groupVersion, k *kind) {
 		return
 	}
 	name := k.decl.Name
-	w["Kind"], w["kind"], w["Kinds"], w["kinds"] = name, lowerFirst(name), k.plural, k.private()
+	w["Kind"], w["kind"], w["Kinds"], w["kinds"] = name, naming.LowerFirst(name), k.plural, k.private()
 	w["Object"], w["List"], w["Builder"] = "${api."+name+"}", "${api."+name+"List}", f.builderOf(k.decl)
 	w["KindInterface"], w["Lister"] = "${typed."+name+"Interface}", "${lister."+name+"Lister}"
 	w["resource"] = strconv.Quote(k.resource)

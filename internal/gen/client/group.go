@@ -106,7 +106,7 @@ func (t *tree) newGroupVersion(p *model.Package, kinds []*kind) *groupVersion {
 		return v
 	}
 	if m := markers.First(marker.GroupGoName); m != nil {
-		v.goGroup, v.at = upperFirst(m.Value.Text), m.At
+		v.goGroup, v.at = naming.UpperFirst(m.Value.Text), m.At
 	}
 	reserved := []string{"Start", "StartWithContext", "Shutdown", "InformerFor", "InformerName", "ForResource", "WaitForCacheSync"}
 	if !isExportedName(v.goGroup) || !isExportedName(v.goVersion) || slices.Contains(reserved, v.goGroup) {
@@ -176,8 +176,8 @@ func (v *groupVersion) hasResourceOf(k *kind) bool {
 
 // goName returns the exported Go name for a label or a directory, such as MyShop for my-shop.
 func goName(name string) string {
-	if token.IsIdentifier(upperFirst(name)) {
-		return upperFirst(name)
+	if token.IsIdentifier(naming.UpperFirst(name)) {
+		return naming.UpperFirst(name)
 	}
 	return naming.Pascal(name)
 }

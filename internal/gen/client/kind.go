@@ -10,6 +10,7 @@ import (
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/applyconfig"
 	"github.com/crdwright/crdwright/internal/gen/gowrite"
+	"github.com/crdwright/crdwright/internal/gen/naming"
 	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/golang/model"
 )
@@ -44,7 +45,7 @@ func (k *kind) hasBuilder() bool {
 
 // private returns the name of the struct that implements the kind's client.
 func (k *kind) private() string {
-	name := lowerFirst(k.plural)
+	name := naming.LowerFirst(k.plural)
 	if token.IsKeyword(name) || gowrite.IsPredeclared(name) || name == "init" {
 		return name + "Client"
 	}

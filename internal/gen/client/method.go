@@ -3,6 +3,8 @@ package client
 import (
 	"strconv"
 	"strings"
+
+	"github.com/crdwright/crdwright/internal/gen/naming"
 )
 
 // This file writes the methods that +genclient:method adds, for a client and for its fake.
@@ -26,7 +28,7 @@ func (f *file) signature(m method) string {
 	case "patch":
 		params = append(params, "pt ${types.PatchType}", "data []byte")
 	}
-	params = append(params, "opts ${metav1."+upperFirst(m.verb)+"Options}")
+	params = append(params, "opts ${metav1."+naming.UpperFirst(m.verb)+"Options}")
 	if m.verb == "patch" {
 		params = append(params, "subresources ...string")
 	}

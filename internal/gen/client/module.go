@@ -2,7 +2,6 @@ package client
 
 import (
 	"os"
-	"path"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -36,20 +35,19 @@ type module struct {
 }
 
 func findModule(dir string, diags *diag.List) module {
-	root := locate.ModuleRoot(dir)
-	if root == "" {
+	importPath, ok := locate.ImportPath(dir)
+	if !ok {
 		diags.Add(diag.Errorf(diag.Range{}, "client", "%s is in no Go module, so the clients would have no import path", dir).
 			WithHint("send them to a directory below a go.mod"))
 		return module{}
 	}
-	source := &diag.Source{Path: filepath.Join(root, "go.mod")}
+	source := &diag.Source{Path: filepath.Join(locate.ModuleRoot(dir), "go.mod")}
 	file, err := readModFile(source)
 	if err != nil {
 		diags.Add(diag.Errorf(diag.Range{}, "client", "%v", err))
 		return module{}
 	}
-	relative, _ := filepath.Rel(root, dir)
-	m := module{dir: dir, path: path.Join(modfile.ModulePath(source.Text), filepath.ToSlash(relative))}
+	m := module{dir: dir, path: importPath}
 	if err := gomodule.CheckImportPath(m.path); err != nil {
 		diags.Add(diag.Errorf(diag.Range{}, "client", "the clients could not be imported: %v", err).WithHint("send them to another directory"))
 	}

@@ -4,21 +4,11 @@ import (
 	"go/token"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/gen/naming"
 	"github.com/crdwright/crdwright/internal/golang/marker"
 )
-
-func upperFirst(name string) string { return mapFirst(name, unicode.ToUpper) }
-
-func lowerFirst(name string) string { return mapFirst(name, unicode.ToLower) }
-
-func mapFirst(name string, to func(rune) rune) string {
-	first, size := utf8.DecodeRuneInString(name)
-	return string(to(first)) + name[size:]
-}
 
 func isExportedName(name string) bool { return token.IsIdentifier(name) && token.IsExported(name) }
 
@@ -51,11 +41,11 @@ func pluralExceptions(options *marker.Marker, diags *diag.List) map[string]strin
 	plurals := map[string]string{}
 	for _, entry := range options.Arg("pluralExceptions").Strings() {
 		name, plural, _ := strings.Cut(entry, ":")
-		if !isExportedName(name) || !isExportedName(upperFirst(plural)) {
+		if !isExportedName(name) || !isExportedName(naming.UpperFirst(plural)) {
 			diags.Add(diag.Errorf(diag.Range{}, "usage", "client:pluralExceptions: %q is not Kind:Plural", entry).WithHint("for example Endpoints:Endpoints"))
 			continue
 		}
-		plurals[name] = upperFirst(plural)
+		plurals[name] = naming.UpperFirst(plural)
 	}
 	return plurals
 }

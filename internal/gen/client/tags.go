@@ -6,6 +6,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/gen/naming"
 	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/golang/model"
 )
@@ -115,7 +116,7 @@ func (t *tree) readMethods(k *kind) {
 				t.fail(tag.At, "the arguments are verb, subresource, input and result", "+%s has no argument %q", tag.Name, key)
 			}
 		}
-		isTaken := k.can(lowerFirst(m.name)) || slices.ContainsFunc(k.methods, func(other method) bool { return other.name == m.name }) ||
+		isTaken := k.can(naming.LowerFirst(m.name)) || slices.ContainsFunc(k.methods, func(other method) bool { return other.name == m.name }) ||
 			slices.Contains([]string{"GetClient", "GetNamespace", "Fake", "Resource", "Namespace"}, m.name)
 		switch {
 		case !isExportedName(m.name) || isTaken:

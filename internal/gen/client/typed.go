@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/gen/naming"
 )
 
 func (t *tree) typedDir(v *groupVersion) string { return t.clientsetDir + "/typed/" + v.dir() }
@@ -133,7 +134,7 @@ func (t *tree) kindClient(v *groupVersion, k *kind) gen.File {
 		// ${Kind}Interface is the client of the resource ${resource} in ${apiVersion}.
 		type ${Kind}Interface interface {`)
 	for _, verb := range k.verbs {
-		f.add(upperFirst(verb.name) + "(ctx ${context.Context}, " + verb.signature)
+		f.add(naming.UpperFirst(verb.name) + "(ctx ${context.Context}, " + verb.signature)
 	}
 	for _, m := range k.methods {
 		f.add(f.signature(m))

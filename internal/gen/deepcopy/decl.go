@@ -37,7 +37,7 @@ func newCopier(p *model.Package, known *facts, d dialect, diags *diag.List) *cop
 	}
 	c.AlwaysBlock = true
 	c.Bare = func(path, name string) bool {
-		if !p.Imports(path) {
+		if !slices.Contains(p.Imports(), path) {
 			return false
 		}
 		other, err := p.Import(path)

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"go/format"
+	"strconv"
 	"strings"
 )
 
@@ -47,6 +48,20 @@ func (f *File) line(line string) {
 	}
 }
 
+// Enclose adds the lines that write adds, between an opening line and a closing one, which may be "".
+// If write adds none, neither does Enclose, so that no variable is left unused.
+func (f *File) Enclose(opening string, write func(), closing string) {
+	start, depth := len(f.body), f.depth
+	f.line(opening)
+	opened := len(f.body)
+	write()
+	if len(f.body) == opened {
+		f.body, f.depth = f.body[:start], depth
+	} else if closing != "" {
+		f.Linef("%s", closing)
+	}
+}
+
 // NeedsGofmt says that a line holds something whose layout the caller cannot tell, such as a struct literal.
 func (f *File) NeedsGofmt() { f.loose = true }
 
@@ -82,3 +97,11 @@ func (f *File) Cut() []byte {
 
 // Paste adds lines from Cut.
 func (f *File) Paste(text []byte) { f.body = append(f.body, text...) }
+
+// Quote returns a string literal, in backquotes if the text has double quotes and allows that.
+func Quote(text string) string {
+	if strings.Contains(text, `"`) && strconv.CanBackquote(text) {
+		return "`" + text + "`"
+	}
+	return strconv.Quote(text)
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // symbolWords names the symbols that are whole values of real enums, such as != and *.
@@ -89,4 +90,15 @@ func Pascal(name string) string {
 		parts[i] = strings.ToUpper(word[:1]) + word[1:]
 	}
 	return strings.Join(parts, "")
+}
+
+// UpperFirst returns a name with a capital as its first letter.
+func UpperFirst(name string) string { return mapFirst(name, unicode.ToUpper) }
+
+// LowerFirst returns a name with a small letter as its first.
+func LowerFirst(name string) string { return mapFirst(name, unicode.ToLower) }
+
+func mapFirst(name string, to func(rune) rune) string {
+	first, size := utf8.DecodeRuneInString(name)
+	return string(to(first)) + name[size:]
 }

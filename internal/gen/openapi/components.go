@@ -98,7 +98,7 @@ func (c *components) schema(n *schema.Node, at usePath) jsonval.Value {
 // declared returns the schema of a use of a named Go type.
 func (c *components) declared(n *schema.Node) jsonval.Value {
 	declared, recursive := n.Origin.Declared, n.Origin.Recursive
-	own, base := keywords(n), keywords(flattened(declared))
+	own, base := n.OwnKeywords(), flattened(declared).OwnKeywords()
 	if !recursive && (!sameChildren(n, declared) || !refines(own, base) || standardType(declared) != "") {
 		return c.inline(n, usePath{})
 	}
@@ -159,7 +159,7 @@ func (c *components) inline(n *schema.Node, at usePath) jsonval.Value {
 	if n.IntOrString {
 		n = branched(n)
 	}
-	v := keywords(n)
+	v := n.OwnKeywords()
 	if n.Items != nil {
 		v.Set("items", c.schema(n.Items, at))
 	} else if n.Type == schema.Array {
@@ -184,15 +184,6 @@ func (c *components) inline(n *schema.Node, at usePath) jsonval.Value {
 	if decoder := n.Origin.Decoder; decoder != "" && decoder != "string" && decoder != "bool" {
 		v.Set(api.ExtensionGoDecoder, jsonval.Str(decoder))
 	}
-	return v
-}
-
-// keywords returns a node without its children.
-func keywords(n *schema.Node) jsonval.Value {
-	shallow := *n
-	shallow.Properties, shallow.Items, shallow.AdditionalProperties = nil, nil, nil
-	// A node always writes valid JSON.
-	v, _ := jsonval.Parse(shallow.JSON())
 	return v
 }
 

@@ -68,7 +68,7 @@ func (c *components) standard(n *schema.Node, goType string) jsonval.Value {
 	if n.Docs != values.Docs {
 		use.Docs = n.Docs
 	}
-	return beside(keywords(&use), name)
+	return beside((&use).OwnKeywords(), name)
 }
 
 func excludesDefault(n *schema.Node) bool {

@@ -39,14 +39,14 @@ func (c *components) use(n *schema.Node, at usePath) jsonval.Value {
 	bare.Docs, bare.Default = schema.Docs{}, nil
 	shape := versionedShape{name[:strings.LastIndexByte(name, '.')], c.digests.Of(&bare)}
 	if first := c.first[shape]; first != "" {
-		alias := keywords(&schema.Node{Keywords: schema.Keywords{Docs: n.Docs, Nullable: n.Nullable}})
+		alias := (&schema.Node{Keywords: schema.Keywords{Docs: n.Docs, Nullable: n.Nullable}}).OwnKeywords()
 		alias.Set("allOf", jsonval.List(reference(first)))
 		c.schemas[name] = alias
 	} else {
 		c.first[shape], bare.Docs = name, n.Docs
 		c.pending = append(c.pending, func() { c.schemas[name] = c.inline(&bare, usePath{parent: name}) })
 	}
-	return beside(keywords(&schema.Node{Keywords: schema.Keywords{Docs: n.Docs, Default: n.Default, Nullable: n.Nullable}}), name)
+	return beside((&schema.Node{Keywords: schema.Keywords{Docs: n.Docs, Default: n.Default, Nullable: n.Nullable}}).OwnKeywords(), name)
 }
 
 // withObjectMeta returns a resource from a CRD with the metadata that the server keeps, of which a CRD says next to nothing.

@@ -206,6 +206,13 @@ func (f *file) strays() marker.Set {
 		}
 	}
 	hold(f.declared().packageMarkers)
+	for _, decl := range f.parsed().Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok {
+			hold(slices.DeleteFunc(f.appendMarkers(nil, fn.Doc, marker.InDoc), func(m *marker.Marker) bool {
+				return m.Def == nil || m.Def.Scope&marker.OnFunc == 0
+			}))
+		}
+	}
 	return slices.DeleteFunc(all, func(m *marker.Marker) bool { return held[m.At.Start] })
 }
 

@@ -184,14 +184,9 @@ func (l *loader) importFrom(from *pkg, path string) (*pkg, error) {
 }
 
 // rootImports lists what the roots import, which is most of what will be looked for.
-func (l *loader) rootImports() []string {
-	var paths []string
+func (l *loader) rootImports() (paths []string) {
 	for _, p := range l.roots {
-		for _, f := range p.files {
-			for _, spec := range f.parsed().imports {
-				paths = append(paths, spec.path)
-			}
-		}
+		paths = append(paths, p.Imports()...)
 	}
 	return paths
 }

@@ -1,9 +1,13 @@
 package locate
 
 import (
+	"bytes"
 	"iter"
 	"os"
+	"path"
 	"path/filepath"
+
+	"golang.org/x/mod/modfile"
 )
 
 // ModuleRoot returns the folder of the go.mod that governs a folder, or "".
@@ -47,4 +51,21 @@ func Abs(dir, path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)
+}
+
+// IsWithin reports whether a path is a folder, or lies below it.
+func IsWithin(file, dir string) bool {
+	relative, err := filepath.Rel(dir, file)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// ImportPath returns the import path of a folder, which need not exist. It reports false if that is in no module.
+func ImportPath(dir string) (string, bool) {
+	root := ModuleRoot(dir)
+	text, err := os.ReadFile(filepath.Join(root, "go.mod"))
+	if root == "" || err != nil {
+		return "", false
+	}
+	relative, _ := filepath.Rel(root, dir)
+	return path.Join(modfile.ModulePath(bytes.TrimPrefix(text, []byte("\uFEFF"))), filepath.ToSlash(relative)), true
 }

@@ -52,6 +52,10 @@ const (
 	Webhook     Generator = "webhook"
 	ApplyConfig Generator = "applyconfiguration"
 	Client      Generator = "client"
+	Converter   Generator = "conversion"
+	Defaulter   Generator = "defaulter"
+	Register    Generator = "register"
+	Definitions Generator = "definitions"
 )
 
 // A Stage orders the effects on one schema. Within a stage, source order holds.
@@ -167,11 +171,12 @@ const (
 	OnListValue
 	OnMapKey
 	OnMapValue
+	OnFunc
 )
 
 // Names lists the scopes in the set.
 func (s Scope) Names() []string {
-	return names(s, []string{"package", "type", "field", "constant", "list value", "map key", "map value"})
+	return names(s, []string{"package", "type", "field", "constant", "list value", "map key", "map value", "function"})
 }
 
 func (s Scope) String() string { return strings.Join(s.Names(), " or ") }

@@ -40,7 +40,7 @@ func NewRegistry(defs ...*Def) *Registry {
 // Builtin holds every marker that crdwright knows in Go source.
 var Builtin = NewRegistry(slices.Concat(
 	packageDefs, kindDefs, fieldDefs, validationDefs, itemDefs(validationDefs), topologyDefs, tagDefs,
-	objectDefs, rbacDefs, webhookDefs, applyConfigDefs, clientDefs,
+	objectDefs, rbacDefs, webhookDefs, applyConfigDefs, clientDefs, schemeDefs,
 )...)
 
 // Defs returns the definitions in the order of their registration.

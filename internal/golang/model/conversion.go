@@ -1,10 +1,6 @@
 package model
 
-import (
-	"slices"
-
-	"github.com/crdwright/crdwright/internal/golang/marker"
-)
+import "github.com/crdwright/crdwright/internal/golang/marker"
 
 // IsHub reports whether a type has the method of controller-runtime's conversion.Hub.
 func (d *Decl) IsHub() bool { return d.hasMethod("Hub", 0, 0) }
@@ -15,10 +11,10 @@ func (d *Decl) IsSpoke() bool {
 }
 
 // Converts reports whether a type has the methods of some framework for conversion, such as Knative's, which
-// also take a context, or whether its package asks conversion-gen for functions.
+// also take a context, or whether its package asks for generated conversions.
 func (d *Decl) Converts() bool {
 	return d.IsHub() || d.Method("ConvertTo") != nil && d.Method("ConvertFrom") != nil ||
-		slices.ContainsFunc(d.Pkg.Markers(), func(m *marker.Marker) bool { return m.Name == "k8s:conversion-gen" })
+		d.Pkg.Markers().Has(marker.ConversionGen, marker.Hub)
 }
 
 func (d *Decl) hasMethod(name string, params, results int) bool {

@@ -1,10 +1,13 @@
 package model
 
 import (
+	"go/constant"
 	"reflect"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 )
 
 // A Tag is a field's json tag.
@@ -166,4 +169,37 @@ func dominant(found []Member, taken map[string]bool) []Member {
 		taken[key] = true
 	}
 	return found
+}
+
+// Constant returns the value of the constant in "+default=ref(NAME)". The name may start with an import path.
+func (p *Package) Constant(name string) (jsonval.Value, bool) {
+	if i := strings.LastIndexByte(name, '.'); i >= 0 {
+		other, err := p.Import(name[:i])
+		if err != nil {
+			return jsonval.Value{}, false
+		}
+		p, name = other, name[i+1:]
+	}
+	for _, c := range p.Consts() {
+		if c.Name == name {
+			return c.JSON()
+		}
+	}
+	return jsonval.Value{}, false
+}
+
+// JSON returns the constant's value. It reports false if that cannot be worked out.
+func (c *Const) JSON() (jsonval.Value, bool) {
+	switch v := c.Value(); v.Kind() {
+	case constant.String:
+		return jsonval.Str(constant.StringVal(v)), true
+	case constant.Bool:
+		return jsonval.Boolean(constant.BoolVal(v)), true
+	case constant.Int:
+		return jsonval.Value{Kind: jsonval.Number, Text: v.ExactString()}, true
+	case constant.Float:
+		f, _ := constant.Float64Val(v)
+		return jsonval.Float(f), true
+	}
+	return jsonval.Value{}, false
 }

@@ -52,8 +52,12 @@ type Contents interface {
 	MethodsIn(name string, counts func(path string, hidden bool) bool) []*Method
 	// Declares reports whether the package has a type, constant, variable or function with a name.
 	Declares(name string) bool
-	// Imports reports whether a file of the package imports a path.
-	Imports(path string) bool
+	// Declarations returns each place that declares such a name, in the files that the load tags hide too.
+	Declarations(name string) []diag.Range
+	// Functions returns the functions whose names start with a prefix. Methods are not among them.
+	Functions(prefix string) []*Function
+	// Imports returns the paths that the package's files import.
+	Imports() []string
 	// Import returns another package, as this one would import it.
 	Import(path string) (*Package, error)
 }
@@ -139,6 +143,16 @@ type Method struct {
 	// Delegate is set for an unmarshaler that fails only where json.Unmarshal does. It returns the type that is decoded
 	// for a receiver, or nil if that is not known. For an unmarshaler that cannot fail, that is any.
 	Delegate func(receiver *Type) *Type
+}
+
+// A Function is a package-level function without type parameters.
+type Function struct {
+	Pkg  *Package
+	Name string
+	At   diag.Range
+	Notes
+	// Params and Results return one type each.
+	Params, Results []func() *Type
 }
 
 // A Const is a package-level constant.

@@ -26,6 +26,52 @@ func (t *Type) ID() string {
 	return b.String()
 }
 
+// Identity returns a text that is equal for identical types, however they are written.
+// An interface with methods, a function and a channel are identical only to the same text in the source.
+func (t *Type) Identity() string { return t.identity(0) }
+
+func (t *Type) identity(depth int) string {
+	t = t.Unalias()
+	if depth > MaxDepth {
+		return t.ID()
+	}
+	var parts []string
+	switch t.Kind {
+	case Basic:
+		return t.BasicName()
+	case Named:
+		if len(t.Args) == 0 {
+			return t.Decl.ID()
+		}
+		for _, arg := range t.Args {
+			parts = append(parts, arg.identity(depth+1))
+		}
+		return t.Decl.ID() + "[" + strings.Join(parts, ", ") + "]"
+	case Pointer:
+		return "*" + t.Elem.identity(depth+1)
+	case Slice:
+		return "[]" + t.Elem.identity(depth+1)
+	case Array:
+		return fmt.Sprintf("[%d]%s", t.Len, t.Elem.identity(depth+1))
+	case Map:
+		return "map[" + t.Key.identity(depth+1) + "]" + t.Elem.identity(depth+1)
+	case Struct:
+		for _, f := range t.Fields {
+			name := f.Name
+			if !f.Exported() {
+				name = f.Owner.Pkg.Path + "." + name
+			}
+			parts = append(parts, fmt.Sprintf("%s %t %s %q", name, f.Embedded, f.Type().identity(depth+1), f.Tag))
+		}
+		return "struct{" + strings.Join(parts, "; ") + "}"
+	case Interface:
+		if t.Name == "" && len(t.Methods)+len(t.Embeds) == 0 {
+			return "any"
+		}
+	}
+	return t.ID()
+}
+
 // Format formats the type, with declared types as name gives them, and literals abridged.
 func (t *Type) Format(name func(*Decl) string) string {
 	var b strings.Builder

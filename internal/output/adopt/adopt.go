@@ -57,8 +57,8 @@ type Entry struct {
 	// IsNew is set if its files do not exist yet.
 	IsNew bool
 
-	// replacesPeer is set if its files are those of another tool, whose text it does not reproduce.
-	replacesPeer bool
+	// replaces names the tool that wrote its files, if it does not reproduce that one's text.
+	replaces string
 
 	arguments jsonval.Value
 	layout    string
@@ -88,6 +88,7 @@ func Propose(o Options, diags *diag.List) *Proposal {
 		s.findCRDs()
 		s.findGoCode()
 		s.findClients()
+		s.findCompanions()
 		s.findManifests()
 	}
 	s.findPublished()
@@ -215,8 +216,8 @@ func (p *Proposal) confirm() {
 			e.Problem = p.describe(errors[0])
 		case err != nil:
 			e.Problem = err.Error()
-		case e.replacesPeer:
-			e.Problem = rewritesClients
+		case e.replaces != "":
+			e.Problem = "it would rewrite the files of " + e.replaces + " with other text, though with the same Go API; see docs/code-generator.md"
 		case len(differences) > 0:
 			e.Problem = p.describeAll(differences, len(out.Files))
 		case len(out.Stale) > 0:

@@ -11,6 +11,7 @@ import (
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 	"github.com/crdwright/crdwright/internal/encoding/manifest"
 	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/output"
 )
@@ -31,7 +32,7 @@ func (s *search) findGoCode() {
 	}
 	for _, e := range entries {
 		p := s.on(e.folders, s.compat)
-		s.improve(e, p, s.headersOf(readWhole(filepath.Join(e.folders[0], "zz_generated.deepcopy.go"))))
+		s.improve(e, p, s.headersOf(readWhole(filepath.Join(e.folders[0], copiesFile))))
 		// A file that is patched afterwards gets an entry of its own, so that the others can be generated.
 		files, _ := s.run(e, p)
 		differences, _ := output.Check(files)
@@ -92,7 +93,7 @@ func (s *search) findManifest(e *Entry, path string, kind manifestKind, isUsual 
 	// In a repository of several operators, each has its own folder config, and the packages around it.
 	owner := func(dir string) (nearest string) {
 		for _, file := range kind.files {
-			if home, _, ok := strings.Cut(file, string(filepath.Separator)+"config"+string(filepath.Separator)); ok && isWithin(dir, home) && len(home) > len(nearest) {
+			if home, _, ok := strings.Cut(file, string(filepath.Separator)+"config"+string(filepath.Separator)); ok && locate.IsWithin(dir, home) && len(home) > len(nearest) {
 				nearest = home
 			}
 		}
@@ -153,7 +154,7 @@ func (s *search) findPublished() {
 	for _, generator := range slices.Sorted(maps.Keys(s.foreign)) {
 		files := s.foreign[generator]
 		dir := filepath.Dir(files[0])
-		for !isWithin(files[len(files)-1], dir) {
+		for !locate.IsWithin(files[len(files)-1], dir) {
 			dir = filepath.Dir(dir)
 		}
 		s.unmatched(dir, "%s of %s, which you still need to run", diag.Count(len(files), "file"), generator)

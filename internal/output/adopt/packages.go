@@ -45,7 +45,7 @@ type area struct {
 	deep bool
 }
 
-func (a area) holds(dir string) bool { return dir == a.dir || a.deep && isWithin(dir, a.dir) }
+func (a area) holds(dir string) bool { return dir == a.dir || a.deep && locate.IsWithin(dir, a.dir) }
 
 // cover returns the widest areas that hold the wanted folders, and none of the others nor any other module. They are wide so that they
 // also hold the next version or controller. Unless wide is set, an area ends at a folder named api or apis, and below the root.

@@ -93,10 +93,13 @@ func Entries(file *config.File, diags *diag.List) []config.Generation {
 			fail(e.Layout.At, "remove it", "layout is only for %s", strings.Join(gen.ManifestGenerators, ", "))
 		case e.Omit != nil && name != config.CRDOption.Name:
 			fail(e.At, "name fewer packages", "omit is only for crd")
-		case e.Out.Value == "" && (!hasDefault || name == string(marker.Client) || e.Layout.Value == config.LayoutBundle || e.Layout.Value == config.LayoutHelm):
+		case e.Out.Value == "" && (!hasDefault || name == string(marker.Client) || name == string(marker.Definitions) ||
+			e.Layout.Value == config.LayoutBundle || e.Layout.Value == config.LayoutHelm):
 			fail(e.At, "say where its output goes, relative to this file", "this entry needs the key out")
 		case e.Out.Value != "" && name == string(marker.ApplyConfig):
 			fail(e.Out.At, "name their folder with +"+marker.ApplyPackage.Name, "apply configurations import each other, so out cannot move them")
+		case e.Out.Value != "" && slices.Contains([]marker.Generator{marker.Converter, marker.Defaulter, marker.Register}, marker.Generator(name)):
+			fail(e.Out.At, "remove it", "the code of %s belongs beside each package, so out cannot move it", name)
 		case e.Arguments.Has(fromArg.Name) && e.Packages != nil:
 			fail(e.At, "remove one", "from and packages both name the API")
 		case e.Arguments.Has("release") && !e.Arguments.Has("against"):

@@ -9,9 +9,13 @@ import (
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/applyconfig"
 	"github.com/crdwright/crdwright/internal/gen/client"
+	"github.com/crdwright/crdwright/internal/gen/conversion"
 	"github.com/crdwright/crdwright/internal/gen/crd"
 	"github.com/crdwright/crdwright/internal/gen/deepcopy"
+	"github.com/crdwright/crdwright/internal/gen/defaulter"
+	"github.com/crdwright/crdwright/internal/gen/definitions"
 	"github.com/crdwright/crdwright/internal/gen/rbac"
+	"github.com/crdwright/crdwright/internal/gen/register"
 	"github.com/crdwright/crdwright/internal/gen/schemapatch"
 	"github.com/crdwright/crdwright/internal/gen/webhook"
 	"github.com/crdwright/crdwright/internal/golang/marker"
@@ -27,6 +31,10 @@ var Generators = []gen.Generator{
 	deepcopy.Generator,
 	applyconfig.Generator,
 	client.Generator,
+	register.Generator,
+	defaulter.Generator,
+	conversion.Generator,
+	definitions.Generator,
 }
 
 // Generator returns the one of Generators that has a name.

@@ -13,6 +13,7 @@ import (
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/output"
 	"github.com/crdwright/crdwright/internal/output/helm"
 	"github.com/crdwright/crdwright/internal/parallel"
@@ -97,6 +98,11 @@ func Run(jobs []Job, r gen.Request) Outputs {
 	}
 	r.Project = jobs[0].Project
 	out, diags := Outputs{printer: diag.Printer{Dir: r.Dir}, drops: map[string]gen.DropTest{}}, r.Diags
+	r.AlsoRuns = func(generator marker.Generator, p *model.Package) bool {
+		return slices.ContainsFunc(jobs, func(j Job) bool {
+			return j.Option.Name == string(generator) && slices.ContainsFunc(j.Project.Roots, func(root *model.Package) bool { return root.Dir == p.Dir })
+		})
+	}
 	// Each generator has its own list, so that what it reports does not depend on how far another has got.
 	results := parallel.Map(jobs, func(j Job) gen.Result {
 		own := r

@@ -34,21 +34,17 @@ func (p place) checkGaps(repository string, content Content) error {
 		file := filepath.Join(root, gap.Path)
 		if !isGo {
 			isHidden := strings.HasPrefix(filepath.Base(file), ".")
-			return file == top || !isHidden && slices.ContainsFunc(folders, func(folder string) bool { return isWithin(file, folder) })
+			return file == top || !isHidden && slices.ContainsFunc(folders, func(folder string) bool { return locate.IsWithin(file, folder) })
 		}
 		// A pattern passes over links to folders and over other modules.
 		today := filepath.Join(repository, gap.Path)
 		isSource := strings.HasSuffix(file, ".go") || exists(filepath.Join(today, ".git")) && !exists(filepath.Join(today, "go.mod"))
-		return file == top || isSource && isWithin(file, top)
+		return file == top || isSource && locate.IsWithin(file, top)
 	})
 	if i < 0 {
 		return nil
 	}
 	return fmt.Errorf("%s %s", p.release.gaps[i].Path, p.release.gaps[i].Reason)
-}
-
-func isWithin(file, folder string) bool {
-	return strings.HasPrefix(file+string(filepath.Separator), folder+string(filepath.Separator))
 }
 
 func withoutLinks(path string) string {

@@ -70,7 +70,7 @@ func (c *releaseFiles) packagesOfGroups(a *api.API) map[string][]string {
 			continue
 		}
 		folder := filepath.Dir(file)
-		if root := locate.ModuleRoot(folder); isWithin(root, c.root) && !slices.Contains(modules[root], folder) {
+		if root := locate.ModuleRoot(folder); locate.IsWithin(root, c.root) && !slices.Contains(modules[root], folder) {
 			modules[root] = append(modules[root], folder)
 		}
 	}

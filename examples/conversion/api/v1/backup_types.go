@@ -1,5 +1,6 @@
 // Package v1 is the first version of the backup API.
 // +groupName=example.com
+// +crdwright:hub=v2
 package v1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,6 +19,7 @@ type Backup struct {
 type BackupSpec struct {
 	// cron is a cron expression.
 	// +kubebuilder:validation:MinLength=1
+	// +crdwright:convertsTo=Schedule
 	Cron string `json:"cron"`
 
 	// keep is how many copies are kept.

@@ -23,11 +23,9 @@ type BackupSpec struct {
 	Schedule string `json:"schedule"`
 
 	// timeZone is that of the schedule, such as Europe/Oslo. v1 has none.
+	// +crdwright:keepInAnnotation
 	TimeZone string `json:"timeZone,omitempty"`
 
 	// keep is how many copies are kept.
 	Keep *int32 `json:"keep,omitempty"`
 }
-
-// Hub marks the version to and from which the others convert.
-func (*Backup) Hub() {}

@@ -111,16 +111,8 @@ func one(d diag.Diagnostic) []diag.Diagnostic { return []diag.Diagnostic{d} }
 
 // constantJSON returns the value of a package's constant as JSON, or a placeholder.
 func constantJSON(pkg *model.Package, ref string) string {
-	name := ref
-	if i := strings.LastIndexByte(ref, '.'); i >= 0 {
-		if other, err := pkg.Import(ref[:i]); err == nil {
-			pkg, name = other, ref[i+1:]
-		}
-	}
-	for _, c := range pkg.Consts() {
-		if text := c.Value().ExactString(); c.Name == name && text != "unknown" {
-			return text
-		}
+	if value, ok := pkg.Constant(ref); ok {
+		return value.String()
 	}
 	return "<JSON>"
 }
