@@ -116,7 +116,10 @@ func CodeGenerator(t testing.TB, release, name string) Tool {
 func (a API) Source(t testing.TB) string {
 	t.Helper()
 	dir := Go.In(a.Dir(t), "list", "-f", "{{.Module.Dir}}", a.Packages(t)[0]).MustRun(t).Stdout
-	return CopyDir(t, strings.TrimSpace(dir))
+	dir = CopyDir(t, strings.TrimSpace(dir))
+	// A workspace names other modules of the repository, which a module's archive lacks.
+	must(t, os.RemoveAll(filepath.Join(dir, "go.work")))
+	return dir
 }
 
 // FoldersWith returns the folders below a module's root, each as ./PATH, that hold a file with a name.

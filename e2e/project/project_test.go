@@ -40,7 +40,7 @@ func TestInitReproducesControllerGen(t *testing.T) {
 }
 
 func TestExamplesPassCheck(t *testing.T) {
-	for _, name := range []string{"broker", "conversion", "publish", "widget"} {
+	for _, name := range []string{"broker", "channels", "conversion", "publish", "widget"} {
 		dir := harness.Module(t, harness.Root(t, "examples", name))
 		if r := harness.Crdwright(t).In(dir, "check", "--strict").Run(t); r.ExitCode != 0 {
 			t.Errorf("%s:\n%s%s", name, r.Stdout, r.Stderr)

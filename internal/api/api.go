@@ -29,6 +29,9 @@ type API struct {
 	ShippedIn   []string
 	AlsoShipped []*Kind
 
+	// HasGates is set if anything in the API's Go types depends on a feature gate.
+	HasGates bool
+
 	// Unguarded lists the user's fields at or below which the argument released has left out a guard.
 	Unguarded []Field
 

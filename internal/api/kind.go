@@ -6,6 +6,7 @@ import (
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
+	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/golang/model"
 )
 
@@ -21,13 +22,15 @@ type Kind struct {
 	Conversion            *Conversion
 	// Patched is set if the project adds a conversion webhook to the CRD later, as kustomize does.
 	Patched bool
-	// Versions from Go are sorted by name. Skipped holds those that are marked +kubebuilder:skipversion, without schemas.
+	// Versions from Go are sorted by name. Skipped holds those that are marked +kubebuilder:skipversion or lack a gate, without schemas.
 	Versions, Skipped []*Version
 	// StoredVersions comes from the status of a CRD that was read from a cluster.
 	StoredVersions []string
 
 	// At is the kind's name in its file, or its first Go type. NamesAt is the marker that set its names, if one did.
 	At, NamesAt diag.Range
+	// Variant names, for a kind from Go, the variant that it was built in.
+	Variant string
 	// Manifest is the CRD as its file has it, and null for a kind from Go.
 	Manifest jsonval.Value
 	// Problems are those of the kind and of its schemas.
@@ -65,6 +68,9 @@ type Version struct {
 	// Decl is nil for a version that was read from a file. At is its name, there or in Go.
 	Decl *model.Decl
 	At   diag.Range
+	// Markers are those of Decl that apply in the variant, and Gates the feature gates without which the version is left out.
+	Markers marker.Set
+	Gates   []string
 }
 
 // Subresources are those of a version.

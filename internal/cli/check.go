@@ -26,12 +26,13 @@ func checkCommand(env Env) command {
 	cmd := &cobra.Command{
 		Use:   "check [FLAGS]",
 		Short: "check all that the project ships, with one report and one exit code",
-		Long: `Checks the project of crdwright.yaml in six steps:
+		Long: `Checks the project of crdwright.yaml in these steps:
 
   generate   the generated files are up to date
   lint       the rules for bugs, or the project's own settings, find nothing
   server     the oldest supported API server accepts the CRDs, and their versions fit or have a webhook
   diff       nothing breaks since the last release
+  variants   a variant with more feature gates admits all that one with fewer does (if there are several)
   manifests  the project's manifests are valid
   verify     the Go types decode what the CRDs admit, and conversions lose nothing (off by default)
 

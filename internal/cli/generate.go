@@ -61,6 +61,9 @@ Exits with 1 for an error in the source or a difference under --check, and 2 if 
 // once runs all entries and reports on them. It returns the exit code, and the files that the entries give.
 func (r *generateRun) once() (int, []output.File) {
 	r.start()
+	if r.inputs.Options.CRD.SelectsVariant() {
+		r.diags.Add(usageError("--crd-args cannot choose gates for generate, since each entry has its own").WithHint("give the entry the key variant or gates"))
+	}
 	if len(r.entries) == 0 && !r.diags.HasErrors() {
 		r.diags.Add(diag.Errorf(r.config.At, "config", "there is no %s with a section generate", config.Name).
 			WithHint(`"crdwright init" writes one from the files that the project has`))

@@ -79,6 +79,15 @@ func large(fieldType string, uses int) string {
 }
 
 var hintCases = map[string]hintCase{
+	"an enum whose values are all gated": {
+		source: specOf(fieldOf("T"), toFill+"// +k8s:enum\ntype T string\n\n// +crdwright:gate=G\nconst A T = \"a\"\n"), named: marked,
+	},
+	"a gated constant without an enum": {
+		source: specOf(fieldOf("T"), toFill+"type T string\n\nconst A T = \"a\"\n\n// +crdwright:gate=G\nconst B T = \"b\"\n"), named: marked,
+	},
+	"a rule on a gated field": {
+		source: "// «»+kubebuilder:validation:XValidation:rule=\"has(self.f)\"\n" + specOf("// +crdwright:gate=G\n"+aString, ""), named: `(\+k8s:\S+)$`,
+	},
 	"misspelt marker":    {source: "// «+kubebuilder:validation:MaxLenght=»3\n" + aString, named: `(\+[\w:]+=)`},
 	"repeated enum":      {source: "// «+kubebuilder:validation:Enum=a\n" + validationPrefix + "Enum=b»\n" + aString, named: marked},
 	"sibling":            {source: "// «+kubebuilder:validation:MaxItems=3»\n" + aString, named: marked},

@@ -92,6 +92,10 @@ func (r *rootRun) generate(jobs []plan.Job, paths []string) []diag.Diagnostic {
 	if loaded == nil {
 		return r.diags.Sorted()
 	}
+	// The gates of the CRDs hold for the roles and webhooks of the same command line, unless those name their own.
+	if i := slices.IndexFunc(jobs, func(j plan.Job) bool { return j.Option == config.CRDOption }); i >= 0 {
+		loaded = loaded.WithCRD(loaded.CRD.With(config.CRDOf(jobs[i].Arguments).Selection()))
+	}
 	var names []string
 	for i, j := range jobs {
 		jobs[i].Project, names = loaded, append(names, j.Option.Name)

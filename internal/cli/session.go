@@ -28,6 +28,7 @@ type session struct {
 	Env
 	flags               *pflag.FlagSet
 	configPath, crdArgs string
+	variant             string
 	compat, strict      bool
 	tags                []string
 	// kubernetes is the flag, and after start also the configuration's version. It is zero if neither names one.
@@ -46,7 +47,7 @@ type session struct {
 }
 
 // goFlags are the flags that have an effect only on Go packages.
-var goFlags = []string{"compat", "crd-args", "load-build-tags"}
+var goFlags = []string{"compat", "crd-args", "load-build-tags", "variant"}
 
 func newSession(env Env, cmd *cobra.Command) *session {
 	s, set := &session{Env: env, flags: cmd.Flags()}, cmd.Flags()
@@ -55,6 +56,9 @@ func newSession(env Env, cmd *cobra.Command) *session {
 	set.BoolVar(&s.compat, "compat", false, "follow controller-gen "+project.ControllerGenVersion+" (or set "+project.CompatVariable+"=1)")
 	set.StringVar(&s.crdArgs, "crd-args", "", "`arguments` of the crd generator, over those of the configuration, as in maxDescLen=0")
 	set.StringSliceVar(&s.tags, "load-build-tags", load.DefaultTags, "the build `tags` under which packages are read")
+	if cmd.Name() != "generate" {
+		set.StringVar(&s.variant, "variant", "", "the `name` of the variant to use, of those that crdwright.yaml declares")
+	}
 	return s
 }
 
@@ -84,6 +88,12 @@ func (s *session) startWith(file *config.File) {
 	if o.CRD, err = config.ParseCRD(strings.TrimSuffix(config.CRDOption.Name+":"+s.crdArgs, ":")); err != nil {
 		s.diags.Add(usageError("%v", err).WithHint("its form is %s", config.CRDOption.Syntax()))
 	}
+	if s.variant != "" {
+		o.CRD.Variant = &s.variant
+	}
+	if _, problems := file.VariantOf(o.CRD); !s.diags.HasErrors() {
+		s.diags.Add(problems...)
+	}
 	if len(file.Accept) > 0 {
 		s.diags.Add(accept.Check(file, lint.Names(lint.Rules()))...)
 	}
@@ -98,6 +108,7 @@ func (s *session) startWith(file *config.File) {
 func (s *session) fresh() *session {
 	return &session{
 		Env: s.Env, flags: s.flags, configPath: s.configPath, crdArgs: s.crdArgs, compat: s.compat, strict: s.strict, tags: s.tags, kubernetes: s.kubernetes,
+		variant: s.variant,
 	}
 }
 
@@ -114,7 +125,7 @@ func (s *session) close() { s.inputs.Close() }
 
 // request returns the input of a generator that has a command of its own.
 func (s *session) request(from, args []string) plan.Request {
-	return plan.Request{Workspace: s.workspace, From: from, Names: args, Diags: &s.diags}
+	return plan.Request{Workspace: s.workspace, From: from, Names: args, Diags: &s.diags, Selection: s.inputs.Options.CRD.Selection()}
 }
 
 // packages reads a source that must be Go packages. It returns nil after some errors.

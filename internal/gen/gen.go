@@ -2,10 +2,13 @@
 package gen
 
 import (
+	"slices"
+
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/project"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // A Generator makes one kind of file.
@@ -21,6 +24,25 @@ type Generator struct {
 // Reads reports whether a marker matters to the generator.
 func (g Generator) Reads(d *marker.Def) bool {
 	return string(d.Generator) == g.Option.Name || g.ReadsSchemas && d.Generator == marker.CRD
+}
+
+// The arguments of the generators whose output differs between variants.
+var (
+	GatesArg   = config.CRDArg("gates")
+	VariantArg = config.CRDArg("variant")
+)
+
+// HasVariants reports whether the output depends on the feature gates. Go code does not.
+func (g Generator) HasVariants() bool {
+	return slices.ContainsFunc(g.Option.Args, func(a marker.Arg) bool { return a.Name == VariantArg.Name })
+}
+
+// Gates returns the feature gates under a generator's arguments, and reports a name that is not declared.
+func (r Request) Gates(options *marker.Marker) marker.Gates {
+	p := r.WithCRD(r.CRD.With(config.CRDOf(options)))
+	_, problems := p.Variant()
+	r.Diags.Add(problems...)
+	return p.Gates()
 }
 
 // A Request is the input of a generator.

@@ -14,7 +14,7 @@ import (
 func verdicts(root *schema.Node) (refused, isDoubted bool) {
 	c := &check{schema: root}
 	c.version.Name, c.version.Storage = "v1", true
-	return len(c.run(root)) > 0, len(doubted([]*check{c}, schema.NewDigests(schema.IgnoreDocs))) > 0
+	return len(c.run(root)) > 0, len(doubted([]*check{c}, schema.NewDigests(schema.IgnoreDocs), nil)) > 0
 }
 
 // A grower makes schemas that reuse their parts in new contexts, some of which the server refuses.

@@ -31,6 +31,11 @@ type check struct {
 // CheckCRDs returns the reasons why the API server, or a newer one, would not create each kind's CRD, whose versions must all have schemas.
 // Schemas are checked in parallel, and equal ones once.
 func (server Version) CheckCRDs(kinds []*api.Kind) [][]Refusal {
+	return server.CheckCRDsWith(kinds, nil)
+}
+
+// CheckCRDsWith is CheckCRDs with a cache, which may be nil.
+func (server Version) CheckCRDsWith(kinds []*api.Kind, cache *RuleCache) [][]Refusal {
 	refusals := make([][]Refusal, len(kinds))
 	var checks []*check
 	byDigest := map[[sha256.Size]byte]*check{}
@@ -59,7 +64,7 @@ func (server Version) CheckCRDs(kinds []*api.Kind) [][]Refusal {
 			byDigest[key].users = append(byDigest[key].users, [2]int{i, j})
 		}
 	}
-	checkSchemas(checks, digests)
+	checkSchemas(checks, digests, cache)
 	changed := slices.DeleteFunc(slices.Clone(checks), func(c *check) bool { return len(c.refusals) == 0 || !mayCostLess(c.schema, digests) })
 	parallel.Each(changed, func(c *check) { c.refusals = withNewestCosts(c.refusals, c.schema) })
 	if server.Before(Newest) {
@@ -77,8 +82,8 @@ func (server Version) CheckCRDs(kinds []*api.Kind) [][]Refusal {
 }
 
 // checkSchemas runs the server's validation on a whole schema only if its abridged form or its rules may be refused.
-func checkSchemas(checks []*check, digests *schema.Digests) {
-	parallel.Each(doubted(checks, digests), func(c *check) {
+func checkSchemas(checks []*check, digests *schema.Digests, cache *RuleCache) {
+	parallel.Each(doubted(checks, digests, cache), func(c *check) {
 		c.refusals = c.run(c.schema)
 		if len(c.refusals) > 0 {
 			c.refusals = c.withLater(c.refusals)
@@ -86,7 +91,7 @@ func checkSchemas(checks []*check, digests *schema.Digests) {
 	})
 }
 
-func doubted(checks []*check, digests *schema.Digests) []*check {
+func doubted(checks []*check, digests *schema.Digests, cache *RuleCache) []*check {
 	type job struct {
 		*check
 		abridged *schema.Node
@@ -104,7 +109,7 @@ func doubted(checks []*check, digests *schema.Digests) []*check {
 		return checks
 	}
 	slices.SortStableFunc(rules.sets, func(a, b *ruleSet) int { return len(b.node.Rules) - len(a.node.Rules) })
-	parallel.Each(rules.sets, (*ruleSet).compile)
+	parallel.Each(rules.sets, cache.compile)
 	var left []*check
 	for _, j := range jobs {
 		if !j.isUsual || !vouchFor(j.uses) {

@@ -26,6 +26,7 @@ import (
 
 // A ruleSet is the rules of one schema.
 type ruleSet struct {
+	key        ruleSetKey
 	node       *schema.Node
 	isResource bool
 	// compiled is nil if the server may refuse a rule wherever it is.
@@ -90,7 +91,7 @@ func isMetaField(name string) bool {
 func (x *ruleIndex) setOf(n *schema.Node, isRoot bool) *ruleSet {
 	key := ruleSetKey{x.digests.Of(n), isRoot}
 	if x.byKey[key] == nil {
-		x.byKey[key] = &ruleSet{node: n, isResource: isRoot || n.EmbeddedResource}
+		x.byKey[key] = &ruleSet{key: key, node: n, isResource: isRoot || n.EmbeddedResource}
 		x.sets = append(x.sets, x.byKey[key])
 	}
 	return x.byKey[key]

@@ -43,3 +43,11 @@ func run(n int, f func(int)) {
 	work()
 	others.Wait()
 }
+
+// Indexes returns the indexes of a list, for work whose results go to several lists.
+func Indexes[T any](list []T) (all []int) {
+	for i := range list {
+		all = append(all, i)
+	}
+	return all
+}

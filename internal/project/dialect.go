@@ -1,10 +1,13 @@
 package project
 
 import (
+	"slices"
 	"strconv"
 	"sync"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/golang/marker"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // WithCompat returns the project with --compat or without it.
@@ -44,4 +47,8 @@ func (p *Project) ToolVersion(own string) string {
 		return ControllerGenVersion
 	}
 	return "crdwright/" + own
+}
+
+func (p *Project) gatesOf(v config.Variant) marker.Gates {
+	return marker.Gates{On: slices.Sorted(slices.Values(v.Gates)), All: p.hasAllGates, Declared: p.Config.Gates, SkipsTags: p.Compat}
 }

@@ -46,6 +46,12 @@ type Project struct {
 	Kubernetes kube.Version
 	Roots      []*model.Package
 
+	// RuleCache lets the variants share the compilation of their CEL rules. It is nil if there are none.
+	RuleCache *kube.RuleCache
+
+	// variant, unless it is nil, replaces the one that CRD selects. isSelected is set if the command line names one.
+	variant                 *config.Variant
+	isSelected, hasAllGates bool
 	// incomplete is set if some source could not be loaded.
 	incomplete bool
 	// apis holds the result of each build, and shipped the CRDs of each path that released names.
@@ -59,6 +65,10 @@ type Project struct {
 func Load(o Options, diags *diag.List) *Project {
 	p := &Project{Dir: o.Dir, Config: o.Config, Compat: o.Config.Compat, Tags: o.Tags, CRD: o.Config.CRD.With(o.CRD), apis: &sync.Map{}, shipped: &sync.Map{}}
 	p.readCRDs, p.patched = o.ReadCRDs, sync.OnceValue(p.findConversionPatches)
+	p.isSelected = o.CRD.SelectsVariant()
+	if len(o.Config.Variants) > 1 {
+		p.RuleCache = new(kube.RuleCache)
+	}
 	if o.Compat != nil {
 		p.Compat = *o.Compat
 	}
@@ -107,6 +117,8 @@ func (p *Project) APIWithReferences() *api.API { return p.build(p.CRD, true) }
 
 func (p *Project) build(args config.CRD, references bool) *api.API {
 	options := fromgo.Options{Args: args, Compat: p.Compat, Markers: p.Config.Markers, Conversions: p.Config.Conversion, References: references}
+	variant, problems := p.variantOf(args)
+	options.Gates, options.Variant, options.Problems = p.gatesOf(variant), variant, problems
 	options.IsPatched = func(k *api.Kind) bool {
 		return p.StatesConversion(k, func(v *api.Version) *model.Decl { return v.Decl })
 	}
@@ -114,8 +126,10 @@ func (p *Project) build(args config.CRD, references bool) *api.API {
 		options.Siblings = p.siblings
 	}
 	// The arguments are strings, numbers and booleans, which always marshal.
-	key, _ := json.Marshal(args)
-	once, _ := p.apis.LoadOrStore(fmt.Sprint(string(key), references), sync.OnceValue(func() *api.API {
+	shaping := args
+	shaping.Variant, shaping.Gates = nil, nil
+	key, _ := json.Marshal(shaping)
+	once, _ := p.apis.LoadOrStore(fmt.Sprint(string(key), references, variant, p.hasAllGates, len(problems)), sync.OnceValue(func() *api.API {
 		// In a document with references a type has one schema, whatever path leads to it.
 		if config.Value(args.Released) != "" && !p.Compat && !references {
 			return p.buildReleased(args)
@@ -128,7 +142,7 @@ func (p *Project) build(args config.CRD, references bool) *api.API {
 // WithCRD returns the project with other arguments of the crd generator, in place of all its own.
 func (p *Project) WithCRD(args config.CRD) *Project {
 	other := *p
-	other.CRD = args
+	other.CRD, other.variant = args, nil
 	return &other
 }
 

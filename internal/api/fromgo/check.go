@@ -13,7 +13,7 @@ import (
 )
 
 // checkPackages reports the markers of API packages that belong to no type or field that a schema reaches.
-func checkPackages(roots []*model.Package, kinds []*api.Kind) (ds []diag.Diagnostic) {
+func checkPackages(roots []*model.Package, kinds []*api.Kind, gates marker.Gates) (ds []diag.Diagnostic) {
 	isVersion, hasKinds := map[*model.Decl]bool{}, map[*model.Package]bool{}
 	for _, k := range kinds {
 		for _, v := range slices.Concat(k.Versions, k.Skipped) {
@@ -25,7 +25,8 @@ func checkPackages(roots []*model.Package, kinds []*api.Kind) (ds []diag.Diagnos
 		if _, _, ok := p.GroupVersion(); !ok || !hasKinds[p] && (!p.Markers().Has(marker.GroupName) || !p.HasRootObject()) {
 			continue
 		}
-		ds = slices.Concat(ds, marker.Builtin.Check(p.Markers(), marker.OnPackage, marker.CRD), marker.Builtin.Check(p.Strays(), 0, marker.CRD))
+		ds = append(ds, marker.Builtin.Check(gates.Resolve(p.Markers(), true), marker.OnPackage, marker.CRD)...)
+		ds = append(ds, marker.Builtin.Check(gates.Resolve(p.Strays(), true), 0, marker.CRD)...)
 		for _, d := range p.Decls() {
 			if p.Lookup(d.Name) != d {
 				ds = append(ds, diag.Errorf(d.At, "badtype", "%s is declared twice; the other is at %s", d.Name, p.Lookup(d.Name).At).WithHint("remove one"))
@@ -37,7 +38,7 @@ func checkPackages(roots []*model.Package, kinds []*api.Kind) (ds []diag.Diagnos
 			if d.Markers.Has(marker.KindDefs()...) && slices.ContainsFunc(d.Type().Fields, isUnresolvedBase) {
 				continue
 			}
-			for m := range d.Markers.All(marker.KindDefs()...) {
+			for m := range gates.Resolve(d.Markers, true).All(marker.KindDefs()...) {
 				ds = append(ds, diag.Warnf(m.At, "markerscope", "+%s has no effect on %s, which is not a kind", m.Name, d.Name).
 					WithHint("move it to the type that embeds metav1.TypeMeta and metav1.ObjectMeta"))
 			}

@@ -40,7 +40,7 @@ func setConversion(k *api.Kind, o Options) {
 func markedConversion(k *api.Kind) (first *config.Conversion) {
 	var all []*marker.Marker
 	for _, v := range k.Versions {
-		all = slices.AppendSeq(all, v.Decl.Markers.All(marker.Conversion))
+		all = slices.AppendSeq(all, v.Markers.All(marker.Conversion))
 	}
 	for _, m := range all {
 		c := &config.Conversion{}

@@ -2,6 +2,7 @@
 package fromgo
 
 import (
+	"maps"
 	"slices"
 	"sync"
 
@@ -20,6 +21,10 @@ type Options struct {
 	Compat      bool
 	Markers     []config.MarkerOverride
 	Conversions config.Conversions
+	// Gates are those of Variant, and Problems those of selecting it.
+	Gates    marker.Gates
+	Variant  config.Variant
+	Problems []diag.Diagnostic
 	// IsPatched reports whether the project has a patch that gives a kind's CRD a conversion webhook. It may be nil.
 	IsPatched func(*api.Kind) bool
 	// References keeps each named type's schema beside its uses; see schema.Origin.Declared.
@@ -34,8 +39,11 @@ func Build(roots []*model.Package, options Options) *api.API {
 	var source diag.List
 	b := newBuilder(roots, deriveOptions(options, &source), dialectOf(options))
 	a := b.build(&source)
+	a.HasGates = b.hasGates || b.schemas.HasGates()
+	source.Add(append(b.checkGates(), options.Problems...)...)
 	for _, k := range slices.Concat(a.Kinds, a.Omitted) {
-		k.PreserveUnknownFields = options.Args.PreserveUnknownFields
+		k.PreserveUnknownFields, k.Variant = options.Args.PreserveUnknownFields, options.Variant.String()
+		maps.Copy(k.Annotations, options.Variant.Annotations)
 		setConversion(k, options)
 		if b.schemas.AddsRules() && slices.Contains(a.Kinds, k) {
 			dropCostlyAdditions(k)
@@ -58,7 +66,7 @@ func CheckOverrides(entries []config.MarkerOverride, diags *diag.List) { overrid
 func deriveOptions(options Options, diags *diag.List) derive.Options {
 	args := options.Args
 	o := derive.Options{
-		Compat: options.Compat, References: options.References, Overrides: overrides(options.Markers, diags),
+		Compat: options.Compat, References: options.References, Overrides: overrides(options.Markers, diags), Gates: options.Gates,
 		Floats: derive.FloatPolicy(config.Value(args.Floats)), IgnoreUnexported: config.Value(args.IgnoreUnexportedFields),
 		MaxDescLen: args.MaxDescLen, OwnDescriptions: config.Value(args.Descriptions) == "own", BuiltinRanges: config.Value(args.BuiltinRanges),
 	}
@@ -78,12 +86,13 @@ type builder struct {
 	roots   []*model.Package
 	options derive.Options
 	dialect dialect
-
-	mu      sync.Mutex
-	schemas *derive.Builder
-	kinds   map[*model.Decl]rootSchema
-	types   map[*model.Decl]*api.Declared
-	fields  map[*model.Field]*api.Declared
+	// hasGates is set once a version needs a gate.
+	hasGates bool
+	mu       sync.Mutex
+	schemas  *derive.Builder
+	kinds    map[*model.Decl]rootSchema
+	types    map[*model.Decl]*api.Declared
+	fields   map[*model.Field]*api.Declared
 }
 
 type rootSchema struct {
@@ -105,7 +114,7 @@ func (b *builder) build(source *diag.List) *api.API {
 	found, roots := b.findKinds(source), byGroup(b.roots)
 	defer lookAhead(b.roots)()
 	for i, name := range found {
-		k := newKind(name, b.versionsOf(name, roots[name.group], found[:i]), b)
+		k := b.newKind(name, b.versionsOf(name, roots[name.group], found[:i]))
 		all, a.Problems = append(all, k), a.Problems.Include(k.Problems)
 		if len(k.Versions) == 0 || slices.ContainsFunc(k.Versions, func(v *api.Version) bool { return v.Schema == nil }) {
 			a.Omitted = append(a.Omitted, k)
@@ -113,7 +122,7 @@ func (b *builder) build(source *diag.List) *api.API {
 			a.Kinds = append(a.Kinds, k)
 		}
 	}
-	a.Problems = a.Problems.Add(checkPackages(b.roots, all)...).Add(checkFileNames(all)...).Add(checkNames(a.Kinds)...).Add(checkNested(a.Kinds)...)
+	a.Problems = a.Problems.Add(checkPackages(b.roots, all, b.options.Gates)...).Add(checkFileNames(all)...).Add(checkNames(a.Kinds)...).Add(checkNested(a.Kinds)...)
 	return a
 }
 

@@ -18,7 +18,7 @@ import (
 const nameKind = "kind"
 
 // newKind builds a kind from the Go types of its versions.
-func newKind(name groupKind, decls []*model.Decl, types api.GoTypes) *api.Kind {
+func (b *builder) newKind(name groupKind, decls []*model.Decl) *api.Kind {
 	k := &api.Kind{
 		Group: name.group, Scope: api.Namespaced, Annotations: map[string]string{}, Labels: map[string]string{}, At: decls[0].At,
 		Names: api.Names{Kind: name.kind, ListKind: name.kind + "List", Plural: strings.ToLower(flect.Pluralize(name.kind)), Singular: strings.ToLower(name.kind)},
@@ -26,16 +26,23 @@ func newKind(name groupKind, decls []*model.Decl, types api.GoTypes) *api.Kind {
 	for _, decl := range decls {
 		v := &api.Version{Decl: decl, At: decl.At, Served: true}
 		_, v.Name, _ = decl.Pkg.GroupVersion()
-		for m := range decl.Markers.All(marker.KindDefs()...) {
+		gates := b.options.Gates
+		v.Markers = b.schemas.KindMarkers(decl)
+		v.Gates = append(v.Markers.Needed(), gates.Resolve(decl.Pkg.Markers(marker.Gate), decl.Pkg.Own).Needed()...)
+		b.hasGates = b.hasGates || len(v.Gates) > 0
+		if v.Markers.Has(marker.SkipVersion) || !gates.AllOn(v.Gates) {
+			k.Skipped = append(k.Skipped, v)
+		} else {
+			var problems *diag.Group
+			v.Schema, problems = b.Root(decl)
+			k.Versions, k.Problems = append(k.Versions, v), k.Problems.Include(problems)
+		}
+		if b.schemas.HasGates() {
+			v.Markers = withoutGatedPaths(v)
+		}
+		for m := range v.Markers.All(marker.KindDefs()...) {
 			applyMarker(k, v, m)
 		}
-		if decl.Markers.Has(marker.SkipVersion) {
-			k.Skipped = append(k.Skipped, v)
-			continue
-		}
-		var problems *diag.Group
-		v.Schema, problems = types.Root(decl)
-		k.Versions, k.Problems = append(k.Versions, v), k.Problems.Include(problems)
 	}
 	k.Name = k.Names.Plural + "." + k.Group
 	if len(k.Versions) > 0 {
@@ -132,6 +139,9 @@ func storageHint(k *api.Kind) string {
 		if !versionName.MatchString(v.Name) && !slices.ContainsFunc(v.Decl.Type().Fields, func(f *model.Field) bool { return f.JSON.Present }) {
 			return "the package " + v.Decl.Pkg.Path + " looks like an internal version; leave it out with +" + marker.Skip.Name + " above its package clause"
 		}
+	}
+	if i := slices.IndexFunc(k.Skipped, func(v *api.Version) bool { return v.Storage && len(v.Gates) > 0 }); i >= 0 {
+		return "the storage version " + k.Skipped[i].Name + " needs a gate that is off; store a version that every variant has"
 	}
 	return "mark one of them +" + marker.StorageVersion.Name
 }

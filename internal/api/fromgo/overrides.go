@@ -76,7 +76,7 @@ func override(e config.MarkerOverride) (*derive.Override, []diag.Diagnostic) {
 				m.Err = nil
 			}
 		}
-		if problem, bad := checkMarker(m, on); bad {
+		if problem, bad := checkMarker(m.Unconditional(), on); bad {
 			problem.Severity = diag.Error
 			problems = append(problems, problem)
 		}

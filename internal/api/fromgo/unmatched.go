@@ -19,8 +19,10 @@ func (b *builder) unmatchedOverrides(a *api.API, siblings func() []*model.Packag
 		slices.ContainsFunc(slices.Concat(a.Kinds, a.Omitted), func(k *api.Kind) bool { return !k.IsWhole() }) {
 		return nil
 	}
-	// The problems of other packages are for the commands that name them.
-	project := newBuilder(siblings(), b.options, b.dialect)
+	// The problems of other packages are for the commands that name them. An entry may be for what only another variant has.
+	options := b.options
+	options.Gates.All = true
+	project := newBuilder(siblings(), options, b.dialect)
 	project.build(new(diag.List))
 	return unmatched(all, project.roots, used, project.schemas.Usage())
 }

@@ -16,6 +16,8 @@ type Origin struct {
 	Name string
 	// Marks are the markers that shaped the node, the outermost last.
 	Marks []Mark
+	// Gates says what depends on a feature gate.
+	Gates []GateNote
 	// Type is the outermost named Go type, as "import/path.Name", or "".
 	Type string
 	// Decoder is the Go type whose decoder reads the value: a predeclared type such as "uint16",
@@ -38,6 +40,17 @@ type Origin struct {
 type Locator interface {
 	// At returns the position of the value at a path of keys, or else of the last key on the way that exists.
 	At(path ...string) diag.Range
+}
+
+// A GateNote says that one part of a schema depends on a feature gate.
+type GateNote struct {
+	Gate string
+	// One of these is set: a property of the object, a value of the enum, or a marker as it is written.
+	Property, Value, Marker string
+	// WhileOff is set for a marker that applies while the gate is off.
+	WhileOff bool
+	// IsMissing is set if the schema, in its variant, lacks that part.
+	IsMissing bool
 }
 
 // A Mark is a marker that set a keyword. At is zero if the marker is in a dependency.
@@ -87,4 +100,9 @@ func (n *Node) KnownType() string {
 		return knowntype.IntOrString
 	}
 	return knowntype.OfFormat(n.Format)
+}
+
+// LacksByGate reports whether a property is left out because its feature gate is off.
+func (o Origin) LacksByGate(property string) bool {
+	return property != "" && slices.ContainsFunc(o.Gates, func(note GateNote) bool { return note.IsMissing && note.Property == property })
 }

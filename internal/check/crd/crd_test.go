@@ -56,7 +56,7 @@ type Rule struct {
 	Mode   string   'json:"mode"'
 	Unread []string 'json:"unread"'
 }
-`).API().Kinds, 0)
+`).API().Kinds, 0, nil)
 	const want = "add the missing bounds: MaxItems on WidgetSpec.Rules, MaxItems on Rule.Hosts, MaxLength on the items of Rule.Hosts"
 	if len(ds) != 1 || ds[0].Name != nameCost || ds[0].Hint != want {
 		t.Errorf("got %+v\nwant one with the hint %q", ds, want)

@@ -18,13 +18,13 @@ func checkPaths(v *api.Version, server kube.Version) (ds []diag.Diagnostic) {
 	if !v.Decl.Pkg.Own {
 		return nil
 	}
-	for m := range v.Decl.Markers.All(marker.PrintColumn) {
+	for m := range v.Markers.All(marker.PrintColumn) {
 		ds = append(ds, checkColumn(m, v.Schema)...)
 	}
-	if m := v.Decl.Markers.Last(marker.Scale); m != nil {
+	if m := v.Markers.Last(marker.Scale); m != nil {
 		ds = append(ds, checkScale(m, v.Schema)...)
 	}
-	if m := v.Decl.Markers.First(marker.SelectableField); m != nil && server.Before(kube.SelectableFieldsSince) {
+	if m := v.Markers.First(marker.SelectableField); m != nil && server.Before(kube.SelectableFieldsSince) {
 		ds = append(ds, diag.Warnf(m.At, "ignoredmarker", "Kubernetes %s drops selectableFields from a CRD; %s is the first that keeps them", server, kube.SelectableFieldsSince).
 			WithHint("remove the marker and select by a label, or support only later servers with --kubernetes-version=%s", kube.SelectableFieldsSince))
 	}

@@ -21,15 +21,15 @@ const (
 )
 
 // WithServer runs the API server's own validation on kinds from Go, and warns about each refusal at the
-// line that caused it. It passes over a kind that an error has left incomplete, whose refusals would only repeat that.
-func WithServer(kinds []*api.Kind, oldest kube.Version) (ds []diag.Diagnostic) {
+// line that caused it. It passes over a kind that an error has left incomplete, whose refusals would only repeat that. cache may be nil.
+func WithServer(kinds []*api.Kind, oldest kube.Version, cache *kube.RuleCache) (ds []diag.Diagnostic) {
 	kinds = slices.DeleteFunc(slices.Clone(kinds), func(k *api.Kind) bool { return !k.IsWhole() })
 	type cause struct {
 		at   diag.Range
 		name string
 	}
 	said := map[cause]bool{}
-	for i, refusals := range oldest.CheckCRDs(kinds) {
+	for i, refusals := range oldest.CheckCRDsWith(kinds, cache) {
 		// Of a rule's own cost and its share in the total, the first says more.
 		isShare := func(r kube.Refusal) bool { return r.Cause == kube.TotalCost }
 		own := slices.DeleteFunc(slices.Clone(refusals), isShare)
@@ -43,6 +43,7 @@ func WithServer(kinds []*api.Kind, oldest kube.Version) (ds []diag.Diagnostic) {
 			if r.Since != 0 {
 				d = sinceVersion(d, r, oldest)
 			}
+			d.Hint = cmp.Or(gateHint(kinds[i], r), d.Hint)
 			d.About = diag.About{Group: kinds[i].Group, Kind: kinds[i].Names.Kind, Path: r.Path.String()}
 			if c := (cause{d.Range, d.Name}); !said[c] {
 				said[c], ds = true, append(ds, d)
@@ -71,7 +72,7 @@ func explain(k *api.Kind, r kube.Refusal) diag.Diagnostic {
 		"additionalPrinterColumns": marker.PrintColumn, "selectableFields": marker.SelectableField, "subresources.scale": marker.Scale,
 		"deprecationWarning": marker.DeprecatedVersion, "metadata.annotations": marker.Metadata, "metadata.labels": marker.Metadata,
 	} {
-		if markers := slices.Collect(v.Decl.Markers.All(def)); strings.Contains(r.Field, field) && len(markers) > 0 {
+		if markers := slices.Collect(v.Markers.All(def)); strings.Contains(r.Field, field) && len(markers) > 0 {
 			at, hint = markers[min(r.Index, len(markers)-1)].At, "correct the marker; its form is +"+def.Syntax()
 		}
 	}

@@ -1,10 +1,6 @@
 package lint
 
 import (
-	"go/parser"
-	"go/token"
-	"slices"
-
 	"github.com/crdwright/crdwright/internal/check/lint/rule"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/diag/accept"
@@ -13,6 +9,10 @@ import (
 	"github.com/crdwright/crdwright/internal/golang/outline"
 	"github.com/crdwright/crdwright/internal/parallel"
 	"github.com/crdwright/crdwright/internal/project"
+	"go/parser"
+	"go/token"
+	"slices"
+	"strings"
 )
 
 // A run is a rule with its options.
@@ -32,8 +32,33 @@ type Result struct {
 	Unresolved []diag.Diagnostic
 }
 
-// Run runs the rules on a project, which must have been loaded with Options.
+// Run runs the rules on each variant of a project, which must have been loaded with Options.
 func (l *Linter) Run(p *project.Project) Result {
+	names, variants := p.Variants()
+	results := parallel.Map(variants, l.runVariant)
+	merged := results[0]
+	findings := [][]diag.Diagnostic{merged.Findings}
+	for _, r := range results[1:] {
+		findings = append(findings, r.Findings)
+		merged.dropped, merged.Silenced = append(merged.dropped, r.dropped...), append(merged.Silenced, r.Silenced...)
+		merged.UnusedExclusions, merged.UnusedAccepts = diag.Shared(merged.UnusedExclusions, r.UnusedExclusions), diag.Shared(merged.UnusedAccepts, r.UnusedAccepts)
+		merged.Unresolved = new(diag.Group).Add(merged.Unresolved...).Add(r.Unresolved...).Sorted()
+	}
+	merged.Project = p
+	if len(results) > 1 {
+		merged.Findings = new(diag.Group).Add(diag.AcrossVariants(names, findings)...).Sorted()
+	}
+	return merged
+}
+
+// editsCondition reports whether an edit touches a line with a marker that depends on a gate. No rule knows how to rewrite those.
+func editsCondition(e diag.Edit) bool {
+	line, _ := e.Range.Position()
+	text := e.Range.Text() + string(e.Range.Source.Line(line))
+	return strings.Contains(text, "+"+marker.IfEnabled.Name) || strings.Contains(text, "+"+marker.IfDisabled.Name)
+}
+
+func (l *Linter) runVariant(p *project.Project) Result {
 	in := rule.NewInput(p)
 	var all diag.List
 	parallel.Each(l.runs, func(run run) { all.Add(run(in)...) })
@@ -46,7 +71,7 @@ func (l *Linter) Run(p *project.Project) Result {
 		if d.Range.Source != file.source {
 			file = l.factsOf(d.Range.Source)
 		}
-		if file.generated {
+		if file.generated || slices.ContainsFunc(d.Edits, editsCondition) {
 			d.Edits = nil
 		}
 		excluded := excluder.excludes(d) || file.generated && !slices.Contains(guarantees, d.Name)

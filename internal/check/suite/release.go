@@ -39,7 +39,7 @@ func (s *Suite) readReleases(step *Step) []input.Release {
 		current = s.crdPackages()
 	}
 	var problems diag.List
-	releases := s.Inputs.Releases(against, current, &problems)
+	releases := s.Inputs.ReleasesOf(s.variant, against, current, &problems)
 	if step.stopped(&problems) {
 		last := &step.findings[len(step.findings)-1]
 		last.Hint = strings.TrimSpace(last.Hint + "\nif the API was elsewhere or did not exist in " + against[0] + ", " + nameAnother)

@@ -41,7 +41,8 @@ func (r *Report) dropRepeats() {
 			place := fault{f.Name, f.Range.Path(), line, column, ""}
 			whole := place
 			whole.what = f.Subject + f.Object.String() + f.Field + f.Message
-			isRepeat := owners[whole] != nil || f.Range.IsValid() && owners[place] != nil && owners[place] != step
+			// A marker that breaks the move between two variants is another fault than the one that diff sees in it.
+			isRepeat := owners[whole] != nil || f.Range.IsValid() && owners[place] != nil && owners[place] != step && step.Name != "variants"
 			if !isRepeat {
 				owners[whole], owners[place] = step, step
 			}

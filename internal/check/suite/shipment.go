@@ -24,16 +24,19 @@ type shipment struct {
 	// project has the Go packages of those CRDs, and generated their kinds.
 	project   *project.Project
 	generated *api.API
-	// name says where the CRDs are.
-	name string
+	// name says where the CRDs are, and variant which they are.
+	name, variant string
 }
+
+// crdGenerators are those that write CRDs.
+var crdGenerators = []string{config.CRDOption.Name, "schemapatch"}
 
 // crdPackages returns the packages of the shipped CRDs. Unless the configuration names both, they are those of all entries that write CRDs.
 func (s *Suite) crdPackages() (names []string) {
 	if len(s.Settings.CRDs) > 0 && len(s.Config().Packages) > 0 {
 		return s.Config().Packages
 	}
-	for _, e := range s.entriesOf(config.CRDOption.Name, "schemapatch") {
+	for _, e := range s.entriesOf(crdGenerators...) {
 		for _, name := range s.Inputs.OrDefault(e.Packages) {
 			if !slices.Contains(names, name) {
 				names = append(names, name)
@@ -70,7 +73,9 @@ func (s *Suite) readShipped(step *Step) *shipment {
 	if step.stopped(&problems) {
 		return nil
 	}
-	shipped := &shipment{project: source.Project, generated: s.withoutOmitted(s.asGenerated(source, &problems)), name: "the generated CRDs"}
+	source.Project = source.Project.InVariant(s.variant)
+	shipped := &shipment{project: source.Project, name: "the generated CRDs", variant: s.variant.String()}
+	shipped.generated = s.withoutOmitted(s.asGenerated(source, &problems))
 	if errors := diag.Errors(problems.Sorted()); len(errors) > 0 && len(s.crdFiles()) == 0 {
 		// The linter and the generator have these errors too, unless they are excluded there.
 		step.add(errors...)
@@ -172,10 +177,10 @@ func declsIn(own *api.Kind) func(*api.Version) *model.Decl {
 func (s *Suite) askServer(step *Step, shipped *shipment) {
 	var found []diag.Diagnostic
 	switch {
-	case s.shipsGenerated():
+	case s.shipsGenerated() && s.generatorAsksServer:
 		// The generator asks the server about each entry's CRDs.
 	case shipped.Go != nil:
-		found = crdcheck.WithServer(shipped.Kinds, s.Kubernetes)
+		found = crdcheck.WithServer(shipped.Kinds, s.Kubernetes, shipped.project.RuleCache)
 	default:
 		found = crdcheck.FilesWithServer(shipped.Kinds, s.Kubernetes)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/crdwright/crdwright/internal/diag/accept"
 	"github.com/crdwright/crdwright/internal/diag/report"
 	"github.com/crdwright/crdwright/internal/output/plan"
+	"github.com/crdwright/crdwright/internal/parallel"
 	"github.com/crdwright/crdwright/internal/project"
 	"github.com/crdwright/crdwright/internal/project/config"
 	"github.com/crdwright/crdwright/internal/project/input"
@@ -30,6 +31,10 @@ type Suite struct {
 	Printer diag.Printer
 	// Progress is told how far verify has got. It may be nil.
 	Progress func(stage string, done, total int)
+
+	// variant and generatorAsksServer are set in a variantRun. The second says that the step generate has the server's verdict on each entry.
+	variant             config.Variant
+	generatorAsksServer bool
 
 	project *project.Project
 	linter  *lint.Linter
@@ -82,33 +87,51 @@ func (s *Step) skip(why string) { s.Status, s.Detail = notRun, why }
 // Run runs the steps. It returns nil if the configuration or the packages cannot be read, and reports that.
 func (s *Suite) Run(diags *diag.List) *Report {
 	s.linter = s.newLinter(diags)
-	r := &Report{suite: s}
-	generate, linting, server, diff, manifests, verify := r.step("generate"), r.step("lint"), r.step("server"), r.step("diff"), r.step("manifests"), r.step("verify")
+	r, runs, variants := &Report{suite: s}, s.variantRuns(), &Step{Name: "variants"}
+	generate, linting, server, diff := r.step("generate"), r.step("lint"), r.step("server"), r.step("diff")
+	if len(runs) > 1 {
+		r.Steps = append(r.Steps, variants)
+	}
+	manifests, verify := r.step("manifests"), r.step("verify")
 	var running sync.WaitGroup
 	defer running.Wait()
 	// The release is checked out while the packages are loaded.
-	releases := sync.OnceValue(func() []input.Release { return s.readReleases(diff) })
-	running.Go(func() { releases() })
+	for _, run := range runs {
+		run.releases = sync.OnceValue(func() []input.Release { return run.readReleases(&run.diff) })
+		running.Go(func() { run.releases() })
+	}
 	s.project = s.Read(nil, input.Packages, diags).Project
 	if diags.HasErrors() {
 		return nil
 	}
 	running.Go(func() { s.checkGenerated(generate) })
 	running.Go(func() { s.lint(linting) })
-	shipped := s.readShipped(server)
+	parallel.Each(runs, func(run *variantRun) { run.shipped = run.readShipped(&run.server) })
+	shipped := widest(runs)
+	if shipped != nil {
+		running.Go(func() { s.validate(manifests, shipped) })
+		running.Go(func() { s.compareVariants(variants, runs) })
+		for _, run := range runs {
+			running.Go(func() { run.askServer(&run.server, run.shipped) })
+			running.Go(func() { run.compare(&run.diff, run.releases(), run.shipped) })
+			run.verify(&run.verified, run.shipped)
+		}
+	}
+	running.Wait()
+	join(server, runs, func(run *variantRun) *Step { return &run.server })
+	join(diff, runs, func(run *variantRun) *Step { return &run.diff })
+	join(verify, runs, func(run *variantRun) *Step { return &run.verified })
+	for _, run := range runs {
+		s.broken = append(s.broken, run.broken...)
+	}
 	if shipped == nil {
-		running.Wait()
-		for _, step := range []*Step{diff, manifests, verify} {
+		for _, step := range []*Step{diff, variants, manifests, verify} {
 			*step = Step{Name: step.Name, Status: notRun, Detail: "it needs the CRDs"}
 		}
-	} else {
-		running.Go(func() { s.askServer(server, shipped) })
-		running.Go(func() { s.compare(diff, releases(), shipped) })
-		running.Go(func() { s.validate(manifests, shipped) })
-		s.verify(verify, shipped)
-		running.Wait()
+	} else if len(runs) > 1 && manifests.Status != notRun {
+		manifests.Detail = shipped.variant + ": " + manifests.Detail
 	}
-	s.giveVerdictsTo(server, shipped, generate, linting, diff, verify)
+	s.giveVerdictsTo(server, shipped, generate, linting, diff, variants, verify)
 	s.leaveToLinter(generate)
 	return r
 }
@@ -138,7 +161,7 @@ func (s *Suite) giveVerdictsTo(server *Step, shipped *shipment, generate *Step, 
 		step.findings = slices.DeleteFunc(step.findings, func(f report.Finding) bool {
 			isConsequence := f.Name == "crdrefused" && hasSaid(f, "serverrefusal", "celcost") || f.Name == "fieldnotstored" && hasSaid(f, "versions")
 			// A rule that does not compile also rejects every object.
-			isConsequence = isConsequence || step.Name == "diff" && slices.ContainsFunc(server.findings, func(said report.Finding) bool {
+			isConsequence = isConsequence || (step.Name == "diff" || step.Name == "variants") && slices.ContainsFunc(server.findings, func(said report.Finding) bool {
 				return said.Name == "serverrefusal" && said.Range.Path() == f.Range.Path() && said.Range.Start == f.Range.Start
 			})
 			if isConsequence {

@@ -163,6 +163,9 @@ func (s *search) searchMembers(u *unit) {
 		if u.isOpen() || u.Properties[m.Key] != nil || u.isServerManaged(m.Key) || u.isObjectMeta() && m.Key != "labels" && m.Key != "annotations" {
 			continue
 		}
+		if u.Schema.Origin.LacksByGate(m.Key) {
+			continue
+		}
 		inputs := slices.Insert(anyInput(m.Field.Type()), 0, `{"a":"a"}`)
 		if values := s.written(u.probe, u.memberTarget(m), inputs); len(values) > 0 {
 			found := sample{with(base, m.Key, values[0]), "the schema has no such property"}

@@ -34,7 +34,7 @@ func run(r gen.Request, option *marker.Marker) gen.Result {
 	var documents [][]byte
 	parallel.Do(func() {
 		if d.asksServer {
-			r.Diags.Add(crdcheck.WithServer(kinds, r.Kubernetes)...)
+			r.Diags.Add(crdcheck.WithServer(kinds, r.Kubernetes, r.RuleCache)...)
 		}
 	}, func() {
 		sizes, failed := sizesOf(kinds), r.Diags.HasErrors()

@@ -33,7 +33,10 @@ func (d dialect) kinds(a *api.API) []*api.Kind {
 	if !d.writesBlanks || len(a.Omitted) == 0 {
 		return a.Kinds
 	}
-	kinds := slices.Concat(a.Kinds, a.Omitted)
+	kinds := slices.DeleteFunc(slices.Concat(a.Kinds, a.Omitted), func(k *api.Kind) bool {
+		// A kind that lacks its gate is gone in both dialects.
+		return len(k.Versions) == 0 && slices.ContainsFunc(k.Skipped, func(v *api.Version) bool { return len(v.Gates) > 0 })
+	})
 	slices.SortFunc(kinds, func(a, b *api.Kind) int { return cmp.Compare(a.Group+"/"+a.Names.Kind, b.Group+"/"+b.Names.Kind) })
 	for i, k := range kinds {
 		if slices.Contains(a.Omitted, k) {

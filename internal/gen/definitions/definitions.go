@@ -5,10 +5,6 @@ package definitions
 
 import (
 	"cmp"
-	"maps"
-	"path/filepath"
-	"slices"
-	"strconv"
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
@@ -17,6 +13,10 @@ import (
 	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/golang/model"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
 )
 
 // Generator is the definitions generator.

@@ -25,17 +25,19 @@ var Generator = gen.Generator{Run: run, Option: &marker.Def{
 		{Name: "fileName", Optional: true, Help: "The name of the file; role.yaml by default."},
 		gen.HeaderFileArg,
 		{Name: "roleName", Help: "The name of each role whose markers give none."},
-		gen.YearArg,
+		gen.YearArg, gen.GatesArg, gen.VariantArg,
 	},
 }}
 
 // Check reports what the generator would report on the roots.
-func Check(roots []*model.Package, diags *diag.List) { build(roots, "", diags) }
+func Check(roots []*model.Package, gates marker.Gates, diags *diag.List) {
+	build(roots, gates, "", diags)
+}
 
 func run(r gen.Request, options *marker.Marker) gen.Result {
 	name, roleName := cmp.Or(options.Arg("fileName").Text, "role.yaml"), options.Arg("roleName").Text
 	data := r.YAMLHeader(options.Name, config.CRDOf(options))
-	roles := build(r.Roots, roleName, r.Diags)
+	roles := build(r.Roots, r.Gates(options), roleName, r.Diags)
 	if len(roles) == 0 {
 		return gen.Result{Unmarked: marker.Rule, Stale: func(other string, read func() []byte) bool {
 			return other == name && bytes.Contains(read(), []byte("---\napiVersion: "+apiVersion+"\n")) && bytes.Contains(read(), []byte("name: "+roleName+"\n"))
@@ -56,9 +58,9 @@ type role struct {
 }
 
 // build returns the roles, sorted by namespace and name.
-func build(roots []*model.Package, defaultName string, diags *diag.List) []role {
+func build(roots []*model.Package, gates marker.Gates, defaultName string, diags *diag.List) []role {
 	rules := map[roleID][]rule{}
-	for _, m := range slices.Concat(gen.RuleMarkers(roots, diags, marker.Rule)...) {
+	for _, m := range slices.Concat(gen.RuleMarkers(roots, gates, diags, marker.Rule)...) {
 		diags.Add(check(m)...)
 		id := roleID{m.Arg("namespace").Text, cmp.Or(m.Arg("roleName").Text, defaultName)}
 		rules[id] = append(rules[id], rulesOf(m)...)

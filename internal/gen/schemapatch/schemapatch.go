@@ -23,7 +23,10 @@ const name = "schemapatch"
 // Generator is the schemapatch generator.
 var Generator = gen.Generator{Run: run, ReadsSchemas: true, Option: &marker.Def{
 	Name: name, Help: "Replaces the schemas in existing CRDs, and keeps the rest of each file.",
-	Args: []marker.Arg{config.CRDArg("generateEmbeddedObjectMeta"), {Name: "manifests", Help: "The folder whose *.yaml files hold the CRDs."}, config.CRDArg("maxDescLen")},
+	Args: []marker.Arg{
+		config.CRDArg("generateEmbeddedObjectMeta"), {Name: "manifests", Help: "The folder whose *.yaml files hold the CRDs."},
+		config.CRDArg("maxDescLen"), gen.GatesArg, gen.VariantArg,
+	},
 }}
 
 func run(r gen.Request, options *marker.Marker) gen.Result {

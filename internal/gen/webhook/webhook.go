@@ -23,15 +23,15 @@ const (
 // Generator is the webhook generator.
 var Generator = gen.Generator{Run: run, Option: &marker.Def{
 	Name: string(marker.Webhook), Help: "Writes the webhook configurations that +kubebuilder:webhook markers ask for.",
-	Args: []marker.Arg{gen.HeaderFileArg, gen.YearArg},
+	Args: []marker.Arg{gen.HeaderFileArg, gen.YearArg, gen.GatesArg, gen.VariantArg},
 }}
 
 // Check reports what the generator would report on the roots.
-func Check(roots []*model.Package, diags *diag.List) { build(roots, diags) }
+func Check(roots []*model.Package, gates marker.Gates, diags *diag.List) { build(roots, gates, diags) }
 
 func run(r gen.Request, options *marker.Marker) gen.Result {
 	data := r.YAMLHeader(options.Name, config.CRDOf(options))
-	configurations := build(r.Roots, r.Diags)
+	configurations := build(r.Roots, r.Gates(options), r.Diags)
 	if len(configurations) == 0 {
 		return gen.Result{Unmarked: marker.Hook, Stale: func(name string, read func() []byte) bool {
 			return name == fileName && bytes.Contains(read(), []byte("---\napiVersion: "+apiVersion+"\n"))
@@ -53,7 +53,7 @@ type configuration struct {
 }
 
 // build returns the configurations that have webhooks.
-func build(roots []*model.Package, diags *diag.List) []*configuration {
+func build(roots []*model.Package, gates marker.Gates, diags *diag.List) []*configuration {
 	mutating := &configuration{kind: "MutatingWebhookConfiguration", defaultName: "mutating-webhook-configuration"}
 	validating := &configuration{kind: "ValidatingWebhookConfiguration", defaultName: "validating-webhook-configuration"}
 	home := func(m *marker.Marker) *configuration {
@@ -62,7 +62,7 @@ func build(roots []*model.Package, diags *diag.List) []*configuration {
 		}
 		return validating
 	}
-	for _, set := range gen.RuleMarkers(roots, diags, marker.Hook, marker.HookConfiguration) {
+	for _, set := range gen.RuleMarkers(roots, gates, diags, marker.Hook, marker.HookConfiguration) {
 		for m := range set.All(marker.HookConfiguration) {
 			home(m).rename(m, set, diags)
 		}

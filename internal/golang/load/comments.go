@@ -65,7 +65,7 @@ func (f *file) appendMarkers(set marker.Set, group *ast.CommentGroup, placement 
 			at := diag.Range{Source: f.source, Start: f.at(first).Start + strings.IndexByte(first.Text, '+')}
 			at.End = f.at(last).Start + len(strings.TrimRightFunc(last.Text, unicode.IsSpace))
 			m := f.pkg.markers.Parse(text, at)
-			m.Placement = placement
+			m.Place(placement)
 			if !f.pkg.oneLineMarkers && strings.HasSuffix(text, marker.Continues) {
 				m.Misread = "the backslash is read as text, because no line follows it"
 			}
@@ -140,20 +140,43 @@ func (f *file) notes(free []*ast.CommentGroup, doc, trailing *ast.CommentGroup) 
 	n.Markers = f.appendMarkers(n.Markers, doc, marker.InDoc)
 	n.Markers = f.appendMarkers(n.Markers, trailing, marker.Trailing)
 	if doc != nil {
-		n.Doc, n.DocAt = f.description(doc), f.at(doc)
+		n.Doc, n.DocAt = f.description(doc, nil), f.at(doc)
+	}
+	if doc != nil && slices.ContainsFunc(n.Markers, isGatedParagraph) {
+		n.DocUnder = func(edit model.ParagraphEdit) string { return f.description(doc, edit) }
 	}
 	return n
 }
 
-func (f *file) description(doc *ast.CommentGroup) string {
-	var prose ast.CommentGroup
+func isGatedParagraph(m *marker.Marker) bool {
+	return m.IsCondition() && m.Unconditional().Def == marker.Paragraph
+}
+
+// prose returns the lines of a doc comment that are no markers. edit may be nil.
+func (f *file) prose(doc *ast.CommentGroup, edit model.ParagraphEdit) (prose ast.CommentGroup) {
+	prefix, isKept := "", true
 	for rest := doc.List; len(rest) > 0; {
-		_, lines := f.markerAt(rest)
-		if lines == 0 {
+		text, lines := f.markerAt(rest)
+		switch line := strings.TrimSpace(strings.TrimPrefix(rest[0].Text, "//")); {
+		case lines > 0 && edit != nil:
+			if m := f.pkg.markers.Parse(text, diag.Range{}); isGatedParagraph(m) {
+				prefix, isKept = edit(m)
+			}
+		case lines > 0:
+		case line == "":
+			prose.List, prefix, isKept = append(prose.List, rest[0]), "", true
+		case isKept && prefix != "":
+			prose.List, prefix = append(prose.List, &ast.Comment{Text: "// " + prefix + line}), ""
+		case isKept:
 			prose.List = append(prose.List, rest[0])
 		}
 		rest = rest[max(lines, 1):]
 	}
+	return prose
+}
+
+func (f *file) description(doc *ast.CommentGroup, edit model.ParagraphEdit) string {
+	prose := f.prose(doc, edit)
 	block := slices.ContainsFunc(prose.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "/*") })
 	text := strings.TrimSuffix(prose.Text(), "\n")
 	if !block && !strings.Contains(text, "TODO") && !strings.Contains(text, "---") {

@@ -47,7 +47,8 @@ func (f *file) declare() *declarations {
 		toPackage(free[:max(len(free)-1, 0)])
 		notes := f.notes(free, doc, trailing)
 		notes.Markers = slices.DeleteFunc(notes.Markers, func(m *marker.Marker) bool {
-			forPackage := m.Placement == marker.Above && m.Def != nil && m.Def.Scope&(marker.OnPackage|marker.OnType) == marker.OnPackage
+			def := m.Unconditional().Def
+			forPackage := m.Placement == marker.Above && def != nil && def.Scope&(marker.OnPackage|marker.OnType) == marker.OnPackage
 			if forPackage {
 				d.packageMarkers = append(d.packageMarkers, m)
 			}

@@ -14,7 +14,7 @@ const Continues = ` \`
 
 // IsOurs reports whether the text of a marker is that of a known one, or was meant to be.
 func (r *Registry) IsOurs(text string) bool {
-	m := r.Parse(text, diag.Range{})
+	m := r.Parse(text, diag.Range{}).Unconditional()
 	if m.Def != nil {
 		return m.Def.Generator != ""
 	}

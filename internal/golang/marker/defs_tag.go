@@ -46,7 +46,8 @@ var (
 		"The most bytes that the string may have."))
 	TagFormatName = applied(otherTag("format", textArg, Tag{Scope: anywhere, Applies: String},
 		"A format of Kubernetes, such as k8s-short-name."))
-	TagNotEqual = applied(otherTag("neq", textArg, Tag{Scope: anywhere, Applies: String | Integer | Boolean}, "A value that is refused."))
+	TagEnumExclude = otherTag("enumExclude", nil, Tag{Scope: OnConst}, "Leaves the constant out of the values of its type.")
+	TagNotEqual    = applied(otherTag("neq", textArg, Tag{Scope: anywhere, Applies: String | Integer | Boolean}, "A value that is refused."))
 )
 
 const (
@@ -70,8 +71,6 @@ var tagDefs = []*Def{
 
 	wrapperTag("alpha", anyValue, "Holds a tag that is not yet enforced."),
 	TagBeta,
-	wrapperTag("ifEnabled", Tag{Scope: anywhere | OnConst}, "Holds a tag that applies while a feature gate is on."),
-	wrapperTag("ifDisabled", Tag{Scope: anywhere | OnConst}, "Holds a tag that applies while a feature gate is off."),
 	wrapperTag("ifMode", Tag{Scope: OnField}, "Holds a tag that applies while the struct's mode discriminator has a value."),
 	applied(wrapperTag("eachVal", Tag{Scope: anywhere, Applies: List | Map, Reach: EachValue}, "Holds a tag for each value.")),
 	applied(wrapperTag("eachKey", Tag{Scope: anywhere, Applies: Map, Reach: EachKey}, "Holds a tag for each key.")),
@@ -81,7 +80,7 @@ var tagDefs = []*Def{
 	otherTag("forbidden", nil, presence, "The field must not be set."),
 	otherTag("modeDiscriminator", nil, Tag{Scope: OnField, Applies: String | Boolean}, "The field whose value k8s:ifMode tests."),
 	TagMaxBytes, TagFormatName,
-	otherTag("enumExclude", nil, Tag{Scope: OnConst}, "Leaves the constant out of the values of its type."),
+	TagEnumExclude,
 	TagNotEqual,
 	otherTag("unique", &Arg{Type: TagStringArg, OneOf: []string{"set", "map"}}, Tag{Scope: anywhere, Applies: List},
 		"The items differ, by value or by key."),

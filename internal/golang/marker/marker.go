@@ -31,8 +31,8 @@ type Marker struct {
 	Ref string
 	// Params is the text in the parentheses of "+k8s:name(params)".
 	Params string
-	// Inner is the marker that a wrapper such as "+k8s:alpha=" holds.
-	Inner *Marker
+	// Inner is the marker that a wrapper such as "+k8s:alpha=" holds, and Outer is the wrapper around this one.
+	Inner, Outer *Marker
 }
 
 // Placement is where a marker stands relative to its declaration.

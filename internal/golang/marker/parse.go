@@ -96,10 +96,11 @@ func (r *Registry) parseInner(m *Marker, rest string, depth int) error {
 		return fmt.Errorf("it nests more than %d levels deep", maxNesting)
 	}
 	// A wrapped tag is read by validation-gen alone, which allows a comment after any tag.
-	if m.Def.Tag != nil && !strings.ContainsAny(inner, "\"`") {
+	if m.Def.Tag != nil && (!m.IsCondition() || strings.HasPrefix(inner, "k8s:")) && !strings.ContainsAny(inner, "\"`") {
 		inner = withoutComment(inner)
 	}
 	m.Inner = r.parse(inner, m.At, depth+1)
+	m.Inner.Outer = m
 	return m.Inner.Err
 }
 

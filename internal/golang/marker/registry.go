@@ -39,7 +39,7 @@ func NewRegistry(defs ...*Def) *Registry {
 
 // Builtin holds every marker that crdwright knows in Go source.
 var Builtin = NewRegistry(slices.Concat(
-	packageDefs, kindDefs, fieldDefs, validationDefs, itemDefs(validationDefs), topologyDefs, tagDefs,
+	packageDefs, kindDefs, fieldDefs, validationDefs, itemDefs(validationDefs), topologyDefs, tagDefs, gateDefs,
 	objectDefs, rbacDefs, webhookDefs, applyConfigDefs, clientDefs, schemeDefs,
 )...)
 

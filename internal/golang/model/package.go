@@ -27,6 +27,9 @@ type Package struct {
 	// NamedFiles holds the paths of the files that the user named, if they did not name the whole package.
 	NamedFiles []string
 	Contents
+
+	gates        sync.Once
+	mayHaveGates bool
 }
 
 // Contents is what a package declares. Lists are in the order of file names, then of the source.
@@ -69,7 +72,12 @@ type Notes struct {
 	// DocAt is the whole doc comment.
 	DocAt   diag.Range
 	Markers marker.Set
+	// DocUnder returns Doc with each paragraph that depends on a gate as edit says. It is nil if there is none.
+	DocUnder func(edit ParagraphEdit) string
 }
+
+// A ParagraphEdit says whether the paragraph under a condition is kept, and what is put before it.
+type ParagraphEdit func(condition *marker.Marker) (prefix string, isKept bool)
 
 // A Decl is a type declaration.
 type Decl struct {

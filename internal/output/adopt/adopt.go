@@ -126,7 +126,7 @@ func (s *search) load() {
 		}
 	}
 	problems := make([]diag.List, len(groups))
-	for i, p := range parallel.Map(indexes(groups), func(i int) *project.Project {
+	for i, p := range parallel.Map(parallel.Indexes(groups), func(i int) *project.Project {
 		resolver := input.Resolver{Options: project.Options{Dir: s.Root, Config: s.existing}}
 		return resolver.Read(groups[i], input.Packages, &problems[i]).Project
 	}) {
@@ -138,13 +138,6 @@ func (s *search) load() {
 			s.project = s.project.WithRoots(slices.Concat(s.project.Roots, p.Roots))
 		}
 	}
-}
-
-func indexes[T any](list []T) (all []int) {
-	for i := range list {
-		all = append(all, i)
-	}
-	return all
 }
 
 func (p *Proposal) unmatched(path, format string, args ...any) {
@@ -203,7 +196,7 @@ func (p *Proposal) confirm() {
 	resolver := input.Resolver{Options: project.Options{Dir: p.Root, Config: file}}
 	defer resolver.Close()
 	w := &plan.Workspace{Inputs: &resolver, Kubernetes: project.ConfiguredKubernetes(file, &problems), Version: p.Version}
-	parallel.Each(indexes(entries), func(i int) {
+	parallel.Each(parallel.Indexes(entries), func(i int) {
 		var own diag.List
 		out := w.Generate(entries[i:i+1], new(false), &own)
 		e, errors := p.Entries[i], diag.Errors(slices.Concat(problems.Sorted(), own.Sorted()))

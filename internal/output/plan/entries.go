@@ -29,7 +29,7 @@ var fromArg = marker.Arg{Name: "from", Type: marker.StringsArg, Optional: true, 
 var publishers = []publisher{
 	{
 		&marker.Def{Name: "docs", Help: "Writes the API's reference.", Args: []marker.Arg{
-			fromArg,
+			fromArg, gen.VariantArg,
 			{Name: "format", Optional: true, OneOf: []string{"markdown", "html"}, Help: "The format of the pages; markdown by default."},
 			{Name: "against", Type: marker.StringsArg, Optional: true, Help: "Earlier releases, to say since when a field is there or has changed."},
 			{Name: "release", Optional: true, Help: "The name of the present release, for the changes since the newest earlier one."},
@@ -39,12 +39,12 @@ var publishers = []publisher{
 		},
 	},
 	{
-		&marker.Def{Name: "jsonschema", Help: "Writes JSON Schemas for editors and kubeconform.", Args: []marker.Arg{fromArg}},
+		&marker.Def{Name: "jsonschema", Help: "Writes JSON Schemas for editors and kubeconform.", Args: []marker.Arg{fromArg, gen.VariantArg}},
 		func(r Request, out string, _ *marker.Marker) folder.Plan { return r.JSONSchema(out) },
 	},
 	{
 		&marker.Def{Name: "openapi", Help: "Writes an OpenAPI document to the file out.", Args: []marker.Arg{
-			fromArg,
+			fromArg, gen.VariantArg,
 			{Name: "format", Optional: true, OneOf: []string{"json", "yaml"}, Help: "The syntax; by default that which the name of out suggests."},
 		}},
 		func(r Request, out string, args *marker.Marker) folder.Plan {
@@ -57,7 +57,7 @@ var publishers = []publisher{
 	},
 	{
 		&marker.Def{Name: "rust", Help: "Writes a crate of Rust types for kube-rs.", Args: []marker.Arg{
-			fromArg,
+			fromArg, gen.VariantArg,
 			{Name: "crate", Optional: true, Help: "The crate's name; by default that of its folder."},
 			{Name: "groups", Type: marker.StringsArg, Optional: true, Help: "Only these API groups, and the types that they use."},
 			{Name: "integers", Optional: true, OneOf: []string{"narrow", "wire"}, Help: "The smallest type that holds an integer's range, or i32 and i64."},
@@ -125,7 +125,7 @@ func (w *Workspace) Generate(entries []config.Generation, asksServer *bool, diag
 		folders = parallel.Map(published, func(e config.Generation) folder.Plan {
 			var own diag.List
 			p := publishers[slices.IndexFunc(publishers, func(p publisher) bool { return p.option == e.Arguments.Def })]
-			plan := p.plan(Request{w, e.Arguments.Arg(fromArg.Name).Strings(), e.Packages, &own}, e.Out.Value, e.Arguments)
+			plan := p.plan(Request{w, e.Arguments.Arg(fromArg.Name).Strings(), e.Packages, &own, config.CRDOf(e.Arguments).Selection()}, e.Out.Value, e.Arguments)
 			diags.Add(placed(own.Sorted(), e.At)...)
 			return plan
 		})
@@ -155,6 +155,11 @@ func (w *Workspace) job(e config.Generation, diags *diag.List) Job {
 	g, _ := Generator(e.Arguments.Name)
 	j := Job{g, e.Arguments, w.Read(e.Packages, input.Packages, &problems).Project, w.RuleOf(e), e.Omit}
 	diags.Add(placed(problems.Sorted(), e.At)...)
+	if j.Project != nil && g.HasVariants() {
+		args, selection := j.Project.CRD, w.CRDArguments(e)
+		args.Variant, args.Gates = selection.Variant, selection.Gates
+		j.Project = j.Project.WithCRD(args)
+	}
 	if j.Project != nil && g.Option == config.CRDOption {
 		j.Project = j.Project.WithCRD(w.CRDArguments(e))
 		j.Arguments = &marker.Marker{Name: g.Option.Name, Def: g.Option, At: e.At}
@@ -162,9 +167,12 @@ func (w *Workspace) job(e config.Generation, diags *diag.List) Job {
 	return j
 }
 
-// CRDArguments returns those of an entry of crd. The flags win over the entry, and no other entry has a say.
+// CRDArguments returns those of an entry of crd. The flags win over the entry, but for its variant, and no other entry has a say.
 func (w *Workspace) CRDArguments(e config.Generation) config.CRD {
-	return w.Config().CRDSection.With(config.CRDOf(e.Arguments)).With(w.Inputs.Options.CRD)
+	own, flags := config.CRDOf(e.Arguments), w.Inputs.Options.CRD
+	// Otherwise one variant would be written over another.
+	flags.Variant, flags.Gates = nil, nil
+	return w.Config().CRDSection.With(own).With(flags)
 }
 
 // RuleOf returns the output rule of an entry.

@@ -29,6 +29,8 @@ type Request struct {
 	// From names files, and Names any source. With neither, the source is the project's packages.
 	From, Names []string
 	Diags       *diag.List
+	// Selection holds the variant that is asked for, if any is.
+	Selection config.CRD
 }
 
 // source reads the API. After From, a folder is one of files even if it has Go code.
@@ -36,7 +38,13 @@ func (r Request) source(files input.Content) input.Source {
 	if len(r.From) == 0 {
 		files |= input.Packages
 	}
-	return r.Read(slices.Concat(r.From, r.Names), files, r.Diags)
+	source := r.Read(slices.Concat(r.From, r.Names), files, r.Diags)
+	if source.Project != nil && r.Selection.SelectsVariant() {
+		source.Project = source.Project.WithCRD(source.Project.CRD.With(r.Selection))
+	} else if r.Selection.Variant != nil && !r.Diags.HasErrors() {
+		r.Diags.Add(diag.Errorf(diag.Range{}, "usage", "a variant has no effect, since the source is not Go packages").WithHint("leave it out"))
+	}
+	return source
 }
 
 // described returns the API without the arguments that cut descriptions. They keep CRDs small, which is no reason for other files.

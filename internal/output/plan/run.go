@@ -104,17 +104,22 @@ func Run(jobs []Job, r gen.Request) Outputs {
 		})
 	}
 	// Each generator has its own list, so that what it reports does not depend on how far another has got.
-	results := parallel.Map(jobs, func(j Job) gen.Result {
-		own := r
+	found := make([][]diag.Diagnostic, len(jobs))
+	results := parallel.Map(parallel.Indexes(jobs), func(i int) gen.Result {
+		own, j := r, jobs[i]
 		own.Project, own.Diags, own.InChart = j.Project, &diag.List{}, j.To.Name == RuleHelm
+		if !j.HasVariants() {
+			own.Project = j.Project.WithAllGates()
+		}
 		if j.To.Code != "" {
 			own.CodeDir = locate.Abs(j.Project.Dir, j.To.Code)
 		}
 		result := j.Run(own, j.Arguments)
 		result.Files = slices.DeleteFunc(result.Files, func(f gen.File) bool { return slices.Contains(j.Omit, f.Name) })
-		diags.Add(placed(own.Diags.Sorted(), j.Arguments.At)...)
+		found[i] = placed(own.Diags.Sorted(), j.Arguments.At)
 		return result
 	})
+	diags.Add(acrossVariants(jobs, found)...)
 	if !diags.HasErrors() {
 		makeTemplates(jobs, r, results)
 	}

@@ -21,7 +21,13 @@ type Check struct {
 func (c *Check) resolve(f *File) {
 	c.CRDs, c.Manifests, c.Imports = f.paths(c.CRDs), f.paths(c.Manifests), f.sources(c.Imports)
 	c.Baseline = f.paths([]string{c.Baseline})[0]
-	if len(c.Against) != 1 || c.Against[0] != NoRelease {
-		c.Against = f.paths(c.Against)
+	c.Against = f.releases(c.Against)
+}
+
+// releases is paths for a key that also takes NoRelease.
+func (f *File) releases(names []string) []string {
+	if len(names) == 1 && names[0] == NoRelease {
+		return names
 	}
+	return f.paths(names)
 }

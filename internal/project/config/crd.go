@@ -18,6 +18,7 @@ type CRD struct {
 	PreserveUnknownFields  *bool    `json:"deprecatedV1beta1CompatibilityPreserveUnknownFields" help:"Writes spec.preserveUnknownFields. Only a CRD that was created through v1beta1 needs it, as false."`
 	Descriptions           *string  `json:"descriptions" enum:"all,own" help:"all, or own to drop the descriptions of imported types."`
 	Floats                 *string  `json:"floats" enum:"error,warn,allow" help:"error, warn or allow, for all floats. By default your own are errors, and imported ones are warnings."`
+	Gates                  []string `json:"gates" help:"The feature gates that are on, besides those of the variant."`
 	EmbeddedObjectMeta     *bool    `json:"generateEmbeddedObjectMeta" help:"What a nested ObjectMeta keeps: labels and annotations by default, name, namespace and finalizers too if true, and nothing if false."`
 	HeaderFile             *string  `json:"headerFile" help:"A file whose text opens each output, such as a licence."`
 	IgnoreUnexportedFields *bool    `json:"ignoreUnexportedFields" help:"Leaves out unexported fields even if they have a json tag."`
@@ -25,6 +26,7 @@ type CRD struct {
 	OmitToolVersion        *bool    `json:"omitToolVersion" help:"Leaves out the annotation controller-gen.kubebuilder.io/version."`
 	Released               *string  `json:"released" help:"A file or a folder with the CRDs that you have shipped. Their fields get none of crdwright's additions that they lack."`
 	ToolVersion            *string  `json:"toolVersion" help:"The value of that annotation."`
+	Variant                *string  `json:"variant" help:"The variant to write, of those that crdwright.yaml declares."`
 	Year                   *string  `json:"year" help:"What replaces \" YEAR\" in the header."`
 }
 
@@ -75,6 +77,9 @@ func (c CRD) With(other CRD) CRD {
 	}
 	if other.ToolVersion != nil {
 		c.OmitToolVersion = nil
+	}
+	if other.SelectsVariant() {
+		c.Variant, c.Gates = nil, nil
 	}
 	to, from := reflect.ValueOf(&c).Elem(), reflect.ValueOf(other)
 	for i := range from.NumField() {

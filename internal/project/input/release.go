@@ -32,15 +32,26 @@ type Release struct {
 // each kind has the CRD that the commit holds for it. If they are CRDs, they know the Go types that the commit has for them.
 // Old Go packages are built under their own configuration and today's flags. A source that has no kind is an error.
 func (r *Resolver) Releases(sources, current []string, diags *diag.List) []Release {
-	return r.releases(sources, current, true, diags)
+	return r.ReleasesOf(r.variant(), sources, current, diags)
+}
+
+// ReleasesOf is Releases for one of today's variants, in place of the one that the options select.
+func (r *Resolver) ReleasesOf(variant config.Variant, sources, current []string, diags *diag.List) []Release {
+	return r.releases(variant, sources, current, true, diags)
+}
+
+func (r *Resolver) variant() config.Variant {
+	// The session has reported a name that is not declared.
+	v, _ := r.Options.Config.VariantOf(r.Options.Config.CRD.With(r.Options.CRD))
+	return v
 }
 
 // ReleasesAsNamed is Releases with nothing but what the names stand for, so that Go packages give the CRDs that they would today.
 func (r *Resolver) ReleasesAsNamed(sources, current []string, diags *diag.List) []Release {
-	return r.releases(sources, current, false, diags)
+	return r.releases(r.variant(), sources, current, false, diags)
 }
 
-func (r *Resolver) releases(sources, current []string, asShipped bool, diags *diag.List) (releases []Release) {
+func (r *Resolver) releases(variant config.Variant, sources, current []string, asShipped bool, diags *diag.List) (releases []Release) {
 	for _, source := range sources {
 		var problems diag.List
 		file := r.Options.Config
@@ -50,6 +61,9 @@ func (r *Resolver) releases(sources, current []string, asShipped bool, diags *di
 		}
 		s := r.read([]string{source}, r.OrDefault(current), Packages|CRDs, file, &problems)
 		s.isReleased = true
+		if s.Project != nil {
+			s.Project = s.Project.AsEarlier(variant)
+		}
 		release := Release{source, s.Name, s.API(&problems)}
 		if source == "-" {
 			release.Name = "standard input"

@@ -15,6 +15,7 @@ import (
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/golang/locate"
+	"github.com/crdwright/crdwright/internal/project/config"
 	"github.com/crdwright/crdwright/internal/project/kustomize"
 )
 
@@ -132,7 +133,11 @@ func (f *crdFinder) fileOf(k *api.Kind) string {
 			}
 			continue
 		}
-		score := 2 * distance(kinds[i], k)
+		score := 4 * distance(kinds[i], k)
+		// Variants may differ only in their constraints.
+		if !isSameVariant(kinds[i], k, file) {
+			score += 2
+		}
 		if !strings.Contains(filepath.ToSlash(strings.TrimPrefix(file, f.release.root)), "/config/") {
 			score++
 		}
@@ -141,6 +146,15 @@ func (f *crdFinder) fileOf(k *api.Kind) string {
 		}
 	}
 	return cmp.Or(best, unreadable)
+}
+
+// isSameVariant reports whether the CRD in a file has the schemas of a kind from Go, or lies in a folder that is named for its variant.
+func isSameVariant(shipped, k *api.Kind, file string) bool {
+	digests := schema.NewDigests(schema.IgnoreDocs)
+	differs := func(v *api.Version) bool {
+		return digests.Of(v.Schema) != digests.Of(cmp.Or(shipped.Version(v.Name), &api.Version{}).Schema)
+	}
+	return filepath.Base(filepath.Dir(file)) == k.Variant && k.Variant != config.Variant{}.String() || !slices.ContainsFunc(k.Versions, differs)
 }
 
 // distance counts the versions and the fields that only one of two kinds has.

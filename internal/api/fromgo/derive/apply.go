@@ -51,6 +51,7 @@ func (b *Builder) apply(d *draft, s declaration, decl *model.Decl) {
 		return
 	}
 	b.checkPlacement(d, s, decl)
+	b.noteConditions(d, s)
 	whole := markedNode{d, s.name, d.Type}
 	if s.typ != nil {
 		whole.seen = b.seenAs(s.typ, s.pkg)
@@ -102,6 +103,11 @@ func (b *Builder) itemsOf(d *draft, s declaration) markedNode {
 }
 
 func (b *Builder) applyOne(t *markedNode, s declaration, m *marker.Marker, def *marker.Def, decl *model.Decl) {
+	if isFieldGroup(def) {
+		if m = withoutGatedFields(*t, m); m == nil {
+			return
+		}
+	}
 	problems := checkValue(*t, s, m, def, decl)
 	b.reportAt(t.draft, s, problems...)
 	if widens(def) {
@@ -117,6 +123,9 @@ func (b *Builder) applyOne(t *markedNode, s declaration, m *marker.Marker, def *
 		}
 	} else {
 		def.Effect(&t.Keywords, m)
+	}
+	if def == marker.TagEnum || def == marker.Enum {
+		b.gateEnum(t, s, m, decl)
 	}
 	if isFieldGroup(def) && len(t.Rules) > rules {
 		b.escapeGroup(t, m)

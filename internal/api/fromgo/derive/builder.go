@@ -27,6 +27,7 @@ type Options struct {
 	// OwnDescriptions drops the descriptions that come from dependencies.
 	OwnDescriptions bool
 	Overrides       []*Override
+	Gates           marker.Gates
 	// BuiltinRanges gives the integers of built-in types the ranges that they have in their own kinds.
 	BuiltinRanges bool
 	// References keeps the schema of each named type beside its uses, in Origin.Declared. Recursive types and ObjectMeta then stay whole.
@@ -86,9 +87,9 @@ type Builder struct {
 
 	// addsRules is set once a rule with an Addition has been made.
 	addsRules bool
-
-	scope overrideScope
-	usage Usage
+	hasGates  bool
+	scope     overrideScope
+	usage     Usage
 	// inKinds holds the markers that each type and field had at each of its uses, if any override is limited to a kind.
 	inKinds map[diag.Range][]marker.Set
 }
@@ -175,7 +176,7 @@ func (b *Builder) Packages() []*model.Package { return b.packages }
 func (b *Builder) optionalByDefault(p *model.Package) bool {
 	optional, seen := b.optional[p]
 	if !seen {
-		optional = p.Markers(marker.KubebuilderOptional).Has(marker.KubebuilderOptional)
+		optional = b.options.Gates.Resolve(p.Markers(marker.KubebuilderOptional), p.Own).Has(marker.KubebuilderOptional)
 		b.optional[p], b.packages = optional, append(b.packages, p)
 	}
 	return optional

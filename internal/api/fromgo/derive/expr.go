@@ -97,8 +97,9 @@ func (b *Builder) checkSkippedAlias(alias *model.Decl) {
 	if !alias.Pkg.Own {
 		return
 	}
-	b.report(marker.Builtin.Check(alias.Markers, marker.OnType, marker.CRD)...)
-	for _, m := range effective(alias.Markers, marker.OnType) {
+	markers := b.options.Gates.Resolve(alias.Markers, alias.Pkg.Own)
+	b.report(marker.Builtin.Check(markers, marker.OnType, marker.CRD)...)
+	for _, m := range effective(markers, marker.OnType) {
 		b.report(diag.Warnf(m.At, "ignoredmarker", "+%s has no effect on the alias %s within its own package", m.Name, alias.Name).
 			WithHint("declare a type of its own, without the \"=\", or move the marker to the fields"))
 	}

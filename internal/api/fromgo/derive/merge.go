@@ -16,7 +16,7 @@ func (d *draft) cloneTo(c *draft) *draft {
 	*c = *d
 	c.node, c.extent = nil, nil
 	c.parts, c.Required, c.origin.Marks = slices.Clip(d.parts), slices.Clip(d.Required), slices.Clip(d.origin.Marks)
-	c.properties = slices.Clone(d.properties)
+	c.properties, c.origin.Gates = slices.Clone(d.properties), slices.Clip(d.origin.Gates)
 	return c
 }
 
@@ -65,7 +65,7 @@ func (d *draft) absorb(src *draft) {
 	d.absorbCombined(src)
 	d.absorbChildren(src)
 	d.absorbExclusive(src)
-	d.origin.Marks = append(d.origin.Marks, src.origin.Marks...)
+	d.origin.Marks, d.origin.Gates = append(d.origin.Marks, src.origin.Marks...), append(d.origin.Gates, src.origin.Gates...)
 	if src.origin.At.IsValid() && (!d.origin.At.IsValid() || src.base != nil) {
 		d.origin.At, d.origin.Name = src.origin.At, src.origin.Name
 	}

@@ -105,7 +105,7 @@ func (b *Builder) declared(t *model.Type) *draft {
 		leave := b.enter(inner)
 		d, s.typ = b.body(t, codec), t.RHS()
 		leave()
-		b.describe(d, decl.Doc, decl.Pkg)
+		b.describe(d, b.docOf(decl.Notes), decl.Pkg)
 	}
 	if s.custom && (!isKnown(t) || knowntype.IsMoved(decl.ID())) || t.Underlying().Kind == model.Pointer {
 		d.note(needsCheck)

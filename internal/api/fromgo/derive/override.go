@@ -114,7 +114,7 @@ func (b *Builder) activeOverrides() []*Override {
 
 // markersOf returns the markers of a type, as the overrides leave them.
 func (b *Builder) markersOf(decl *model.Decl) marker.Set {
-	markers := decl.Markers
+	markers := b.options.Gates.Resolve(decl.Markers, decl.Pkg.Own)
 	for _, o := range b.activeOverrides() {
 		if o.Field == "" && (o.Type == decl.ID() || o.Type == "" && o.InKind(decl)) {
 			markers = b.override(markers, o)
@@ -154,6 +154,10 @@ func (b *Builder) asDeclared(at diag.Range, markers marker.Set) marker.Set {
 
 // step returns a field as the overrides leave it, and the scope of its value.
 func (b *Builder) step(f *model.Field) (*model.Field, overrideScope) {
+	if slices.ContainsFunc(f.Markers, func(m *marker.Marker) bool { return m.Inner != nil }) {
+		f = new(*f)
+		f.Markers = b.options.Gates.Resolve(f.Markers, f.Owner.Pkg.Own)
+	}
 	if len(b.options.Overrides) == 0 {
 		quiet := b.scope.quiet || f.Markers.Has(marker.DropDescriptions)
 		return f, overrideScope{declared: b.scope.declared, quiet: quiet, kept: b.scope.keptBelow(f)}
@@ -188,16 +192,17 @@ func (b *Builder) step(f *model.Field) (*model.Field, overrideScope) {
 
 func (b *Builder) override(markers marker.Set, o *Override) marker.Set {
 	b.usage.targets[o] = true
+	added := b.options.Gates.Resolve(o.Add, true)
 	kept := slices.DeleteFunc(slices.Clone(markers), func(m *marker.Marker) bool {
-		gone := slices.ContainsFunc(o.Add, func(added *marker.Marker) bool { return replaces(added, m) })
+		gone := slices.ContainsFunc(added, func(other *marker.Marker) bool { return replaces(other, m) })
 		for _, r := range o.Remove {
-			if r.Def == m.Def && (r.Text == r.Def.Name || r.Value.Equal(m.Value)) {
+			if r.Def == m.Def && (r.Text == r.Def.Name || r.Value.Equal(m.Value) && !r.IsCondition()) || r.Text == m.Outermost().Text {
 				b.usage.removed[r], gone = true, true
 			}
 		}
 		return gone
 	})
-	return append(kept, o.Add...)
+	return append(kept, added...)
 }
 
 // replaces reports whether an added marker takes the place of another, as it does if both say the same thing.
@@ -212,5 +217,5 @@ func replaces(added, m *marker.Marker) bool {
 
 // isAdded reports whether a marker comes from an override. The user is responsible for such a marker, whoever owns its target.
 func (b *Builder) isAdded(m *marker.Marker) bool {
-	return slices.ContainsFunc(b.options.Overrides, func(o *Override) bool { return slices.Contains(o.Add, m) })
+	return slices.ContainsFunc(b.options.Overrides, func(o *Override) bool { return slices.Contains(o.Add, m.Outermost()) })
 }

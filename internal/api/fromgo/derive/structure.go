@@ -43,7 +43,7 @@ func (b *Builder) structure(t *model.Type, custom bool) *draft {
 		}
 		edited, below := b.step(f)
 		b.noteUse(f.At, edited.Markers)
-		if edited.Markers.Has(marker.Omit) || f.Role() != model.Promoted && !b.scope.keeps(f.Key()) {
+		if edited.Markers.Has(marker.Omit) || f.Role() != model.Promoted && !b.scope.keeps(f.Key()) || b.isGatedOff(d, edited, below) {
 			continue
 		}
 		s := slot{field: f, markers: edited.Markers, scope: below, draft: b.field(edited, below, custom)}
@@ -183,7 +183,7 @@ func (b *Builder) field(f *model.Field, below overrideScope, custom bool) *draft
 	if f.Quoted() && !b.dialect.followsTags() {
 		d.leaf = d.leaf.inQuotes()
 	}
-	b.describe(d, f.Doc, s.pkg)
+	b.describe(d, b.docOf(f.Notes), s.pkg)
 	leave := b.enter(below)
 	b.apply(d, s, nil)
 	leave()

@@ -85,7 +85,8 @@ var neqLiteral = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 
 // applyTag gives a value the constraint that a tag of declarative validation states, or warns that a CRD does not get it.
 func (b *Builder) applyTag(t markedNode, s declaration, m *marker.Marker) {
-	if statesNothing(m) {
+	// A condition that is still there is not met.
+	if statesNothing(m) || m.IsCondition() {
 		return
 	}
 	if kinds := m.Def.Tag.KindsFor(m); kinds != 0 && kinds&t.kinds() == 0 {

@@ -68,7 +68,27 @@ func Take(p *project.Project, types []*model.Decl) *Snapshot {
 	}
 	projects := []*project.Project{p, p.InOtherDialect()}
 	parallel.Each([]int{0, 1}, func(dialect int) { s.noteSchemas(dialect, projects[dialect].API(), decls) })
+	if _, variants := p.Variants(); len(variants) > 1 {
+		for _, variant := range variants {
+			s.whole[0] += digestOfKinds(variant.API(), newDigests())
+		}
+	}
 	return s
+}
+
+func newDigests() *schema.Digests {
+	return schema.NewDigests(func(n *schema.Node) { n.Description = "" })
+}
+
+func digestOfKinds(a *api.API, digests *schema.Digests) string {
+	hash := sha256.New()
+	for _, k := range a.Kinds {
+		hash.Write(k.Envelope())
+		for _, v := range k.Versions {
+			fmt.Fprint(hash, digests.Of(v.Schema))
+		}
+	}
+	return string(hash.Sum(nil))
 }
 
 // typeText returns a type as the source has it, unless it has a struct, in which there may be comments.
@@ -94,7 +114,7 @@ func (f *facts) noteMarkers(markers marker.Set, on marker.Scope) {
 }
 
 func (s *Snapshot) noteSchemas(dialect int, a *api.API, decls []*model.Decl) {
-	whole, digests := sha256.New(), schema.NewDigests(func(n *schema.Node) { n.Description = "" })
+	whole, digests := sha256.New(), newDigests()
 	problems := new(diag.Group).Include(a.Problems)
 	for _, d := range decls {
 		n := a.Go.Type(d).Schema
@@ -106,10 +126,9 @@ func (s *Snapshot) noteSchemas(dialect int, a *api.API, decls []*model.Decl) {
 			of.schema[dialect], of.required[dialect] = shallow(declared.Schema), declared.Required
 		}
 	}
+	fmt.Fprint(whole, digestOfKinds(a, digests))
 	for _, k := range a.Kinds {
-		whole.Write(k.Envelope())
 		for _, v := range k.Versions {
-			fmt.Fprint(whole, digests.Of(v.Schema))
 			one := *k
 			one.Versions = []*api.Version{v}
 			if of := s.facts[Subject{filepath.Dir(v.At.Path()), v.Decl.Name, 0}]; of != nil {

@@ -18,8 +18,8 @@ func runDry(in *rule.Input) dryRun {
 	var diags diag.List
 	diags.Add(in.API.Problems.Sorted()...)
 	diags.Add(crd.Check(in.Project)...)
-	rbac.Check(in.Roots, &diags)
-	webhook.Check(in.Roots, &diags)
+	rbac.Check(in.Roots, in.Project.Gates(), &diags)
+	webhook.Check(in.Roots, in.Project.Gates(), &diags)
 	return diags.Sorted()
 }
 
@@ -27,7 +27,7 @@ func runDry(in *rule.Input) dryRun {
 type refusals []diag.Diagnostic
 
 func askServer(in *rule.Input) refusals {
-	return crd.WithServer(in.API.Kinds, in.Project.Kubernetes)
+	return crd.WithServer(in.API.Kinds, in.Project.Kubernetes, in.Project.RuleCache)
 }
 
 // typeProblems are those of every API type, whether or not a kind uses it.

@@ -137,7 +137,7 @@ func (c *checker) targets() []*markedDecl {
 		if p.NamedFiles != nil || !slices.ContainsFunc(c.Types, func(d *model.Decl) bool { return d.Pkg == p }) && !rule.IsAPIPackage(p) {
 			continue
 		}
-		targets = append(targets, &markedDecl{scope: marker.OnPackage, Declared: &api.Declared{Markers: p.Markers()}, pkg: p}, &markedDecl{Declared: &api.Declared{Markers: p.Strays()}, pkg: p})
+		targets = append(targets, &markedDecl{scope: marker.OnPackage, Declared: &api.Declared{Markers: c.Project.Gates().Resolve(p.Markers(), true)}, pkg: p}, &markedDecl{Declared: &api.Declared{Markers: c.Project.Gates().Resolve(p.Strays(), true)}, pkg: p})
 		for _, k := range p.Consts() {
 			targets = append(targets, &markedDecl{name: k.Name, scope: marker.OnConst, Declared: &api.Declared{Markers: k.Markers}, pkg: p, at: k.At})
 		}

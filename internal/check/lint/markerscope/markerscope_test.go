@@ -114,7 +114,11 @@ func TestEveryMarkerEverywhere(t *testing.T) {
 		lines = append(lines, after...)
 	}
 	var typeFields []string
-	for _, d := range marker.Builtin.Defs() {
+	// A gate would take the other declarations out of the schema.
+	defs := slices.DeleteFunc(slices.Clone(marker.Builtin.Defs()), func(d *marker.Def) bool {
+		return d == marker.Gate || d == marker.IfEnabled || d == marker.IfDisabled
+	})
+	for _, d := range defs {
 		if d != marker.Skip && d != marker.GroupName && d != marker.VersionName {
 			add(placement{def: d, scope: marker.OnPackage}, "", "var _ int")
 		}
@@ -129,7 +133,7 @@ func TestEveryMarkerEverywhere(t *testing.T) {
 		add(placement{def: d, scope: marker.OnType, on: wholeKind}, fmt.Sprintf("type Z%d %s", i, wholeKind.text))
 	}
 	lines = append(append(lines, "type WidgetSpec struct {"), typeFields...)
-	for _, d := range marker.Builtin.Defs() {
+	for _, d := range defs {
 		for _, on := range spellings {
 			name := fmt.Sprintf("F%d", len(lines))
 			add(placement{d, marker.OnField, on, name}, fmt.Sprintf("%s %s `json:%[1]q`", name, on.text))

@@ -51,6 +51,9 @@ func (c *checker) byTag(v value, m *marker.Marker) (diag.Diagnostic, wrongTag, b
 	switch {
 	case m.Def == nil || c.excludes(m):
 		return diag.Diagnostic{}, wrongTag{}, false
+	case m.IsCondition() && m.Unconditional().Def != nil && m.Unconditional().Def.Tag == nil:
+		// The marker is checked in the variants in which it applies.
+		return diag.Diagnostic{}, wrongTag{}, false
 	case m.Def.Tag == nil:
 		return fail("write it without the wrapper", "+%s has no effect inside a wrapper on %s, which holds only +k8s: tags", m.Name, v.name)
 	}
