@@ -11,12 +11,15 @@ import (
 	"github.com/crdwright/crdwright/e2e/harness"
 )
 
+func crdRefDocs(b *testing.B) harness.Tool {
+	return harness.Build(b, "CRD_REF_DOCS_BIN", harness.Root(b, "e2e", "peers", "crd-ref-docs"), "github.com/elastic/crd-ref-docs")
+}
+
 // BenchmarkDocs has crd-ref-docs as its baseline, with its default templates. Both read a checkout of Gateway API.
 func BenchmarkDocs(b *testing.B) {
 	dir := harness.API{Name: "gateway"}.Editable(b)
 	harness.Files{"crd-ref-docs.yaml": "{}\n"}.Write(b, dir)
-	peer := harness.Build(b, "CRD_REF_DOCS_BIN", harness.Root(b, "e2e", "peers", "crd-ref-docs"), "github.com/elastic/crd-ref-docs").
-		In(dir, "--source-path", "apis", "--config", "crd-ref-docs.yaml", "--renderer", "markdown")
+	peer := crdRefDocs(b).In(dir, "--source-path", "apis", "--config", "crd-ref-docs.yaml", "--renderer", "markdown")
 	ours := harness.Crdwright(b).In(dir, "docs", "./apis/...")
 	harness.Compare(b,
 		func() harness.Result {

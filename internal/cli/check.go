@@ -72,12 +72,10 @@ func (r *checkRun) run() int {
 	}
 	var found *suite.Report
 	if !r.diags.HasErrors() {
-		progress := &progressLine{env: r.Env}
 		checks := suite.Suite{
-			Workspace: r.workspace, Entries: r.entries, Settings: settings, Strict: r.strict, Accepted: r.accepted, Printer: r.printer(nil), Progress: progress.show,
+			Workspace: r.workspace, Entries: r.entries, Settings: settings, Strict: r.strict, Accepted: r.accepted, Printer: r.printer(nil), Progress: r.progress.show,
 		}
 		found = checks.Run(&r.diags)
-		progress.clear()
 	}
 	if found == nil {
 		r.print(diag.Errors(r.diags.Sorted())...)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 
 	"golang.org/x/term"
 
@@ -21,6 +22,8 @@ type Env struct {
 	Getenv         func(string) string
 	// Stop ends generate --watch once it is closed. It may be nil.
 	Stop <-chan struct{}
+
+	progress *progressLine
 }
 
 // The exit codes. 0 says that all that was named was checked, and passed.
@@ -53,10 +56,16 @@ func Main() int {
 
 // Run runs a command line, and returns its exit code.
 func Run(env Env, args []string) int {
+	env = env.withProgress()
 	stdout := &checkedWriter{Writer: env.Stdout}
 	env.Stdout = stdout
 	t := newTree(env, args)
+	// Standard input may be the keyboard, and the line would overwrite what is typed.
+	if stdin, ok := env.Stdin.(*os.File); !ok || !slices.Contains(args, "-") || !isTerminal(stdin) {
+		env.progress.start()
+	}
 	cmd, err := t.root.ExecuteC()
+	env.progress.stop()
 	switch {
 	case err != nil:
 		env.print(diag.Errorf(diag.Range{}, nameUsage, "%v", err).WithHint(`"%s --help" shows the usage`, cmd.CommandPath()))
@@ -84,6 +93,9 @@ func (w *checkedWriter) Write(data []byte) (n int, err error) {
 func isTerminal(w io.Writer) bool {
 	if checked, ok := w.(*checkedWriter); ok {
 		w = checked.Writer
+	}
+	if erasing, ok := w.(erasingWriter); ok {
+		w = erasing.Writer
 	}
 	f, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(f.Fd()))

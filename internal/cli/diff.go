@@ -78,7 +78,7 @@ func (r *diffRun) run(names []string) int {
 	}
 	found := diff.Against(earlier, updated, diff.Options{
 		Diff: r.config.Diff, Conversions: r.config.Conversion, OLM: r.policy == "olm", Kubernetes: r.kubernetes, Accepts: r.accepted.Accepts,
-		Objects: objects,
+		Objects: objects, Progress: r.progress.show,
 	}, &r.diags)
 	if r.failed() {
 		return exitTrouble

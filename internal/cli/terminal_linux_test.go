@@ -3,6 +3,7 @@ package cli_test
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"testing"
@@ -45,5 +46,22 @@ func TestColourOnATerminal(t *testing.T) {
 		if err != nil || strings.Contains(line, "\x1b[") != c.want {
 			t.Errorf("with %v the terminal shows %q (%v)", c.vars, line, err)
 		}
+	}
+}
+
+// The run waits for its input until the terminal has shown its progress.
+func TestProgressOnATerminal(t *testing.T) {
+	t.Parallel()
+	screen, terminal := openTerminal(t)
+	stdin, input := io.Pipe()
+	go cli.Run(cli.Env{Dir: t.TempDir(), Stdin: stdin, Stdout: terminal, Stderr: terminal, Getenv: func(string) string { return "" }}, []string{"validate", "-"})
+	shown := bufio.NewReader(screen)
+	if line, err := shown.ReadString(')'); err != nil || !strings.HasSuffix(line, " s)") {
+		t.Fatalf("the terminal shows %q (%v)", line, err)
+	}
+	fmt.Fprint(input, "{apiVersion: v1, kind: Namespace, metadata: {name: a}}\n")
+	_ = input.Close()
+	if line, err := shown.ReadString('\n'); err != nil || !strings.Contains(line, "\r\x1b[K1 object checked") {
+		t.Errorf("the summary does not replace the progress: %q (%v)", line, err)
 	}
 }

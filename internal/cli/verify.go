@@ -47,9 +47,7 @@ func (r *verifyRun) run(patterns []string) int {
 	if r.failed() {
 		return exitTrouble
 	}
-	progress := &progressLine{env: r.Env}
-	found, err := verify.Run(subjects, verify.OptionsFor(p, len(r.crds) > 0, r.seed, r.imports, progress.show))
-	progress.clear()
+	found, err := verify.Run(subjects, verify.OptionsFor(p, len(r.crds) > 0, r.seed, r.imports, r.progress.show))
 	if err != nil {
 		r.print(verify.Failure(err))
 		return exitTrouble

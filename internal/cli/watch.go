@@ -32,7 +32,9 @@ func (r *generateRun) keepWatching() int {
 	for {
 		run := *r
 		run.session = r.fresh()
+		r.progress.start()
 		_, files := run.once()
+		r.progress.stop()
 		run.close()
 		written, named := map[string]bool{}, append(run.config.NamedFiles(run.entries), file)
 		for _, f := range files {

@@ -28,6 +28,8 @@ type gatheringValidator struct {
 	*openapivalidate.SchemaValidator
 	pair *common.CorrelatedObject
 	all  *[]error
+	// scalars validates all items of a list of scalars, since to make a validator takes longer than to run it.
+	scalars *openapivalidate.SchemaValidator
 }
 
 func newPart(s *spec.Schema, path string, pair *common.CorrelatedObject, all *[]error) *gatheringValidator {
@@ -46,7 +48,31 @@ func (p *gatheringValidator) field(name string, s *spec.Schema, _ any, path stri
 }
 
 func (p *gatheringValidator) item(i int, s *spec.Schema, _ any, path string, _ strfmt.Registry, _ ...openapivalidate.Option) openapivalidate.ValueValidator {
-	return newPart(s, path, p.pair.Index(i), p.all)
+	exact := func() *gatheringValidator { return newPart(s, path, p.pair.Index(i), p.all) }
+	if i == 0 || len(s.Type) == 0 || s.Type.Contains("object") || s.Type.Contains("array") {
+		return exact()
+	}
+	if p.scalars == nil || p.scalars.Schema != s {
+		p.scalars = openapivalidate.NewSchemaValidator(s, nil, p.Path, strfmt.Default)
+	}
+	return scalarItem{p.scalars, exact}
+}
+
+// A scalarItem is validated by the validator that its list shares, and again under its own path only if it has an error.
+type scalarItem struct {
+	*openapivalidate.SchemaValidator
+	exact func() *gatheringValidator
+}
+
+// SetPath implements openapivalidate.ValueValidator. The shared validator's path is never shown.
+func (scalarItem) SetPath(string) {}
+
+// Validate implements openapivalidate.ValueValidator.
+func (s scalarItem) Validate(value any) *openapivalidate.Result {
+	if s.SchemaValidator.Validate(value).IsValid() {
+		return nil
+	}
+	return s.exact().Validate(value)
 }
 
 // Validate implements openapivalidate.ValueValidator.

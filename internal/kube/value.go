@@ -3,8 +3,6 @@ package kube
 import (
 	"cmp"
 	"context"
-	"strings"
-
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
@@ -18,6 +16,8 @@ import (
 	"k8s.io/kube-openapi/pkg/validation/spec"
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 	openapivalidate "k8s.io/kube-openapi/pkg/validation/validate"
+	"strings"
+	"sync"
 
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
@@ -36,6 +36,39 @@ type ValueValidator struct {
 	structural *structuralschema.Structural
 	openAPI    *spec.Schema
 	rules      *cel.Validator
+	// members holds the values of a long enum. It is nil for any other schema.
+	members func() map[any]bool
+}
+
+// longEnum is the number of values from which an enum is indexed.
+const longEnum = 64
+
+// openAPIFor returns the schema without a long enum that lists a scalar, since the server would compare that with each of its values.
+func (p *ValueValidator) openAPIFor(value any) *spec.Schema {
+	if p.members == nil || !isScalar(value) || !p.members()[value] {
+		return p.openAPI
+	}
+	unlisted := *p.openAPI
+	unlisted.Enum = nil
+	return &unlisted
+}
+
+func isScalar(value any) bool {
+	switch value.(type) {
+	case string, int64:
+		return true
+	}
+	return false
+}
+
+func membersOf(enum []any) map[any]bool {
+	members := make(map[any]bool, len(enum))
+	for _, value := range enum {
+		if isScalar(value) {
+			members[value] = true
+		}
+	}
+	return members
 }
 
 // An Outcome is what the server does with a value.
@@ -80,6 +113,9 @@ func (server Version) ValueValidator(n *schema.Node) (*ValueValidator, error) {
 // split walks the four forms of one schema side by side.
 func split(n *schema.Node, s *structuralschema.Structural, openAPI *spec.Schema, rules *cel.Validator, digests *schema.Digests) *ValueValidator {
 	p := &ValueValidator{Schema: n, Digest: digests.Of(n), structural: s, openAPI: openAPI, rules: rules}
+	if len(openAPI.Enum) >= longEnum {
+		p.members = sync.OnceValue(func() map[any]bool { return membersOf(openAPI.Enum) })
+	}
 	if rules == nil {
 		rules = &cel.Validator{}
 	}
@@ -115,7 +151,7 @@ func (p *ValueValidator) Validate(value any) Outcome {
 		return o
 	}
 	defaulting.Default(o.Stored, p.structural)
-	o.Refusals = openapivalidate.NewSchemaValidator(p.openAPI, nil, "", strfmt.Default).Validate(o.Stored).Errors
+	o.Refusals = openapivalidate.NewSchemaValidator(p.openAPIFor(o.Stored), nil, "", strfmt.Default).Validate(o.Stored).Errors
 	refuse := func(errs field.ErrorList) {
 		for _, err := range errs {
 			o.Refusals = append(o.Refusals, err)

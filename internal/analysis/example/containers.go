@@ -1,6 +1,7 @@
 package example
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -9,6 +10,31 @@ import (
 
 // maxFill bounds what minItems and minProperties can make us build.
 const maxFill = 1000
+
+// maxLeastSize bounds the number of values in the smallest one that a schema admits, which nested bounds multiply.
+const maxLeastSize = 20_000
+
+// isTooLarge reports whether even the smallest value that the source admits is too large to build.
+func (u *Source) isTooLarge() bool { return u.LeastSize() > maxLeastSize }
+
+// LeastSize counts the values in the smallest one that the source admits. It stops at a size that is too large to build.
+func (u *Source) LeastSize() int64 {
+	if u.size > 0 {
+		return u.size
+	}
+	size := int64(1)
+	for _, e := range u.Edges {
+		count := cmp.Or(u.Schema.MinItems, u.Schema.MinProperties)
+		switch {
+		case e.Kind == schema.KeyStep && u.Schema.Requires(e.Name):
+			size += e.Child.LeastSize()
+		case e.Kind != schema.KeyStep && count != nil && *count > 0:
+			size += min(*count, maxFill) * e.Child.LeastSize()
+		}
+	}
+	u.size = min(size, maxLeastSize+1)
+	return u.size
+}
 
 // With returns a copy of an object with a member set.
 func With(o object, key string, value any) object {
@@ -56,7 +82,7 @@ func (u *Source) Example(n int) any {
 func (u *Source) least(n int) any {
 	if u.Schema.Type == "array" {
 		list := []any{}
-		for i := 0; u.Items != nil && u.Schema.MinItems != nil && i < int(min(*u.Schema.MinItems, maxFill)); i++ {
+		for i := 0; u.Items != nil && u.Schema.MinItems != nil && !u.isTooLarge() && i < int(min(*u.Schema.MinItems, maxFill)); i++ {
 			list = append(list, u.element().Child.Example(n+i))
 		}
 		return list
@@ -80,7 +106,7 @@ func (u *Source) least(n int) any {
 			o[name] = object{}
 		}
 	}
-	if u.Schema.MinProperties == nil {
+	if u.Schema.MinProperties == nil || u.isTooLarge() {
 		return o
 	}
 	// A property without a type comes last: it admits values that its Go type may not decode.
@@ -135,6 +161,9 @@ func (e *Edge) Get(parent any) (child any, ok bool) {
 // offerContainers offers objects or lists. What they hold is searched in sources of its own.
 func (v *admittedSet) offerContainers() {
 	u := v.source
+	if u.isTooLarge() {
+		return
+	}
 	base, _ := u.Repair(u.least(0), nil)
 	v.offer(base)
 	holding := func(parent any, e *Edge, n int) any {

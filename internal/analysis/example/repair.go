@@ -24,12 +24,15 @@ func (u *Source) words() *vocabulary {
 	return u.vocabulary
 }
 
+// maxSteeringRules bounds the rules of one schema whose words are tried. Each word is held against all rules, so the time would be quadratic.
+const maxSteeringRules = 100
+
 // add reads a schema. inLogic is set below allOf, anyOf, oneOf and not, whose properties are conditions.
 func (v *vocabulary) add(s *schema.Node, inLogic bool) {
 	if s.Pattern != "" {
 		v.patterns = append(v.patterns, s.Pattern)
 	}
-	for _, rule := range s.Rules {
+	for _, rule := range s.Rules[:min(len(s.Rules), maxSteeringRules)] {
 		v.addRule(rule.Rule)
 	}
 	for _, junctor := range s.Junctors() {
@@ -78,6 +81,9 @@ const repairBudget = 500
 // Repair edits a value until the source admits it, taking up the attempt with the fewest refusals first.
 // The value at the end of the pinned path stays. If it fails, it returns the value as it was.
 func (u *Source) Repair(value any, pinned []*Edge) (repaired any, ok bool) {
+	if u.isTooLarge() {
+		return value, false
+	}
 	type attempt struct {
 		value    any
 		refusals int

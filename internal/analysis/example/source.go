@@ -26,6 +26,8 @@ type Source struct {
 	admitted, examples, varied   []any
 	drawn, exemplified, isVaried bool
 	vocabulary                   *vocabulary
+	// size remembers LeastSize.
+	size int64
 }
 
 // Hints widen the search where the caller knows more than the schema.

@@ -212,6 +212,10 @@ func (c Constraint) Isolate(n *schema.Node) *schema.Node {
 		n = &narrow
 	}
 	shape := shapeOf(n, c.Keyword == KeywordRules)
+	if n.Type == schema.Array && (only.MinItems != nil || only.MaxItems != nil) {
+		// Neither have the items of a list on its length.
+		shape.Items = nil
+	}
 	only.Properties, only.Items, only.AdditionalProperties = shape.Properties, shape.Items, shape.AdditionalProperties
 	only.Type, only.IntOrString, only.PreserveUnknownFields, only.Nullable = n.Type, n.IntOrString, n.PreserveUnknownFields, true
 	only.AllowsAdditional = n.AllowsAdditional

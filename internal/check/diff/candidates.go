@@ -96,6 +96,9 @@ const (
 	maxEditedSize = 64
 )
 
+// maxValues bounds all the values in such a list, of which a request could hardly hold more.
+const maxValues = 5 * maxSize
+
 // realize returns a value that follows a partial value, and elsewhere is like base or else like the source's example. The source may be nil.
 func realize(source *example.Source, partial *prove.PartialValue, base any) any {
 	if partial.Scalar != nil {
@@ -168,7 +171,7 @@ func realizeList(source *example.Source, partial *prove.PartialValue, base []any
 	if partial.Size < 0 || partial.Size > maxSize {
 		size = len(base)
 	}
-	if items == nil {
+	if items == nil || int64(size)*items.LeastSize() > maxValues {
 		return base
 	}
 	list := append([]any{}, items.Series(max(size, len(partial.Elements)), source.Schema.ListMapKeys)...)

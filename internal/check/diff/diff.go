@@ -13,6 +13,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/crdwright/crdwright/internal/analysis/prove"
 	"github.com/crdwright/crdwright/internal/api"
@@ -42,6 +43,8 @@ type Options struct {
 	Objects []*manifest.Document
 	// Accepts reports whether the user has accepted a finding. It may be nil.
 	Accepts func(diag.Diagnostic) bool
+	// Progress is told how far the comparison has got. It may be nil.
+	Progress func(stage string, done, total int)
 }
 
 // A Report is the result of a comparison.
@@ -103,7 +106,14 @@ func Compare(releases []Release, updated *api.API, o Options) (*Report, []diag.D
 	} else if !o.OLM && (old.API.Go != nil || updated.Go != nil) {
 		r.Unchecked = append(r.Unchecked, "Go importers are not checked, since only one side has Go types")
 	}
-	for _, findings := range parallel.Map(c.group(occurrences), c.conclude) {
+	causes := c.group(occurrences)
+	var concluded atomic.Int64
+	for _, findings := range parallel.Map(causes, func(cause []*occurrence) []*Finding {
+		if o.Progress != nil {
+			o.Progress("judging the changes", int(concluded.Add(1))-1, len(causes))
+		}
+		return c.conclude(cause)
+	}) {
 		for _, f := range findings {
 			if isAddition(f.Name) {
 				r.Additions = append(r.Additions, f)

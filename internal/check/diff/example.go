@@ -2,9 +2,6 @@ package diff
 
 import (
 	"cmp"
-	"iter"
-	"slices"
-
 	"github.com/crdwright/crdwright/internal/analysis/compare"
 	"github.com/crdwright/crdwright/internal/analysis/example"
 	"github.com/crdwright/crdwright/internal/analysis/prove"
@@ -13,6 +10,9 @@ import (
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 	"github.com/crdwright/crdwright/internal/kube"
+	"iter"
+	"slices"
+	"unicode/utf8"
 )
 
 // An exampleQuery says what kind of value would show a change. With none of its first four fields set, any value would.
@@ -316,6 +316,24 @@ func (a *attempt) shows(e *witness) bool {
 }
 
 func toJSON(value any) jsonval.Value {
+	switch value := value.(type) {
+	case string:
+		if utf8.ValidString(value) {
+			return jsonval.Str(value)
+		}
+	case []any:
+		items := make([]jsonval.Value, len(value))
+		for i, item := range value {
+			items[i] = toJSON(item)
+		}
+		return jsonval.List(items...)
+	case object:
+		members := make([]jsonval.Member, 0, len(value))
+		for _, key := range sortedKeys(value) {
+			members = append(members, jsonval.Member{Key: key, Value: toJSON(value[key])})
+		}
+		return jsonval.Obj(members...)
+	}
 	// What Encode writes is JSON.
 	parsed, _ := jsonval.Parse([]byte(example.Encode(value)))
 	return parsed

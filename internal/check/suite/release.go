@@ -93,6 +93,7 @@ func (s *Suite) compare(step *Step, earlier []input.Release, shipped *shipment) 
 		var problems diag.List
 		found := diff.Against(earlier, shipped.API, diff.Options{
 			Diff: s.Config().Diff, Conversions: s.Config().Conversion, OLM: olm, Kubernetes: s.Kubernetes, Accepts: s.Accepted.Accepts,
+			Progress: s.Progress,
 		}, &problems)
 		if step.stopped(&problems) {
 			return

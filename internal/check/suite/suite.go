@@ -29,7 +29,7 @@ type Suite struct {
 	Accepted *accept.List
 	// Printer names files in messages.
 	Printer diag.Printer
-	// Progress is told how far verify has got. It may be nil.
+	// Progress is told how far diff and verify have got. It may be nil.
 	Progress func(stage string, done, total int)
 
 	// variant and generatorAsksServer are set in a variantRun. The second says that the step generate has the server's verdict on each entry.
