@@ -46,7 +46,7 @@ func (c *converter) writeMethods(hubs hubFiles) {
 	keeper := newKeeper(c)
 	for _, d := range c.Pkg.Decls() {
 		hub := c.peerOf(d)
-		if hub == nil || !d.Meta().IsKind() && !hub.Meta().IsKind() {
+		if hub == nil || !isKind(d) || !isKind(hub) {
 			continue
 		}
 		c.addHubMethod(hub, hubs)
@@ -55,6 +55,9 @@ func (c *converter) writeMethods(hubs hubFiles) {
 	}
 	keeper.finish()
 }
+
+// isKind tells a whole object from a list, and from a template inside another object.
+func isKind(d *model.Decl) bool { return d.IsRuntimeObject() && d.Named().Method("GetAnnotations") != nil }
 
 func (c *converter) addHubMethod(kind *model.Decl, hubs hubFiles) {
 	h := hubs[kind.Pkg.Path]
@@ -90,9 +93,10 @@ func (c *converter) writeMethod(keeper *keeper, name string, in, out *model.Decl
 	if _, err := c.Pkg.Import(hubPath); err != nil {
 		c.run.Diags.Add(c.run.Errorf(c.hub.At, "ConvertTo and ConvertFrom need controller-runtime: %v", err).WithHint("run go get %s", hubPath))
 	}
-	function := c.pairs[keyOf(in.Named(), out.Named())].name
-	if f := c.pairs[keyOf(in.Named(), out.Named())].handWritten; f != nil {
-		function = c.functions.Call(c.File, f)
+	p := c.pairs[keyOf(in.Named(), out.Named())]
+	function := p.name
+	if p.handWritten != nil {
+		function = c.functions.Call(c.File, p.handWritten)
 	}
 	c.Preferred[hubPath] = "ctrlconversion"
 	c.Linef(`

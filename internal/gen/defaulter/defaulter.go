@@ -110,7 +110,7 @@ func (d *defaulter) write() {
 			d.walks[t.Identity()], d.pending = name, append(d.pending, t)
 		}
 		// A scheme takes only a runtime.Object.
-		if decl.Markers.IsRoot() || decl.Method("DeepCopyObject") != nil {
+		if decl.IsRuntimeObject() {
 			d.Linef("scheme.AddTypeDefaultingFunc(new(%s), func(object any) { %s(object.(*%[1]s)) })", d.Type(t), name)
 		}
 	}

@@ -4,7 +4,6 @@ package register
 import (
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/api/knowntype"
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/companion"
 	"github.com/crdwright/crdwright/internal/golang/marker"
@@ -33,13 +32,6 @@ func HasKinds(p *model.Package) bool {
 	return isIncluded && p.Markers().Has(marker.GroupName) && slices.ContainsFunc(p.Decls(), isObject)
 }
 
-// isObject reports whether a type has a kind of its own, and is a runtime.Object once its deep copies are generated.
-func isObject(d *model.Decl) bool {
-	if !d.Exported() || d.Alias || len(d.Params) > 0 || !d.Markers.IsRoot() && d.Method("DeepCopyObject") == nil {
-		return false
-	}
-	return slices.ContainsFunc(d.Named().Members(), func(m model.Member) bool { return m.Field.Owner.ID() == knowntype.TypeMeta })
-}
 
 func write(f *companion.File) {
 	group, version, _ := f.Pkg.GroupVersion()
@@ -81,3 +73,5 @@ func write(f *companion.File) {
 	}
 	f.Linef("%s(scheme, SchemeGroupVersion)\nreturn nil\n}", f.Qualify(companion.MetaPath, "AddToGroupVersion"))
 }
+
+func isObject(d *model.Decl) bool { return d.Exported() && d.IsRuntimeObject() }

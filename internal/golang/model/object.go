@@ -92,3 +92,9 @@ func metaBases(d *Decl) (bases []*Decl) {
 	}
 	return bases
 }
+
+// IsRuntimeObject reports whether a pointer to the type is a runtime.Object, once the deep copies are generated.
+func (d *Decl) IsRuntimeObject() bool {
+	return !d.Alias && len(d.Params) == 0 && (d.Markers.IsRoot() || d.Method("DeepCopyObject") != nil) &&
+		d.Named().Method("GetObjectKind") != nil
+}
