@@ -58,6 +58,7 @@ var reserved = map[string][]string{
 	"github.com/pelletier": {"project/config"},
 	"github.com/fluxcd":    {"check/validate"},
 	"github.com/fsnotify":  {"project/watch"},
+	"github.com/yuin":      {"gen/docs"},
 	"compress/gzip":        {"encoding/manifest"},
 }
 

@@ -81,7 +81,10 @@ func (o Owner) Plan(dir string, files []gen.File, candidates []string, diags *di
 	return p
 }
 
-// owns looks at the first lines of a regular file. A failure to read it is reported when it is written.
+// maxFrontMatter is how far into a file the end of its front matter is sought.
+const maxFrontMatter = 64 << 10
+
+// owns looks at the first lines of a regular file, after any front matter. A failure to read it is reported when it is written.
 func (o Owner) owns(path string) (exists, owned bool) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false, false
@@ -91,6 +94,11 @@ func (o Owner) owns(path string) (exists, owned bool) {
 		return false, false
 	}
 	defer file.Close()
-	start, err := io.ReadAll(io.LimitReader(file, 256))
-	return err == nil, bytes.Contains(start, []byte(o.Notice()))
+	const opening = 256
+	start, err := io.ReadAll(io.LimitReader(file, opening))
+	if first, _, _ := bytes.Cut(start, []byte("\n")); err == nil && IsFrontMatterFence(first) {
+		start, err = io.ReadAll(io.MultiReader(bytes.NewReader(start), io.LimitReader(file, maxFrontMatter)))
+		_, start = CutFrontMatter(start)
+	}
+	return err == nil, bytes.Contains(start[:min(len(start), opening)], []byte(o.Notice()))
 }

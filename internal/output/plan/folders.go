@@ -3,21 +3,14 @@ package plan
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
-
-	"golang.org/x/mod/semver"
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/encoding/manifest"
-	"github.com/crdwright/crdwright/internal/gen/docs"
-	"github.com/crdwright/crdwright/internal/gen/docs/reference"
 	"github.com/crdwright/crdwright/internal/gen/jsonschema"
 	"github.com/crdwright/crdwright/internal/gen/openapi"
 	"github.com/crdwright/crdwright/internal/gen/rust"
-	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/output/folder"
 	"github.com/crdwright/crdwright/internal/project/config"
 	"github.com/crdwright/crdwright/internal/project/input"
@@ -47,28 +40,6 @@ func (r Request) described() *api.API {
 		return source.API(r.Diags)
 	}
 	return source.APIWith(config.CRD{MaxDescLen: new(-1), Descriptions: new("all")}, r.Diags)
-}
-
-// DocsOptions are the arguments of the generator docs.
-type DocsOptions struct {
-	Format, Release string
-	Against         []string
-}
-
-// Docs plans the reference in a folder.
-func (r Request) Docs(dir string, o DocsOptions) folder.Plan {
-	// A core is idle while the packages are located.
-	go kube.WarmUp()
-	a := r.described()
-	earlier := newestFirst(r.Inputs.ReleasesAsNamed(o.Against, slices.Concat(r.From, r.Names), r.Diags))
-	ref := reference.Build(a, reference.Options{Config: r.Config().Docs, Kubernetes: r.Kubernetes, Release: o.Release, Earlier: earlier}, r.Diags)
-	switch {
-	case ref == nil:
-		return folder.Plan{}
-	case o.Format == "html":
-		return docs.HTML.Plan(ref, dir, r.Diags)
-	}
-	return docs.Markdown.Plan(ref, dir, r.Diags)
 }
 
 // JSONSchema plans the JSON Schemas in a folder.
@@ -120,35 +91,4 @@ func (r Request) OpenAPI(format string) []byte {
 		doc.Syntax = manifest.IndentedJSON
 	}
 	return doc.Encode()
-}
-
-// newestFirst names the releases, and sorts them if all names are versions. A path goes by the last version in it.
-func newestFirst(releases []input.Release) (sorted []reference.Release) {
-	for _, r := range releases {
-		name := r.Name
-		switch r.Source {
-		case "-":
-			name = "the previous release"
-		case name:
-			name = versionIn(name)
-		}
-		sorted = append(sorted, reference.Release{Name: name, API: r.API})
-	}
-	version := func(r reference.Release) string { return "v" + strings.TrimPrefix(r.Name, "v") }
-	if !slices.ContainsFunc(sorted, func(r reference.Release) bool { return !semver.IsValid(version(r)) }) {
-		slices.SortStableFunc(sorted, func(a, b reference.Release) int { return semver.Compare(version(b), version(a)) })
-	}
-	return sorted
-}
-
-// versionIn returns the last version such as v1.2 in a path, or else its last name.
-func versionIn(path string) string {
-	path = filepath.ToSlash(input.FixedPart(path))
-	for input.IsManifestName(path) {
-		path = strings.TrimSuffix(path, filepath.Ext(path))
-	}
-	if found := regexp.MustCompile(`\bv?\d+\.\d+(\.\d+)?(-(alpha|beta|rc)\.?\d+)?`).FindAllString(path, -1); found != nil {
-		return found[len(found)-1]
-	}
-	return filepath.Base(path)
 }

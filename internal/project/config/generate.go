@@ -32,7 +32,7 @@ type Generation struct {
 }
 
 // pathArguments name files or sources, which in the configuration are relative to it.
-var pathArguments = []string{"headerFile", "manifests", "released", "from", "against"}
+var pathArguments = []string{"headerFile", "manifests", "released", "from", "against", "header", "template"}
 
 // Generations reads the section generate, given the option of each generator.
 func (f *File) Generations(options []*marker.Def, diags *diag.List) (entries []Generation) {

@@ -1,57 +1,83 @@
-// Package markdown lays a reference out as Markdown that reads the same on GitHub and in MkDocs.
+// Package markdown lays a reference out as Markdown that reads the same on GitHub, in MkDocs and as MDX.
 //
-// Links use the anchors that both derive from headings, so no two headings of a page are the same.
+// Links use the anchors that all three derive from headings, so no two headings of a page are the same.
 package markdown
 
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
-	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/docs/prose"
 	"github.com/crdwright/crdwright/internal/gen/docs/reference"
 	"github.com/crdwright/crdwright/internal/parallel"
 )
 
-const notice = "<!-- " + reference.Notice + " -->\n\n"
+// A Page is the content of a file, without its title.
+type Page struct {
+	Name, Title string
+	Body        []byte
+}
 
-// Render returns an index, and a page for each version of a group.
-func Render(r *reference.Reference) []gen.File {
+// Heading returns the line with which a page shows its title.
+func Heading(title string) string { return "# " + strings.ReplaceAll(escape(title), " #", ` \#`) }
+
+// Pages returns an index, and a page for each version of a group.
+func Pages(r *reference.Reference) []Page {
 	cells := &sync.Map{}
-	return append(parallel.Map(r.Pages, func(p *reference.Page) gen.File {
-		w := &pageWriter{cells: cells}
-		w.page(p)
-		return gen.File{Name: fileName(p), Data: append(bytes.TrimRight(w.Bytes(), "\n"), '\n')}
-	}), gen.File{Name: "index.md", Data: index(r)})
+	inGroup := func(k *reference.Kind) string { return k.Page.Version + ".md#" + reference.Anchor(k.Heading()) }
+	pages := parallel.Map(r.Pages, func(p *reference.Page) Page {
+		w := &writer{cells: cells, level: "##", address: inGroup}
+		w.navigation(p)
+		w.chapter(p.Chapter())
+		return Page{fileName(p), p.String(), w.Bytes()}
+	})
+	w := &writer{address: func(k *reference.Kind) string { return k.Page.Group + "/" + inGroup(k) }}
+	w.index(r, fileName)
+	return append(pages, Page{"index.md", r.Title, w.Bytes()})
+}
+
+// OnePage returns the whole reference as the body of one file.
+func OnePage(r *reference.Reference) []byte {
+	book, cells := r.Book(), &sync.Map{}
+	w := &writer{address: book.Address}
+	if len(r.Pages) > 1 {
+		w.index(r, func(p *reference.Page) string { return "#" + reference.Anchor(p.String()) })
+	}
+	chapters := parallel.Map(book.Chapters, func(c *reference.Chapter) []byte {
+		w := &writer{cells: cells, level: "###", address: book.Address}
+		w.block("## " + c.String())
+		w.chapter(c)
+		return w.Bytes()
+	})
+	return append(w.Bytes(), bytes.Join(chapters, nil)...)
 }
 
 func fileName(p *reference.Page) string { return p.Group + "/" + p.Version + ".md" }
 
-func anchor(name string) string { return "#" + strings.ToLower(name) }
-
-func index(r *reference.Reference) []byte {
-	var b bytes.Buffer
-	fmt.Fprintf(&b, "%s# %s\n\n| API version | Kinds |\n| --- | --- |\n", notice, strings.ReplaceAll(escape(r.Title), " #", ` \#`))
-	for _, p := range r.Pages {
-		var kinds []string
-		for _, k := range p.Kinds {
-			kinds = append(kinds, link(k.Name, fileName(p)+anchor(k.Heading())))
-		}
-		fmt.Fprintf(&b, "| %s | %s |\n", link(p.String(), fileName(p)), strings.Join(kinds, ", "))
-	}
-	return b.Bytes()
-}
-
-type pageWriter struct {
+type writer struct {
 	bytes.Buffer
 	// cells holds each description as a cell, under the address of its first block. Versions share most of theirs.
 	cells *sync.Map
+	// level opens the heading of a kind, and address leads from this file to a kind.
+	level   string
+	address func(*reference.Kind) string
 }
 
-func (w *pageWriter) cell(t prose.Text) string {
+func (w *writer) index(r *reference.Reference, addressOf func(*reference.Page) string) {
+	w.WriteString("| API version | Kinds |\n| --- | --- |\n")
+	for _, p := range r.Pages {
+		var kinds []string
+		for _, k := range p.Kinds {
+			kinds = append(kinds, link(k.Name, w.address(k)))
+		}
+		fmt.Fprintf(w, "| %s | %s |\n", link(p.String(), addressOf(p)), strings.Join(kinds, ", "))
+	}
+	w.WriteString("\n")
+}
+
+func (w *writer) cell(t prose.Text) string {
 	if len(t) == 0 {
 		return ""
 	}
@@ -64,65 +90,49 @@ func (w *pageWriter) cell(t prose.Text) string {
 }
 
 // block writes text that is followed by a blank line, unless it is empty.
-func (w *pageWriter) block(text string) {
+func (w *writer) block(text string) {
 	if text != "" {
 		w.WriteString(strings.TrimRight(text, "\n"))
 		w.WriteString("\n\n")
 	}
 }
 
-func (w *pageWriter) page(p *reference.Page) {
-	kinds, others := p.Types()
-	w.WriteString(notice)
-	w.block("# " + p.String())
-	navigation := link("All groups", "../index.md")
+func (w *writer) navigation(p *reference.Page) {
+	links := link("All groups", "../index.md")
 	for _, other := range p.Versions {
 		if len(p.Versions) > 1 {
-			navigation += " · " + choose(other == p, "**"+p.Version+"**", link(other.Version, other.Version+".md"))
+			links += " · " + choose(other == p, "**"+p.Version+"**", link(other.Version, other.Version+".md"))
 		}
 	}
-	w.block(navigation)
+	w.block(links)
+}
+
+func (w *writer) chapter(c *reference.Chapter) {
 	w.WriteString("| Kind | Description |\n| --- | --- |\n")
-	for _, t := range kinds {
-		fmt.Fprintf(w, "| %s | %s |\n", typeLink(t), inline(t.Doc.Summary()))
+	for _, t := range c.Kinds {
+		fmt.Fprintf(w, "| %s | %s |\n", inline(t.Link()), directed(t.Doc.Summary()))
 	}
 	w.WriteString("\n")
-	for _, t := range kinds {
+	for _, t := range c.Kinds {
 		w.kind(t)
 	}
-	if len(others) > 0 {
-		w.block("## Types")
+	if len(c.Types) > 0 {
+		w.block(w.level + " " + c.TypesHeading)
 	}
-	for _, t := range others {
+	for _, t := range c.Types {
 		w.otherType(t)
 	}
 }
 
-func typeLink(t *reference.Type) string { return link(escape(t.Name), anchor(t.Name)) }
-
-func (w *pageWriter) kind(t *reference.Type) {
+func (w *writer) kind(t *reference.Type) {
 	k := t.Kind
-	w.block("## " + escape(t.Name))
+	w.block(w.level + " " + escape(t.Heading))
+	w.block(strings.Join(flags(k.Field), " · "))
 	if k.Warning != nil {
 		w.block("> **Note:** " + inline(k.Warning))
 	}
 	w.block(blocks(t.Doc))
-	lines := factLines(slices.Concat(k.About, k.Facts)...)
-	var versions []string
-	for _, other := range k.Versions {
-		if other != k {
-			versions = append(versions, link(other.Page.Version, other.Page.Version+".md"+anchor(other.Heading())))
-		}
-	}
-	if versions != nil {
-		lines = append(lines, "**Other versions:** "+strings.Join(versions, ", "))
-	}
-	for _, c := range k.Changes {
-		if c.Text != "" {
-			lines = append(lines, note(c.Text))
-		}
-	}
-	w.block("- " + strings.Join(lines, "\n- "))
+	w.block("- " + strings.Join(details(k.Details(w.address), k.Notes()), "\n- "))
 	if k.Example != "" {
 		w.block("A minimal object:")
 		w.block(fenced("yaml", k.Example))
@@ -131,97 +141,78 @@ func (w *pageWriter) kind(t *reference.Type) {
 	w.rows(t)
 }
 
-func (w *pageWriter) otherType(t *reference.Type) {
-	w.block("### " + escape(t.Name))
+func (w *writer) otherType(t *reference.Type) {
+	w.block(w.level + "# " + escape(t.Heading))
 	w.block(blocks(t.Doc))
-	if named := t.Paths[0].Named; named != nil && named.URL != "" {
-		w.block("This is " + link(escape(named.Name), named.URL) + ", with the constraints of this API.")
-	}
-	var uses []string
-	for _, row := range t.UsedIn {
-		uses = append(uses, link(escape(row.Owner.Name+"."+row.Name), anchor(row.Owner.Name)))
-	}
-	w.block("**Used in:** " + strings.Join(uses, ", "))
+	w.block(inline(t.Origin()))
+	w.block("**Used in:** " + inline(t.Uses()))
 	w.rules(t)
 	w.rows(t)
 	if len(t.Members) > 0 {
 		w.WriteString("| Value | Description |\n| --- | --- |\n")
 		for _, m := range t.Members {
-			fmt.Fprintf(w, "| %s | %s |\n", code(m.Value), w.cell(m.Doc))
+			fmt.Fprintf(w, "| %s | %s |\n", inline(m.Line()), w.cell(m.Doc))
 		}
 		w.WriteString("\n")
 	}
 }
 
-func (w *pageWriter) rules(t *reference.Type) {
+func (w *writer) rules(t *reference.Type) {
 	if len(t.Rules) == 0 {
 		return
 	}
 	w.block("**Rules:**")
-	for _, r := range t.Rules {
-		w.WriteString("- " + paragraph(prose.Join(prose.Plain(choose(r.OnUpdate, "On update: ", "")), r.Line())) + "\n")
+	for _, l := range t.RuleLines() {
+		w.WriteString("- " + atLineStart(directed(l)) + "\n")
 	}
 	w.WriteString("\n")
 }
 
-func (w *pageWriter) rows(t *reference.Type) {
+func (w *writer) rows(t *reference.Type) {
 	if len(t.Rows) == 0 {
 		return
 	}
 	w.WriteString("| Field | Description |\n| --- | --- |\n")
 	for _, row := range t.Rows {
-		fmt.Fprintf(w, "| %s<br>%s", code(row.Name), typeOf(row))
-		for _, flag := range row.Flags() {
-			w.WriteString("<br>**" + flag + "**")
+		w.WriteString("| " + code(row.Name) + lineBreak + inline(row.TypeLine()))
+		for _, flag := range flags(row.Field) {
+			w.WriteString(lineBreak + flag)
 		}
-		parts := []string{w.cell(row.Doc), "", strings.Join(details(row), "<br>")}
-		if row.Type == nil && row.Named == nil {
-			parts[1] = w.cell(row.ItemDoc)
+		lines := details(row.Details(), row.Notes)
+		if row.Constant != "" {
+			lines = append([]string{code(row.Constant)}, lines...)
 		}
-		fmt.Fprintf(w, " | %s |\n", strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "<br><br>"))
+		own, ofItems := row.Descriptions()
+		w.WriteString(" | ")
+		separator := ""
+		for _, part := range []string{w.cell(own), w.cell(ofItems), strings.Join(lines, lineBreak)} {
+			if part != "" {
+				w.WriteString(separator)
+				w.WriteString(part)
+				// A list or a table ends its own line.
+				isBlock := strings.HasSuffix(part, "</ul>") || strings.HasSuffix(part, "</ol>") || strings.HasSuffix(part, "</table>")
+				separator = choose(isBlock, "", blankLine)
+			}
+		}
+		w.WriteString(" |\n")
 	}
 	w.WriteString("\n")
 }
 
-func typeOf(row *reference.Row) string {
-	switch {
-	case row.Type != nil && len(row.Fields) == 0:
-		return row.Prefix() + typeLink(row.Type) + " (" + escape(row.JSONType) + ")"
-	case row.Type != nil:
-		return row.Prefix() + typeLink(row.Type)
-	case row.Named != nil && row.Named.URL != "":
-		return row.Prefix() + link(escape(row.Named.Name), row.Named.URL)
+func flags(f *reference.Field) (texts []string) {
+	for _, flag := range f.Flags() {
+		texts = append(texts, "**"+escape(flag.Text)+"**")
 	}
-	return row.Prefix() + escape(row.JSONType)
+	return texts
 }
 
-// details returns a line for each thing that the server enforces on a field, and for each change.
-func details(row *reference.Row) (lines []string) {
-	if row.Constant != "" {
-		lines = append(lines, code(row.Constant))
-	}
-	if len(row.Members) > 0 {
-		var values []string
-		for _, m := range row.Members {
-			values = append(values, code(m.Value))
-		}
-		lines = append(lines, "**One of:** "+strings.Join(values, ", "))
-	}
-	lines = append(lines, factLines(row.Facts...)...)
-	for _, r := range row.Rules {
-		lines = append(lines, factLines(reference.Fact{Name: "Rule", Scope: row.Scope(r), Text: r.Line()})...)
-	}
-	for _, text := range row.Notes {
-		lines = append(lines, note(text))
-	}
-	return lines
-}
-
-func factLines(facts ...reference.Fact) (lines []string) {
+// details returns a line for each fact and each change.
+func details(facts []reference.Fact, notes []string) (lines []string) {
 	for _, f := range facts {
-		lines = append(lines, "**"+f.Label()+":** "+inline(f.Text))
+		lines = append(lines, "**"+f.Label()+":** "+directed(f.Text))
+	}
+	for _, text := range notes {
+		lines = append(lines, "<em>"+escape(text)+"</em>")
 	}
 	return lines
 }
-
-func note(change string) string { return "<em>" + escape(change) + "</em>" }

@@ -60,9 +60,9 @@ func Build(a *api.API, options Options, diags *diag.List) *Reference {
 		k.Field = b.root(k.CRD, k.Version)
 	}
 	b.reportUnused(a.Go != nil, diags)
-	addHistory(kinds, options)
 	examples.Wait()
 	r.Pages = paginate(kinds, diags)
+	r.History = b.addHistory(a, kinds, options, diags)
 	if diags.HasErrors() {
 		return nil
 	}

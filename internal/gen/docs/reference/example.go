@@ -1,8 +1,11 @@
 package reference
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/analysis/example"
@@ -34,6 +37,9 @@ func addExamples(kinds []*Kind, diags *diag.List) {
 			if err != nil {
 				d := diag.Warnf(k.Version.At, NameNoExample, "%s gets no example: %v", k.CRD.GVK(k.Version), err).
 					WithHint("give the fields that are hard to guess, or their object, a valid example, as with +kubebuilder:example")
+				if errors.Is(err, errTooLarge) {
+					d.Hint = "lower the minItems and minProperties of its required fields, or accept " + NameNoExample
+				}
 				d.About = diag.About{Group: k.CRD.Group, Version: k.Version.Name, Kind: k.CRD.Names.Kind}
 				diags.Add(d)
 				continue
@@ -52,6 +58,9 @@ type sample struct {
 // findExample compiles only the part of the schema that its candidates reach, since CEL takes longer than all else.
 // It takes over the example of another version if that part is the same in both.
 func findExample(k *api.Kind, v *api.Version, others []sample) (sample, error) {
+	if max(leastSize(v.Schema), leastSize(v.Schema.Property("spec"))) > maxExampleSize {
+		return sample{}, errTooLarge
+	}
 	if i := slices.IndexFunc(others, func(e sample) bool { return isSameFor(e.object, v, e.version) }); i >= 0 {
 		object := jsonval.Obj(slices.Clone(others[i].object.Members)...)
 		object.Set("apiVersion", jsonval.Str(k.GVK(v).GroupVersion.String()))
@@ -74,6 +83,27 @@ func findExample(k *api.Kind, v *api.Version, others []sample) (sample, error) {
 			return sample{object, v}, nil
 		}
 	}
+}
+
+// maxExampleSize is the most values that an example may need. Nested lists multiply their minItems.
+const maxExampleSize = 2000
+
+var errTooLarge = errors.New("its least object has more than " + strconv.Itoa(maxExampleSize) + " values")
+
+// leastSize returns how many values a schema requires at least. It may be nil.
+func leastSize(n *schema.Node) (size float64) {
+	if n == nil {
+		return 0
+	}
+	for _, p := range n.Properties {
+		if n.Requires(p.Name) && p.Schema.Default == nil {
+			size += leastSize(p.Schema)
+		}
+	}
+	if least := cmp.Or(n.MinItems, n.MinProperties); least != nil && *least > 0 {
+		size += float64(*least) * leastSize(n.Element())
+	}
+	return 1 + size
 }
 
 // isSameFor reports whether two versions give one verdict on an object, whatever its apiVersion.

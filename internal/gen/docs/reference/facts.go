@@ -2,6 +2,7 @@ package reference
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -62,7 +63,7 @@ func facts(n *schema.Node, quoted bool) []Fact {
 	for _, part := range n.Conjuncts() {
 		l.addBounds(n, part)
 		if hasOwnPattern(part) && !hidesPattern {
-			l.add("Pattern", prose.Code(patternEscaper.Replace(part.Pattern)))
+			l.add("Pattern", prose.Code(escapeControls(patternEscaper.Replace(part.Pattern), `\x{%X}`)))
 		}
 		if part != n {
 			l.addConjunct(n, part)
@@ -81,8 +82,8 @@ func facts(n *schema.Node, quoted bool) []Fact {
 	if n.Example != nil {
 		l.add(factExample, prose.Code(literal(*n.Example)))
 	}
-	if d := n.ExternalDocs; d != nil && prose.IsURL(d.URL) {
-		l.add(factMoreInfo, prose.Line{{Text: cmp.Or(d.Description, d.URL), URL: d.URL}})
+	if d := n.ExternalDocs; d != nil && prose.Address(d.URL) != "" {
+		l.add(factMoreInfo, prose.Link(cmp.Or(d.Description, d.URL), prose.Address(d.URL)))
 	}
 	return l
 }
@@ -259,7 +260,23 @@ func literal(v jsonval.Value) string {
 	}
 	var e jsonval.Encoder
 	v.WriteSorted(&e)
-	return htmlUnescaper.Replace(string(e.Bytes()))
+	return escapeControls(htmlUnescaper.Replace(string(e.Bytes())), `\u%04x`)
+}
+
+// escapeControls writes, in a format, the code of each character that a page cannot show.
+func escapeControls(text, format string) string {
+	if prose.Printable(text) == text {
+		return text
+	}
+	var b strings.Builder
+	for _, r := range text {
+		if prose.Printable(string(r)) == string(r) {
+			b.WriteRune(r)
+		} else {
+			fmt.Fprintf(&b, format, r)
+		}
+	}
+	return b.String()
 }
 
 var (

@@ -7,65 +7,155 @@ import (
 	"github.com/crdwright/crdwright/internal/analysis/compare"
 	"github.com/crdwright/crdwright/internal/analysis/prove"
 	"github.com/crdwright/crdwright/internal/api"
+	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 )
 
-// A Release is an earlier state of the API.
+// A Release is an earlier state of the API. It has one API for each source that was named for it.
 type Release struct {
 	Name string
-	API  *api.API
+	APIs []*api.API
 }
 
+// kind returns a kind that has a schema for a version, or nil.
+func (r Release) kind(group, name, version string) *api.Kind {
+	for _, a := range r.APIs {
+		if k := a.Kind(group, name); k != nil && k.Version(version) != nil && k.Version(version).Schema != nil {
+			return k
+		}
+	}
+	return nil
+}
+
+// ReleaseNotes list what one release changed.
+type ReleaseNotes struct {
+	// Title is such as "v1.2.0", or "After v1.1.0" if the present release has no name.
+	Title   string
+	Entries []Entry
+}
+
+// An Entry is one change in the notes of a release. The entries of a kind follow each other.
+type Entry struct {
+	api.GroupVersionKind
+	// Target is the field or the kind as it is today, or nil if it has gone. Owner is its kind, or nil if that has gone.
+	Target *Field
+	Owner  *Kind
+	// Path is that of the field, and empty for the kind itself.
+	Path []string
+	Verb Verb
+	// Detail says what has changed, or is "".
+	Detail string
+}
+
+// A Verb is the sort of an Entry.
+type Verb string
+
+// The verbs.
+const (
+	Added   Verb = "Added"
+	Changed Verb = "Changed"
+	Removed Verb = "Removed"
+)
+
 // addHistory compares each release with the one before it, and notes the changes on the present fields.
-func addHistory(kinds []*Kind, options Options) {
+func (s *settings) addHistory(present *api.API, kinds []*Kind, options Options, diags *diag.List) (history []ReleaseNotes) {
 	if len(options.Earlier) == 0 {
-		return
+		return nil
 	}
 	// Releases are compared by their schemas alone, so that one from Go and one from files can be equal.
 	b := newBuilder(&settings{})
-	tree := func(crd *api.Kind, version string) *Field {
-		if crd == nil || crd.Version(version) == nil || crd.Version(version).Schema == nil {
-			return nil
+	trees := func(r Release) (roots []*Field) {
+		for _, k := range kinds {
+			var root *Field
+			if crd := r.kind(k.CRD.Group, k.Name, k.Version.Name); crd != nil {
+				v := *crd.Version(k.Version.Name)
+				v.Decl = nil
+				root = b.root(crd, &v)
+			}
+			roots = append(roots, root)
 		}
-		v := *crd.Version(version)
-		v.Decl = nil
-		return b.root(crd, &v)
+		return roots
 	}
-	for _, k := range kinds {
-		newer, when := tree(k.CRD, k.Version.Name), "in "+options.Release
-		if options.Release == "" {
-			when = "after " + options.Earlier[0].Name
+	later := Release{options.Release, []*api.API{present}}
+	newer := trees(later)
+	for step, release := range options.Earlier {
+		if !release.SharesKindWith(present) {
+			diags.Add(diag.Errorf(diag.Range{}, diagName, "the release %s has no kind in common with this API", release.Name).
+				WithHint("name an earlier release of the same API, or leave this one out"))
 		}
-		for step, release := range options.Earlier {
-			older := tree(release.API.Kind(k.CRD.Group, k.Name), k.Version.Name)
-			comparison{step, when}.note(k.Field, newer, older)
-			newer, when = older, "in "+release.Name
+		c := &comparison{settings: s, step: step, when: "in " + later.Name, ReleaseNotes: ReleaseNotes{Title: later.Name}}
+		if later.Name == "" {
+			c.when, c.Title = "after "+release.Name, "After "+release.Name
 		}
+		older := trees(release)
+		for i, k := range kinds {
+			c.kind = k
+			c.note(k.Field, newer[i], older[i])
+		}
+		c.noteRemovedKinds(later, release)
+		history = append(history, c.ReleaseNotes)
+		later, newer = release, older
 	}
+	return history
+}
+
+// SharesKindWith reports whether the release has any version of a kind of an API.
+func (r Release) SharesKindWith(other *api.API) bool {
+	return slices.ContainsFunc(r.APIs, func(a *api.API) bool {
+		return slices.ContainsFunc(a.Kinds, func(k *api.Kind) bool { return other.Kind(k.Group, k.Names.Kind) != nil })
+	})
 }
 
 // A comparison is that of two releases in a row.
 type comparison struct {
+	*settings
+	ReleaseNotes
 	step int
 	when string
+	// kind is the one that is being compared.
+	kind *Kind
+}
+
+func (c *comparison) list(verb Verb, target *Field, path []string, detail string) {
+	c.Entries = append(c.Entries, Entry{c.kind.CRD.GVK(c.kind.Version), target, c.kind, path, verb, detail})
 }
 
 // note records on f how it differs between the releases. The fields of a new field get no note of their own.
-func (c comparison) note(f, newer, older *Field) {
+func (c *comparison) note(f, newer, older *Field) {
 	switch {
 	case newer == nil:
 		return
 	case older == nil:
 		f.Changes = append(f.Changes, Change{c.step, true, "Added " + c.when})
+		c.list(Added, f, f.Path(), "")
 		return
 	}
 	change := Change{Step: c.step}
-	if what := differences(newer, older); len(what) > 0 {
-		change.Text = "Changed " + c.when + ": " + strings.Join(what, "; ")
+	if what := strings.Join(differences(newer, older), "; "); what != "" {
+		change.Text = "Changed " + c.when + ": " + what
+		c.list(Changed, f, f.Path(), what)
 	}
 	f.Changes = append(f.Changes, change)
 	for _, child := range f.Fields {
 		c.note(child, newer.child(child.Name), older.child(child.Name))
+	}
+	for _, child := range older.Fields {
+		if newer.child(child.Name) == nil && !c.matchAny(c.HideFields, c.kind.Name+"."+strings.Join(child.Path(), ".")) {
+			c.list(Removed, nil, child.Path(), "")
+		}
+	}
+}
+
+func (c *comparison) noteRemovedKinds(newer, older Release) {
+	listed := map[api.GroupVersionKind]bool{}
+	for _, a := range older.APIs {
+		for _, k := range a.Kinds {
+			for _, v := range k.Versions {
+				if gvk := k.GVK(v); v.Schema != nil && !listed[gvk] && newer.kind(k.Group, k.Names.Kind, v.Name) == nil && !c.hidesKind(k, v) {
+					c.Entries, listed[gvk] = append(c.Entries, Entry{GroupVersionKind: gvk, Verb: Removed}), true
+				}
+			}
+		}
 	}
 }
 

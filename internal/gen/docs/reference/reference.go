@@ -2,8 +2,6 @@
 package reference
 
 import (
-	"strings"
-
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/api/schema"
 	"github.com/crdwright/crdwright/internal/gen/docs/prose"
@@ -17,6 +15,8 @@ type Reference struct {
 	Title string
 	// Pages are sorted by group, and then with the most stable and newest version first.
 	Pages []*Page
+	// History holds what each release changed, the newest first. It is nil unless earlier releases were given.
+	History []ReleaseNotes
 }
 
 // A Page is one version of a group.
@@ -121,6 +121,8 @@ func (f Fact) Label() string {
 type Member struct {
 	Value string
 	Doc   prose.Text
+	// Deprecated is set if the comment says so.
+	Deprecated bool
 }
 
 // A Rule is a CEL rule.
@@ -158,24 +160,10 @@ func (f *Field) Root() *Field {
 	return f
 }
 
-// Flags returns those of "required", "immutable" and "deprecated" that hold.
-func (f *Field) Flags() (flags []string) {
-	if f.Required {
-		flags = append(flags, "required")
-	}
-	if f.Immutable {
-		flags = append(flags, "immutable")
-	}
-	if f.Deprecated {
-		flags = append(flags, "deprecated")
-	}
-	return flags
-}
-
 // Line returns the rule's message, or else its expression.
 func (r Rule) Line() prose.Line {
 	if r.Message == "" {
-		return prose.Code(strings.Join(strings.Fields(r.Expression), " "))
+		return prose.Code(prose.Unwrap(r.Expression))
 	}
 	return prose.ParseLine(r.Message)
 }

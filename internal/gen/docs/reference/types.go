@@ -14,6 +14,8 @@ import (
 type Type struct {
 	// Name is unique on its page in any case, and holds only ASCII letters, digits, "-" and "_".
 	Name string
+	// Heading is the name, with its version if another chapter of the same file has that name too.
+	Heading string
 	// Kind is set for a whole object.
 	Kind *Kind
 	Doc  prose.Text
@@ -40,8 +42,8 @@ type Row struct {
 	Notes []string
 }
 
-// Types returns the kinds of a page as types, and the other types that they use, by name.
-func (p *Page) Types() (kinds, others []*Type) {
+// types returns the kinds of a page as types, and the other types that they use, by name.
+func (p *Page) types() (kinds, others []*Type) {
 	c := &typeCollector{byKey: map[string]*Type{}, of: map[*Field]*Type{}, numbers: map[*Type]int{}, values: map[*Value]int{}, texts: map[string]int{}}
 	for _, k := range p.Kinds {
 		t := &Type{Name: k.Heading(), Kind: k, Paths: []*Field{k.Field}, Doc: k.Doc, Rules: k.Rules}
@@ -57,6 +59,7 @@ func (p *Page) Types() (kinds, others []*Type) {
 	nameTypes(kinds, c.all)
 	slices.SortFunc(c.all, func(a, b *Type) int { return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
 	for _, t := range slices.Concat(kinds, c.all) {
+		t.Heading = t.Name
 		c.addRows(t)
 	}
 	return kinds, c.all
@@ -71,7 +74,7 @@ func (k *Kind) Heading() string {
 }
 
 // typesHeading is the heading above the types that are no kinds.
-const typesHeading = "types"
+const typesHeading = "Types"
 
 func (f *Field) depth() (n int) {
 	for ; f.Parent != nil; f = f.Parent {
@@ -101,7 +104,10 @@ func (c *typeCollector) visit(f *Field) {
 	}
 	for _, child := range f.Fields {
 		c.visit(child)
-		fmt.Fprintf(&key, "|%q %t %t %d %d", child.Name, child.Required, child.Immutable, c.number(child.Value), c.numbers[c.of[child]])
+		fmt.Fprintf(&key, "|%q %d %d", child.Name, c.number(child.Value), c.numbers[c.of[child]])
+		for _, flag := range child.Flags() {
+			key.WriteString(flag.Text)
+		}
 	}
 	t := c.byKey[key.String()]
 	if t == nil {
@@ -123,7 +129,7 @@ func (c *typeCollector) number(v *Value) int {
 			parts = append(parts, strconv.Itoa(r.Depth), r.Expression, r.Message)
 		}
 		for _, m := range v.Members {
-			parts = append(parts, m.Value)
+			parts = append(parts, m.Line().String())
 		}
 		key := strings.Join(parts, "\x00")
 		if c.texts[key] == 0 {
@@ -229,7 +235,7 @@ func notes(objects []*Field, i int) (texts []string) {
 
 // nameTypes gives each type the first of its candidates that no other type wants as much.
 func nameTypes(kinds, others []*Type) {
-	taken := map[string]bool{typesHeading: true}
+	taken := map[string]bool{strings.ToLower(typesHeading): true}
 	claim := func(t *Type, name string) {
 		t.Name = name
 		for n := 2; taken[strings.ToLower(t.Name)]; n++ {

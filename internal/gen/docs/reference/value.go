@@ -126,7 +126,7 @@ func members(enum []jsonval.Value, t *model.Type) (list []Member) {
 		m := Member{Value: literal(v)}
 		// A number may be written as a string.
 		if doc := cmp.Or(docs[value{v.Kind == jsonval.String, v.Text}], docs[value{false, v.Text}]); doc != "" {
-			m.Doc = prose.Parse(doc)
+			m.Doc, m.Deprecated = prose.Parse(doc), isDeprecated(doc)
 		}
 		list = append(list, m)
 	}

@@ -10,19 +10,22 @@ import (
 	"github.com/crdwright/crdwright/internal/gen/docs/reference"
 )
 
-func (w *pageWriter) kind(k *reference.Kind) {
-	w.printf(`<div class="title"><div><p class="group">%s</p><h1>%s</h1></div>`+"\n", k.Page.Group, breakable(k.Name))
+func (w *pageWriter) kind(k *reference.Kind, history []reference.ReleaseNotes) {
+	w.printf(`<div class="title"><div><p class="group">%s</p><h1>%s</h1>`, k.Page.Group, breakable(k.Name))
+	w.flags(k.Flags())
+	w.printf("</div>\n")
 	w.printf(`<nav class="versions" aria-label="Versions">`)
 	for _, v := range k.Versions {
 		w.versionLink(v, v == k)
 	}
 	w.printf("</nav></div>\n")
 	if k.Warning != nil {
-		w.printf(`<p class="warning" role="note">%s</p>`+"\n", inline(k.Warning))
+		w.printf(`<p class="warning" role="note"%s>%s</p>`+"\n", direction(k.Warning), inline(k.Warning))
 	}
 	w.printf(`<div class="lead">`)
 	w.description(k.Doc)
 	w.changes(k.Changes)
+	w.kindHistory(history)
 	w.printf("</div>\n" + `<div class="panels"><section class="panel"><h2>Resource</h2><dl>`)
 	w.facts(k.About)
 	w.printf("</dl></section>\n")
@@ -32,14 +35,34 @@ func (w *pageWriter) kind(k *reference.Kind) {
 	}
 	w.printf("</div>\n" + `<div class="bar"><h2 id="page:fields">Fields</h2>`)
 	w.printf(`<button class="expand" type="button">Open all</button><button class="collapse" type="button">Close all</button></div>` + "\n")
-	w.printf(`<nav class="trail" aria-label="Enclosing fields" hidden></nav>`)
+	w.trail(k)
 	w.constraints(k.Value)
 	w.fields(k.Fields, "")
 	w.outline(k)
 }
 
+// trail writes the bar that takes over from the title once that is out of view. site.js fills in the path.
+func (w *pageWriter) trail(k *reference.Kind) {
+	w.printf(`<div class="trail" hidden><nav aria-label="Enclosing fields"></nav><span class="version">%s</span>`, k.Page.Version)
+	switch {
+	case !k.Version.Served:
+		w.printf(`<span class="flag deprecated">not served</span>`)
+	case k.Version.Deprecated:
+		w.printf(`<span class="flag deprecated" title="%s">deprecated</span>`, k.Warning.String())
+	default:
+		w.flags(k.Flags())
+	}
+	w.printf("</div>")
+}
+
+func (w *pageWriter) flags(flags []reference.Flag) {
+	for _, flag := range flags {
+		w.printf(` <span class="flag %s">%s</span>`, flag.Class, flag.Text)
+	}
+}
+
 func (w *pageWriter) versionLink(v *reference.Kind, isCurrent bool) {
-	w.printf(`<a href="%s"%s`, w.root+fileName(v), attributeIf(isCurrent, `aria-current="page"`))
+	w.printf(`<a href="%s"%s`, w.root+fileName(v), attributeIf(isCurrent, ariaCurrent))
 	if v.Warning != nil {
 		w.printf(` class="retired" title="%s"`, v.Warning.String())
 	}
@@ -101,9 +124,7 @@ func (w *pageWriter) fields(fields []*reference.Field, prefix string) {
 		if f.Constant != "" {
 			w.printf(" <code>%s</code>", f.Constant)
 		}
-		for _, flag := range f.Flags() {
-			w.printf(` <span class="flag %[1]s">%[1]s</span>`, flag)
-		}
+		w.flags(f.Flags())
 		w.printf("</div>")
 		w.description(descriptionOf(f))
 		w.constraints(f.Value)
@@ -134,7 +155,7 @@ func descriptionOf(f *reference.Field) prose.Text {
 func typeOf(v *reference.Value) markup {
 	switch {
 	case v.Named != nil && v.Named.URL != "":
-		return escape(v.Prefix()) + inline(prose.Line{{Text: v.Named.Name, URL: v.Named.URL}})
+		return escape(v.Prefix()) + inline(prose.Link(v.Named.Name, v.Named.URL))
 	case v.Named != nil && v.JSONType == "object":
 		return escape(v.Prefix() + v.Named.Name)
 	}
@@ -147,7 +168,7 @@ const shown = 240
 func (w *pageWriter) description(t prose.Text) {
 	size, cut := 0, len(t)
 	for i, b := range t {
-		size += len(b.Line.String()) + 80*len(b.Code)
+		size += b.Size()
 		if i > 0 && size > shown && cut == len(t) && b.Kind == prose.Paragraph {
 			cut = i
 		}
@@ -161,43 +182,6 @@ func (w *pageWriter) description(t prose.Text) {
 		w.blocks(t[cut:])
 		w.printf("</details>")
 	}
-}
-
-func (w *pageWriter) blocks(t prose.Text) {
-	isItem := func(i int) bool { return i >= 0 && i < len(t) && t[i].Kind == prose.Item }
-	for i, b := range t {
-		if isItem(i) && !isItem(i-1) {
-			w.printf("<ul>")
-		}
-		switch {
-		case b.Kind == prose.Preformatted:
-			w.printf("<pre>%s</pre>", strings.Join(b.Code, "\n"))
-		case b.Number != "":
-			w.printf(`<li class="numbered">%s %s</li>`, b.Number, inline(b.Line))
-		case b.Kind == prose.Item:
-			w.printf("<li>%s</li>", inline(b.Line))
-		default:
-			w.printf("<p>%s</p>", inline(b.Line))
-		}
-		if isItem(i) && !isItem(i+1) {
-			w.printf("</ul>")
-		}
-	}
-}
-
-func inline(l prose.Line) markup {
-	var w pageWriter
-	for _, s := range l {
-		switch {
-		case s.URL != "":
-			w.printf(`<a href="%s">%s</a>`, s.URL, s.Text)
-		case s.Code:
-			w.printf("<code>%s</code>", s.Text)
-		default:
-			w.WriteString(string(escape(s.Text)))
-		}
-	}
-	return markup(w.String())
 }
 
 func (w *pageWriter) facts(facts []reference.Fact) {
@@ -220,7 +204,7 @@ func (w *pageWriter) constraints(v *reference.Value) {
 		if r.Message == "" {
 			w.printf(`<dd class="rule">%s</dd>`, inline(r.Line()))
 		} else {
-			w.printf(`<dd class="rule"><details><summary>%s</summary><pre>%s</pre></details></dd>`, inline(r.Line()), r.Expression)
+			w.printf(`<dd class="rule"><details><summary%s>%s</summary><pre>%s</pre></details></dd>`, direction(r.Line()), inline(r.Line()), r.Expression)
 		}
 	}
 	w.printf("</dl>")
@@ -231,7 +215,7 @@ func (w *pageWriter) members(members []reference.Member) {
 		return
 	}
 	w.printf("<dt>One of</dt>")
-	if !slices.ContainsFunc(members, func(m reference.Member) bool { return len(m.Doc) > 0 }) {
+	if !slices.ContainsFunc(members, func(m reference.Member) bool { return len(m.Doc)+len(m.Flags()) > 0 }) {
 		var values []string
 		for _, m := range members {
 			values = append(values, m.Value)
@@ -241,6 +225,7 @@ func (w *pageWriter) members(members []reference.Member) {
 	}
 	for _, m := range members {
 		w.printf(`<dd class="member"><code>%s</code>`, m.Value)
+		w.flags(m.Flags())
 		w.description(m.Doc)
 		w.printf("</dd>")
 	}

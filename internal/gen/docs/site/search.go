@@ -10,8 +10,8 @@ import (
 
 // searchIndex returns the script that lists all fields. It is no JSON file, since a page on disk cannot fetch one.
 //
-// An object is a list of [name, type, object], in which the last is the position of the field's own object, or -1.
-// Equal objects stand once. A kind is [name, apiVersion, page, object, is preferred].
+// An object is a list of [name, type, Go type, object], in which the last is the position of the field's own object, or -1.
+// Equal objects stand once. A kind is [name, apiVersion, page, object, is preferred, its other names in kubectl].
 func searchIndex(kinds []*reference.Kind) string {
 	var objects, entries []string
 	positions := map[string]int{}
@@ -22,7 +22,11 @@ func searchIndex(kinds []*reference.Kind) string {
 		}
 		var rows []string
 		for _, f := range fields {
-			rows = append(rows, list(quote(f.Name), quote(f.Prefix()+f.JSONType), add(f.Fields)))
+			goType := ""
+			if f.Named != nil {
+				goType = f.Named.Name
+			}
+			rows = append(rows, list(quote(f.Name), quote(f.Prefix()+f.JSONType), quote(goType), add(f.Fields)))
 		}
 		text := list(rows...)
 		if _, known := positions[text]; !known {
@@ -31,7 +35,12 @@ func searchIndex(kinds []*reference.Kind) string {
 		return strconv.Itoa(positions[text])
 	}
 	for _, k := range kinds {
-		entries = append(entries, list(quote(k.Name), quote(k.Page.String()), quote(fileName(k)), add(k.Fields), strconv.FormatBool(k == preferred(k))))
+		aliases := []string{quote(k.CRD.Names.Plural), quote(k.CRD.Names.Singular)}
+		for _, name := range k.CRD.Names.ShortNames {
+			aliases = append(aliases, quote(name))
+		}
+		isPreferred := strconv.FormatBool(k == preferred(k))
+		entries = append(entries, list(quote(k.Name), quote(k.Page.String()), quote(fileName(k)), add(k.Fields), isPreferred, list(aliases...)))
 	}
 	return "const apiFields = {kinds: [\n" + strings.Join(entries, ",\n") + "\n], objects: [\n" + strings.Join(objects, ",\n") + "\n]};\n"
 }

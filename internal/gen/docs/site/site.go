@@ -28,18 +28,26 @@ func Render(r *reference.Reference) []gen.File {
 	for _, p := range r.Pages {
 		kinds = append(kinds, p.Kinds...)
 	}
-	groups := groupsOf(r)
+	s := &site{title: r.Title, groups: groupsOf(r), hasHistory: r.History != nil}
+	histories := historyByKind(r.History)
 	files := parallel.Map(kinds, func(k *reference.Kind) gen.File {
-		w := &pageWriter{root: "../../"}
-		w.frame(r.Title, groups, k, func() { w.kind(k) })
-		return gen.File{Name: fileName(k), Data: w.Bytes()}
+		return s.page(fileName(k), k.Name+" "+k.Page.Version+" · "+r.Title, k, func(w *pageWriter) { w.kind(k, histories[k]) })
 	})
-	w := &pageWriter{}
-	w.frame(r.Title, groups, nil, func() { w.overview(r.Title, groups) })
+	files = append(files, s.page("index.html", r.Title, nil, func(w *pageWriter) { w.overview(r.Title, s.groups) }))
+	if s.hasHistory {
+		files = append(files, s.page(ChangesFile, "Changes · "+r.Title, nil, func(w *pageWriter) { w.history(r.History) }))
+	}
 	asset := func(name, text string) gen.File {
 		return gen.File{Name: "assets/" + name, Data: []byte("/* " + reference.Notice + " */\n" + text)}
 	}
-	return append(files, gen.File{Name: "index.html", Data: w.Bytes()}, asset("site.css", style), asset("site.js", script), asset("fields.js", searchIndex(kinds)))
+	return append(files, asset("site.css", style), asset("site.js", script), asset("fields.js", searchIndex(kinds)))
+}
+
+// A site is what all pages have in common.
+type site struct {
+	title      string
+	groups     []group
+	hasHistory bool
 }
 
 // fileName is never that of an index, which would stand for its folder.
@@ -68,11 +76,13 @@ func groupsOf(r *reference.Reference) (groups []group) {
 				g.kinds = append(g.kinds, k)
 			}
 		}
-		slices.SortFunc(g.kinds, func(a, b *reference.Kind) int {
-			return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name))
-		})
+		slices.SortFunc(g.kinds, byName)
 	}
 	return groups
+}
+
+func byName(a, b *reference.Kind) int {
+	return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name))
 }
 
 // preferred returns the first version of a kind that is served and not deprecated, or else the first.
@@ -132,43 +142,70 @@ const head markup = `<!DOCTYPE html>
 <a class="brand" href="%[1]sindex.html">%[3]s</a>
 <div class="search" role="search">
 <svg viewBox="0 0 20 20" aria-hidden="true"><circle cx="9" cy="9" r="5.5"/><path d="m13 13 4 4"/></svg>
-<input type="search" placeholder="Search fields" aria-label="Search fields by path" role="combobox" aria-expanded="false" aria-autocomplete="list" aria-controls="page:results" autocomplete="off" autocapitalize="off" spellcheck="false"><kbd aria-hidden="true">/</kbd>
-<div class="results" hidden><div id="page:results" role="listbox" aria-label="Fields" tabindex="-1"></div><p role="status"></p></div>
+<input type="search" placeholder="Search" aria-label="Search kinds, types and fields" role="combobox" aria-expanded="false" aria-autocomplete="list" aria-controls="page:results" autocomplete="off" autocapitalize="off" spellcheck="false"><kbd aria-hidden="true">/</kbd>
+<div class="results" hidden><div id="page:results" role="listbox" aria-label="Results" tabindex="-1"></div><p role="status"></p></div>
 </div>
 <button class="icon theme" type="button" aria-label="Switch between light and dark"><svg viewBox="0 0 20 20" aria-hidden="true"><circle cx="10" cy="10" r="6.5"/><path class="solid" d="M10 3.5a6.5 6.5 0 0 1 0 13z"/></svg></button>
 </header>
 `
 
-// frame writes a whole page. current is nil for the index.
-func (w *pageWriter) frame(title string, groups []group, current *reference.Kind, content func()) {
-	pageTitle := title
-	if current != nil {
-		pageTitle = current.Name + " " + current.Page.Version + " · " + title
-	}
-	w.printf(head, w.root, pageTitle, title)
+// page returns a whole page. current is nil unless it is that of a kind.
+func (s *site) page(name, title string, current *reference.Kind, content func(*pageWriter)) gen.File {
+	w := &pageWriter{root: strings.Repeat("../", strings.Count(name, "/"))}
+	w.printf(head, w.root, title, s.title)
 	w.printf(`<nav class="kinds" id="page:kinds" aria-label="Kinds">` + "\n")
-	for _, g := range groups {
-		// A large API lists the kinds of the page's own group only.
-		if len(groups) > maxOpenGroups && (current == nil || current.Page.Group != g.name) {
+	if s.hasHistory {
+		w.printf(`<ul class="pages"><li><a href="%s"%s>Changes</a></li></ul>`+"\n", w.root+ChangesFile, attributeIf(name == ChangesFile, ariaCurrent))
+	}
+	w.menu(s.groups, current)
+	w.printf("</nav>\n" + `<main id="page:main">` + "\n")
+	content(w)
+	w.printf("</main>\n</body>\n</html>\n")
+	return gen.File{Name: name, Data: w.Bytes()}
+}
+
+const ariaCurrent markup = `aria-current="page"`
+
+// The menu of a large API opens only the page's own group, and lists only the nearest groups and kinds.
+// Were each page to list all, the size of the site would be quadratic.
+const maxOpenGroups, maxGroups, maxKinds = 12, 200, 100
+
+// nearest returns at most n items around the one at a position.
+func nearest[T any](items []T, at, n int) []T {
+	start := max(0, min(at-n/2, len(items)-n))
+	return items[start:min(start+n, len(items))]
+}
+
+func (w *pageWriter) menu(groups []group, current *reference.Kind) {
+	own := -1
+	if current != nil {
+		own, _ = slices.BinarySearchFunc(groups, current.Page.Group, func(g group, name string) int { return strings.Compare(g.name, name) })
+	}
+	for _, g := range nearest(groups, own, maxGroups) {
+		at := 0
+		if own >= 0 && g.name == groups[own].name {
+			at, _ = slices.BinarySearchFunc(g.kinds, current, byName)
+		} else if len(groups) > maxOpenGroups {
 			w.printf(`<h2><a href="%sindex.html#%s">%s</a></h2>`+"\n", w.root, g.name, breakable(g.name))
 			continue
 		}
 		w.printf("<h2>%s</h2>\n<ul>\n", breakable(g.name))
-		for _, k := range g.kinds {
+		for _, k := range nearest(g.kinds, at, maxKinds) {
 			isCurrent := current != nil && current.CRD == k.CRD
 			if isCurrent {
 				k = current
 			}
-			w.printf(`<li><a href="%s"%s>%s</a></li>`+"\n", w.root+fileName(k), attributeIf(isCurrent, `aria-current="page"`), breakable(k.Name))
+			w.printf(`<li><a href="%s"%s>%s</a></li>`+"\n", w.root+fileName(k), attributeIf(isCurrent, ariaCurrent), breakable(k.Name))
+		}
+		if len(g.kinds) > maxKinds {
+			w.printf(`<li><a class="all" href="%sindex.html#%s">All %d kinds</a></li>`+"\n", w.root, g.name, len(g.kinds))
 		}
 		w.printf("</ul>\n")
 	}
-	w.printf("</nav>\n" + `<main id="page:main">` + "\n")
-	content()
-	w.printf("</main>\n</body>\n</html>\n")
+	if len(groups) > maxGroups {
+		w.printf(`<h2><a class="all" href="%sindex.html">All %d groups</a></h2>`+"\n", w.root, len(groups))
+	}
 }
-
-const maxOpenGroups = 12
 
 // breakable lets a line break between the words of a long name, in camel case or with dots.
 func breakable(name string) (m markup) {
@@ -187,7 +224,8 @@ func (w *pageWriter) overview(title string, groups []group) {
 		w.printf(`<h2 class="group" id="%[1]s">%[1]s</h2>`+"\n"+`<ul class="cards">`+"\n", g.name)
 		for _, k := range g.kinds {
 			w.printf(`<li><h3><a href="%s">%s</a></h3>`, fileName(k), breakable(k.Name))
-			w.printf(`<p class="scope">%s</p><p>%s</p><p class="tags">`, string(k.CRD.Scope), k.Doc.Summary().String())
+			summary := k.Doc.Summary()
+			w.printf(`<p class="scope">%s</p><p%s>%s</p><p class="tags">`, string(k.CRD.Scope), direction(summary), summary.String())
 			for _, v := range k.Versions {
 				w.versionLink(v, false)
 			}
