@@ -36,8 +36,12 @@ func TestBrowser(t *testing.T) {
 			site := generate(t, api.Dir(t), "html", api.Packages(t)...)
 			t.Run("desktop", func(t *testing.T) { v.onDesktop(t, tab.With(t), site) })
 			t.Run("phone", func(t *testing.T) { v.onPhone(tab.With(t), site) })
+			if v.api == "gateway" {
+				t.Run("place and search", func(t *testing.T) { gatewayCases(t, tab.With(t), site) })
+			}
 		})
 	}
+	t.Run("large group", func(t *testing.T) { largeGroupCases(t, tab.With(t)) })
 	t.Run("odd names", func(t *testing.T) {
 		tab, name := tab.With(t), `<img src=x onerror="window.ran=1">é/😀`
 		tab.Open(generate(t, hostileCRD(t, []string{name}), "html", "--from", "."), "index.html")
@@ -78,7 +82,7 @@ func (v visit) onDesktop(t *testing.T, tab browser.Tab, site string) {
 
 	// The keyboard alone searches, and opens and closes a field.
 	tab.Do(slash, chromedp.KeyEvent("no such field"))
-	tab.Await(`document.querySelector(".results").innerText.includes("No field")`)
+	tab.Await(`document.querySelector(".results").innerText.includes("No kind, type or field")`)
 	tab.Do(chromedp.KeyEvent(kb.Escape+kb.Tab), slash, chromedp.KeyEvent(v.query+kb.ArrowDown+kb.ArrowUp+kb.Enter))
 	tab.Await(isAt(v.page, v.id))
 	child := field(v.id + "." + v.child)

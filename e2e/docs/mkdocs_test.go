@@ -30,15 +30,5 @@ func TestMkDocs(t *testing.T) {
 	t.Parallel()
 	api := harness.API{Name: "gateway"}
 	out := generate(t, api.Dir(t), "markdown", api.Packages(t)...)
-	site := harness.ReadFiles(t, mkDocs(t, out))
-	built := parsePages(t, site)
-	checkLinks(t, site, built)
-	for name, p := range parsePages(t, harness.ReadFiles(t, out)) {
-		other := built[name[:len(name)-len("md")]+"html"]
-		for anchor, heading := range p.anchors {
-			if other.anchors[anchor] == nil || squeeze(textOf(section(heading)...)) != squeeze(textOf(section(other.anchors[anchor])...)) {
-				t.Errorf("%s#%s reads otherwise in MkDocs than on GitHub", name, anchor)
-			}
-		}
-	}
+	readsTheSame(t, harness.ReadFiles(t, out), harness.ReadFiles(t, mkDocs(t, out)), "MkDocs")
 }

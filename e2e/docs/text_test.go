@@ -17,10 +17,14 @@ import (
 // Descriptions give no meaning to the pieces of inert, and do to those of active.
 var (
 	inert = []string{
-		"a", "b", " ", " ", "é", "<b>", "</td>", "</pre>", "<script>", "<img src=x onerror=f()>", "<!--", "-->", "&amp;", "&", "&#60;", "|", `\`, `\|`, "**", "_", "__",
-		"~~", "#", "$", "!", "[", "]", "(", ")", "[a](javascript:f())", "[a]: b", "{{", "}}", "{%", "{: onclick=f() }", `"`, "'", "===", "---", ">", "+", "www.a.org/_", "ftp://a.org",
+		"a", "b", " ", " ", "é", "<b>", "</td>", "</pre>", "<script>", "<img src=x onerror=f()>", "<!--", "-->", "&amp;", "&", "&#60;", "|", `\`, `\|`, "__",
+		"~~", "#a", "$", "!", "[", "]", "(", ")", "[a](javascript:f())", "[a]: b", "{{", "}}", "{%", "{: onclick=f() }", `"`, "'", "===", "---", ">", "+a", "www.a.org/a_b", "ftp://a.org",
+		"import a", "export ", "{a}", "::", ";;", "a. ", "NOTE: ", "//", "(C)", "((a))", "...", "->", "^", "@a.", "include::a[]", "<<a>>", "++", "=",
 	}
-	active = []string{"`", "``", "\n", "\n\n", "\n  ", "\n- ", "\n1. ", "\n```\n", "https://example.com/a_b?c&d", "[a](https://example.com)", "\t", "\r", "\x00", "\u2028"}
+	active = []string{
+		"`", "``", "\n", "\n\n", "\n  ", "\n- ", "\n    - ", "\n1. ", "\n```\n", "https://example.com/a_b?c&d", "[a](https://example.com)",
+		"**", "_", " *a* ", "# ", "+", "\n|a|b|\n|-|-|\n|", "שלום", "\t", "\r", "\x00", "\u2028",
+	}
 )
 
 func draw(r *rand.Rand, pieces []string) string {
@@ -67,11 +71,13 @@ func TestTextStaysText(t *testing.T) {
 		}
 	}
 	dir := hostileCRD(t, texts)
-	const markdownTags = "h1 h2 h3 p a ul li pre code em strong br table thead tbody tr th td"
+	const markdownTags = "h1 h2 h3 p a ul ol li pre code em strong span br table thead tbody tr th td"
 	for renderer, c := range map[string]struct{ format, page, content, tags string }{
-		"github": {"markdown", "example.com/v1.md", "body", markdownTags},
-		"mkdocs": {"markdown", "example.com/v1.html", "main", markdownTags},
-		"html":   {"html", "example.com/v1/text.html", "main", "div nav section h1 h2 p a b span ul li wbr pre code button dl dt dd details summary"},
+		"github":   {"markdown", "example.com/v1.md", "body", markdownTags},
+		"mkdocs":   {"markdown", "example.com/v1.html", "main", markdownTags},
+		"mdx":      {"markdown", "example.com/v1.html", "main", markdownTags},
+		"asciidoc": {"asciidoc", "index.html", "main", markdownTags + " h4 div colgroup col"},
+		"html":     {"html", "example.com/v1/text.html", "main", markdownTags + " div nav section b wbr button dl dt dd details summary"},
 	} {
 		t.Run(renderer, func(t *testing.T) {
 			out := generate(t, dir, c.format, "--from", ".")
@@ -79,22 +85,19 @@ func TestTextStaysText(t *testing.T) {
 				out = mkDocs(t, out)
 			}
 			files := harness.ReadFiles(t, out)
+			if renderer == "mdx" || renderer == "asciidoc" {
+				files = compile(t, out)
+			}
 			pages := parsePages(t, files)
 			for _, address := range checkLinks(t, files, pages) {
-				if !strings.HasPrefix(address, "https://example.com") {
+				// remark-gfm makes a link of whatever looks like a host or an e-mail address, however it is escaped.
+				isGuessed := strings.HasPrefix(address, "mailto:") && c.format == "markdown" || strings.HasPrefix(address, "http://www.") && renderer == "mdx"
+				if !strings.HasPrefix(address, "https://example.com") && !isGuessed {
 					t.Errorf("there is a link to %s", address)
 				}
 			}
 			p := pages[c.page]
-			for n := range elements(c.content, p.root)[0].Descendants() {
-				isNotice := n.Type == html.CommentNode && strings.Contains(n.Data, "DO NOT EDIT")
-				if n.Type == html.CommentNode && !isNotice || n.Type == html.ElementNode && !slices.Contains(strings.Fields(c.tags), n.Data) {
-					t.Errorf("the page has the markup %s", n.Data)
-				}
-				if slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return strings.HasPrefix(a.Key, "on") }) {
-					t.Errorf("<%s> has the attributes %v", n.Data, n.Attr)
-				}
-			}
+			checkMarkup(t, elements(c.content, p.root)[0], c.tags)
 			for i, text := range texts {
 				// These are the type's description, and the name, description and message of its field.
 				var shown []string
@@ -105,13 +108,16 @@ func TestTextStaysText(t *testing.T) {
 				} else {
 					link := elements("a", row(section(p.anchors["text"]), fmt.Sprint("f", i))[0])[0]
 					nodes := section(p.anchors[attribute(link, "href")[1:]])
-					cells := elements("td", nodes...)
+					nodes = slices.DeleteFunc(nodes, func(n *html.Node) bool { return n.Type != html.ElementNode })
+					// The last table is that of the fields, and may have those of descriptions in it.
+					cells := elements("td", nodes[len(nodes)-1])
+					cells = slices.DeleteFunc(cells, func(n *html.Node) bool { return n.Parent.Parent.Parent != nodes[len(nodes)-1] })
 					if len(cells) != 2 {
 						t.Fatalf("%q breaks the table", text)
 					}
 					description, rest, _ := strings.Cut(textOf(cells[1]), "Default:")
 					_, message, _ := strings.Cut(rest, "Rule:")
-					shown = []string{textOf(nodes[1]), textOf(cells[0]), description, message}
+					shown = []string{textOf(nodes[0]), textOf(cells[0]), description, message}
 				}
 				for place, got := range shown {
 					if i < each && !strings.Contains(squeeze(got), squeeze(text)) {

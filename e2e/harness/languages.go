@@ -3,6 +3,7 @@ package harness
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -20,13 +21,15 @@ func Python(t testing.TB) Tool {
 	return python
 }
 
-// NodeTools returns the folder that holds tsc and openapi-typescript.
+// NodeTools returns the folder that holds tsc and openapi-typescript. A script that runs in it can import MDX and Asciidoctor.
 func NodeTools(t testing.TB) string {
 	t.Helper()
-	const generator, compiler = "openapi-typescript@7.13.0", "typescript@5.9.3"
+	packages := []string{
+		"openapi-typescript@7.13.0", "typescript@5.9.3", "@mdx-js/mdx@3.1.1", "remark-gfm@4.0.1", "remark-frontmatter@5.0.0", "@asciidoctor/core@4.4.0",
+	}
 	dir := Root(t, ".cache", "node")
-	installOnce(t, dir, generator+compiler, func() {
-		Tool("npm").In(".", "install", "--silent", "--ignore-scripts", "--prefix", dir, generator, compiler).MustRun(t)
+	installOnce(t, dir, strings.ReplaceAll(strings.Join(packages, ","), "/", "-"), func() {
+		Tool("npm").In(".", "install", "--silent", "--ignore-scripts", "--prefix", dir).With(packages...).MustRun(t)
 	})
 	return filepath.Join(dir, "node_modules", ".bin")
 }

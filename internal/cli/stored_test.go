@@ -52,7 +52,12 @@ func TestAStoredConfigurationGivesTheSameFiles(t *testing.T) {
 		}
 	}
 	written := testmod.Read(t, dir)
+	// MDX has neither HTML comments nor tags that are not closed.
+	asMDX := strings.NewReplacer("<br>", "<br />", "<!-- ", "[//]: # (", " -->", ")")
 	for name, want := range stored {
+		if strings.HasSuffix(name, ".md") {
+			want = asMDX.Replace(want)
+		}
 		if name, ok := strings.CutPrefix(name, "released/"); ok && written[name] != want {
 			t.Errorf("%s (-released +now):\n%s", name, cmp.Diff(want, written[name]))
 		}

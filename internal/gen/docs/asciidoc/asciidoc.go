@@ -2,6 +2,7 @@
 package asciidoc
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strconv"
@@ -17,7 +18,7 @@ var Template string
 
 // Syntax is AsciiDoc. A cell needs the style a, as in a|.
 var Syntax = prose.Syntax{
-	Inline:  inline,
+	Inline:  paragraph,
 	Blocks:  func(t prose.Text) string { return blocks(t, "|") },
 	Cell:    func(t prose.Text) string { return blocks(t, "!") },
 	Comment: func(text string) string { return "// " + text },
@@ -105,7 +106,8 @@ func inline(l prose.Line) string {
 // paragraph keeps a line from starting a list or a note, as "a. " and "NOTE: " would.
 func paragraph(l prose.Line) string {
 	text := inline(l)
-	if word, _, _ := strings.Cut(text, " "); word == "" || !isAlphanumeric(word[0]) || strings.ContainsAny(word[len(word)-1:], ".):") {
+	word, _, _ := strings.Cut(text, " ")
+	if text != "" && (word == "" || strings.ContainsAny(word[:1], "./*") || strings.ContainsAny(word[len(word)-1:], ".):")) {
 		return nothing + text
 	}
 	return text
@@ -146,13 +148,13 @@ func block(b prose.Block, separator string, depth int) string {
 		for _, row := range b.Rows {
 			text := ""
 			for _, l := range row {
-				text += separator + paragraph(l) + nothing + " "
+				text += separator + inline(l) + " "
 			}
 			lines = append(lines, strings.TrimSuffix(text, " "))
 		}
 		lines = append(lines, separator+"===")
 	default:
-		return paragraph(b.Line)
+		return cmp.Or(paragraph(b.Line), nothing)
 	}
 	return strings.Join(lines, "\n")
 }

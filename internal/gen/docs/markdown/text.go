@@ -8,7 +8,12 @@ import (
 )
 
 // Syntax is Markdown for templates. MDX has no HTML comments, so a comment is a link definition that nothing uses.
-var Syntax = prose.Syntax{Inline: inline, Blocks: blocks, Cell: cell, Comment: func(text string) string { return "[//]: # (" + text + ")" }}
+var Syntax = prose.Syntax{
+	Inline:  func(l prose.Line) string { return atLineStart(directed(l)) },
+	Blocks:  blocks,
+	Cell:    cell,
+	Comment: func(text string) string { return "[//]: # (" + text + ")" },
+}
 
 // MDX wants each tag closed.
 const lineBreak, blankLine = "<br />", "<br /><br />"
@@ -75,16 +80,14 @@ func link(label, url string) string {
 	return "[" + label + "](" + strings.ReplaceAll(url, "&", "&amp;") + ")"
 }
 
-// inline writes emphasis as HTML, since the dialects differ on where stars may stand. MDX has no <address>.
+// inline writes emphasis as HTML, since the dialects differ on where stars may stand. MDX has no links in angle brackets.
 func inline(l prose.Line) string {
 	var b strings.Builder
 	for i, s := range l {
 		var text string
 		switch {
-		case s.Code && i > 0 && (l[i-1].Code || strings.HasSuffix(l[i-1].Text, `\`)):
-			text = htmlCode(s.Text)
-		case s.Code && s.URL != "":
-			// Python-Markdown counts the brackets within the code.
+		// Python-Markdown would count the brackets within the code of a link.
+		case s.Code && (s.URL != "" || i > 0 && (l[i-1].Code || strings.HasSuffix(l[i-1].Text, `\`))):
 			text = htmlCode(s.Text)
 		case s.Code:
 			text = code(s.Text)

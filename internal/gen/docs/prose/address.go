@@ -51,9 +51,11 @@ func withLinks(l Line, span Span) Line {
 		if strings.HasSuffix(before, "<") && strings.HasPrefix(text[end:], ">") {
 			before, end = before[:len(before)-1], end+1
 		}
-		// Docusaurus makes a link of the text http://host:port, and then fails on it. It leaves code alone.
+		// An address with a placeholder is code. Docusaurus would make a link of the text http://host:port, and then fail on it.
 		link := span
-		link.URL = Address(address)
+		if !strings.ContainsAny(address, "{<") {
+			link.URL = Address(address)
+		}
 		link.Code = link.URL == ""
 		add(span, before)
 		add(link, address)
@@ -76,11 +78,11 @@ func leadingAddress(text string) string {
 	open, end := 0, 0
 	for i, r := range text {
 		switch {
-		case r == '(' || r == '[':
+		case r == '(' || r == '[' || r == '{' || r == '<' && strings.ContainsAny(text[i-1:i], "/.:=-"):
 			open++
-		case r == ')' || r == ']':
+		case r == ')' || r == ']' || r == '}' || r == '>':
 			open--
-		case r >= utf8.RuneSelf && !isWordRune(r) && !unicode.In(r, unicode.Mark, unicode.Pd), strings.ContainsRune(" \n\"<>`{}|\\^", r):
+		case r >= utf8.RuneSelf && !isWordRune(r) && !unicode.In(r, unicode.Mark, unicode.Pd), strings.ContainsRune(" \n\"<`|\\^", r):
 			return text[:end]
 		}
 		// The bound keeps the search linear.

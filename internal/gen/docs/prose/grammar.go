@@ -89,25 +89,34 @@ func (p webLinks) Parse(parent ast.Node, block text.Reader, pc parser.Context) a
 
 // aroundWords takes stars and single underscores for emphasis only at the outer edge of words.
 // Those of *.example.com, "*", 2*3*4 and __name__ stay.
-func aroundWords(block text.Reader, minimum int, processor parser.DelimiterProcessor, pc parser.Context) ast.Node {
-	line, _ := block.PeekLine()
-	rest := bytes.TrimLeft(line, string(line[:1]))
-	before, after := block.PrecedingCharacter(), '\n'
+func aroundWords(block text.Reader, _ int, processor parser.DelimiterProcessor, pc parser.Context) ast.Node {
+	line, segment := block.PeekLine()
+	mark, before, after := line[0], block.PrecedingCharacter(), '\n'
+	if before == rune(mark) || bytes.HasPrefix(line, []byte("__")) {
+		return nil
+	}
+	rest := bytes.TrimLeft(line, string(mark))
 	if len(rest) > 0 {
 		after, _ = utf8.DecodeRune(rest)
 	}
-	isWord := func(r rune, also string) bool {
-		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(also, r)
+	length, starts, ends := len(line)-len(rest), "`[*_", "`).:!?*_"
+	if length > 1 {
+		starts, ends = starts+`("`, ends+`",`
 	}
-	isEdge := func(r rune, also string) bool { return unicode.IsSpace(r) || strings.ContainsRune(also, r) }
-	opens := isEdge(before, "([|*_") && isWord(after, "`[*_")
-	closes := isWord(before, "`).:!?*_") && isEdge(after, ".,:;!?)]|*_")
-	if before == rune(line[0]) || bytes.HasPrefix(line, []byte("__")) || !opens && !closes {
+	// Chinese and Japanese put no space between words.
+	const firstCJK = 0x2E80
+	isWord := func(r rune, also string) bool { return isWordRune(r) || r >= firstCJK || strings.ContainsRune(also, r) }
+	isEdge := func(r rune, also string) bool {
+		return unicode.IsSpace(r) || r >= firstCJK && length > 1 || strings.ContainsRune(also, r)
+	}
+	opens := isEdge(before, "([|*_") && isWord(after, starts)
+	closes := isWord(before, ends) && isEdge(after, ".,:;!?)]|*_")
+	if !opens && !closes {
 		return nil
 	}
-	node := parser.ParseDelimiter(block, minimum, processor, pc)
-	if d, ok := node.(*parser.Delimiter); ok {
-		d.CanOpen, d.CanClose = d.CanOpen && opens, d.CanClose && closes
-	}
-	return node
+	d := parser.NewDelimiter(opens, closes, length, mark, processor)
+	d.Value = text.NewSingleLineValueFromSegment(segment.WithStop(segment.Start+length), block.Decoder())
+	block.Advance(length)
+	pc.PushDelimiter(d)
+	return d
 }

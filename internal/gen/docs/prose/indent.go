@@ -51,6 +51,12 @@ func (w *indenter) take(lines []string) int {
 		w.WriteByte('\n')
 		return 1
 	}
+	if before, opening, ok := strings.Cut(line, ": ```"); ok && !strings.ContainsAny(opening, "` ") && !strings.Contains(before, "`") {
+		// The fence gets a line of its own.
+		w.take([]string{lines[0][:indent] + before + ":"})
+		lines[0] = strings.Repeat(" ", w.margin()) + "```"
+		return 0
+	}
 	mark, rest := w.cutMark(line)
 	fence := fenceOf(line)
 	if w.previous == "" || fence != "" {

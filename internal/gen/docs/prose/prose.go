@@ -52,7 +52,7 @@ type Span struct {
 
 // A Syntax writes prose in one format, so that all of it stays text.
 type Syntax struct {
-	// Inline is for any place but the start of a line, and Blocks for lines of their own.
+	// Inline gives one line, which may stand anywhere. Blocks gives lines that must stand on their own.
 	Inline func(Line) string
 	Blocks func(Text) string
 	// Cell is for a cell of a table.
@@ -112,9 +112,12 @@ func (t Text) Summary() Line {
 	return t[0].Line
 }
 
-// Size returns about how many characters a block shows. A preformatted line counts as a full one.
+// Size returns about how many characters a block shows. A row of a table counts as a full line.
 func (b Block) Size() int {
-	size := 80 * (len(b.Code) + len(b.Rows))
+	size := 80 * len(b.Rows)
+	for _, line := range b.Code {
+		size += len(line)
+	}
 	for _, s := range b.Line {
 		size += len(s.Text)
 	}

@@ -42,6 +42,7 @@ func TestBlocks(t *testing.T) {
 		"```yaml\n- a\n\n- b\n```\nc":            {code("- a", "", "- b"), c},
 		"a\n```promql\nup{a=~\"b\"}\n```\nc":     {a, code(`up{a=~"b"}`), c},
 		"~~~html\n<b>\n```\n~~~\nc":              {code("<b>", "```"), c},
+		"As in: ```yaml\na: b\n```\nc":           {plain("As in:"), code("a: b"), c},
 		"```\nnever closed":                      {code("never closed")},
 		"a\n\n# b\n\n# c\nd":                     {a, paragraph(Line{{Text: "b", Strong: true}}), plain("# c d")},
 		"c\n| a | b |\n|---|--|\n| `c\\|d` |\nd": {c, table, d},
@@ -61,6 +62,8 @@ func TestSpans(t *testing.T) {
 		"<https://a.org/_b_>":           bare("https://a.org/_b_"),
 		"https://a.org/Größe。b":         Join(Link("https://a.org/Größe", "https://a.org/Gr%C3%B6%C3%9Fe"), Plain("。b")),
 		"(https://a.org/b_(c)?d[]=e)":   Join(Plain("("), Link("https://a.org/b_(c)?d[]=e", "https://a.org/b_%28c%29?d%5B%5D=e"), Plain(")")),
+		"https://a.{b}.org/<c>.":        Join(Code("https://a.{b}.org/<c>"), Plain(".")),
+		"これは**重要**です":                   {{Text: "これは"}, {Text: "重要", Strong: true}, {Text: "です"}},
 		"http://host:port":              Code("http://host:port"),
 		"[x] [RFC\n1](https://a.org/1)": Join(Plain("[x] "), Link("RFC 1", "https://a.org/1")),
 		"[a](https://a.org/(ö))":        Link("a", "https://a.org/%28%C3%B6%29"),
@@ -75,7 +78,7 @@ func TestSpans(t *testing.T) {
 
 func TestWhatOnlyLooksLikeMarkupStaysText(t *testing.T) {
 	for _, text := range []string{
-		`"*" or "*"`, "*.example.com and foo.*", "2*3*4", "0 * * * *", "*/5 and */10", "__name__ and __address__", "_http._tcp",
+		`"*" or "*"`, "*.example.com and foo.*", "2*3*4", "1.*.*-a-*.*.*.", "*a/*b", "0 * * * *", "*/5 and */10", "__name__ and __address__", "_http._tcp",
 		`^[a-z]([-a-z0-9]*[a-z0-9])?(\.[a-z]*)*$`, `\* \\ &amp; &#60;`, "[a](javascript:f()) <b>a</b> <a@b.c>", "[a]: b", "a  b\u3000c", "---",
 	} {
 		if diff := cmp.Diff(Text{plain(text)}, Parse(text)); diff != "" {
@@ -151,7 +154,7 @@ func checkParse(t *testing.T, description string) {
 
 func TestRandomDescriptions(t *testing.T) {
 	pieces := []string{
-		"q", "q", "q:", " ", "  ", "\n", "\n", "\n\n", "\t", "- ", "* ", "+ ", "1. ", "2) ", "100. ", "*", "**", "_", "`", "```", "~~~",
+		"q", "q", "q:", ": ```", " ", "  ", "\n", "\n", "\n\n", "\t", "- ", "* ", "+ ", "1. ", "2) ", "100. ", "*", "**", "_", "`", "```", "~~~",
 		"[", "]", "(", ")", "](http://q", "http://q", "|", "\n|-|\n", `\`, "# ", "<", ">", "ö", "\u3000", "\r",
 	}
 	r := rand.New(rand.NewPCG(1, 2))
