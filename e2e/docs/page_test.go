@@ -147,11 +147,12 @@ func section(heading *html.Node) (nodes []*html.Node) {
 	return nodes
 }
 
-// row returns the two cells of a field in a section of Markdown, or nil.
+// row returns the two cells of a field in a section of Markdown or AsciiDoc, or nil.
 func row(section []*html.Node, field string) []*html.Node {
 	for _, tr := range elements("tr", section...) {
-		if cells := elements("td", tr); len(cells) == 2 && textOf(cells[0].FirstChild) == field {
-			return cells
+		if cells := elements("td", tr); len(cells) >= 2 && textOf(elements("code", cells[0])...) == field {
+			// Further cells are those of a table in the description.
+			return cells[:2]
 		}
 	}
 	return nil

@@ -75,7 +75,8 @@ func gatewayCases(t *testing.T, tab browser.Tab, site string) {
 		keepsItsPlace(t, tab, site)
 
 		openAt(tab, site, group+"v1alpha2/tlsroute.html", "spec.rules.backendRefs.weight")
-		tab.Await(isVisible(".trail .version") + ` && /v1alpha2\s*(deprecated|not served)/.test(document.querySelector(".trail").innerText)` +
+		tab.Await(isVisible(".trail .version") +
+			` && /v1alpha2\s*(deprecated|not served)/.test(document.querySelector(".trail").innerText)` +
 			` && document.querySelector(".trail .flag").getBoundingClientRect().right <= innerWidth`)
 
 		for anchor, want := range map[string]string{
@@ -90,10 +91,12 @@ func gatewayCases(t *testing.T, tab browser.Tab, site string) {
 
 	// On a phone, the menu makes way for a result.
 	tab.Do(click(".menu"), click(".search input"), chromedp.KeyEvent("timeouts.request"), click(".results a"))
-	tab.Await(isAt("httproute.html", "spec.rules.timeouts.request") + ` && !` + isVisible(".kinds") + ` && !document.querySelector(".missing")`)
+	tab.Await(isAt("httproute.html", "spec.rules.timeouts.request") + ` && !` + isVisible(".kinds"))
+	tab.Await(`!document.querySelector(".missing")`)
 
 	tab.Do(chromedp.EmulateViewport(1360, 900))
-	tab.Await(fmt.Sprintf(`[...document.querySelectorAll(%q)].some(e => e.textContent.startsWith("set:\n- name:"))`, field(deepField)+" pre"))
+	tab.Await(fmt.Sprintf(`[...document.querySelectorAll(%q)].some(e => e.textContent.startsWith("set:\n- name:"))`,
+		field(deepField)+" pre"))
 	tab.Open(site, group+"v1/gateway.html")
 	tab.Await(fmt.Sprintf(`document.querySelector(%q)`, field("spec.listeners.hostname")+" li li"))
 	tab.Open(site, "index.html")
@@ -141,7 +144,8 @@ func largeGroupCases(t *testing.T, tab browser.Tab) {
 	findsByAnyName(t, tab, map[string]string{"storage bucket": "StorageBucket", "storagebuck": "StorageBucket"})
 
 	tab.Do(chromedp.KeyEvent(kb.Escape), click(".menu"), click(".kinds .pages a"))
-	tab.Await(`/v1.1.0\s+StorageBucket example.com.v1\s+Added\s+spec.a.b\s+Removed\s+spec.a.gone\s+Added\s+spec.name/.test(document.body.innerText)`)
+	tab.Await(`/v1.1.0\s+StorageBucket example.com.v1\s+Added\s+spec.a.b\s+Removed\s+spec.a.gone\s+Added\s+spec.name/
+		.test(document.body.innerText)`)
 	tab.Do(click(".entries a"))
 	tab.Await(isAt("storagebucket.html", "spec.a.b") + ` && document.querySelector(".current dd").innerText == "x  y\u3000z"`)
 	// The word that comes first is to the right of the last.

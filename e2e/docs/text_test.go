@@ -17,9 +17,11 @@ import (
 // Descriptions give no meaning to the pieces of inert, and do to those of active.
 var (
 	inert = []string{
-		"a", "b", " ", " ", "é", "<b>", "</td>", "</pre>", "<script>", "<img src=x onerror=f()>", "<!--", "-->", "&amp;", "&", "&#60;", "|", `\`, `\|`, "__",
-		"~~", "#a", "$", "!", "[", "]", "(", ")", "[a](javascript:f())", "[a]: b", "{{", "}}", "{%", "{: onclick=f() }", `"`, "'", "===", "---", ">", "+a", "www.a.org/a_b", "ftp://a.org",
-		"import a", "export ", "{a}", "::", ";;", "a. ", "NOTE: ", "//", "(C)", "((a))", "...", "->", "^", "@a.", "include::a[]", "<<a>>", "++", "=",
+		"a", "b", " ", " ", "é", "<b>", "</td>", "</pre>", "<script>", "<img src=x onerror=f()>", "<!--",
+		"-->", "&amp;", "&", "&#60;", "|", `\`, `\|`, "__",
+		"~~", "#a", "$", "!", "[", "]", "(", ")", "[a](javascript:f())", "[a]: b", "{{", "}}", "{%", "{: onclick=f() }", `"`, "'", "===",
+		"---", ">", "+a", "www.a.org/a_b", "ftp://a.org", "import a", "export ",
+		"{a}", "::", ";;", "a. ", "NOTE: ", "//", "(C)", "((a))", "...", "->", "^", "@a.", "include::a[]", "<<a>>", "++", "=",
 	}
 	active = []string{
 		"`", "``", "\n", "\n\n", "\n  ", "\n- ", "\n    - ", "\n1. ", "\n```\n", "https://example.com/a_b?c&d", "[a](https://example.com)",
@@ -91,7 +93,8 @@ func TestTextStaysText(t *testing.T) {
 			pages := parsePages(t, files)
 			for _, address := range checkLinks(t, files, pages) {
 				// remark-gfm makes a link of whatever looks like a host or an e-mail address, however it is escaped.
-				isGuessed := strings.HasPrefix(address, "mailto:") && c.format == "markdown" || strings.HasPrefix(address, "http://www.") && renderer == "mdx"
+				isGuessed := strings.HasPrefix(address, "mailto:") && c.format == "markdown" ||
+					strings.HasPrefix(address, "http://www.") && renderer == "mdx"
 				if !strings.HasPrefix(address, "https://example.com") && !isGuessed {
 					t.Errorf("there is a link to %s", address)
 				}

@@ -25,7 +25,8 @@ func Python(t testing.TB) Tool {
 func NodeTools(t testing.TB) string {
 	t.Helper()
 	packages := []string{
-		"openapi-typescript@7.13.0", "typescript@5.9.3", "@mdx-js/mdx@3.1.1", "remark-gfm@4.0.1", "remark-frontmatter@5.0.0", "@asciidoctor/core@4.4.0",
+		"openapi-typescript@7.13.0", "typescript@5.9.3",
+		"@mdx-js/mdx@3.1.1", "remark-gfm@4.0.1", "remark-frontmatter@5.0.0", "@asciidoctor/core@4.4.0",
 	}
 	dir := Root(t, ".cache", "node")
 	installOnce(t, dir, strings.ReplaceAll(strings.Join(packages, ","), "/", "-"), func() {

@@ -21,7 +21,7 @@ func docsCommand(env Env) command {
   crdwright docs --from config/crd/bases --format html --out site --against git:v1.2.0`,
 	}
 	var o plan.DocsOptions
-	addChoice(cmd, &o.Format, "format", "the format; by default that which the name of --out or --template suggests, or markdown", docs.Formats()...)
+	addChoice(cmd, &o.Format, "format", "the format; by default that of the page or the template, or markdown", docs.Formats()...)
 	cmd.Flags().StringVar(&o.Header, "header", "", "start each page with the front matter or other text in `file`")
 	cmd.Flags().StringVar(&o.Template, "template", "", "lay out one page with the Go template in `file`")
 	addSources(cmd, &o.Against, "against", "say what has changed since the release at `SOURCE`")

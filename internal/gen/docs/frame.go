@@ -34,8 +34,16 @@ func (l *Layout) frame(title string, body []byte) []byte {
 func withTitle(front []byte, title string) []byte {
 	// A string always marshals.
 	quoted, _ := json.Marshal(title)
-	replacer := strings.NewReplacer(": "+titleVariable+"\n", ": "+string(quoted)+"\n", titleVariable, string(quoted[1:len(quoted)-1]))
-	return []byte(replacer.Replace(string(front)))
+	var filled []byte
+	for line := range bytes.Lines(front) {
+		value := quoted[1 : len(quoted)-1]
+		if fields := bytes.Fields(line); len(fields) == 2 && string(fields[1]) == titleVariable {
+			// As a whole value, it is not within quotes yet.
+			value = quoted
+		}
+		filled = append(filled, bytes.ReplaceAll(line, []byte(titleVariable), value)...)
+	}
+	return filled
 }
 
 // headerHasTitle reports whether the header gives a page its title, in its front matter or as a heading.

@@ -84,7 +84,8 @@ func NewLayout(o Options, diags *diag.List) *Layout {
 	case ofOut != "" && ofOut != name:
 		fail("name a folder, or a file that ends in "+l.format.extensions[0], "%s is no name for a page in %s", filepath.Base(o.Out), name)
 	case ofTemplate != "" && ofTemplate != name:
-		fail("name a template and a page of one format", "%s is a template in %s, but the page is in %s", filepath.Base(o.Template), ofTemplate, name)
+		fail("name a template and a page of one format",
+			"%s is a template in %s, but the page is in %s", filepath.Base(o.Template), ofTemplate, name)
 	case o.Template != "" && cmp.Or(o.Format, ofOut, ofTemplate) == "":
 		fail("name it as in page.md.tmpl, page.adoc.tmpl or page.html.tmpl, or name the format",
 			"the format of %s is not known, and descriptions must be escaped for it", filepath.Base(o.Template))
@@ -122,7 +123,9 @@ func read(path string, problems []diag.Diagnostic) (*diag.Source, []diag.Diagnos
 	case err != nil:
 		problems = append(problems, *manifest.Unreadable(path, err))
 	case !utf8.Valid(text) || bytes.Contains(text, []byte{0}):
-		problems = append(problems, diag.Errorf(diag.Range{}, "docs", "%s is not text in UTF-8", filepath.Base(path)).WithHint("save it as UTF-8"))
+		problems = append(problems, diag.Errorf(diag.Range{}, "docs", "%s is not text in UTF-8", filepath.Base(path)).
+			WithHint("save it as UTF-8"))
 	}
-	return &diag.Source{Path: path, Text: bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))}, problems
+	lines := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(text), "\uFEFF"))
+	return &diag.Source{Path: path, Text: []byte(lines)}, problems
 }

@@ -35,10 +35,11 @@ func (r Request) Docs(o DocsOptions) folder.Plan {
 	a := r.described()
 	earlier := newestFirst(r.Inputs.ReleasesAsNamed(o.Against, slices.Concat(r.From, r.Names), r.Diags))
 	if i := slices.IndexFunc(earlier, func(e reference.Release) bool { return !mayFollow(o.Release, e.Name) }); i >= 0 {
-		r.Diags.Add(diag.Errorf(diag.Range{}, "docs", "the release %s is not newer than %s, with which it is compared", o.Release, earlier[i].Name).
+		r.Diags.Add(diag.Errorf(diag.Range{}, "docs", "the release %s is not newer than %s", o.Release, earlier[i].Name).
 			WithHint("release names the API that is documented, and against the releases before it"))
 	}
-	ref := reference.Build(a, reference.Options{Config: r.Config().Docs, Kubernetes: r.Kubernetes, Release: o.Release, Earlier: earlier}, r.Diags)
+	options := reference.Options{Config: r.Config().Docs, Kubernetes: r.Kubernetes, Release: o.Release, Earlier: earlier}
+	ref := reference.Build(a, options, r.Diags)
 	if ref == nil {
 		return folder.Plan{}
 	}

@@ -29,16 +29,18 @@ var fromArg = marker.Arg{Name: "from", Type: marker.StringsArg, Optional: true, 
 
 var publishers = []publisher{
 	{
-		&marker.Def{Name: "docs", Help: "Writes the API's reference to the folder out, or as one page to a file such as api.md.", Args: []marker.Arg{
+		&marker.Def{Name: "docs", Help: "Writes the API's reference to a folder, or to one page such as api.md.", Args: []marker.Arg{
 			fromArg,
-			{Name: "format", Optional: true, OneOf: docs.Formats(), Help: "The format; by default that which the name of out or template suggests, or markdown."},
+			{Name: "format", Optional: true, OneOf: docs.Formats(), Help: "The format; by default that of the page or template, or markdown."},
 			{Name: "header", Optional: true, Help: "A file of front matter or other text, with which each page starts."},
 			{Name: "template", Optional: true, Help: "A Go template that lays out the whole reference as one page."},
 			{Name: "against", Type: marker.StringsArg, Optional: true, Help: "Earlier releases, to say since when a field is there or has changed."},
 			{Name: "release", Optional: true, Help: "The name of the present release, for the changes since the newest earlier one."},
 		}},
 		func(r Request, out string, args *marker.Marker) folder.Plan {
-			layout := docs.Options{Out: out, Format: args.Arg("format").Text, Template: args.Arg("template").Text, Header: args.Arg("header").Text}
+			layout := docs.Options{
+				Out: out, Format: args.Arg("format").Text, Template: args.Arg("template").Text, Header: args.Arg("header").Text,
+			}
 			return r.Docs(DocsOptions{layout, args.Arg("release").Text, args.Arg("against").Strings()})
 		},
 	},

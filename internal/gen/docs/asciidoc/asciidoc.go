@@ -61,7 +61,7 @@ func isInert(text string, i int) bool {
 	case '"':
 		return before != "" && after != ""
 	case '(':
-		return startsWord && !slices.ContainsFunc([]string{"C)", "R)", "TM)"}, func(sign string) bool { return strings.HasPrefix(after, sign) })
+		return startsWord && !strings.HasPrefix(after, "C)") && !strings.HasPrefix(after, "R)") && !strings.HasPrefix(after, "TM)")
 	default:
 		return isAlphanumeric(c) || c >= 0x80
 	}
@@ -183,7 +183,8 @@ func listItem(item prose.Text, separator string, depth int) string {
 // listing escapes its lines if one could be a directive such as include::, a callout, a comment, a cell or the end of the block.
 func listing(lines []string) string {
 	isActive := func(line string) bool {
-		return strings.Contains(line, "::") || strings.ContainsAny(line, "<|!") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "----")
+		return strings.Contains(line, "::") || strings.ContainsAny(line, "<|!") ||
+			strings.HasPrefix(line, "//") || strings.HasPrefix(line, "----")
 	}
 	if !slices.ContainsFunc(lines, isActive) {
 		return "----\n" + strings.Join(lines, "\n") + "\n----"

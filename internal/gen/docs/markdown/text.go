@@ -216,7 +216,8 @@ func writeCell(b *strings.Builder, t prose.Text) {
 		case prose.Preformatted:
 			for j, line := range block.Code {
 				text := strings.TrimLeft(line, " ")
-				b.WriteString(choose(j > 0, lineBreak, "") + strings.Repeat("&nbsp;&nbsp;", len(line)-len(text)) + choose(text == "", "", code(text)))
+				indent := strings.Repeat("&nbsp;&nbsp;", len(line)-len(text))
+				b.WriteString(choose(j > 0, lineBreak, "") + indent + choose(text == "", "", code(text)))
 			}
 		case prose.List:
 			tag := choose(block.Ordered, "ol", "ul")

@@ -78,8 +78,10 @@ func TestSpans(t *testing.T) {
 
 func TestWhatOnlyLooksLikeMarkupStaysText(t *testing.T) {
 	for _, text := range []string{
-		`"*" or "*"`, "*.example.com and foo.*", "2*3*4", "1.*.*-a-*.*.*.", "*a/*b", "0 * * * *", "*/5 and */10", "__name__ and __address__", "_http._tcp",
-		`^[a-z]([-a-z0-9]*[a-z0-9])?(\.[a-z]*)*$`, `\* \\ &amp; &#60;`, "[a](javascript:f()) <b>a</b> <a@b.c>", "[a]: b", "a  b\u3000c", "---",
+		`"*" or "*"`, "*.example.com and foo.*", "2*3*4", "1.*.*-a-*.*.*.", "*a/*b",
+		"0 * * * *", "*/5 and */10", "__name__ and __address__", "_http._tcp",
+		`^[a-z]([-a-z0-9]*[a-z0-9])?(\.[a-z]*)*$`, `\* \\ &amp; &#60;`, "[a](javascript:f()) <b>a</b> <a@b.c>", "[a]: b",
+		"a  b\u3000c", "---",
 	} {
 		if diff := cmp.Diff(Text{plain(text)}, Parse(text)); diff != "" {
 			t.Errorf("%q: -want +got:\n%s", text, diff)
@@ -140,8 +142,10 @@ func checkParse(t *testing.T, description string) {
 	}
 	// The target of a link, the language of a fence and a cell beyond the last column are not shown.
 	mayHide := strings.Contains(description, "](http") || strings.Contains(description, "](<http") ||
-		strings.Contains(description, "```") || strings.Contains(description, "~~~") || strings.Contains(description, "-") && strings.Contains(description, "|")
-	if got := l.String(); strings.Count(got, "q") != strings.Count(description, "q") && !mayHide || strings.ContainsFunc(got, unicode.IsControl) {
+		strings.Contains(description, "```") || strings.Contains(description, "~~~") ||
+		strings.Contains(description, "-") && strings.Contains(description, "|")
+	got := l.String()
+	if strings.Count(got, "q") != strings.Count(description, "q") && !mayHide || strings.ContainsFunc(got, unicode.IsControl) {
 		t.Errorf("%q is read as %q", description, got)
 	}
 	if text := Printable(description); !hasMarkup(text) {
@@ -154,7 +158,8 @@ func checkParse(t *testing.T, description string) {
 
 func TestRandomDescriptions(t *testing.T) {
 	pieces := []string{
-		"q", "q", "q:", ": ```", " ", "  ", "\n", "\n", "\n\n", "\t", "- ", "* ", "+ ", "1. ", "2) ", "100. ", "*", "**", "_", "`", "```", "~~~",
+		"q", "q", "q:", ": ```", " ", "  ", "\n", "\n", "\n\n", "\t", "- ", "* ", "+ ", "1. ", "2) ", "100. ",
+		"*", "**", "_", "`", "```", "~~~",
 		"[", "]", "(", ")", "](http://q", "http://q", "|", "\n|-|\n", `\`, "# ", "<", ">", "ö", "\u3000", "\r",
 	}
 	r := rand.New(rand.NewPCG(1, 2))

@@ -151,7 +151,8 @@ func (c *comparison) noteRemovedKinds(newer, older Release) {
 	for _, a := range older.APIs {
 		for _, k := range a.Kinds {
 			for _, v := range k.Versions {
-				if gvk := k.GVK(v); v.Schema != nil && !listed[gvk] && newer.kind(k.Group, k.Names.Kind, v.Name) == nil && !c.hidesKind(k, v) {
+				gvk := k.GVK(v)
+				if v.Schema != nil && !listed[gvk] && newer.kind(k.Group, k.Names.Kind, v.Name) == nil && !c.hidesKind(k, v) {
 					c.Entries, listed[gvk] = append(c.Entries, Entry{GroupVersionKind: gvk, Verb: Removed}), true
 				}
 			}

@@ -66,7 +66,8 @@ func completed(u *example.Source, o object, t *model.Type) any {
 	for _, e := range u.Edges {
 		isMentioned := slices.ContainsFunc(u.Schema.Rules, func(r schema.Rule) bool { return strings.Contains(r.Rule, "."+e.Name) })
 		mayHelp := isMentioned || u.Schema.MinProperties != nil || len(u.Schema.OneOf)+len(u.Schema.AnyOf) > 0
-		if _, has := o[e.Name]; has || !mayHelp || e.Kind != schema.KeyStep || e.Child.Schema.Default != nil || leastSize(e.Child.Schema) > maxExampleSize {
+		_, has := o[e.Name]
+		if has || !mayHelp || e.Kind != schema.KeyStep || e.Child.Schema.Default != nil || leastSize(e.Child.Schema) > maxExampleSize {
 			continue
 		}
 		value := plausible(e.Child, e.Name, typeAt(t, e.Name))

@@ -14,7 +14,8 @@ const ChangesFile = "changes.html"
 func (w *pageWriter) history(history []reference.ReleaseNotes) {
 	w.printf("<h1>Changes</h1>\n")
 	for _, release := range history {
-		w.printf(`<h2 class="release" id="%[1]s"><a href="#%[1]s">%[2]s</a></h2>`+"\n", idOf(strings.Split(release.Title, ".")), release.Title)
+		id := idOf(strings.Split(release.Title, "."))
+		w.printf(`<h2 class="release" id="%[1]s"><a href="#%[1]s">%[2]s</a></h2>`+"\n", id, release.Title)
 		if len(release.Entries) == 0 {
 			w.printf("<p>No kind or field has changed.</p>\n")
 		}

@@ -204,7 +204,8 @@ func (w *pageWriter) constraints(v *reference.Value) {
 		if r.Message == "" {
 			w.printf(`<dd class="rule">%s</dd>`, inline(r.Line()))
 		} else {
-			w.printf(`<dd class="rule"><details><summary%s>%s</summary><pre>%s</pre></details></dd>`, direction(r.Line()), inline(r.Line()), r.Expression)
+			w.printf(`<dd class="rule"><details><summary%s>%s</summary><pre>%s</pre></details></dd>`,
+				direction(r.Line()), inline(r.Line()), r.Expression)
 		}
 	}
 	w.printf("</dl>")

@@ -40,7 +40,8 @@ func searchIndex(kinds []*reference.Kind) string {
 			aliases = append(aliases, quote(name))
 		}
 		isPreferred := strconv.FormatBool(k == preferred(k))
-		entries = append(entries, list(quote(k.Name), quote(k.Page.String()), quote(fileName(k)), add(k.Fields), isPreferred, list(aliases...)))
+		entry := list(quote(k.Name), quote(k.Page.String()), quote(fileName(k)), add(k.Fields), isPreferred, list(aliases...))
+		entries = append(entries, entry)
 	}
 	return "const apiFields = {kinds: [\n" + strings.Join(entries, ",\n") + "\n], objects: [\n" + strings.Join(objects, ",\n") + "\n]};\n"
 }

@@ -155,7 +155,8 @@ func (s *site) page(name, title string, current *reference.Kind, content func(*p
 	w.printf(head, w.root, title, s.title)
 	w.printf(`<nav class="kinds" id="page:kinds" aria-label="Kinds">` + "\n")
 	if s.hasHistory {
-		w.printf(`<ul class="pages"><li><a href="%s"%s>Changes</a></li></ul>`+"\n", w.root+ChangesFile, attributeIf(name == ChangesFile, ariaCurrent))
+		w.printf(`<ul class="pages"><li><a href="%s"%s>Changes</a></li></ul>`+"\n",
+			w.root+ChangesFile, attributeIf(name == ChangesFile, ariaCurrent))
 	}
 	w.menu(s.groups, current)
 	w.printf("</nav>\n" + `<main id="page:main">` + "\n")

@@ -268,7 +268,8 @@
     const name = element("b", "", ...marked(entry.name, query.joined, query.last));
     const above = names.slice(0, -1).flatMap((n) => [n + ".", document.createElement("wbr")]);
     const type = entry.lowerType.includes(query.joined) ? marked(entry.goType, query.joined) : [entry.type];
-    const link = element("a", "", element("span", "path", ...above, name), element("span", "about", ...type, " · " + entry.kind.apiVersion));
+    const about = element("span", "about", ...type, " · " + entry.kind.apiVersion);
+    const link = element("a", "", element("span", "path", ...above, name), about);
     const id = names.slice(1).map(idPart).join(".");
     link.href = (entry.kind.rank === 0 && id ? "" : html.dataset.root + entry.kind.page) + (id && "#" + id);
     return Object.assign(link, { id: "page:result-" + position, role: "option", tabIndex: -1 });

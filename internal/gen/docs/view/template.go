@@ -22,6 +22,9 @@ func Execute(source *diag.Source, r Reference, diags *diag.List) []byte {
 	if err == nil {
 		err = t.Execute(&page, r)
 	}
+	if err == nil && len(bytes.TrimSpace(page.Bytes())) == 0 {
+		err = errors.New("it writes nothing")
+	}
 	if err != nil {
 		diags.Add(explain(source, err))
 		return nil
