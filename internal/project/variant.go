@@ -59,3 +59,15 @@ func (p *Project) AsEarlier(today config.Variant) *Project {
 	}
 	return p.InVariant(today)
 }
+
+// Matching is AsEarlier for the variant of today's project, which may have all gates on, or be nil.
+func (p *Project) Matching(today *Project) *Project {
+	switch {
+	case today == nil:
+		return p
+	case today.hasAllGates:
+		return p.WithAllGates()
+	}
+	v, _ := today.Variant()
+	return p.AsEarlier(v)
+}

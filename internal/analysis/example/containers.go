@@ -17,23 +17,26 @@ const maxLeastSize = 20_000
 // isTooLarge reports whether even the smallest value that the source admits is too large to build.
 func (u *Source) isTooLarge() bool { return u.LeastSize() > maxLeastSize }
 
-// LeastSize counts the values in the smallest one that the source admits. It stops at a size that is too large to build.
-func (u *Source) LeastSize() int64 {
-	if u.size > 0 {
-		return u.size
+// LeastSize is that of the source's schema.
+func (u *Source) LeastSize() float64 {
+	if u.size == 0 {
+		u.size = LeastSize(u.Schema)
 	}
-	size := int64(1)
-	for _, e := range u.Edges {
-		count := cmp.Or(u.Schema.MinItems, u.Schema.MinProperties)
-		switch {
-		case e.Kind == schema.KeyStep && u.Schema.Requires(e.Name):
-			size += e.Child.LeastSize()
-		case e.Kind != schema.KeyStep && count != nil && *count > 0:
-			size += min(*count, maxFill) * e.Child.LeastSize()
-		}
-	}
-	u.size = min(size, maxLeastSize+1)
 	return u.size
+}
+
+// LeastSize counts the values in the smallest one that a schema admits. The schema may be nil.
+func LeastSize(n *schema.Node) (size float64) {
+	if n == nil {
+		return 0
+	}
+	for _, name := range n.Required {
+		size += LeastSize(n.Property(name))
+	}
+	if least := cmp.Or(n.MinItems, n.MinProperties); least != nil && *least > 0 {
+		size += float64(*least) * LeastSize(n.Element())
+	}
+	return 1 + size
 }
 
 // With returns a copy of an object with a member set.

@@ -27,7 +27,7 @@ type Source struct {
 	drawn, exemplified, isVaried bool
 	vocabulary                   *vocabulary
 	// size remembers LeastSize.
-	size int64
+	size float64
 }
 
 // Hints widen the search where the caller knows more than the schema.

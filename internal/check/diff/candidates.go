@@ -171,7 +171,7 @@ func realizeList(source *example.Source, partial *prove.PartialValue, base []any
 	if partial.Size < 0 || partial.Size > maxSize {
 		size = len(base)
 	}
-	if items == nil || int64(size)*items.LeastSize() > maxValues {
+	if items == nil || float64(size)*items.LeastSize() > maxValues {
 		return base
 	}
 	list := append([]any{}, items.Series(max(size, len(partial.Elements)), source.Schema.ListMapKeys)...)

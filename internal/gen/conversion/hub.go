@@ -57,7 +57,9 @@ func (c *converter) writeMethods(hubs hubFiles) {
 }
 
 // isKind tells a whole object from a list, and from a template inside another object.
-func isKind(d *model.Decl) bool { return d.IsRuntimeObject() && d.Named().Method("GetAnnotations") != nil }
+func isKind(d *model.Decl) bool {
+	return d.IsRuntimeObject() && d.Named().Method("GetAnnotations") != nil
+}
 
 func (c *converter) addHubMethod(kind *model.Decl, hubs hubFiles) {
 	h := hubs[kind.Pkg.Path]

@@ -32,7 +32,6 @@ func HasKinds(p *model.Package) bool {
 	return isIncluded && p.Markers().Has(marker.GroupName) && slices.ContainsFunc(p.Decls(), isObject)
 }
 
-
 func write(f *companion.File) {
 	group, version, _ := f.Pkg.GroupVersion()
 	f.Claim("GroupVersion", "SchemeGroupVersion", "SchemeBuilder", "localSchemeBuilder", "Install", "addKnownTypes")

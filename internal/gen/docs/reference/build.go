@@ -60,9 +60,9 @@ func Build(a *api.API, options Options, diags *diag.List) *Reference {
 		k.Field = b.root(k.CRD, k.Version)
 	}
 	b.reportUnused(a.Go != nil, diags)
-	addHistory(kinds, options)
 	examples.Wait()
 	r.Pages = paginate(kinds, diags)
+	r.History = b.addHistory(a, kinds, options, diags)
 	if diags.HasErrors() {
 		return nil
 	}
@@ -131,7 +131,7 @@ func (b *builder) root(crd *api.Kind, v *api.Version) *Field {
 	if v.Decl != nil {
 		t = v.Decl.Named()
 	}
-	root := &Field{Name: crd.Names.Kind, Value: b.value(v.Schema, t, nil)}
+	root := &Field{Name: crd.Names.Kind, Value: b.value(v.Schema, t, nil), Gates: v.Gates}
 	b.addFields(root, root.Name, v.Schema, t)
 	// The server, and not the schema, rules these.
 	fixed := func(value string) *Value { return &Value{JSONType: schema.String, Constant: value} }
@@ -176,6 +176,7 @@ func (b *builder) addFields(parent *Field, path string, n *schema.Node, t *model
 		if b.hidesField(path, p.Name, t, member, innerType) {
 			continue
 		}
+		f.Gates = gatesOf(n, schema.GateNote{Property: p.Name})
 		f.Immutable = p.Schema.Freezes() && !n.MayLose(p.Name) || n.Freezes(p.Name)
 		b.addFields(f, path+"."+p.Name, levels[len(levels)-1], innerType)
 		parent.Fields, positions[f] = append(parent.Fields, f), at

@@ -1,8 +1,10 @@
 package reference
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/analysis/example"
@@ -34,6 +36,9 @@ func addExamples(kinds []*Kind, diags *diag.List) {
 			if err != nil {
 				d := diag.Warnf(k.Version.At, NameNoExample, "%s gets no example: %v", k.CRD.GVK(k.Version), err).
 					WithHint("give the fields that are hard to guess, or their object, a valid example, as with +kubebuilder:example")
+				if errors.Is(err, errTooLarge) {
+					d.Hint = "lower the minItems and minProperties of its required fields, or accept " + NameNoExample
+				}
 				d.About = diag.About{Group: k.CRD.Group, Version: k.Version.Name, Kind: k.CRD.Names.Kind}
 				diags.Add(d)
 				continue
@@ -52,6 +57,9 @@ type sample struct {
 // findExample compiles only the part of the schema that its candidates reach, since CEL takes longer than all else.
 // It takes over the example of another version if that part is the same in both.
 func findExample(k *api.Kind, v *api.Version, others []sample) (sample, error) {
+	if max(example.LeastSize(v.Schema), example.LeastSize(v.Schema.Property("spec"))) > maxExampleSize {
+		return sample{}, errTooLarge
+	}
 	if i := slices.IndexFunc(others, func(e sample) bool { return isSameFor(e.object, v, e.version) }); i >= 0 {
 		object := jsonval.Obj(slices.Clone(others[i].object.Members)...)
 		object.Set("apiVersion", jsonval.Str(k.GVK(v).GroupVersion.String()))
@@ -75,6 +83,11 @@ func findExample(k *api.Kind, v *api.Version, others []sample) (sample, error) {
 		}
 	}
 }
+
+// maxExampleSize is the most values that an example may need. Nested lists multiply their minItems.
+const maxExampleSize = 2000
+
+var errTooLarge = errors.New("its least object has more than " + strconv.Itoa(maxExampleSize) + " values")
 
 // isSameFor reports whether two versions give one verdict on an object, whatever its apiVersion.
 func isSameFor(object jsonval.Value, a, b *api.Version) bool {

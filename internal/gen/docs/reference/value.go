@@ -51,7 +51,7 @@ func (b *builder) value(n *schema.Node, t *model.Type, field *model.Field) *Valu
 	if innerType != nil && innerType.Deref().Kind == model.Named && formOf(inner) == nil {
 		v.Named = b.namedType(innerType.Deref())
 	}
-	v.Members = members(inner.Enum, innerType)
+	v.Members = members(inner, innerType)
 	b.values[key] = v
 	return v
 }
@@ -101,7 +101,8 @@ func isDeprecated(description string) bool {
 }
 
 // members returns the values of an enum, each with the comment of the constant that has it.
-func members(enum []jsonval.Value, t *model.Type) (list []Member) {
+func members(n *schema.Node, t *model.Type) (list []Member) {
+	enum := n.Enum
 	var constants []*model.Const
 	for seen := 0; len(enum) > 0 && t != nil && t.Deref().Kind == model.Named && seen < 8; seen++ {
 		// A type that is declared as another may rely on that one's constants.
@@ -123,10 +124,10 @@ func members(enum []jsonval.Value, t *model.Type) (list []Member) {
 		}
 	}
 	for _, v := range enum {
-		m := Member{Value: literal(v)}
+		m := Member{Value: literal(v), Gates: gatesOf(n, schema.GateNote{Value: v.Text})}
 		// A number may be written as a string.
 		if doc := cmp.Or(docs[value{v.Kind == jsonval.String, v.Text}], docs[value{false, v.Text}]); doc != "" {
-			m.Doc = prose.Parse(doc)
+			m.Doc, m.Deprecated = prose.Parse(doc), isDeprecated(doc)
 		}
 		list = append(list, m)
 	}
