@@ -21,6 +21,8 @@ type API struct {
 	// Types are the named schemas of OpenAPI documents, by name.
 	Types     map[string]*Type
 	Documents []*Document
+	// JSONSchemas are the files of catalogues, by JSONSchemaPath.
+	JSONSchemas map[string]*JSONSchema
 	// Go is nil for an API that was read from files.
 	Go GoTypes
 

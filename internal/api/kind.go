@@ -21,6 +21,8 @@ type Kind struct {
 	Conversion            *Conversion
 	// Patched is set if the project adds a conversion webhook to the CRD later, as kustomize does.
 	Patched bool
+	// IsJSONSchema is set for a kind from a catalogue. Its schema need not be structural, and its plural and scope are not known.
+	IsJSONSchema bool
 	// Versions from Go are sorted by name. Skipped holds those that are marked +kubebuilder:skipversion, without schemas.
 	Versions, Skipped []*Version
 	// StoredVersions comes from the status of a CRD that was read from a cluster.

@@ -39,7 +39,7 @@ was checked and is valid, 1 if an object is invalid or malformed, and 2 if somet
   kubectl get widgets -A -o yaml | crdwright validate --api example.com/widgets/api/...@v1.2.0 -`,
 	}
 	r, set := &validateRun{format: string(report.Text)}, cmd.Flags()
-	addSources(cmd, &r.crds, "crds", "take schemas from the CRDs at `SOURCE`")
+	addSources(cmd, &r.crds, "crds", "take schemas from the CRDs or the JSON Schemas at `SOURCE`")
 	addSources(cmd, &r.api, "api", "take schemas from the Go packages at `SOURCE`, and find what their types cannot decode")
 	addSources(cmd, &r.openapi, "openapi", "take the built-in kinds from a cluster's own OpenAPI documents at `PATH`")
 	set.BoolVar(&r.ignoreMissing, "ignore-missing-schemas", false, "list the objects that have no schema, and do not fail on them")
@@ -118,19 +118,9 @@ func (r *validateRun) readOpenAPI() *api.API {
 	return a
 }
 
-// addSchemas adds the kinds of --api, and then those of --crds. The first schema of a kind counts.
+// addSchemas adds the kinds of --api, then those of --crds, and then those of the configuration. The first schema of a kind counts.
 func (r *validateRun) addSchemas(c *validate.Catalog) {
-	add := func(names []string, content input.Content) {
-		if len(names) == 0 {
-			return
-		}
-		source := r.inputs.Read(names, content, &r.diags)
-		a := source.API(&r.diags)
-		if !r.diags.HasErrors() {
-			r.diags.Add(input.NeedKinds(a, strings.Join(names, ", "))...)
-		}
-		c.Add(a, source.Name)
-	}
+	add := func(names []string, content input.Content) { c.AddSources(&r.inputs, names, content, &r.diags) }
 	isRelease := func(name string) bool { return config.IsRelease(r.Dir, name) }
 	add(slices.DeleteFunc(slices.Clone(r.api), isRelease), input.Packages|input.CRDs)
 	for _, name := range r.api {
@@ -138,7 +128,8 @@ func (r *validateRun) addSchemas(c *validate.Catalog) {
 			add([]string{name}, input.Packages|input.CRDs)
 		}
 	}
-	add(r.crds, input.CRDs)
+	add(r.crds, input.CRDs|input.JSONSchemas)
+	c.AddConfigured(&r.inputs, r.config, &r.diags)
 }
 
 // releaseOf returns the known version that is nearest to that of a cluster's documents, or zero.

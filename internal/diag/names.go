@@ -129,6 +129,7 @@ var Generating = Names{
 var Validating = Names{
 	{"invalid", "The API server refuses the value.", ""},
 	{"rule", "A CEL rule of the schema fails.", ""},
+	{"policy", "A ValidatingAdmissionPolicy among the files denies the object, or warns of it.", ""},
 	{"unknownfield", "The schema has no such field.", "kubectl refuses it, and for other clients the API server drops it."},
 	{"duplicatekey", "A key is given twice.", "Only the last one counts. Often a `---` is missing between two objects."},
 	{"suspect", "The Go type that the field is likely to have cannot decode the value.", "State the type with `--as`."},

@@ -51,7 +51,7 @@ func (server Version) Validator(k *api.Kind, v *api.Version) (*Validator, error)
 	if v.Schema == nil {
 		return nil, errors.New("it has no schema")
 	}
-	c, err := server.compile(v.Schema, true)
+	c, err := server.compile(v.Schema, !k.IsJSONSchema)
 	if err != nil {
 		return nil, err
 	}

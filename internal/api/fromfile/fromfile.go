@@ -28,6 +28,8 @@ type Sources struct {
 	Stdin io.Reader
 	// OnlyCRDs passes over OpenAPI documents.
 	OnlyCRDs bool
+	// JSONSchemas takes the files that are laid out as GROUP/kind_version.json for those of a catalogue.
+	JSONSchemas bool
 	// Built holds the documents of each path that stands for what it builds, as a kustomization does.
 	Built map[string]manifest.Stream
 }
@@ -41,17 +43,24 @@ func Read(s Sources, diags *diag.List) *api.API {
 	r := newReader(s.OnlyCRDs)
 	var barren []string
 	for _, path := range s.Paths {
-		documents := s.Built[path]
-		if documents == nil {
-			documents = manifest.ReadPaths(s.Dir, []string{path}, s.Stdin, ReadOptions)
+		documents, files, isCatalogue := s.Built[path], []string{path}, false
+		if documents == nil && s.JSONSchemas {
+			files, isCatalogue = r.takeJSONSchemas(s.Dir, path)
 		}
-		if !r.read(documents) {
+		if documents == nil {
+			documents = manifest.ReadPaths(s.Dir, files, s.Stdin, ReadOptions)
+		}
+		if !r.read(documents) && !isCatalogue {
 			barren = append(barren, path)
 		}
 	}
 	const fromCluster = "a cluster gives them with: kubectl get crd -o yaml"
 	if paths := strings.Join(barren, ", "); s.OnlyCRDs && len(barren) == len(s.Paths) {
-		r.diags.Add(diag.Errorf(diag.Range{}, NameCRD, "there is no %s in %s", api.CRDKind, paths).WithHint(fromCluster))
+		d := diag.Errorf(diag.Range{}, NameCRD, "there is no %s in %s", api.CRDKind, paths).WithHint(fromCluster)
+		if s.JSONSchemas {
+			d.Hint += "\nJSON Schemas are read if they are laid out as GROUP/kind_version.json"
+		}
+		r.diags.Add(d)
 	} else if !s.OnlyCRDs && len(barren) > 0 {
 		r.diags.Add(diag.Errorf(diag.Range{}, NameOpenAPI, "there is no CRD and no OpenAPI document in %s", paths).
 			WithHint(fromCluster + ", or kubectl get --raw /openapi/v2"))
@@ -81,7 +90,8 @@ type reader struct {
 }
 
 func newReader(onlyCRDs bool) *reader {
-	return &reader{api: &api.API{Types: map[string]*api.Type{}}, onlyCRDs: onlyCRDs, resources: map[api.GroupVersionKind]api.Resource{}}
+	a := &api.API{Types: map[string]*api.Type{}, JSONSchemas: map[string]*api.JSONSchema{}}
+	return &reader{api: a, onlyCRDs: onlyCRDs, resources: map[api.GroupVersionKind]api.Resource{}}
 }
 
 // read reports whether the documents held a schema or an error.

@@ -36,17 +36,18 @@ func (s *Suite) validate(step *Step, shipped *shipment) {
 	}
 	v := &validate.Validator{Strict: s.Strict, Accepts: s.Accepted.Accepts, Catalog: validate.NewCatalog(s.Kubernetes, nil)}
 	v.Configure(s.Config(), &inputs, &problems)
+	v.Catalog.Add(shipped.API, shipped.name)
+	v.Catalog.AddConfigured(s.Inputs, s.Config(), &problems)
 	if step.stopped(&problems) {
 		return
 	}
-	v.Catalog.Add(shipped.API, shipped.name)
 	tree := validate.Gather(inputs)
 	defer tree.Close()
 	v.Catalog.AddManifests(tree)
 	step.Detail = s.collect(step, func(to *report.Reporter) report.Summary { return v.Run(tree, to).Report() })
 	for i, f := range step.findings {
 		if f.Name == "unchecked" && f.Hint != "" {
-			step.findings[i].Hint += "\nfor check, write such a flag as a key under validate in crdwright.yaml, and add another CRD's file to manifests"
+			step.findings[i].Hint += "\nfor check, write such a flag as a key under validate in crdwright.yaml"
 		}
 	}
 }

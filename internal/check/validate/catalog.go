@@ -20,7 +20,13 @@ type Catalog struct {
 	// cluster holds the kinds of the user's OpenAPI documents. If they are a server's whole API, nothing else is built in.
 	cluster      *builtin.Schemas
 	clusterIsAll bool
-	nearMisses   sync.Map
+	// jsonSchemas holds the files of catalogues, by api.JSONSchemaPath.
+	jsonSchemas map[string]*api.JSONSchema
+	// policyItems are the admission policies among the manifests, and their bindings.
+	policyItems    []item
+	policyCompiler *kube.PolicyCompiler
+	// These remember answers by the api.GroupVersionKind that was asked for.
+	nearMisses, jsonSchemaKinds, otherVersions sync.Map
 }
 
 type groupKind struct{ group, kind string }
@@ -45,7 +51,8 @@ type customVersion struct {
 
 // NewCatalog returns the catalog of the built-in kinds in one version of Kubernetes. cluster holds a server's own OpenAPI documents, or is nil.
 func NewCatalog(server kube.Version, cluster *api.API) *Catalog {
-	c := &Catalog{server: cmp.Or(server, kube.Newest), kinds: map[groupKind][]*customKind{}}
+	c := &Catalog{server: cmp.Or(server, kube.Newest), kinds: map[groupKind][]*customKind{}, jsonSchemas: map[string]*api.JSONSchema{}}
+	c.policyCompiler = c.server.PolicyCompiler()
 	if cluster != nil {
 		c.cluster = builtin.From(cluster)
 		// A server publishes version 3 in one document for each group.
@@ -56,6 +63,9 @@ func NewCatalog(server kube.Version, cluster *api.API) *Catalog {
 
 // Add adds the custom resources of an API that the user has named.
 func (c *Catalog) Add(a *api.API, name string) {
+	for path, file := range a.JSONSchemas {
+		c.jsonSchemas[path] = cmp.Or(c.jsonSchemas[path], file)
+	}
 	types := &goTypes{GoTypes: a.Go}
 	for _, k := range a.Kinds {
 		added := c.add(k, name)
@@ -69,6 +79,12 @@ func (c *Catalog) Add(a *api.API, name string) {
 }
 
 func (c *Catalog) add(k *api.Kind, source string) *customKind {
+	added, key := c.newCustomKind(k, source), groupKind{k.Group, k.Names.Kind}
+	c.kinds[key] = append(c.kinds[key], added)
+	return added
+}
+
+func (c *Catalog) newCustomKind(k *api.Kind, source string) *customKind {
 	added := &customKind{k, source, false, map[string]*customVersion{}}
 	for _, v := range slices.Backward(k.Versions) {
 		version := &customVersion{Version: v, validators: map[kube.Version]func() (*kube.Validator, *diag.Diagnostic){}}
@@ -81,13 +97,14 @@ func (c *Catalog) add(k *api.Kind, source string) *customKind {
 		})
 		added.versions[v.Name] = version
 	}
-	key := groupKind{k.Group, k.Names.Kind}
-	c.kinds[key] = append(c.kinds[key], added)
 	return added
 }
 
 func compile(server kube.Version, k *api.Kind, v *api.Version) (*kube.Validator, *diag.Diagnostic) {
 	refused := func(at diag.Range, why any) (*kube.Validator, *diag.Diagnostic) {
+		if k.IsJSONSchema {
+			return nil, new(diag.Errorf(at, fromfile.NameCRD, "cannot use the JSON Schema of %s %s: %v", k.Names.Kind, v.Name, why))
+		}
 		return nil, new(diag.Errorf(at, fromfile.NameCRD, "the API server would not take the CRD of %s %s: %v", k.Names.Kind, v.Name, why))
 	}
 	if problems := api.Blocking(k.Problems); len(problems) > 0 {
@@ -100,10 +117,14 @@ func compile(server kube.Version, k *api.Kind, v *api.Version) (*kube.Validator,
 	return validator, nil
 }
 
-// AddManifests adds the CRDs among the manifests. It must come after Add.
+// AddManifests adds the CRDs and the admission policies among the manifests. It must come after Add.
 func (c *Catalog) AddManifests(t *Tree) {
-	for _, it := range t.crds() {
-		c.addManifest(it.document, it.source)
+	for _, it := range t.find([]string{api.CRDKind, kube.PolicyKind}, func(d *manifest.Document) bool { return isCRD(d) || isPolicyOrBinding(d) }) {
+		if isCRD(it.document) {
+			c.addManifest(it.document, it.source)
+		} else {
+			c.policyItems = append(c.policyItems, it)
+		}
 	}
 }
 

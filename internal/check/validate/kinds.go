@@ -69,7 +69,7 @@ func (r *objectCheck) checkUnknownKind() {
 	}
 	r.outcome = noSchema
 	r.omit(reasonNoSchema, r.object.APIVersion+" "+r.object.Kind+", which has no schema",
-		"name its CRD with --crds, or leave it out with --skip "+r.gvk.Kind+"."+r.gvk.Group, "kind")
+		waysToSchema+"\nor leave it out with --skip "+r.gvk.Kind+"."+r.gvk.Group, "kind")
 }
 
 // refuseUnserved refuses a kind in a built-in group, unless a CRD could add it there.

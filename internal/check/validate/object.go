@@ -64,17 +64,24 @@ type note struct {
 	message, hint string
 }
 
-func (v *Validator) check(it item) result {
-	r := objectCheck{Validator: v, item: it, value: v.substitute(it.document.Value)}
+func (v *Validator) newCheck(it item) *objectCheck {
+	r := &objectCheck{Validator: v, item: it, value: v.substitute(it.document.Value)}
 	r.source, r.object = it.source, identify(r.value)
 	r.gvk = gvkOf(r.object)
+	return r
+}
+
+func (v *Validator) check(it item) result {
+	r := v.newCheck(it)
 	for _, w := range it.document.Warnings {
 		w.About = diag.About{Group: r.gvk.Group, Version: r.gvk.Version, Kind: r.gvk.Kind}
 		r.findings = append(r.findings, report.Finding{Diagnostic: w, Object: r.object})
 	}
 	r.at = func() diag.Range { return r.position(note{}) }
 	r.judge()
+	r.checkPolicyExpressions()
 	r.dropUnjudged()
+	r.checkPolicies()
 	r.locate()
 	r.hideVariables()
 	return r.result
@@ -98,6 +105,8 @@ func (r *objectCheck) judge() {
 		r.checkCustom(k)
 	} else if t, schemas := c.published(r.gvk); t != nil {
 		r.checkPublished(t, schemas)
+	} else if k := c.fromJSONSchema(r.gvk); k != nil {
+		r.checkJSONSchema(k)
 	} else {
 		r.checkUnknownKind()
 	}

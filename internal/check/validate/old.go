@@ -78,5 +78,8 @@ func (c *Catalog) scopeOf(gvk api.GroupVersionKind) (api.Scope, bool) {
 	if t, _ := c.published(gvk); t != nil {
 		return t.Resource.Scope, true
 	}
+	if k := c.fromJSONSchema(gvk); k != nil {
+		return k.Scope, true
+	}
 	return "", false
 }

@@ -17,6 +17,10 @@ func (r *objectCheck) isSecret() bool { return strings.EqualFold(r.object.Kind, 
 
 // withoutSecrets rewords a note that could show the value of a Secret or of a variable.
 func (r *objectCheck) withoutSecrets(m note, at diag.Range) note {
+	if m.name == namePolicy {
+		// Its message was chosen with that in mind.
+		return m
+	}
 	v, _ := r.index.Find(r.value, m.path...)
 	written, _ := r.index.Find(r.item.document.Value, m.path...)
 	needsQuotes := v.Kind != jsonval.String && m.hint == quoteHint(v) && m.hint != ""

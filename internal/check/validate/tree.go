@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/encoding/manifest"
 	"github.com/crdwright/crdwright/internal/golang/locate"
@@ -150,14 +149,14 @@ func (t *Tree) addKustomization(folder string) bool {
 	return k != nil
 }
 
-// crds returns the CRDs among the documents, in order. It must come before items.
-func (t *Tree) crds() []item {
+// find returns the wanted documents, in order. Each of them has one of some texts. It must come before items.
+func (t *Tree) find(texts []string, wanted func(*manifest.Document) bool) []item {
 	return slices.Concat(parallel.Map(t.parts, func(p inputStep) (found []item) {
 		if p.item != nil {
 			return nil
 		}
-		t.read(p, manifest.Options{AsSent: true, Containing: api.CRDKind}, func(it item) bool {
-			if it.document != nil && isCRD(it.document) {
+		t.read(p, manifest.Options{AsSent: true, Containing: texts}, func(it item) bool {
+			if it.document != nil && wanted(it.document) {
 				found = append(found, it)
 			}
 			return true
@@ -183,7 +182,7 @@ func (t *Tree) read(p inputStep, o manifest.Options, yield func(item) bool) bool
 	switch {
 	case p.build != nil:
 		documents = p.build.Documents(o)
-	case p.pipe != nil && o.Containing != "":
+	case p.pipe != nil && o.Containing != nil:
 		documents = manifest.Read(p.source, p.pipe.record(), o)
 	case p.pipe != nil:
 		from, err := p.pipe.replay()

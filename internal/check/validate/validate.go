@@ -45,6 +45,9 @@ type Validator struct {
 	Variables map[string]string
 	// Timeout is how long one object may take. The default is the API server's limit for a request.
 	Timeout time.Duration
+
+	// policies is nil if the manifests have none.
+	policies *policySet
 }
 
 type verdict uint8
@@ -82,6 +85,7 @@ type Reporter interface {
 // Run checks the documents on every core, and reports the findings in the order of the input.
 // It holds only a few documents at a time.
 func (v *Validator) Run(t *Tree, to Reporter) Summary {
+	v.policies = v.readPolicies(t)
 	summary := Summary{NoSchema: map[string]int{}, Unchecked: []*Unchecked{}}
 	brokenCRDs := map[string]bool{}
 	for done := range v.start(t) {

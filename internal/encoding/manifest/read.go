@@ -25,8 +25,8 @@ type Options struct {
 	Compressed bool
 	// AsSent respells numbers as kubectl sends them, 1.0 as 1.
 	AsSent bool
-	// Containing lets the reader pass over the YAML documents that lack this text, without parsing them.
-	Containing string
+	// Containing lets the reader pass over the YAML documents that have none of these texts, without parsing them.
+	Containing []string
 }
 
 // A Stream yields either a document or an error. It goes on after an error where it can.

@@ -12,7 +12,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
@@ -36,7 +35,7 @@ func Generate(a *api.API, diags *diag.List) (files []gen.File) {
 	legal := regexp.MustCompile(`^[a-z0-9][-.a-z0-9]*/[a-z][-a-z0-9]*_[a-z][-a-z0-9]*\.json$`)
 	t, taken := newTranslator(diags), map[string]bool{}
 	for k, v := range a.Served() {
-		name := k.Group + "/" + strings.ToLower(k.Names.Kind) + "_" + v.Name + ".json"
+		name := api.JSONSchemaPath(k.GVK(v))
 		switch {
 		case !legal.MatchString(name):
 			diags.Add(diag.Errorf(k.At, diagName, "%q is no group, version and kind that the API server would serve", k.GVK(v).String()).

@@ -100,6 +100,7 @@ func fromDocument(doc Node, isRead bool, diags *diag.List) *File {
 	}
 	f.Packages = f.sources(f.Packages)
 	f.Check.resolve(f)
+	f.Validate.CRDs = f.paths(f.Validate.CRDs)
 	f.CRDSection, f.CRD = f.CRD, f.CRD.With(f.firstCRD())
 	return f
 }

@@ -2,6 +2,7 @@ package config
 
 // Validate holds the settings of crdwright validate. The flags of the same names add to each.
 type Validate struct {
+	CRDs      []string          `json:"crds" help:"Sources of CRDs or of JSON Schemas, as for --crds. Paths are relative to this file."`
 	Skip      []Text            `json:"skip" help:"Kinds that are not checked, each as Kind, Kind.group or group/version/Kind."`
 	Exclude   []Text            `json:"exclude" help:"Globs of files, folders and remote bases that are not checked. One with a slash starts at this file's folder."`
 	Ignore    []Text            `json:"ignore" help:"Fields whose findings are dropped, each as PATH or KIND:PATH, such as HelmRelease:spec.values."`

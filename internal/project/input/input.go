@@ -37,6 +37,8 @@ const (
 	Packages Content = 1 << iota
 	CRDs
 	OpenAPI
+	// JSONSchemas are those of a catalogue, among files of CRDs.
+	JSONSchemas
 )
 
 // A Resolver reads the sources of one run. It is safe for concurrent use.
@@ -169,6 +171,7 @@ func (r *Resolver) readShipped(source string, diags *diag.List) *api.API {
 
 func (r *Resolver) readFiles(places []place, content Content, diags *diag.List) *api.API {
 	sources := fromfile.Sources{Dir: r.Options.Dir, Stdin: r.Stdin, OnlyCRDs: content&OpenAPI == 0, Built: map[string]manifest.Stream{}}
+	sources.JSONSchemas = content&JSONSchemas != 0
 	loader := kustomize.NewLoader(sources.Dir)
 	for _, p := range places {
 		if p.release != nil {

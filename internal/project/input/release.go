@@ -74,7 +74,7 @@ func (r *Resolver) releases(sources, current []string, asShipped bool, diags *di
 
 // NeedKinds returns an error if an API has no kind.
 func NeedKinds(a *api.API, name string) []diag.Diagnostic {
-	if len(a.Kinds) > 0 {
+	if len(a.Kinds)+len(a.JSONSchemas) > 0 {
 		return nil
 	}
 	return []diag.Diagnostic{diag.Errorf(diag.Range{}, nameSource, "%s declares no kind", name).
