@@ -1,24 +1,22 @@
 package validate
 
 import (
-	"context"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
+	"net/http"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/client-go/discovery"
-	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/restmapper"
 
 	"github.com/crdwright/crdwright/e2e/harness"
 )
@@ -26,14 +24,11 @@ import (
 // A policyServer is a server of the test's own, since policies would change the answers that other tests get.
 type policyServer struct {
 	*harness.Server
-	client   dynamic.Interface
-	mapper   meta.RESTMapper
-	version  string
-	warnings []string
-}
-
-func (s *policyServer) HandleWarningHeader(_ int, _, text string) {
-	s.warnings = append(s.warnings, text)
+	client  *http.Client
+	version string
+	// resources holds the answers of discovery, by path. warnings are those of the last request.
+	resources map[string][]metav1.APIResource
+	warnings  []string
 }
 
 func TestPolicies(t *testing.T) {
@@ -43,23 +38,16 @@ func TestPolicies(t *testing.T) {
 			t.Parallel()
 			s := &policyServer{Server: harness.StartServerOf(t, program)}
 			s.InstallCRD(t, files["gadget.crd.yaml"])
-			config := rest.CopyConfig(s.Config)
-			config.WarningHandler, config.QPS = s, -1
-			discoverer := must(discovery.NewDiscoveryClientForConfig(config))
-			s.client = must(dynamic.NewForConfig(config))
-			s.version = "--kubernetes-version=1." + must(discoverer.ServerVersion()).Minor
-			s.Until(t, func() error {
-				s.mapper = restmapper.NewDiscoveryRESTMapper(must(restmapper.GetAPIGroupResources(discoverer)))
-				_, err := s.mapper.ResourceSingularizer("gadgets")
-				return err
-			})
+			s.client, s.resources = must(rest.HTTPClientFor(s.Config)), map[string][]metav1.APIResource{}
+			s.version = fmt.Sprint("--kubernetes-version=1.", parse(must(s.Do(http.MethodGet, "/version", "")))["minor"])
 			data := parse(files["policies.yaml"])
 			for _, o := range slices.Concat(objectsAt(data, "stored"), objectsAt(data, "old")) {
 				must(s.send(o, false, false))
 			}
 			t.Run("Compile", func(t *testing.T) { s.compareRefusals(t, objectsAt(data, "compiled")) })
 			t.Run("Defaults", func(t *testing.T) {
-				s.compareDefaults(t, slices.Concat(objectsAt(parse(files["builtin.yaml"]), "items"), objectsAt(data, "objects")), files["gadget.crd.yaml"])
+				samples := slices.Concat(objectsAt(parse(files["builtin.yaml"]), "items"), objectsAt(data, "objects"))
+				s.compareDefaults(t, samples, files["gadget.crd.yaml"])
 			})
 			t.Run("Verdicts", func(t *testing.T) { s.compareVerdicts(t, data, files["gadget.crd.yaml"]) })
 		})
@@ -81,34 +69,64 @@ func jsonLines(objects ...object) string {
 	return text.String()
 }
 
+// collectionOf returns the path for new objects like one, or "" if the server has no such kind.
+func (s *policyServer) collectionOf(u *unstructured.Unstructured) string {
+	path := "/apis/" + u.GetAPIVersion()
+	if u.GetAPIVersion() == "v1" {
+		path = "/api/v1"
+	}
+	if s.resources[path] == nil {
+		var list metav1.APIResourceList
+		if answer, err := s.Do(http.MethodGet, path, ""); err == nil && json.Unmarshal([]byte(answer), &list) == nil {
+			s.resources[path] = list.APIResources
+		}
+	}
+	for _, r := range s.resources[path] {
+		switch {
+		case r.Kind != u.GetKind() || strings.Contains(r.Name, "/"):
+		case r.Namespaced:
+			return path + "/namespaces/" + cmp.Or(u.GetNamespace(), "default") + "/" + r.Name
+		default:
+			return path + "/" + r.Name
+		}
+	}
+	return ""
+}
+
 // send creates or replaces an object, and returns it as it is stored.
-func (s *policyServer) send(o object, isUpdate, isDryRun bool) (*unstructured.Unstructured, error) {
+func (s *policyServer) send(o object, isUpdate, isDryRun bool) (object, error) {
 	u := &unstructured.Unstructured{Object: o}
-	mapping, err := s.mapper.RESTMapping(u.GroupVersionKind().GroupKind(), u.GroupVersionKind().Version)
-	if err != nil {
-		return nil, err
+	method, path := http.MethodPost, s.collectionOf(u)
+	if path == "" {
+		return nil, errors.New("the server has no " + kindOf(o))
 	}
-	namespace := u.GetNamespace()
-	if namespace == "" && mapping.Scope == meta.RESTScopeNamespace {
-		namespace = "default"
-	}
-	var dryRun []string
-	if isDryRun {
-		dryRun = []string{metav1.DryRunAll}
-	}
-	s.warnings = nil
-	resource := s.client.Resource(mapping.Resource).Namespace(namespace)
 	if isUpdate {
-		return resource.Update(context.Background(), u, metav1.UpdateOptions{DryRun: dryRun})
+		method, path = http.MethodPut, path+"/"+u.GetName()
 	}
-	return resource.Create(context.Background(), u, metav1.CreateOptions{DryRun: dryRun})
+	if isDryRun {
+		path += strictDryRun
+	}
+	request := must(http.NewRequest(method, s.Config.Host+path, strings.NewReader(jsonLines(o))))
+	request.Header.Set("Content-Type", "application/json")
+	response, err := s.client.Do(request)
+	if err != nil {
+		panic(err)
+	}
+	defer response.Body.Close()
+	answer := parse(string(must(io.ReadAll(response.Body))))
+	s.warnings = response.Header.Values("Warning")
+	if response.StatusCode >= http.StatusMultipleChoices {
+		return nil, fmt.Errorf("%v", answer["message"])
+	}
+	return answer, nil
 }
 
 // policyPair returns a policy and its binding, for the objects that have its name in their label "case".
 func policyPair(name string, policy, binding object) []object {
 	if policy["matchConstraints"] == nil {
 		all := []any{"*"}
-		policy["matchConstraints"] = object{"resourceRules": []any{object{"apiGroups": all, "apiVersions": all, "operations": all, "resources": all}}}
+		rule := object{"apiGroups": all, "apiVersions": all, "operations": all, "resources": all}
+		policy["matchConstraints"] = object{"resourceRules": []any{rule}}
 	}
 	policy["matchConstraints"].(object)["objectSelector"] = object{"matchLabels": object{"case": name}}
 	bound := object{"policyName": name, "validationActions": []any{"Deny"}}
@@ -198,7 +216,7 @@ func (s *policyServer) compareDefaults(t *testing.T, samples []object, crd strin
 			// It is too new for this server, or is stored already.
 			continue
 		}
-		validations := append(assertions("object", stored.Object), object{"expression": "false", "message": "the policy has run"})
+		validations := append(assertions("object", stored), object{"expression": "false", "message": "the policy has run"})
 		objects, policies = append(objects, sample), append(policies, policyPair(name, object{"validations": validations}, nil)...)
 	}
 	ran := 0
@@ -237,9 +255,9 @@ func assertions(path string, value any) (validations []any) {
 			visit(fmt.Sprintf("%s[%d]", path, i), item)
 		}
 	case object:
-		keys := slices.AppendSeq([]string{}, maps.Keys(value))
-		slices.Sort(keys)
-		terms = append(terms, path+".all(key, key in "+literal(keys)+")")
+		keys := slices.Sorted(maps.Keys(value))
+		// Not even an unknown key is in an empty list.
+		terms = append(terms, path+".all(key, key in "+literal(append(keys, ""))+")")
 		for _, key := range keys {
 			if key != "managedFields" {
 				visit(path+"["+literal(key)+"]", value[key])
@@ -273,11 +291,15 @@ func (s *policyServer) compareVerdicts(t *testing.T, data object, crd string) {
 		return nil
 	})
 	old := objectsAt(data, "old")
-	files := harness.Files{"policies.json": jsonLines(append(policies, objectsAt(data, "stored")...)...), "crd.yaml": crd, "old.json": jsonLines(old...)}
+	files := harness.Files{
+		"policies.json": jsonLines(policies...), "stored.json": jsonLines(objectsAt(data, "stored")...),
+		"crd.yaml": crd, "old.json": jsonLines(old...),
+	}
 	var denied, warned, unchecked int
 	for i, ours := range s.verdicts(t, objects, files, "--old=old.json") {
 		u := &unstructured.Unstructured{Object: objects[i]}
-		_, refusal := s.send(u.Object, slices.ContainsFunc(old, func(o object) bool { return o["metadata"].(object)["name"] == u.GetName() }), true)
+		isUpdate := slices.ContainsFunc(old, func(o object) bool { return o["metadata"].(object)["name"] == u.GetName() })
+		_, refusal := s.send(u.Object, isUpdate, true)
 		warnings := slices.DeleteFunc(s.warnings, func(w string) bool { return !strings.Contains(w, "ValidatingAdmissionPolicy") })
 		agrees := (refusal == nil) == (ours.errors == nil) && len(warnings) == len(ours.warnings)
 		switch {
@@ -286,7 +308,8 @@ func (s *policyServer) compareVerdicts(t *testing.T, data object, crd string) {
 		case ours.isUnchecked && ours.errors == nil:
 			unchecked, agrees = unchecked+1, isLive[i]
 		case agrees && refusal != nil:
-			denied, agrees = denied+1, slices.ContainsFunc(ours.errors, func(message string) bool { return hasSameCause(message, refusal.Error()) })
+			denied++
+			agrees = slices.ContainsFunc(ours.errors, func(message string) bool { return hasSameCause(message, refusal.Error()) })
 		case warnings != nil:
 			warned += len(warnings)
 		}
@@ -305,5 +328,6 @@ func hasSameCause(ours, theirs string) bool {
 	if strings.HasPrefix(ours, "an expression cannot be evaluated") {
 		return strings.Contains(theirs, "resulted in error")
 	}
-	return strings.HasSuffix(theirs, ours) || strings.HasPrefix(ours, "the binding ") && strings.Contains(theirs, "failed to configure binding")
+	return strings.HasSuffix(theirs, ours) ||
+		strings.HasPrefix(ours, "the binding ") && strings.Contains(theirs, "failed to configure binding")
 }

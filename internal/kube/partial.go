@@ -158,6 +158,11 @@ func (l *openList) Size() ref.Val {
 	return l.Lister.Size()
 }
 
+func (l *openList) Add(other ref.Val) ref.Val {
+	l.reading.doubt = l.cause
+	return l.Lister.Add(other)
+}
+
 func (l *openList) Equal(ref.Val) ref.Val { return celUnknown(l.cause) }
 
 func (l *openList) Contains(item ref.Val) ref.Val {

@@ -104,6 +104,7 @@ func (c *PolicyCompiler) compile(spec string) (*Policy, error) {
 	}
 	const mode = environment.NewExpressions
 	all := admissioncel.OptionalVariableDeclarations{HasParams: p.spec.ParamKind != nil, HasAuthorizer: true}
+	withoutAuthorizer := admissioncel.OptionalVariableDeclarations{HasParams: all.HasParams}
 	for i, condition := range p.spec.MatchConditions {
 		e := at("matchConditions", i, "expression", condition.Expression, cel.BoolType)
 		p.conditions = append(p.conditions, keep(e, c.plain().CompileCELExpression(e, all, mode)))
@@ -119,7 +120,7 @@ func (c *PolicyCompiler) compile(spec string) (*Policy, error) {
 		p.validations = append(p.validations, keep(e, compiler().CompileCELExpression(e, all, mode)))
 		if validation.MessageExpression != "" {
 			e := at("validations", i, "messageExpression", validation.MessageExpression, cel.StringType)
-			p.messages[i] = keep(e, compiler().CompileCELExpression(e, admissioncel.OptionalVariableDeclarations{HasParams: all.HasParams}, mode))
+			p.messages[i] = keep(e, compiler().CompileCELExpression(e, withoutAuthorizer, mode))
 		}
 	}
 	for i, annotation := range p.spec.AuditAnnotations {

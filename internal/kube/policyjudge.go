@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -153,6 +154,10 @@ func (run *policyRun) eval(e *policyExpression) (ref.Val, Objection) {
 	if unknown, ok := value.(*types.Unknown); ok {
 		o.Unknown = causeOf(unknown)
 	}
+	// CEL's count of the cost of a few functions, such as distinct, fails on an unknown argument.
+	if err != nil && strings.Contains(err.Error(), reflect.TypeFor[*types.Unknown]().String()) {
+		o.Unknown = "a value that only a cluster knows"
+	}
 	if err != nil {
 		o.Plain = "an expression cannot be evaluated"
 		o.Message = o.Plain + ": " + err.Error()
@@ -198,7 +203,8 @@ func (run *policyRun) validate() (failures []Objection) {
 		case value == nil && run.counts(o):
 			failures = append(failures, o)
 		case value != nil && value != types.True:
-			o.Plain = cmp.Or(strings.TrimSpace(run.spec.Validations[i].Message), "failed expression: "+strings.Join(strings.Fields(e.text), " "))
+			oneLine := strings.Join(strings.Fields(e.text), " ")
+			o.Plain = cmp.Or(strings.TrimSpace(run.spec.Validations[i].Message), "failed expression: "+oneLine)
 			o.Message, messages[len(failures)] = o.Plain, run.messages[i]
 			failures = append(failures, o)
 		}
@@ -210,7 +216,8 @@ func (run *policyRun) validate() (failures []Objection) {
 		}
 		value, _ := run.eval(messages[i])
 		text, _ := value.(types.String)
-		if message := strings.TrimSpace(string(text)); len(message) <= celconfig.MaxEvaluatedMessageExpressionSizeBytes && !strings.Contains(message, "\n") {
+		message := strings.TrimSpace(string(text))
+		if len(message) <= celconfig.MaxEvaluatedMessageExpressionSizeBytes && !strings.Contains(message, "\n") {
 			failures[i].Message = cmp.Or(message, failures[i].Plain)
 		}
 	}

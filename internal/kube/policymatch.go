@@ -140,7 +140,8 @@ func (p *Policy) Covers(b *PolicyBinding, r *PolicyRequest) bool {
 
 // NamesGroup reports whether a resource rule of the policy is for an API group.
 func (p *Policy) NamesGroup(group string) bool {
-	return p.spec.MatchConstraints != nil && slices.ContainsFunc(p.spec.MatchConstraints.ResourceRules, func(rule admissionv1.NamedRuleWithOperations) bool {
+	constraints := p.spec.MatchConstraints
+	return constraints != nil && slices.ContainsFunc(constraints.ResourceRules, func(rule admissionv1.NamedRuleWithOperations) bool {
 		return slices.Contains(rule.APIGroups, group) || slices.Contains(rule.APIGroups, "*")
 	})
 }

@@ -50,7 +50,9 @@ func (r *reader) takeJSONSchemas(dir, path string) (rest []string, found bool) {
 
 func readJSONSchema(dir, file string, gvk api.GroupVersionKind) (*api.Kind, []string) {
 	v := &api.Version{Name: gvk.Version, Served: true, Storage: true}
-	k := &api.Kind{Group: gvk.Group, Names: api.Names{Kind: gvk.Kind}, Scope: api.Namespaced, Versions: []*api.Version{v}, IsJSONSchema: true}
+	k := &api.Kind{
+		Group: gvk.Group, Names: api.Names{Kind: gvk.Kind}, Scope: api.Namespaced, Versions: []*api.Version{v}, IsJSONSchema: true,
+	}
 	d := &decoder{name: NameOpenAPI}
 	var document *manifest.Document
 	for first, problem := range manifest.ReadFile(dir, file, ReadOptions) {
@@ -105,7 +107,10 @@ func toCRD(n *schema.Node) {
 	isOpen := !isClosed(n) && n.AdditionalProperties == nil && n.Items == nil
 	isScalar := n.IntOrString || n.Type != "" && n.Type != schema.Object && n.Type != schema.Array
 	n.PreserveUnknownFields, n.AllowsAdditional = n.PreserveUnknownFields || isOpen && !isScalar, nil
-	// The server drops a null before it validates, unless the field is nullable; then no enum has it.
+	// A JSON Schema allows a null where the server drops it. If it were kept, it would count as a member, and be in no enum.
+	if n.AdditionalProperties != nil && n.MaxProperties != nil {
+		n.AdditionalProperties.Nullable = false
+	}
 	if slices.ContainsFunc(n.Enum, func(v jsonval.Value) bool { return v.Kind == jsonval.Null }) && len(n.Enum) > 1 {
 		n.Nullable, n.Enum = false, slices.DeleteFunc(slices.Clone(n.Enum), func(v jsonval.Value) bool { return v.Kind == jsonval.Null })
 	}

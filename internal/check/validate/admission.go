@@ -40,7 +40,7 @@ func (r *objectCheck) checkPolicies() {
 			policies := r.policies.policies[b.binding.PolicyName()].nearest(r.source)
 			for _, p := range policies {
 				if p.policy != nil {
-					a.judgeBy(p, b, cmp.Or(policies.doubt(), bindings.doubt(), p.doubt(), b.doubt()))
+					a.judgeBy(p, b, cmp.Or(policies.doubt(), bindings.doubt(), p.doubt, b.doubt))
 				}
 			}
 		}
@@ -53,14 +53,6 @@ func (all definitions) doubt() string {
 		return ""
 	}
 	return fmt.Sprintf("which of the %d different %ss named %s is meant", len(all), all[0].gvk.Kind, all[0].writtenName())
-}
-
-// doubt returns what the text of a policy or a binding depends on, or "".
-func (o *manifestObject) doubt() string {
-	if o.hasVariables() && holds(o.value.Lookup("spec"), variable.isIn) {
-		return unknownVariable
-	}
-	return ""
 }
 
 // writtenName returns the object's name with no variable's value in it.
@@ -160,8 +152,12 @@ func (a *admission) report(o kube.Objection, p, b, param *manifestObject) {
 	if o.Denies {
 		m.severity, verb = diag.Error, "denies it"
 	}
-	// A message that is computed may hold any value that the policy reads, in any spelling.
-	if a.isConfidential() || a.position(m).IsHidden() || p.isConfidential() || param != nil && param.isConfidential() || a.namespace != nil && a.namespace.isConfidential() {
+	// A message or a key that is computed may hold any value that the policy reads, in any spelling.
+	isConfidential := func(input *manifestObject) bool { return input != nil && input.isConfidential() }
+	if a.isConfidential() || a.position(m).IsHidden() || slices.ContainsFunc([]*manifestObject{p, param, a.namespace}, isConfidential) {
+		if _, found := a.index.Find(a.value, m.path...); !found {
+			m.path = m.path[:len(m.path)-1]
+		}
 		m.message = o.Plain
 		for _, name := range slices.Sorted(maps.Keys(a.Variables)) {
 			m.message = replaceWord(m.message, a.Variables[name], "${"+name+"}")
@@ -241,9 +237,8 @@ func namespaceByName(name, doubt string) *kube.Partial {
 		return &kube.Partial{Kind: jsonval.Object, Members: members, More: doubt}
 	}
 	text := kube.PartialOf(jsonval.Str(name))
-	return object(map[string]*kube.Partial{
-		"metadata": object(map[string]*kube.Partial{"name": text, "labels": object(map[string]*kube.Partial{kube.NamespaceNameLabel: text})}),
-	})
+	labels := object(map[string]*kube.Partial{kube.NamespaceNameLabel: text})
+	return object(map[string]*kube.Partial{"metadata": object(map[string]*kube.Partial{"name": text, "labels": labels})})
 }
 
 // resourceOf returns the resource of a kind, which is zero if that is not known, and the other versions in which it is served.

@@ -119,7 +119,8 @@ func compile(server kube.Version, k *api.Kind, v *api.Version) (*kube.Validator,
 
 // AddManifests adds the CRDs and the admission policies among the manifests. It must come after Add.
 func (c *Catalog) AddManifests(t *Tree) {
-	for _, it := range t.find([]string{api.CRDKind, kube.PolicyKind}, func(d *manifest.Document) bool { return isCRD(d) || isPolicyOrBinding(d) }) {
+	wanted := func(d *manifest.Document) bool { return isCRD(d) || isPolicyOrBinding(d) }
+	for _, it := range t.find([]string{api.CRDKind, kube.PolicyKind}, wanted) {
 		if isCRD(it.document) {
 			c.addManifest(it.document, it.source)
 		} else {

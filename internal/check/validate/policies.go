@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
-	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 	"github.com/crdwright/crdwright/internal/encoding/manifest"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/parallel"
@@ -27,6 +26,8 @@ type manifestObject struct {
 	// policy and binding are set for an object of that kind which the server takes.
 	policy  *kube.Policy
 	binding *kube.PolicyBinding
+	// doubt is what the text of a policy or a binding depends on, or "".
+	doubt string
 	// seen is a parameter or a Namespace as a policy sees it.
 	seen *kube.Partial
 	// places has the position of each expression of a policy, by its pathKey.
@@ -81,6 +82,9 @@ func sortedValues(byName map[string]definitions) (all []definitions) {
 // readPolicyObject compiles a policy or a binding, unless the server refuses it or the user has left it out.
 func (v *Validator) readPolicyObject(it item) *manifestObject {
 	o := &manifestObject{objectCheck: v.newCheck(it), places: map[string]string{}}
+	if o.hasVariables() && holds(o.value.Lookup("spec"), variable.isIn) {
+		o.doubt = unknownVariable
+	}
 	o.judge()
 	o.checkPolicyExpressions()
 	o.dropUnjudged()
@@ -115,15 +119,13 @@ func (s *policySet) readInputs(v *Validator, t *Tree) {
 		}
 	}
 	namespace := groupKind{"", "Namespace"}
-	isParam := func(object jsonval.Value) bool {
-		gvk := gvkOf(identify(object))
-		return slices.ContainsFunc(refs[groupKind{gvk.Group, gvk.Kind}], func(ref *kube.ParamRef) bool { return ref.Selects(v.substitute(object)) })
-	}
-	isNamespace := func(d *manifest.Document) bool {
-		return d.Text("apiVersion") == "v1" && d.Text("kind") == namespace.kind
+	wanted := func(d *manifest.Document) bool {
+		gvk := gvkOf(identify(d.Value))
+		key := groupKind{gvk.Group, gvk.Kind}
+		return key == namespace || slices.ContainsFunc(refs[key], func(ref *kube.ParamRef) bool { return ref.Selects(v.substitute(d.Value)) })
 	}
 	params := map[groupKind]map[string]definitions{}
-	for _, it := range t.find(slices.Compact(slices.Sorted(slices.Values(texts))), func(d *manifest.Document) bool { return isNamespace(d) || isParam(d.Value) }) {
+	for _, it := range t.find(slices.Compact(slices.Sorted(slices.Values(texts))), wanted) {
 		o := &manifestObject{objectCheck: v.newCheck(it)}
 		o.seen = o.asAdmitted(o.value)
 		key, name := groupKind{o.gvk.Group, o.gvk.Kind}, o.object.Namespace+"/"+o.object.Name

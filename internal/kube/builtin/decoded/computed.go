@@ -11,12 +11,13 @@ import (
 
 // computed holds the defaults that follow from other fields, and that policies often read.
 var computed = map[string]func(*kube.Partial){
-	"core.v1.Container": defaultPullPolicy,
-	"core.v1.Namespace": labelWithName,
-	"core.v1.Pod":       completeContainers,
-	"core.v1.PodSpec":   aliasServiceAccount,
-	"core.v1.Secret":    encodeStringData,
-	"core.v1.Volume":    defaultToEmptyDir,
+	"core.v1.Container":   defaultPullPolicy,
+	"core.v1.Namespace":   labelWithName,
+	"core.v1.Pod":         completeContainers,
+	"core.v1.PodSpec":     aliasServiceAccount,
+	"core.v1.Secret":      encodeStringData,
+	"core.v1.ServiceSpec": dropUnusedAffinity,
+	"core.v1.Volume":      defaultToEmptyDir,
 }
 
 func defaultPullPolicy(container *kube.Partial) {
@@ -45,10 +46,23 @@ func completeContainers(pod *kube.Partial) {
 	for _, key := range []string{"containers", "initContainers"} {
 		for _, container := range cmp.Or(pod.Lookup("spec", key), &kube.Partial{}).Items {
 			requestLimits(container.Lookup("resources"))
+			mirrorAppArmor(pod, container)
 			if hostNetwork != nil && hostNetwork.Text != "false" {
 				fill(container, []string{"ports", "*", "hostPort"}, unknownIfAbsent)
 			}
 		}
+	}
+}
+
+// mirrorAppArmor marks the field and the annotation for an AppArmor profile, of which some servers make the one from the other.
+func mirrorAppArmor(pod, container *kube.Partial) {
+	const field, prefix = "appArmorProfile", "container.apparmor.security.beta.kubernetes.io/"
+	name, annotations := container.Lookup("name"), pod.Lookup("metadata", "annotations")
+	if cmp.Or(container.Lookup("securityContext", field), pod.Lookup("spec", "securityContext", field)) != nil {
+		fill(pod, []string{"metadata", "annotations"}, mayGrow)
+	} else if annotations != nil && name != nil && annotations.Members[prefix+name.Text] != nil {
+		fill(container, []string{"securityContext"}, unknownIfAbsent)
+		fill(container, []string{"securityContext", field}, unknownIfAbsent)
 	}
 }
 
@@ -64,6 +78,12 @@ func requestLimits(resources *kube.Partial) {
 func aliasServiceAccount(spec *kube.Partial) {
 	if name := cmp.Or(spec.Members["serviceAccountName"], spec.Members["serviceAccount"]); name != nil {
 		spec.Members["serviceAccountName"], spec.Members["serviceAccount"] = name, name
+	}
+}
+
+func dropUnusedAffinity(spec *kube.Partial) {
+	if affinity := spec.Lookup("sessionAffinity"); affinity == nil || affinity.Text == "None" {
+		delete(spec.Members, "sessionAffinityConfig")
 	}
 }
 

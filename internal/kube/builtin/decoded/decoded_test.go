@@ -41,7 +41,8 @@ var kinds = []any{
 	schedulingv1.PriorityClass{}, storagev1.CSIDriver{}, storagev1.StorageClass{},
 }
 
-const zerosHeader = `# The fields of built-in types whose zero value is the same as none. FIELD is then left out, and FIELD=JSON is there all the same.
+const zerosHeader = `# The fields of built-in types whose zero value is the same as none.
+# FIELD is then left out, and FIELD=JSON is there all the same.
 # Written from the Go types of k8s.io/api by: go test ./internal/kube/builtin/decoded -update
 `
 
