@@ -58,7 +58,7 @@ var reserved = map[string][]string{
 	"github.com/pelletier": {"project/config"},
 	"github.com/fluxcd":    {"check/validate"},
 	"github.com/fsnotify":  {"project/watch"},
-	"compress/gzip":        {"encoding/manifest"},
+	"compress/gzip":        {"encoding/manifest", "output/helm"},
 }
 
 // reservedNames lists the only packages that may use a name. Between them they make sure that a schema is

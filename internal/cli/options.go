@@ -70,7 +70,7 @@ func parseOptions(args []string, commands []*cobra.Command) (jobs []plan.Job, pa
 		case m.Def.Category == catGenerators:
 			g, _ := plan.Generator(m.Name)
 			jobs = append(jobs, plan.Job{Generator: g, Arguments: m})
-		case (plan.RuleOf(m).Name == plan.RuleFile || plan.RuleOf(m).Name == plan.RuleHelm) && m.Value.Text == "":
+		case (plan.RuleOf(m).Name == plan.RuleFile || plan.MakesTemplates(plan.RuleOf(m).Name)) && m.Value.Text == "":
 			problems = append(problems, usageError("%s names no path", arg).WithHint("its form is %s", m.Def.Syntax()))
 		case plan.RuleOf(m).Name == plan.RuleFile && os.IsPathSeparator(m.Value.Text[len(m.Value.Text)-1]):
 			problems = append(problems, usageError("%s names a folder", arg).WithHint("add the name of the file, as in %scrds.yaml", arg))

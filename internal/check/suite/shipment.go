@@ -13,6 +13,7 @@ import (
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/kube"
+	"github.com/crdwright/crdwright/internal/output/plan"
 	"github.com/crdwright/crdwright/internal/project"
 	"github.com/crdwright/crdwright/internal/project/config"
 	"github.com/crdwright/crdwright/internal/project/input"
@@ -187,7 +188,7 @@ func (s *Suite) askServer(step *Step, shipped *shipment) {
 		}
 	}
 	crdEntries := s.entriesOf(config.CRDOption.Name)
-	if slices.ContainsFunc(crdEntries, func(e config.Generation) bool { return e.Layout.Value == config.LayoutHelm }) {
+	if slices.ContainsFunc(crdEntries, func(e config.Generation) bool { return plan.MakesTemplates(e.Layout.Value) }) {
 		found = append(found, crdcheck.Unpatched(shipped.generated.Kinds)...)
 	}
 	for _, k := range shipped.generated.Kinds {

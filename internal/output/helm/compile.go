@@ -3,6 +3,7 @@ package helm
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
@@ -12,6 +13,9 @@ import (
 )
 
 const crd, rbac, webhook = string(marker.CRD), string(marker.RBAC), string(marker.Webhook)
+
+// The API server's default and limit for the timeoutSeconds of a webhook.
+const defaultTimeout, maxTimeout = "10", 30
 
 func generatorsOf(entry config.HelmObjects) []string {
 	if len(entry.For) == 0 {
@@ -44,7 +48,8 @@ func (c *Chart) compile() {
 	for _, entry := range c.config.Webhooks {
 		c.compileChoice(entry.FailurePolicy, "Fail", "Ignore")
 		c.compileChoice(entry.ReinvocationPolicy, "Never", "IfNeeded")
-		c.checkTemplateNames(entry.NamespaceSelectorFrom, entry.ObjectSelectorFrom)
+		c.compileTimeout(entry.TimeoutSeconds)
+		c.checkTemplateNames(entry.NamespaceSelectorFrom, entry.ObjectSelectorFrom, entry.MatchConditionsFrom)
 	}
 }
 
@@ -90,6 +95,15 @@ func (c *Chart) compileChoice(t config.Text, words ...string) {
 		c.fail(t.At, "use "+strings.Join(words, " or ")+", or an action that gives one", "the API server would refuse %q", t.Value)
 	}
 	c.compileValues(t)
+}
+
+func (c *Chart) compileTimeout(t config.Text) {
+	c.compileValues(t)
+	text, isLiteral := c.code[t].literal()
+	seconds, _ := strconv.Atoi(text)
+	if len(c.code[t]) > 1 || len(c.code[t]) == 1 && isLiteral && (seconds < 1 || seconds > maxTimeout) {
+		c.fail(t.At, "write a number from 1 to 30, or one action that gives it", "the API server would refuse the timeout %q", t.Value)
+	}
 }
 
 func (c *Chart) compileCondition(t config.Text) {

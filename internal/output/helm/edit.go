@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
@@ -98,6 +99,7 @@ func (c *Chart) setService(o *object, service *jsonval.Value) {
 
 func (c *Chart) editWebhook(o *object, hook *jsonval.Value) {
 	c.setService(o, member(hook, "clientConfig", "service"))
+	ownTimeout := cmp.Or(hook.Lookup("timeoutSeconds").Text, defaultTimeout)
 	for _, entry := range c.config.Webhooks {
 		if !c.matches(entry.Names, hook.Lookup("name").Text) {
 			continue
@@ -113,5 +115,13 @@ func (c *Chart) editWebhook(o *object, hook *jsonval.Value) {
 		}
 		include("namespaceSelector", entry.NamespaceSelectorFrom)
 		include("objectSelector", entry.ObjectSelectorFrom)
+		if timeout := c.code[entry.TimeoutSeconds]; len(timeout) > 0 {
+			hook.Set("timeoutSeconds", o.number(timeout[0], ownTimeout))
+		}
+		if from := entry.MatchConditionsFrom.Value; from != "" {
+			// The template is parsed, since an empty list in it may be spelt [] or null.
+			more := o.lines("  {{- with " + includeOf(from) + " | fromYamlArray }}\n  {{- toYaml . | nindent 2 }}\n  {{- end }}\n")
+			hook.Set("matchConditions", jsonval.List(append(hook.Lookup("matchConditions").Items, more)...))
+		}
 	}
 }

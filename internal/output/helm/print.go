@@ -54,6 +54,15 @@ func (s *slots) scalar(c code) jsonval.Value {
 	return jsonval.Str(text)
 }
 
+// number returns the integer that a segment renders, or the fallback if its value is not set.
+func (s *slots) number(p segment, fallback string) jsonval.Value {
+	if p.pipeline == "" {
+		n, _ := strconv.ParseInt(p.text, 10, 64)
+		return jsonval.Int(n)
+	}
+	return s.action("{{ " + p.pipeline + " | default " + fallback + " | int }}")
+}
+
 // quoted returns a string in double quotes, whose escapes hide noValue from Helm.
 func (s *slots) quoted(text string) jsonval.Value {
 	return s.action(escape(strings.ReplaceAll(strconv.Quote(text), noValue, `\x3C`+noValue[1:])))

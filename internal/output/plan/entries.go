@@ -94,7 +94,7 @@ func Entries(file *config.File, diags *diag.List) []config.Generation {
 		case e.Omit != nil && name != config.CRDOption.Name:
 			fail(e.At, "name fewer packages", "omit is only for crd")
 		case e.Out.Value == "" && (!hasDefault || name == string(marker.Client) || name == string(marker.Definitions) ||
-			e.Layout.Value == config.LayoutBundle || e.Layout.Value == config.LayoutHelm):
+			e.Layout.Value == config.LayoutBundle || MakesTemplates(e.Layout.Value)):
 			fail(e.At, "say where its output goes, relative to this file", "this entry needs the key out")
 		case e.Out.Value != "" && name == string(marker.ApplyConfig):
 			fail(e.Out.At, "name their folder with +"+marker.ApplyPackage.Name, "apply configurations import each other, so out cannot move them")
@@ -172,8 +172,8 @@ func (w *Workspace) RuleOf(e config.Generation) Rule {
 	switch e.Layout.Value {
 	case config.LayoutBundle:
 		return Rule{Name: RuleFile, Manifests: e.Out.Value}
-	case config.LayoutHelm:
-		return Rule{Name: RuleHelm, Manifests: e.Out.Value}
+	case config.LayoutHelm, config.LayoutSubchart:
+		return Rule{Name: e.Layout.Value, Manifests: e.Out.Value}
 	}
 	// schemapatch patches in place.
 	dir := cmp.Or(e.Out.Value, e.Arguments.Arg("manifests").Text, filepath.Join(w.Config().Dir(), "config", e.Arguments.Name))

@@ -20,6 +20,7 @@ import (
 	"github.com/crdwright/crdwright/internal/gen/webhook"
 	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/project"
+	"github.com/crdwright/crdwright/internal/project/config"
 )
 
 // Generators lists those that take controller-gen's command line.
@@ -64,7 +65,10 @@ type Rule struct {
 }
 
 // The output rules that only gen.ManifestGenerators take.
-const RuleFile, RuleHelm = "file", "helm"
+const RuleFile, RuleHelm, RuleSubchart = "file", config.LayoutHelm, config.LayoutSubchart
+
+// MakesTemplates reports whether an output rule, or the layout of the same name, writes Helm templates.
+func MakesTemplates(rule string) bool { return rule == RuleHelm || rule == RuleSubchart }
 
 // OutputRules are the forms of "output:RULE" and "output:GENERATOR:RULE".
 var OutputRules = []marker.Def{
@@ -75,13 +79,14 @@ var OutputRules = []marker.Def{
 	{Name: "dir", Value: &marker.Arg{}, Help: "Writes everything to one folder."},
 	{Name: RuleFile, Value: &marker.Arg{}, Help: "Writes the manifests of crd, rbac and webhook to one file."},
 	{Name: RuleHelm, Value: &marker.Arg{}, Help: "Writes the manifests of crd, rbac and webhook to one folder, as templates for a Helm chart."},
+	{Name: RuleSubchart, Value: &marker.Arg{}, Help: "As helm, but keeps the text of CRDs in a subchart, which makes a release smaller."},
 	{Name: "none", Help: "Writes nothing."},
 	{Name: "stdout", Help: "Writes everything to standard output, one file after another."},
 }
 
 // Takes reports whether an output rule is for a generator.
 func Takes(generator, rule string) bool {
-	return rule != RuleFile && rule != RuleHelm || slices.Contains(gen.ManifestGenerators, generator)
+	return rule != RuleFile && !MakesTemplates(rule) || slices.Contains(gen.ManifestGenerators, generator)
 }
 
 // RuleOf returns the rule that an option of the command line gives.

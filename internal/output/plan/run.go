@@ -15,7 +15,6 @@ import (
 	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/golang/model"
 	"github.com/crdwright/crdwright/internal/output"
-	"github.com/crdwright/crdwright/internal/output/helm"
 	"github.com/crdwright/crdwright/internal/parallel"
 )
 
@@ -106,7 +105,7 @@ func Run(jobs []Job, r gen.Request) Outputs {
 	// Each generator has its own list, so that what it reports does not depend on how far another has got.
 	results := parallel.Map(jobs, func(j Job) gen.Result {
 		own := r
-		own.Project, own.Diags, own.InChart = j.Project, &diag.List{}, j.To.Name == RuleHelm
+		own.Project, own.Diags, own.InChart = j.Project, &diag.List{}, MakesTemplates(j.To.Name)
 		if j.To.Code != "" {
 			own.CodeDir = locate.Abs(j.Project.Dir, j.To.Code)
 		}
@@ -150,35 +149,10 @@ func Run(jobs []Job, r gen.Request) Outputs {
 			out.findStale(dirs[i], result)
 		}
 	}
+	if !diags.HasErrors() {
+		out.checkReleases(jobs, r)
+	}
 	return out
-}
-
-// makeTemplates replaces the results that the rule helm applies to.
-func makeTemplates(jobs []Job, r gen.Request, results []gen.Result) {
-	var chart *helm.Chart
-	for i, j := range jobs {
-		if j.To.Name == RuleHelm {
-			dir := locate.Abs(r.Dir, j.To.Manifests)
-			if _, err := os.Stat(filepath.Join(filepath.Dir(dir), "Chart.yaml")); err == nil && filepath.Base(dir) == "crds" {
-				r.Diags.Add(diag.Errorf(diag.Range{}, "usage", "Helm does not render templates in a chart's folder crds").
-					WithHint("write them below templates, or write plain CRDs there with output:crd:dir=%s", j.To.Manifests))
-			}
-			if chart == nil {
-				chart = helm.NewChart(r.Config.Helm, r.Diags)
-			}
-			if r.Diags.HasErrors() {
-				return
-			}
-			drops := results[i].Drops
-			results[i] = chart.Templates(j.Option.Name, results[i])
-			if drops != nil {
-				results[i].Drops = func(name string, old []byte) []diag.Diagnostic { return drops(name, helm.WithoutActions(old)) }
-			}
-		}
-	}
-	if chart != nil {
-		chart.ReportUnmatched()
-	}
 }
 
 // addBundles adds a file for each path that a rule file names. One that nothing is left for is stale.

@@ -40,6 +40,8 @@ type HelmWebhook struct {
 	Names                 []Text `json:"names" help:"The names of the webhooks; by default, all. * stands for any text."`
 	FailurePolicy         Text   `json:"failurePolicy" help:"Fail or Ignore, or {{ actions }} that give one."`
 	ReinvocationPolicy    Text   `json:"reinvocationPolicy" help:"For a mutating webhook: Never or IfNeeded, or {{ actions }} that give one."`
+	TimeoutSeconds        Text   `json:"timeoutSeconds" help:"An {{ action }} that gives a number from 1 to 30. If that is not set, the marker's timeout holds."`
+	MatchConditionsFrom   Text   `json:"matchConditionsFrom" help:"A named template that gives a list of matchConditions, which follow those of the marker."`
 	NamespaceSelectorFrom Text   `json:"namespaceSelectorFrom" help:"A named template that gives the namespaceSelector."`
 	ObjectSelectorFrom    Text   `json:"objectSelectorFrom" help:"A named template that gives the objectSelector."`
 }
