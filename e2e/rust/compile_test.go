@@ -81,8 +81,14 @@ func TestLayout(t *testing.T) {
 	doc, err := json.Marshal(object{"swagger": "2.0", "definitions": definitions})
 	check(t, err)
 	dir := t.TempDir()
+	derives := []string{"--dependencies=a@1"}
+	for target := range definitions {
+		if strings.HasPrefix(target, "a.v1.T") {
+			derives = append(derives, "--derive="+target[len("a.v1."):]+"=a::D"+strings.Repeat("x", len(target)%90))
+		}
+	}
 	harness.Files{"doc.json": string(doc)}.Write(t, dir)
-	harness.Crdwright(t).In(dir, "rust", "--from", "doc.json", "--out", "layout").MustRun(t)
+	harness.Crdwright(t).In(dir, "rust", "--from", "doc.json", "--out", "layout").With(derives...).MustRun(t)
 	if r := harness.Tool("cargo").In(filepath.Join(dir, "layout"), "fmt", "--check").Run(t); r.ExitCode != 0 {
 		t.Errorf("%d differences:\n%.4000s%.1000s", strings.Count(r.Stdout, "Diff in"), r.Stdout, r.Stderr)
 	}

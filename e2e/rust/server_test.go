@@ -8,7 +8,7 @@ import (
 	"github.com/crdwright/crdwright/e2e/harness"
 )
 
-// TestTour runs examples/rust on a fresh server that also holds the objects of testdata/edges.yaml.
+// TestTour runs examples/rust, with its reconciler, on a fresh server that also holds the objects of testdata/edges.yaml.
 func TestTour(t *testing.T) {
 	tour := open(t).program(t, "tour")
 	server := harness.StartServer(t)
@@ -38,6 +38,8 @@ Widget patched: Some(443)
 Widget watched: Some(443)
 Deployment scaler owns: {"f:spec":{"f:replicas":{}}}
 Widget scaler owns: {"f:spec":{"f:minReplicas":{}}}
+Widget reconciled: generation 1, serving example.com/server
+Widget reconciled: generation 2, serving example.com/other
 decoded apiextensions.k8s.io/v1/CustomResourceDefinition: 1
 decoded apps/v1/Deployment: 1
 decoded apps/v1/StatefulSet: 1

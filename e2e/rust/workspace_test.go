@@ -42,8 +42,8 @@ edition = "2024"
 
 [dependencies]
 futures = { version = "0.3", default-features = false, features = ["std"] }
-k8s-openapi = { version = "0.28", features = ["v1_34", "schemars"] }
-kube = { version = "4", features = ["runtime", "ws"] }
+k8s-openapi = { version = "0.29", features = ["v1_34", "schemars"] }
+kube = { version = "5", features = ["runtime", "ws"] }
 serde = "1"
 serde_json = { version = "1", features = ["float_roundtrip"] }
 tokio = { version = "1", features = ["macros", "rt"] }
@@ -97,12 +97,14 @@ func newWorkspace(t testing.TB) *workspace {
 	var crates []string
 	generate := func(dir, out string, args ...string) {
 		crates = append(crates, filepath.Join(w.dir, out))
-		tool.In(dir, "rust", "--out", crates[len(crates)-1]).With(args...).MustRun(t)
+		// The folder may hold the crate of another commit.
+		tool.In(dir, "rust", "--prune", "--out", crates[len(crates)-1]).With(args...).MustRun(t)
 	}
 	widget := harness.Module(t, harness.Root(t, "examples", "widget"))
 	generate(root, "tour/generated/k8s", "--from", swagger(t))
 	generate(widget, "tour/generated/widgets", "./...")
 	generate(root, "crates/odd", "--from", "e2e/rust/testdata/odd")
+	generate(root, "crates/derived", "--from", "e2e/rust/testdata/odd", "--config", "e2e/rust/testdata/derived.yaml")
 	generate(root, "crates/wire", "--integers", "wire", "--groups", "networking.k8s.io",
 		"--from", "e2e/testdata/builtin/v3-apis_networking.k8s.io_v1.json.gz", "e2e/testdata/builtin/v3-apis_apps_v1.json.gz")
 	texts, _ := patterns()

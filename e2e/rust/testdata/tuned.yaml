@@ -2,6 +2,7 @@
 version: 1
 rust:
   builtinTypes: [Container, core::v1::Toleration]
+  derive: [RayCluster=Eq, RayCluster=Hash, Ord]
   names:
     RayCluster.spec.headGroupSpec: Head
     v1::RayJob: Job

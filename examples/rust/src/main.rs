@@ -1,6 +1,7 @@
 //! Uses generated types with kube-rs, on the cluster of a kubeconfig.
 
 mod apply;
+mod reconcile;
 mod survey;
 
 use std::fmt::Debug;
@@ -55,6 +56,7 @@ async fn main() -> Result<()> {
     tour(&client, widget, patch, |widget| widget.spec.port).await?;
 
     apply::scale(&client).await?;
+    reconcile::run(&client).await?;
     survey::decode_everything(&client).await
 }
 

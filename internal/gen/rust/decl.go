@@ -128,15 +128,18 @@ type decl struct {
 	doc string
 	// origin is the Go type or the definition that it stands for, or "".
 	origin string
-	// nodes are the schemas that have a struct's shape.
+	// nodes are the schemas that have the shape of a struct or an enum.
 	nodes []*schema.Node
 
 	fields []*field
 	// rest is the type of the values whose keys are not fields, if those are kept.
 	rest *typ
 	kind *kind
-	// values are those of an enum.
-	values []string
+	// values are those of an enum, and variants holds the name of each.
+	values   []string
+	variants map[string]string
+	// traits are those that the options add.
+	traits []string
 	// target is that of an alias.
 	target *typ
 	// peers are the types of k8s-openapi that a struct converts to. replaced is set for an alias of one that took a struct's place.
@@ -174,17 +177,22 @@ type field struct {
 	implicit bool
 }
 
+// members returns the fields, with one for the keys that are not fields, or for an alias's target.
+func (d *decl) members() []*field {
+	fields := slices.Clip(d.fields)
+	if d.rest != nil {
+		fields = append(fields, &field{key: restName, typ: d.rest, implicit: true})
+	}
+	if d.target != nil {
+		fields = append(fields, &field{key: "item", typ: d.target, implicit: true})
+	}
+	return fields
+}
+
 // uses yields the fields whose types hold a declaration.
 func (d *decl) uses() iter.Seq[*field] {
 	return func(yield func(*field) bool) {
-		fields := slices.Clip(d.fields)
-		if d.rest != nil {
-			fields = append(fields, &field{key: restName, typ: d.rest, implicit: true})
-		}
-		if d.target != nil {
-			fields = append(fields, &field{key: "item", typ: d.target, implicit: true})
-		}
-		for _, f := range fields {
+		for _, f := range d.members() {
 			if f.typ.leaf().decl != nil && !yield(f) {
 				return
 			}
@@ -219,6 +227,8 @@ type module struct {
 	doc   string
 	// builtin is set if k8s-openapi has the same module.
 	builtin bool
+	// isShared is set if it holds the shapes that the kinds of one group share.
+	isShared bool
 
 	declared map[string]*decl
 }
@@ -247,4 +257,6 @@ type crate struct {
 	rootNames nameSet
 	// decls are those that have been placed.
 	decls []*decl
+	// dependencies are the lines of Cargo.toml that the options add.
+	dependencies []string
 }

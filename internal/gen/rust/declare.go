@@ -3,20 +3,24 @@ package rust
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen/naming"
 )
 
 // A namer declares every type in its module. A Go type or a definition keeps its name, and any other shape is named by its path.
-// Below a CRD's kind every use has a name: the first in the shape's own module declares it, and the others are aliases.
+// Every use of such a shape has a name: the first declares it, and the others are aliases.
+// The compiler and editors show a type by its declaration, so a shape that two kinds share is declared apart, under a name of neither.
 type namer struct {
 	*crate
 	renames *renames
 	diags   *diag.List
 	holders map[scopedName]holder
-	// crossGroup holds the shapes that two API groups use.
-	crossGroup map[*decl]bool
+	// crossGroup holds the shapes that two API groups use, and crossKind those that two kinds do.
+	crossGroup, crossKind map[*decl]bool
+	// parents counts the declarations that have a shape in a field.
+	parents map[*decl]int
 }
 
 type scopedName struct {
@@ -42,7 +46,11 @@ type use struct {
 // declareAll gives a module and a name to each declaration that the roots reach.
 // It goes breadth first, so that of two paths that spell one name the shorter has it.
 func (c *crate) declareAll(roots []*decl, diags *diag.List) {
-	n := &namer{c, newRenames(c.options.Names, diags), diags, map[scopedName]holder{}, usedByTwoGroups(roots)}
+	n := &namer{
+		crate: c, renames: newRenames(c.options.Names, diags), diags: diags, holders: map[scopedName]holder{}, parents: countParents(roots),
+		crossGroup: usedByTwo(roots, func(k *kind) string { return k.Group }),
+		crossKind:  usedByTwo(roots, func(k *kind) string { return k.Group + "/" + k.Kind }),
+	}
 	var queue []use
 	seen := map[*decl]bool{}
 	for _, d := range roots {
@@ -69,8 +77,8 @@ func (c *crate) declareAll(roots []*decl, diags *diag.List) {
 			d := f.typ.leaf().decl
 			if parent.kind != nil && d.origin == "" {
 				queue = append(queue, n.declareUse(parent, f))
-			} else if !seen[d] {
-				seen[d], queue = true, append(queue, use{shape: d, at: n.declareField(parent, f)})
+			} else if at := n.declareField(parent, f); !seen[d] {
+				seen[d], queue = true, append(queue, use{shape: d, at: at})
 			}
 		}
 	}
@@ -93,25 +101,37 @@ func reachedFrom(roots []*decl) []*decl {
 	return all
 }
 
-// usedByTwoGroups finds the declarations that would make one group's feature need another's.
-func usedByTwoGroups(roots []*decl) map[*decl]bool {
+func countParents(roots []*decl) map[*decl]int {
+	counts, last := map[*decl]int{}, map[*decl]*decl{}
+	for _, parent := range reachedFrom(roots) {
+		for f := range parent.uses() {
+			if d := f.typ.leaf().decl; last[d] != parent {
+				counts[d], last[d] = counts[d]+1, parent
+			}
+		}
+	}
+	return counts
+}
+
+// usedByTwo finds the declarations that are reached from the kinds of two owners.
+func usedByTwo(roots []*decl, ownerOf func(*kind) string) map[*decl]bool {
 	first, shared := map[*decl]string{}, map[*decl]bool{}
-	var visit func(d *decl, group string)
-	visit = func(d *decl, group string) {
+	var visit func(d *decl, user string)
+	visit = func(d *decl, user string) {
 		if owner, seen := first[d]; !seen {
-			first[d] = group
-		} else if owner == group || shared[d] {
+			first[d] = user
+		} else if owner == user || shared[d] {
 			return
 		} else {
 			shared[d] = true
 		}
 		for f := range d.uses() {
-			visit(f.typ.leaf().decl, group)
+			visit(f.typ.leaf().decl, user)
 		}
 	}
 	for _, d := range roots {
 		if d.kind != nil {
-			visit(d, d.kind.Group)
+			visit(d, ownerOf(d.kind))
 		}
 	}
 	return shared
@@ -164,22 +184,56 @@ func (n *namer) declareOnce(d *decl, at scopedName) scopedName {
 	return scopedName{d.module, d.name}
 }
 
-// declareField names the shape of a field after that field, unless it has a name.
+// declareField names the shape of a field after that field, and returns the name from which those below it are made.
 func (n *namer) declareField(parent use, f *field) scopedName {
 	d, at := f.typ.leaf().decl, scopedName{parent.at.module, parent.at.name + naming.Pascal(f.key)}
-	if d.origin != "" {
-		at.module = n.moduleOf(d.origin)
-	} else if n.crossGroup[d] {
-		at.module = n.moduleOf("")
+	switch {
+	case d.origin != "":
+		return n.declareOnce(d, scopedName{n.moduleOf(d.origin), at.name})
+	case n.crossKind[d] && (n.parents[d] > 1 || parent.shape.origin == ""):
+		n.declareShared(parent, f)
+	case n.crossGroup[d]:
+		n.declareOnce(d, scopedName{n.moduleOf(""), at.name})
 	}
-	return n.declareOnce(d, at)
+	return n.declareAt(n.freeName(d, n.renamed(d, at, "")), "", parent, f)
+}
+
+// declareAt gives a name to the shape of a field. The field is declared with that name, unless its struct is declared at another use.
+func (n *namer) declareAt(at scopedName, path string, parent use, f *field) scopedName {
+	if d := n.declare(f.typ.leaf().decl, at, path); parent.at == (scopedName{parent.shape.module, parent.shape.name}) {
+		f.use = d
+	}
+	return at
+}
+
+// declareShared declares the shape of a field that two kinds use, unless it has a name. It is named after the field, with more of
+// its path or an enum's first value if that is taken. Its module is its group's own, unless that would make one feature need another.
+func (n *namer) declareShared(parent use, f *field) {
+	d := f.typ.leaf().decl
+	if d.name != "" {
+		return
+	}
+	at := scopedName{name: typeName(f.key)}
+	if n.crossGroup[d] {
+		at.module = n.moduleOf("")
+	} else {
+		at.module = n.sharedWithin(parent.at.module)
+	}
+	if steps := strings.Split(parent.path, ".")[1:]; len(steps) > 0 {
+		for i := len(steps) - 1; i >= 0 && !n.isFreeFor(d, at); i-- {
+			at.name = strings.TrimSuffix(typeName(steps[i]), "_") + at.name
+		}
+	} else if d.values != nil && !n.isFreeFor(d, at) {
+		at.name = typeName(f.key + " " + d.values[0])
+	}
+	n.declareOnce(d, at)
 }
 
 // declareUse names one use below a CRD's kind.
 func (n *namer) declareUse(parent use, f *field) use {
 	u := use{shape: f.typ.leaf().decl, at: parent.at, kind: parent.kind, path: parent.path + "." + f.key}
-	if n.crossGroup[u.shape] {
-		n.declareField(parent, f)
+	if n.crossKind[u.shape] {
+		n.declareShared(parent, f)
 	}
 	var other scopedName
 	name, isPlain := naming.ByPath(parent.at.name, f.key, func(name string) bool {
@@ -193,8 +247,6 @@ func (n *namer) declareUse(parent use, f *field) use {
 			u.path, u.at.name, other.name, cmp.Or(n.holders[other].path, "another type")).
 			WithHint("give either of them a name in crdwright.yaml, as in rust: {names: {%s: NAME}}", u.path))
 	}
-	if d := n.declare(u.shape, u.at, u.path); parent.at == (scopedName{parent.shape.module, parent.shape.name}) {
-		f.use = d
-	}
+	n.declareAt(u.at, u.path, parent, f)
 	return u
 }

@@ -41,7 +41,7 @@ type testKind struct{ group, name string }
 
 var declaration = regexp.MustCompile(`(?m)^pub (?:struct (\w+)\s\{([^}]*)|type (\w+) =\s+([\w:]+);|use ([\w:]*?(\w+))(?: as (\w+))?;)`)
 
-// fieldsByName returns the fields of the struct that each path in a crate leads to.
+// fieldsByName returns the fields of the struct that each path in a crate leads to. None may lead to the name of another kind.
 func fieldsByName(t *testing.T, kinds map[testKind]tree) map[string][]string {
 	var crds strings.Builder
 	for k, spec := range kinds {
@@ -58,7 +58,7 @@ func fieldsByName(t *testing.T, kinds map[testKind]tree) map[string][]string {
 	}
 	fields, targets := map[string][]string{}, map[string]string{}
 	for _, f := range files {
-		if !regexp.MustCompile(`/(v\d|types)\.rs$`).MatchString(f.Name) {
+		if !regexp.MustCompile(`/(v\d|shared/\w+)\.rs$`).MatchString(f.Name) {
 			continue
 		}
 		module := "crate::" + strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(f.Name, "src/"), ".rs"), "/", "::") + "::"
@@ -77,7 +77,11 @@ func fieldsByName(t *testing.T, kinds map[testKind]tree) map[string][]string {
 			}
 		}
 	}
+	kindOf := regexp.MustCompile(`::(ClusterFlow|Flow|Site)`).FindString
 	for name, target := range targets {
+		if kindOf(target) != "" && kindOf(target) != kindOf(name) {
+			t.Fatalf("%s is shown as %s, which is of another kind", name, target)
+		}
 		fields[name] = fields[target]
 	}
 	return fields
@@ -114,7 +118,7 @@ func TestNamesOfUsesDoNotMove(t *testing.T) {
 			alone := maps.Clone(kinds)
 			maps.DeleteFunc(alone, func(other testKind, _ tree) bool { return other.group != k.group })
 			for name := range fieldsByName(t, alone) {
-				if got[name] == nil {
+				if got[name] == nil && !strings.HasPrefix(name, "crate::shared::") {
 					t.Fatalf("seed %d, step %d: %s is lost to another group", seed, step, name)
 				}
 			}

@@ -28,8 +28,11 @@ type match struct {
 	def  *api.Type
 }
 
-func newCatalog() *catalog {
-	schemas := parallel.Map([]kube.Version{oldestRelease, kube.Newest}, builtin.Of)
+// oldestShapes is the version by whose types a struct is judged, so that a newer kube takes no conversion away.
+const oldestShapes kube.Version = 32
+
+func newCatalog(release kubeRelease) *catalog {
+	schemas := parallel.Map([]kube.Version{min(release.oldest, oldestShapes), kube.Newest}, builtin.Of)
 	c := &catalog{oldest: schemas[0], newest: schemas[1], byField: map[string][]*api.Type{}, fits: map[match]bool{}}
 	for _, def := range c.newest.Types() {
 		pkg, name := splitName(def.Name)
@@ -56,7 +59,7 @@ func (c *crate) findEmbedded(decls []*decl, diags *diag.List) {
 	if len(structs)+len(c.options.BuiltinTypes) == 0 {
 		return
 	}
-	known := newCatalog()
+	known := newCatalog(c.options.release())
 	chosen := known.choose(c.options, diags)
 	replaced := map[*decl]*api.Type{}
 	for _, d := range structs {

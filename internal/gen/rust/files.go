@@ -19,12 +19,6 @@ import (
 // mark is the comment that opens every file of a crate.
 var mark = owner.Notice()
 
-// The release of k8s-openapi that crates depend on, and the minor versions of Kubernetes that it has.
-const (
-	k8sOpenAPIVersion                            = "0.28"
-	oldestRelease, defaultRelease, newestRelease = 32, 34, 36
-)
-
 //go:embed runtime/*.rs
 var runtime embed.FS
 
@@ -126,13 +120,13 @@ edition = "2024"
 [dependencies]
 base64 = "0.22"
 k8s-openapi = %q
-kube = { version = "4", optional = true, default-features = false, features = ["client"] }
+kube = { version = %q, optional = true, default-features = false, features = ["client"] }
 regex-lite = "0.1"
 serde = "1"
 serde_json = { version = "1", features = ["float_roundtrip"] }
-
+%s
 [features]
-default = [`, mark, c.options.Crate, k8sOpenAPIVersion)
+default = [`, mark, c.options.Crate, c.options.release().k8sOpenAPI, c.options.release().kube, strings.Join(c.dependencies, ""))
 	features := slices.Sorted(maps.Keys(needs))
 	for _, feature := range features {
 		p.line("    %q,", feature)
@@ -143,7 +137,7 @@ default = [`, mark, c.options.Crate, k8sOpenAPIVersion)
 convert = []
 # The types for server-side apply, in a module named patch beside the others.
 patch = []
-# The traits of kube: CustomResourceExt, and those for logs, eviction, resizing and restarts.
+# The traits of kube: CustomResourceExt, HasSpec, HasStatus, and those for logs, eviction, resizing and restarts.
 kube = ["dep:kube"]
 # The traits of kube for exec, attach, port forwarding and ephemeral containers.
 ws = ["kube", "kube/ws"]
@@ -157,9 +151,9 @@ schemars = ["k8s-openapi/schemars"]
 }
 
 func (c *crate) cargoConfig() []byte {
-	release := defaultRelease
+	version, release := int(defaultKubernetes), c.options.release()
 	for _, d := range c.api.Documents {
-		release = min(max(cmp.Or(d.Release, release), oldestRelease), newestRelease)
+		version = min(max(cmp.Or(d.Release, version), int(release.oldest)), int(release.newest))
 	}
 	return fmt.Appendf(nil, `# %s
 
@@ -167,7 +161,7 @@ func (c *crate) cargoConfig() []byte {
 # This one counts only when cargo runs in this folder.
 [env]
 K8S_OPENAPI_ENABLED_VERSION = "1.%d"
-`, mark, release)
+`, mark, version)
 }
 
 const libraryHead = `//! Kubernetes API types for kube-rs.

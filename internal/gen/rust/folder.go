@@ -33,5 +33,7 @@ func Plan(dir string, crate []gen.File, diags *diag.List) folder.Plan {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		diags.Add(diag.Errorf(diag.Range{}, "write", "in %s: %v", dir, err))
 	}
-	return owner.Plan(dir, crate, sources, diags)
+	plan := owner.Plan(dir, crate, sources, diags)
+	plan.Changed = movedVariants(tree, sources, crate)
+	return plan
 }

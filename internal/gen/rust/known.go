@@ -92,15 +92,17 @@ func knownShape(n *schema.Node) string {
 	return ""
 }
 
-// isCondition reports whether an object has the shape of metav1.Condition. Its message is required before Kubernetes 1.38,
-// and defaults to "" since. k8s-openapi reads a missing message as "" too.
+// isCondition reports whether an object has the shape of metav1.Condition. Its message is required before Kubernetes 1.38.
+// Since then it is optional, with the default "" where the generator reads +default. k8s-openapi writes a missing message as "",
+// so an optional one must admit that.
 func isCondition(n *schema.Node) bool {
-	for _, message := range []string{"message:string!", `message:string=""`} {
-		if hasShape(n, "lastTransitionTime:string! "+message+" observedGeneration:integer reason:string! status:string! type:string!") {
-			return n.Property("lastTransitionTime").Format == "date-time"
-		}
+	const before, after = "lastTransitionTime:string! message:string", " observedGeneration:integer reason:string! status:string! type:string!"
+	if !hasShape(n, before+"!"+after) && !hasShape(n, before+`=""`+after) && !hasShape(n, before+`=""!`+after) && !hasShape(n, before+after) {
+		return false
 	}
-	return false
+	message := n.Property("message").Flattened()
+	admitsEmpty := (message.MinLength == nil || *message.MinLength == 0) && message.Pattern == "" && message.Enum == nil
+	return n.Property("lastTransitionTime").Format == "date-time" && (admitsEmpty || n.Requires("message"))
 }
 
 func isString(n *schema.Node) bool { return n != nil && n.Type == schema.String && !n.Nullable }

@@ -160,7 +160,7 @@ func (l *lowering) findType(n *schema.Node, builtin bool) *typ {
 		return integerType(n)
 	case schema.String:
 		if values := enumValues(n); len(values) > 0 && !builtin {
-			d := &decl{doc: n.Description, origin: n.Origin.Type, values: values}
+			d := &decl{doc: n.Description, origin: n.Origin.Type, values: values, nodes: []*schema.Node{n}}
 			return l.share(d, appendTexts([]byte("enum"), slices.Sorted(slices.Values(values))...))
 		}
 		return named("String")

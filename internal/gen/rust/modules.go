@@ -85,6 +85,17 @@ func (c *crate) moduleOf(origin string) *module {
 	return m
 }
 
+// sharedWithin returns the module for the shapes that kinds share, and that the feature of another module compiles.
+func (c *crate) sharedWithin(user *module) *module {
+	for _, m := range c.modules {
+		if m.isShared && m.feature == user.feature {
+			return m
+		}
+	}
+	doc := "The shapes that several kinds share. Use them by their names in the modules of those kinds, which do not change."
+	return c.add(&module{path: []string{"shared", user.feature}, feature: user.feature, isShared: true, doc: doc})
+}
+
 // sharedName names the module of a package that is no API version: core_v1 for k8s.io/api/core/v1.
 func sharedName(pkg string) string {
 	parts := strings.FieldsFunc(pkg, func(r rune) bool { return r == '/' || r == '.' })

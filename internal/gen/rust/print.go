@@ -144,16 +144,12 @@ func (p *printer) alias(d *decl) {
 	}
 }
 
-// otherVariant is the case of an enum for the values that the schema does not list.
-const otherVariant = "Other"
-
 func (p *printer) enum(d *decl) {
-	p.line("#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]")
+	p.derives(d, enumTraits)
 	p.open("pub enum " + d.name)
-	taken := nameSet{otherVariant: true}
 	var table strings.Builder
 	for _, value := range d.values {
-		name := taken.claim(typeName(value))
+		name := d.variants[value]
 		if name != value {
 			p.doc("    ///", docLines("`"+quote(value)+"`"))
 		}
@@ -175,7 +171,7 @@ func (p *printer) open(head string) {
 }
 
 func (p *printer) object(d *decl) {
-	p.line("#[derive(Clone, Debug, PartialEq)]")
+	p.derives(d, structTraits)
 	p.open("pub struct " + d.name)
 	names, rest := d.fieldNames()
 	var table strings.Builder
@@ -194,6 +190,11 @@ func (p *printer) object(d *decl) {
 		p.Truncate(p.Len() - 1)
 	}
 	p.line("}\n\nobject! {\n    %s {\n%s    }\n}", d.head(), table.String())
+	for _, trait := range d.traits {
+		if d.isByJSON(trait) {
+			p.line("\nby_json! { %s for %s }", trait, d.name)
+		}
+	}
 	if len(d.peers) > 0 {
 		p.line("\nconversions! { %s is %s }", d.name, strings.Join(d.peers, ", "))
 	}
@@ -256,11 +257,28 @@ func (p *printer) resource(d *decl) {
 		}
 		p.line("custom_resource! { %s %s [%s] super::crds::%s }", d.name, quote(k.resource.Name+"."+k.Group), strings.Join(short, " "), k.crd.constant)
 	}
+	if !p.m.builtin {
+		p.specAndStatus(d)
+	}
 	for _, t := range kubeTraits {
 		if t.apiVersion == k.GroupVersion.String() && slices.Contains(t.kinds, k.Kind) && p.m.builtin {
 			for _, trait := range t.traits {
 				p.line("\n#[cfg(feature = %q)]\nimpl kube::%s for %s {}", t.feature, trait, d.name)
 			}
+		}
+	}
+}
+
+// specAndStatus gives a kind what kube's derive macro would. HasStatus hands out an Option to change, so a required status cannot have it.
+func (p *printer) specAndStatus(d *decl) {
+	for _, f := range d.fields {
+		switch {
+		case f.key == "spec" && f.typ.kind == option:
+			p.line("has_spec! { %s optional %s }", d.name, p.typeExpr(f.typ.elem, f))
+		case f.key == "spec":
+			p.line("has_spec! { %s required %s }", d.name, p.typeExpr(f.typ, f))
+		case f.key == "status" && f.typ.kind == option:
+			p.line("has_status! { %s %s }", d.name, p.typeExpr(f.typ.elem, f))
 		}
 	}
 }

@@ -32,6 +32,10 @@ type Options struct {
 	Shipped *api.API
 	// BuiltinTypes are the types of k8s-openapi to use in place of the structs that have their shapes.
 	BuiltinTypes []config.Text
+	// Kube is one of KubeVersions, or "" for the newest.
+	Kube string
+	// Derive, Dependencies and Variants are as in config.Rust.
+	Derive, Dependencies, Variants []config.Text
 }
 
 // Generate returns the files of a crate, with slash-separated names. It returns none if it reports an error.
@@ -60,6 +64,8 @@ func Generate(a *api.API, options Options, diags *diag.List) []gen.File {
 	l.constrain(c.decls)
 	c.boxCycles()
 	c.keepWireFields(diags)
+	c.nameVariants(diags)
+	c.derive(diags)
 	if diags.HasErrors() {
 		return nil
 	}

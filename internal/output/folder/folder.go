@@ -34,15 +34,17 @@ type Plan struct {
 	Stale []string
 	// Dropped holds the folders of those among them that belong to a group or a version which the run has not seen.
 	Dropped []string
+	// Changed has an error for each other change that, like those, must be asked for.
+	Changed []diag.Diagnostic
 }
 
-// Losses returns an error for each folder that is dropped.
+// Losses returns an error for each folder that is dropped, and those of Changed.
 func (p Plan) Losses(names diag.Printer) (ds []diag.Diagnostic) {
 	for _, dir := range p.Dropped {
 		ds = append(ds, diag.Errorf(diag.Range{}, "dropped", "the files in %s would be deleted, since the sources do not have their API", names.Path(dir)).
 			WithHint("name all sources in one run, or give each its own --out, or drop them on purpose with --prune"))
 	}
-	return ds
+	return append(ds, p.Changed...)
 }
 
 // Plan puts files in a folder, without writing them, and reports each that would replace a file of someone else's.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/gen/rust"
 	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/output"
 	"github.com/crdwright/crdwright/internal/output/folder"
@@ -61,9 +62,16 @@ var publishers = []publisher{
 			{Name: "crate", Optional: true, Help: "The crate's name; by default that of its folder."},
 			{Name: "groups", Type: marker.StringsArg, Optional: true, Help: "Only these API groups, and the types that they use."},
 			{Name: "integers", Optional: true, OneOf: []string{"narrow", "wire"}, Help: "The smallest type that holds an integer's range, or i32 and i64."},
+			{Name: "kube", Optional: true, OneOf: rust.KubeVersions(), Help: "The major version of kube-rs; by default the newest."},
+			{Name: "derive", Type: marker.StringsArg, Optional: true, Help: "More traits to derive, each as TRAIT or TYPE=TRAIT."},
+			{Name: "dependencies", Type: marker.StringsArg, Optional: true, Help: "The crates of those derives, each as NAME@VERSION."},
+			{Name: "variants", Type: marker.StringsArg, Optional: true, Help: "Names for the variants of enums, each as VALUE=NAME."},
 		}},
 		func(r Request, out string, args *marker.Marker) folder.Plan {
-			return r.Rust(out, RustOptions{args.Arg("crate").Text, args.Arg("integers").Text, args.Arg("groups").Strings()})
+			return r.Rust(out, RustOptions{
+				Crate: args.Arg("crate").Text, Integers: args.Arg("integers").Text, Kube: args.Arg("kube").Text, Groups: args.Arg("groups").Strings(),
+				Derive: args.Arg("derive").Strings(), Dependencies: args.Arg("dependencies").Strings(), Variants: args.Arg("variants").Strings(),
+			})
 		},
 	},
 }

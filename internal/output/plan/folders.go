@@ -79,8 +79,10 @@ func (r Request) JSONSchema(dir string) folder.Plan {
 
 // RustOptions are the arguments of the generator rust.
 type RustOptions struct {
-	Crate, Integers string
-	Groups          []string
+	Crate, Integers, Kube string
+	Groups                []string
+	// These add to the configuration's.
+	Derive, Dependencies, Variants []string
 }
 
 // Rust plans a crate in a folder.
@@ -89,6 +91,8 @@ func (r Request) Rust(dir string, o RustOptions) folder.Plan {
 	options := rust.Options{
 		Crate: cmp.Or(o.Crate, rust.CrateName(filepath.Base(dir))), Groups: o.Groups, Shipped: source.API(r.Diags),
 		Wire: cmp.Or(o.Integers, settings.Integers) == "wire", WireFields: settings.WireFields, Names: settings.Names, BuiltinTypes: settings.BuiltinTypes,
+		Kube: cmp.Or(o.Kube, settings.Kube), Derive: withTexts(settings.Derive, o.Derive),
+		Dependencies: withTexts(settings.Dependencies, o.Dependencies), Variants: withTexts(settings.Variants, o.Variants),
 	}
 	// A type is as wide as Go has it, whether or not a released CRD lacks its bounds.
 	var unreleased config.CRD
@@ -96,6 +100,13 @@ func (r Request) Rust(dir string, o RustOptions) folder.Plan {
 		unreleased.Released = new("")
 	}
 	return rust.Plan(dir, rust.Generate(source.APIWith(unreleased, r.Diags), options, r.Diags), r.Diags)
+}
+
+func withTexts(configured []config.Text, given []string) []config.Text {
+	for _, text := range given {
+		configured = append(slices.Clip(configured), config.Text{Value: text})
+	}
+	return configured
 }
 
 // OpenAPI returns the document as "json" or "yaml", or for "" in the syntax of its source. It is nil after an error.

@@ -296,6 +296,80 @@ macro_rules! custom_resource {
     };
 }
 
+/// `new` and `HasSpec`. An optional spec that is not set reads as its default.
+macro_rules! has_spec {
+    ($name:ident $presence:ident $spec:ty) => {
+        impl $name {
+            /// Returns an object that has a name and a spec, and nothing else.
+            #[allow(clippy::needless_update, clippy::redundant_field_names, reason = "they depend on the kind")]
+            pub fn new(name: &str, spec: $spec) -> Self {
+                Self {
+                    metadata: $crate::meta::ObjectMeta {
+                        name: ::std::option::Option::Some(name.into()),
+                        ..::std::default::Default::default()
+                    },
+                    spec: has_spec!(@new $presence spec),
+                    ..::std::default::Default::default()
+                }
+            }
+        }
+
+        #[cfg(feature = "kube")]
+        impl ::kube::core::object::HasSpec for $name {
+            type Spec = $spec;
+
+            fn spec(&self) -> &$spec {
+                has_spec!(@get $presence self.spec, $spec)
+            }
+
+            fn spec_mut(&mut self) -> &mut $spec {
+                has_spec!(@change $presence self.spec)
+            }
+        }
+    };
+    (@new required $value:expr) => { $value };
+    (@new optional $value:expr) => { ::std::option::Option::Some($value) };
+    (@get required $field:expr, $spec:ty) => { &$field };
+    (@get optional $field:expr, $spec:ty) => {{
+        static UNSET: ::std::sync::OnceLock<$spec> = ::std::sync::OnceLock::new();
+        $field.as_ref().unwrap_or_else(|| UNSET.get_or_init($crate::runtime::Field::blank))
+    }};
+    (@change required $field:expr) => { &mut $field };
+    (@change optional $field:expr) => { $field.get_or_insert_with($crate::runtime::Field::blank) };
+}
+
+macro_rules! has_status {
+    ($name:ident $status:ty) => {
+        #[cfg(feature = "kube")]
+        impl ::kube::core::object::HasStatus for $name {
+            type Status = $status;
+
+            fn status(&self) -> ::std::option::Option<&$status> {
+                self.status.as_ref()
+            }
+
+            fn status_mut(&mut self) -> &mut ::std::option::Option<$status> {
+                &mut self.status
+            }
+        }
+    };
+}
+
+/// For a struct that cannot derive a trait, since a field's type lacks it. JSON has no NaN, so each
+/// decoded value equals itself, and a `Value` hashes alike whatever the order of its keys.
+macro_rules! by_json {
+    (Eq for $name:ident) => {
+        impl ::std::cmp::Eq for $name {}
+    };
+    (Hash for $name:ident) => {
+        impl ::std::hash::Hash for $name {
+            fn hash<__H: ::std::hash::Hasher>(&self, state: &mut __H) {
+                ::std::hash::Hash::hash(&::serde_json::to_value(self).ok(), state);
+            }
+        }
+    };
+}
+
 /// Conversions to and from types of k8s-openapi: those that are listed, or those of the same names in a module.
 macro_rules! conversions {
     ($name:ident is $($peer:path),+) => {

@@ -147,3 +147,42 @@ fn the_runtime_types_keep_their_fields() {
     assert_eq!(encode(&time), "9999-12-30T22:00:00Z");
     let _: Option<k8s_openapi::apimachinery::pkg::util::intstr::IntOrString> = spec.share;
 }
+
+#[test]
+fn a_kind_works_as_one_from_the_derive_macro() {
+    use kube::core::object::HasSpec;
+    use odd::odd_example_com::v1::{Odd, OddSpec};
+    let new = Odd::new("a", OddSpec::default());
+    assert_eq!(encode(&new)["metadata"], json!({ "name": "a" }));
+    assert_eq!(new.spec, Some(OddSpec::default()));
+
+    let mut bare = Odd::default();
+    assert_eq!(bare.spec(), new.spec());
+    assert_eq!(bare.spec, None);
+    bare.spec_mut().timeout = Some(7);
+    assert_eq!(encode(&bare)["spec"]["timeout"], 7);
+}
+
+#[test]
+fn extra_traits_are_derived() {
+    use derived::odd_example_com::v1::{Odd, OddSpecMode};
+    use std::collections::{BTreeSet, HashSet};
+    let named = |name| Odd::new(name, Default::default());
+    assert_eq!(HashSet::from([named("a"), named("b"), named("a")]).len(), 2);
+    assert_eq!(
+        HashSet::from([tuned::ray_io::v1::RayCluster::default()]).len(),
+        1
+    );
+    let node = derived::shared::tree_v1::Node::default;
+    assert_eq!(BTreeSet::from([node(), node()]).len(), 1);
+
+    let error: &dyn std::error::Error = &OddSpecMode::Quick;
+    assert_eq!(error.to_string(), "fast");
+}
+
+#[test]
+fn variants_say_which_value_they_are() {
+    use odd::odd_example_com::v1::OddSpecMode::*;
+    let values = [Fast, FastLowercase, OtherLiteral].map(|v| v.to_string());
+    assert_eq!(values, ["Fast", "fast", "Other"]);
+}
