@@ -55,8 +55,16 @@ func (e *Encoder) Scalar(kind Kind, text string) {
 
 func appendString(buf []byte, s string) []byte {
 	buf = append(buf, '"')
-	for _, r := range s {
+	for len(s) > 0 {
+		plain := 0
+		for plain < len(s) && ' ' <= s[plain] && s[plain] < utf8.RuneSelf && s[plain] != '"' && s[plain] != '\\' {
+			plain++
+		}
+		buf = append(buf, s[:plain]...)
+		r, size := utf8.DecodeRuneInString(s[plain:])
+		s = s[plain+size:]
 		switch {
+		case size == 0:
 		case r == '"' || r == '\\':
 			buf = append(buf, '\\', byte(r))
 		case r == '\n':

@@ -1,24 +1,26 @@
 package manifest
 
 import (
+	"bytes"
+	"cmp"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
 
 var blockParsers = sync.Pool{New: func() any { return new(blockParser) }}
 
-// parse is a fast path for the YAML of most manifests: ASCII in block style, with scalars on one line or in literal
-// blocks. It returns the tree that the library would, without comments, or nil for any other text, valid or not.
+// parse is a fast path for the YAML of most manifests: block style, without tabs, anchors or folded blocks.
+// It returns the tree that the library would, without comments, or nil for any other text, valid or not.
 // The text must end with a line break. The tree is valid until the next call.
 func (p *blockParser) parse(data []byte) *yaml.Node {
-	for _, c := range data {
-		if (c < ' ' || c > '~') && c != '\n' {
-			return nil
-		}
+	if !isOrdinary(data) {
+		return nil
 	}
-	*p = blockParser{rest: string(data), nodes: p.nodes[:0]}
+	all := string(data)
+	*p = blockParser{all: all, rest: all, nodes: p.nodes[:0]}
 	p.nextLine()
 	if p.column < 0 {
 		return nil
@@ -30,14 +32,32 @@ func (p *blockParser) parse(data []byte) *yaml.Node {
 	return root
 }
 
+// isOrdinary reports whether text has only line feeds, and characters that YAML takes for neither a line break nor an error.
+func isOrdinary(text []byte) bool {
+	for i := 0; i < len(text); i++ {
+		if c := text[i]; ' ' <= c && c <= '~' || c == '\n' {
+			continue
+		}
+		r, size := utf8.DecodeRune(text[i:])
+		if r < 0xA0 || r == '\u2028' || r == '\u2029' || 0xD800 <= r && r <= 0xFFFF {
+			return false
+		}
+		i += size - 1
+	}
+	return true
+}
+
 // A blockParser reads YAML without the library, where it can.
 type blockParser struct {
+	all string
 	// text is what is left of the current line, and starts at column. At the end, and after a failure, column is -1.
 	text, rest   string
 	line, column int
 	failed       bool
 	// nodes is the latest block of memory for nodes.
 	nodes []yaml.Node
+	// scratch is memory for the lines of a literal block.
+	scratch []byte
 }
 
 func (p *blockParser) fail() *yaml.Node {
@@ -162,7 +182,7 @@ func (p *blockParser) value(indent int) (n *yaml.Node) {
 	case strings.HasPrefix(text, "["):
 		n = p.flowSequence()
 	case strings.HasPrefix(text, `"`) || strings.HasPrefix(text, "'"):
-		n = p.quoted()
+		n = p.anyQuoted()
 	default:
 		text, _, _ = strings.Cut(text, " #")
 		text = strings.TrimRight(text, " ")
@@ -171,6 +191,9 @@ func (p *blockParser) value(indent int) (n *yaml.Node) {
 		}
 		n = p.plain(text)
 		p.skip(len(text))
+		if p.text == "" {
+			p.fold(n, indent)
+		}
 	}
 	if !p.atLineEnd() {
 		return p.fail()
@@ -183,14 +206,75 @@ func (p *blockParser) value(indent int) (n *yaml.Node) {
 	return n
 }
 
-// quoted reads a string that has no escapes.
+// fold adds to a plain scalar the lines that continue it, which are those that are indented more than its collection.
+func (p *blockParser) fold(n *yaml.Node, indent int) {
+	var more []byte
+	for rest, blanks := p.rest, 0; rest != ""; {
+		var line string
+		line, rest, _ = strings.Cut(rest, "\n")
+		depth := leadingSpaces(line)
+		text := strings.TrimRight(line[depth:], " ")
+		if text == "" {
+			blanks++
+			continue
+		}
+		// A deeper line that is left here is a comment, or makes the caller give up.
+		if depth <= indent || text[0] == '#' || text[len(text)-1] == ':' || strings.Contains(text, ": ") || strings.Contains(text, " #") {
+			break
+		}
+		more = append(append(more, cmp.Or(strings.Repeat("\n", blanks), " ")...), text...)
+		p.rest, p.line, blanks = rest, p.line+blanks+1, 0
+	}
+	if more != nil {
+		n.Value, n.Tag = n.Value+string(more), ""
+		n.Tag = n.ShortTag()
+	}
+}
+
+func leadingSpaces(line string) (n int) {
+	for n < len(line) && line[n] == ' ' {
+		n++
+	}
+	return n
+}
+
+// anyQuoted reads a quoted string. The library reads one that has escapes or several lines.
+func (p *blockParser) anyQuoted() *yaml.Node {
+	// The current line is followed by its line feed, and then by the rest.
+	text, quote := p.all[len(p.all)-len(p.rest)-len(p.text)-1:], p.text[0]
+	end, isSimple := 1, true
+	for ; end < len(text) && (text[end] != quote || strings.HasPrefix(text[end:], "''")); end++ {
+		isEscape := text[end] == quote || quote == '"' && text[end] == '\\'
+		isSimple = isSimple && !isEscape && text[end] != '\n' && text[end] != '\\' && text[end] < utf8.RuneSelf
+		if isEscape {
+			end++
+		}
+	}
+	switch {
+	case end >= len(text):
+		return p.fail()
+	case isSimple:
+		return p.quoted()
+	}
+	documents, err := decodeNodes([]byte(text[:end+1]))
+	if err != nil || len(documents) != 1 {
+		return p.fail()
+	}
+	n := p.node(yaml.ScalarNode, documents[0].Content[0].Style, "!!str", documents[0].Content[0].Value)
+	p.line += strings.Count(text[:end], "\n")
+	p.text, p.rest, _ = strings.Cut(text[end+1:], "\n")
+	p.skip(0)
+	return n
+}
+
+// quoted reads a string on one line, in ASCII and without escapes.
 func (p *blockParser) quoted() *yaml.Node {
 	style := yaml.DoubleQuotedStyle
 	if p.text[0] == '\'' {
 		style = yaml.SingleQuotedStyle
 	}
 	value, _, closed := strings.Cut(p.text[1:], p.text[:1])
-	if !closed || strings.Contains(value, `\`) {
+	if !closed || strings.Contains(value, `\`) || utf8.RuneCountInString(value) != len(value) {
 		return p.fail()
 	}
 	n := p.node(yaml.ScalarNode, style, "!!str", value)
@@ -223,10 +307,10 @@ func (p *blockParser) flowSequence() *yaml.Node {
 // literal reads a block whose first line has text, and whose empty lines have no spaces.
 func (p *blockParser) literal(parentIndent int) *yaml.Node {
 	n := p.node(yaml.ScalarNode, yaml.LiteralStyle, "!!str", "")
-	var text strings.Builder
+	text := p.scratch[:0]
 	for indent := -1; p.rest != ""; p.line++ {
 		line, rest, _ := strings.Cut(p.rest, "\n")
-		depth := len(line) - len(strings.TrimLeft(line, " "))
+		depth := leadingSpaces(line)
 		if indent < 0 {
 			indent = depth
 		}
@@ -235,11 +319,10 @@ func (p *blockParser) literal(parentIndent int) *yaml.Node {
 		} else if line != "" && depth < indent {
 			break
 		}
-		text.WriteString(line[min(indent, len(line)):])
-		text.WriteByte('\n')
+		text = append(append(text, line[min(indent, len(line)):]...), '\n')
 		p.rest = rest
 	}
-	n.Value = strings.TrimRight(text.String(), "\n")
+	n.Value, p.scratch = string(bytes.TrimRight(text, "\n")), text
 	if p.text == "|" && n.Value != "" {
 		n.Value += "\n"
 	}

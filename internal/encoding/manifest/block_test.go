@@ -14,6 +14,8 @@ var blockTexts = []string{
 	"  - a.b/c: \"d # e\"\n    f: [g, \"h\" , -1, 'i',]\n    j: []\n  - http://k:1/#l\n  - --m=n\n",
 	"a: |\n  b\n\n    # c\n  d: e\n\nf:\n- |-\n g\n- h: |\n     i\n  # j\n  k: 2024-01-02\n",
 	"a:\n    b:\n        - c\n    d: # e\n        0x1: $f\n    true: null\n",
+	"a: b é\n  c - d\n\n \n   [e] 'f'\ng:\n- 1\n  2\n- h: 2024-01-02\n   3:04:05\n  # i\nj: |\n  “k”\n",
+	"a: 'b: ''c''\n\n  d\\' # e\nf:\n- \"g\\t\\\"h\\\n  \\ é\"\n- i: ''\n  j: ''''\n",
 }
 
 func describe(n *yaml.Node) string {
@@ -46,6 +48,7 @@ func TestFastPathAgreesWithLibrary(t *testing.T) {
 		}
 	}
 	pieces := append(strings.Split("{}[]:,-#&*!|>\"'\\ \n  \n0a.?%<=~@`", ""), "- ", ": ", "\n  ", " #", "---", "...", "<<", "|\n", "")
+	pieces = append(pieces, "é", "\u0085", "\u00a0", "\uFEFF", "😀")
 	r, taken := rand.New(rand.NewPCG(1, 2)), 0
 	for range 30000 {
 		text := blockTexts[r.IntN(len(blockTexts))]

@@ -16,7 +16,9 @@ var secretSyntax = sync.OnceValue(func() (r struct{ kind, secret, data *regexp.R
 // or may be a patch or a generator of kustomize.
 func MayHoldSecret(text []byte) bool {
 	r := secretSyntax()
-	return bytes.Contains(text, []byte("ecretGenerator")) || (r.secret.Match(text) || !r.kind.Match(text)) && r.data.Match(text)
+	// A search is many times faster for a text whose first letter is rare.
+	hasGenerator := bytes.Contains(text, []byte("Generator")) && bytes.Contains(text, []byte("ecretGenerator"))
+	return hasGenerator || (r.secret.Match(text) || !r.kind.Match(text)) && r.data.Match(text)
 }
 
 // hidden returns how many bytes at the start of one of the excerpt's lines must not be quoted.

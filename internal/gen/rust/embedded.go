@@ -31,8 +31,15 @@ type match struct {
 // oldestShapes is the version by whose types a struct is judged, so that a newer kube takes no conversion away.
 const oldestShapes kube.Version = 32
 
+// WarmUp reads the built-in types that Generate will need, for a caller that has a core to spare.
+func WarmUp(kubeVersion string) { catalogSchemas(Options{Kube: kubeVersion}.release()) }
+
+func catalogSchemas(release kubeRelease) []*builtin.Schemas {
+	return parallel.Map([]kube.Version{min(release.oldest, oldestShapes), kube.Newest}, builtin.Of)
+}
+
 func newCatalog(release kubeRelease) *catalog {
-	schemas := parallel.Map([]kube.Version{min(release.oldest, oldestShapes), kube.Newest}, builtin.Of)
+	schemas := catalogSchemas(release)
 	c := &catalog{oldest: schemas[0], newest: schemas[1], byField: map[string][]*api.Type{}, fits: map[match]bool{}}
 	for _, def := range c.newest.Types() {
 		pkg, name := splitName(def.Name)

@@ -87,11 +87,15 @@ type RustOptions struct {
 
 // Rust plans a crate in a folder.
 func (r Request) Rust(dir string, o RustOptions) folder.Plan {
-	source, settings := r.source(input.CRDs|input.OpenAPI), r.Config().Rust
+	settings := r.Config().Rust
+	kubeVersion := cmp.Or(o.Kube, settings.Kube)
+	// A core is idle while the source is read.
+	go rust.WarmUp(kubeVersion)
+	source := r.source(input.CRDs | input.OpenAPI)
 	options := rust.Options{
 		Crate: cmp.Or(o.Crate, rust.CrateName(filepath.Base(dir))), Groups: o.Groups, Shipped: source.API(r.Diags),
 		Wire: cmp.Or(o.Integers, settings.Integers) == "wire", WireFields: settings.WireFields, Names: settings.Names, BuiltinTypes: settings.BuiltinTypes,
-		Kube: cmp.Or(o.Kube, settings.Kube), Derive: withTexts(settings.Derive, o.Derive),
+		Kube: kubeVersion, Derive: withTexts(settings.Derive, o.Derive),
 		Dependencies: withTexts(settings.Dependencies, o.Dependencies), Variants: withTexts(settings.Variants, o.Variants),
 	}
 	// A type is as wide as Go has it, whether or not a released CRD lacks its bounds.
