@@ -36,7 +36,7 @@ func TestExampleFollowsItsValues(t *testing.T) {
 	}{
 		"defaults": {[]string{"chart"}, map[string][]string{
 			backups:     {keep, "!inject-ca", service + `,"path":"/convert"}`, `"default":"{{ .Date }}"`, "{{ .Namespace }}/{{ .Date }}"},
-			mutating:    {"!annotations", service, `"failurePolicy":"Ignore"`, `"values":["kube-system","ops"]`},
+			mutating:    {"!annotations", service, `"failurePolicy":"Ignore"`, `"timeoutSeconds":5`, `"values":["kube-system","ops"]`},
 			validating:  {service, `"failurePolicy":"Fail"`, "!namespaceSelector"},
 			role:        {`"namespace":"ops"`},
 			clusterRole: {`!"namespace"`, `"resourceNames":["demo-backup-validating-webhook-configuration"]`},

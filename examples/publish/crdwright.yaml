@@ -47,4 +47,5 @@ helm:
   webhooks:
   - names: [mpod.*]
     failurePolicy: '{{ .Values.podWebhook.failurePolicy | default "Ignore" }}'
+    timeoutSeconds: '{{ .Values.podWebhook.timeoutSeconds }}'
     namespaceSelectorFrom: backup.otherNamespaces

@@ -7,3 +7,4 @@ certManager:
   enabled: false
 podWebhook:
   failurePolicy: Ignore
+  timeoutSeconds: 5

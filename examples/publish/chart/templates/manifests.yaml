@@ -30,6 +30,7 @@ webhooks:
     resources:
     - pods
   sideEffects: None
+  timeoutSeconds: {{ (.Values.podWebhook).timeoutSeconds | default 10 | int }}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
