@@ -35,7 +35,8 @@ type RunSpec struct {
 }
 `
 	for _, kind := range []string{"Backup", "Restore", "Repair", "Export"} {
-		source += "\ntype " + kind + " struct {\nmetav1.TypeMeta 'json:\",inline\"'\nmetav1.ObjectMeta 'json:\"metadata\"'\nSpec RunSpec 'json:\"spec\"'\n}\n"
+		source += "\ntype " + kind + " struct {\nmetav1.TypeMeta 'json:\",inline\"'\n" +
+			"metav1.ObjectMeta 'json:\"metadata\"'\nSpec RunSpec 'json:\"spec\"'\n}\n"
 	}
 	random := rand.NewChaCha8([32]byte{})
 	noise := func(size int) string {
@@ -49,7 +50,8 @@ type RunSpec struct {
 		"chart/values.yaml": "# A comment.\ncrds: {enabled: true}\n",
 		"chart/logo.png":    noise(20_000), "chart/ci/large.bin": noise(200_000), "chart/notes.bak": noise(200_000),
 		"chart/.helmignore": "# Not shipped.\nci/\n*.bak\n",
-		"crdwright.yaml":    "version: 1\nhelm:\n  objects:\n  - {if: .Values.crds.enabled, labels: [{key: chart, value: '{{ .Chart.Name }}'}]}\n",
+		"crdwright.yaml": "version: 1\nhelm:\n  objects:\n" +
+			"  - {if: .Values.crds.enabled, labels: [{key: chart, value: '{{ .Chart.Name }}'}]}\n",
 	})
 }
 
@@ -130,13 +132,15 @@ func TestReleaseSize(t *testing.T) {
 				}
 				assertClose(t, computed, len(secret.Data.Release))
 				source := harness.ReadFiles(t, filepath.Join(dir, "v1"))["types.go"]
-				harness.Files{"v1/types.go": strings.Replace(source, "// NEXT", "Added string `json:\"addedLater,omitempty\"`", 1)}.Write(t, dir)
+				source = strings.Replace(source, "// NEXT", "Added string `json:\"addedLater,omitempty\"`", 1)
+				harness.Files{"v1/types.go": source}.Write(t, dir)
 			}
 			if name == "unmanaged" {
 				if strings.Contains(get(t, server, harness.CRDs+"/backups."+group), `"addedLater"`) {
 					t.Error("Helm has upgraded the CRD, though the hint says that it never does")
 				}
-				server.Kubectl(t, "apply", "--server-side", "--force-conflicts", "-f", filepath.Join(dir, "chart/charts/crds/crds")).MustRun(t)
+				server.Kubectl(t, "apply", "--server-side", "--force-conflicts",
+					"-f", filepath.Join(dir, "chart/charts/crds/crds")).MustRun(t)
 			}
 			crd := get(t, server, harness.CRDs+"/backups."+group)
 			if !strings.Contains(crd, `"addedLater"`) || strings.Contains(crd, `"chart":"large"`) == (name == "unmanaged") {

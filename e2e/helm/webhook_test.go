@@ -13,14 +13,16 @@ func TestWebhookValues(t *testing.T) {
 	t.Parallel()
 	server := harness.SharedServer(t)
 	dir := harness.TempModule(t, harness.Files{
-		"v1/hook.go": "package v1\n\n// +kubebuilder:webhook:name=v.example.com,path=/v,mutating=false,groups=none.example.com,versions=v1,resources=nones," +
+		"v1/hook.go": "package v1\n\n// +kubebuilder:webhook:name=v.example.com,path=/v,mutating=false," +
+			"groups=none.example.com,versions=v1,resources=nones," +
 			"verbs=create,failurePolicy=ignore,sideEffects=None,admissionReviewVersions=v1,timeoutSeconds=7," +
 			"patch=`{\"matchConditions\":[{\"name\":\"own\",\"expression\":\"true\"}]}`\n\n" +
 			"// +kubebuilder:webhook:name=m.example.com,path=/m,mutating=true,groups=none.example.com,versions=v1,resources=nones," +
 			"verbs=create,failurePolicy=ignore,sideEffects=None,admissionReviewVersions=v1\n",
 		"chart/Chart.yaml":             "apiVersion: v2\nname: hooks\nversion: 1.0.0\n",
 		"chart/templates/_helpers.tpl": `{{ define "hooks.conditions" }}{{ toYaml .Values.conditions }}{{ end }}`,
-		"crdwright.yaml":               "version: 1\nhelm:\n  webhooks:\n  - {timeoutSeconds: '{{ .Values.hook.timeout }}', matchConditionsFrom: hooks.conditions}\n",
+		"crdwright.yaml": "version: 1\nhelm:\n  webhooks:\n" +
+			"  - {timeoutSeconds: '{{ .Values.hook.timeout }}', matchConditionsFrom: hooks.conditions}\n",
 	})
 	harness.Crdwright(t).In(dir, "--strict", "webhook", "paths=./...", "output:helm=chart/templates").MustRun(t)
 	for _, c := range []struct{ values, validating, mutating string }{

@@ -17,7 +17,8 @@ func TestOlderLibraries(t *testing.T) {
 	for _, release := range []struct{ kube, k8sOpenAPI string }{{"4", "0.28"}, {"3", "0.27"}} {
 		t.Run(release.kube, func(t *testing.T) {
 			w := &workspace{dir: t.TempDir(), target: filepath.Join(cache, "crdwright", "cargo-target")}
-			harness.Crdwright(t).In(harness.Root(t), "rust", "--kube", release.kube, "--out", filepath.Join(w.dir, "api"), "--derive", "Eq,Hash,Ord",
+			harness.Crdwright(t).In(harness.Root(t), "rust", "--kube", release.kube, "--out", filepath.Join(w.dir, "api"),
+				"--derive", "Eq,Hash,Ord",
 				"--groups", "core,apps,odd.example.com", "--from", swagger(t), "e2e/rust/testdata/odd/crd.yaml").MustRun(t)
 			harness.Files{
 				"Cargo.toml": fmt.Sprintf(`[package]

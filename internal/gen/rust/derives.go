@@ -13,7 +13,9 @@ import (
 const traitEq, traitHash, traitPartialOrd, traitOrd, traitCopy = "Eq", "Hash", "PartialOrd", "Ord", "Copy"
 
 // supertraits holds each of those, with the others that it needs.
-var supertraits = map[string][]string{traitEq: nil, traitHash: nil, traitPartialOrd: nil, traitOrd: {traitEq, traitPartialOrd}, traitCopy: nil}
+var supertraits = map[string][]string{
+	traitEq: nil, traitHash: nil, traitPartialOrd: nil, traitOrd: {traitEq, traitPartialOrd}, traitCopy: nil,
+}
 
 // The traits that every enum derives, those that every struct does, and those that the macros give to both.
 var (
@@ -99,7 +101,8 @@ func (c *crate) derive(diags *diag.List) {
 		case isKnown && isStandard:
 			r.addStandard(entry, r.selected(entry, pattern), name, strings.ContainsAny(pattern, "@*"))
 		case isKnown:
-			r.fail(entry, "write its crate before it, as in typed_builder::TypedBuilder", "%s is no trait that the standard library derives", trait)
+			r.fail(entry, "write its crate before it, as in typed_builder::TypedBuilder",
+				"%s is no trait that the standard library derives", trait)
 		case !slices.Contains(r.crates, owner):
 			r.fail(entry, "add it in crdwright.yaml, as in rust: {dependencies: [NAME@VERSION]}", "the crate does not depend on %s", owner)
 		default:
@@ -137,12 +140,14 @@ func (r deriver) selected(entry config.Text, pattern string) (shapes []*decl) {
 	return shapes
 }
 
-// addStandard gives a standard trait to some types and to all that they hold. Where it cannot be had, isOptional says to pass over the type.
+// addStandard gives a standard trait to some types and to all that they hold.
+// A type that cannot have it is an error, unless isOptional is set.
 func (r deriver) addStandard(entry config.Text, shapes []*decl, trait string, isOptional bool) {
 	obstacles := r.obstacles(trait)
 	shapes = slices.DeleteFunc(shapes, func(d *decl) bool {
 		if obstacles[d] != "" && !isOptional {
-			r.fail(entry, "implement it on a type of your own that wraps this one", "%s cannot derive %s, which %s lacks", d.name, trait, obstacles[d])
+			r.fail(entry, "implement it on a type of your own that wraps this one",
+				"%s cannot derive %s, which %s lacks", d.name, trait, obstacles[d])
 		}
 		return obstacles[d] != ""
 	})
@@ -206,7 +211,8 @@ func (c *crate) addDependencies(diags *diag.List) (crates []string) {
 		}
 		name := strings.ReplaceAll(parts[1], "-", "_")
 		if slices.Contains(crates, name) || c.rootNames[name] {
-			diags.Add(diag.Errorf(entry.At, diagName, "the crate already has a dependency or a module named %s", name).WithHint("remove this one"))
+			diags.Add(diag.Errorf(entry.At, diagName, "the crate already has a dependency or a module named %s", name).
+				WithHint("remove this one"))
 		}
 		source := quote(parts[2])
 		if parts[3] != "" {

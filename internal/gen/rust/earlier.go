@@ -69,9 +69,10 @@ func movedVariants(tree fs.FS, sources []string, crate []gen.File) (ds []diag.Di
 				continue
 			}
 			reported[[2]string{was, now}] = true
-			ds = append(ds, diag.Errorf(diag.Range{}, nameVariant, "%s::%s stands for %s, and would stand for %s", strings.TrimPrefix(enum, "crate::"), variant, was, now).
-				WithHint("keep it in crdwright.yaml, as in rust: {variants: [%s=%s\"]}\nor check the code that names it, and run once with --prune",
-					strings.TrimSuffix(was, `"`), variant))
+			name, setting := strings.TrimPrefix(enum, "crate::")+"::"+variant, strings.TrimSuffix(was, `"`)+"="+variant+`"`
+			ds = append(ds, diag.Errorf(diag.Range{}, nameVariant, "%s stands for %s, and would stand for %s", name, was, now).
+				WithHint("keep it in crdwright.yaml, as in rust: {variants: [%s]}\n"+
+					"or check the code that names it, and run once with --prune", setting))
 		}
 	}
 	return ds

@@ -96,8 +96,9 @@ func knownShape(n *schema.Node) string {
 // Since then it is optional, with the default "" where the generator reads +default. k8s-openapi writes a missing message as "",
 // so an optional one must admit that.
 func isCondition(n *schema.Node) bool {
-	const before, after = "lastTransitionTime:string! message:string", " observedGeneration:integer reason:string! status:string! type:string!"
-	if !hasShape(n, before+"!"+after) && !hasShape(n, before+`=""`+after) && !hasShape(n, before+`=""!`+after) && !hasShape(n, before+after) {
+	const others = " observedGeneration:integer reason:string! status:string! type:string!"
+	hasMessage := func(form string) bool { return hasShape(n, "lastTransitionTime:string! message:string"+form+others) }
+	if !slices.ContainsFunc([]string{"!", "", `=""`, `=""!`}, hasMessage) {
 		return false
 	}
 	message := n.Property("message").Flattened()

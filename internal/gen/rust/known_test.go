@@ -12,7 +12,8 @@ import (
 func TestConditionOfEachVersion(t *testing.T) {
 	for version := kube.Oldest; version <= kube.Newest; version++ {
 		schemas := builtin.Of(version)
-		inlined := schemas.Substitute(schemas.Type(apimachinery+"pkg.apis.meta.v1.Condition").Schema, func(t *api.Type) *schema.Node { return t.Schema })
+		condition := schemas.Type(apimachinery + "pkg.apis.meta.v1.Condition")
+		inlined := schemas.Substitute(condition.Schema, func(t *api.Type) *schema.Node { return t.Schema })
 		if got := knownShape(inlined); got != conditionPath {
 			t.Errorf("the Condition of %s is %q", version, got)
 		}

@@ -119,7 +119,8 @@ func (c *crate) nameVariants(diags *diag.List) {
 				to, used[name+"."+value] = cmp.Or(keys[name+"."+value], to), true
 			}
 			if other, isTaken := holders[to.Value]; isTaken && to.Value != "" {
-				diags.Add(diag.Errorf(to.At, diagName, "%q and %q would both be %s::%s", other, value, d.name, to.Value).WithHint("choose another name"))
+				diags.Add(diag.Errorf(to.At, diagName, "%q and %q would both be %s::%s", other, value, d.name, to.Value).
+					WithHint("choose another name"))
 			}
 			chosen[value], holders[to.Value] = to.Value, value
 		}

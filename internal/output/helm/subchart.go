@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
 )
 
@@ -36,15 +37,21 @@ func WithSubchart(templates gen.Result, chart, dir string, moves bool) gen.Resul
 	partial := func(name string) string { return filepath.Join(relative, "templates", partialPrefix+name) }
 	result := templates
 	result.Idle = []gen.File{{Name: partial("any")}}
+	// behindStub returns the text of a file, or the text that it includes if it is a stub.
+	behindStub := func(name string, text []byte) []byte {
+		if bytes.Equal(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), stub(name)) {
+			text, _ = os.ReadFile(filepath.Join(dir, partial(name)))
+		}
+		return text
+	}
 	if templates.Stale != nil {
 		result.Stale = func(name string, read func() []byte) bool {
-			return templates.Stale(strings.TrimPrefix(name, partialPrefix), func() []byte {
-				if !bytes.Equal(bytes.ReplaceAll(read(), []byte("\r\n"), []byte("\n")), stub(name)) {
-					return read()
-				}
-				text, _ := os.ReadFile(filepath.Join(dir, partial(name)))
-				return text
-			})
+			return templates.Stale(strings.TrimPrefix(name, partialPrefix), func() []byte { return behindStub(name, read()) })
+		}
+	}
+	if templates.Drops != nil {
+		result.Drops = func(name string, old []byte) []diag.Diagnostic {
+			return templates.Drops(name, behindStub(filepath.Base(name), old))
 		}
 	}
 	if !moves || len(templates.Files) == 0 {
@@ -53,7 +60,8 @@ func WithSubchart(templates gen.Result, chart, dir string, moves bool) gen.Resul
 	result.Files = []gen.File{{Name: filepath.Join(relative, "Chart.yaml"), Data: []byte(subchartMetadata)}}
 	for _, f := range templates.Files {
 		definition := banner + "{{- define " + strconv.Quote(definedName(f.Name)) + " -}}\n" + string(f.Data[len(banner):]) + "{{- end }}\n"
-		result.Files = append(result.Files, gen.File{Name: f.Name, Data: stub(f.Name)}, gen.File{Name: partial(f.Name), Data: []byte(definition)})
+		result.Files = append(result.Files,
+			gen.File{Name: f.Name, Data: stub(f.Name)}, gen.File{Name: partial(f.Name), Data: []byte(definition)})
 	}
 	return result
 }

@@ -69,8 +69,9 @@ var publishers = []publisher{
 		}},
 		func(r Request, out string, args *marker.Marker) folder.Plan {
 			return r.Rust(out, RustOptions{
-				Crate: args.Arg("crate").Text, Integers: args.Arg("integers").Text, Kube: args.Arg("kube").Text, Groups: args.Arg("groups").Strings(),
-				Derive: args.Arg("derive").Strings(), Dependencies: args.Arg("dependencies").Strings(), Variants: args.Arg("variants").Strings(),
+				Crate: args.Arg("crate").Text, Integers: args.Arg("integers").Text, Kube: args.Arg("kube").Text,
+				Groups: args.Arg("groups").Strings(), Derive: args.Arg("derive").Strings(),
+				Dependencies: args.Arg("dependencies").Strings(), Variants: args.Arg("variants").Strings(),
 			})
 		},
 	},

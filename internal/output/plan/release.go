@@ -112,7 +112,8 @@ func (c chartOutput) remedies(printer diag.Printer) [][]remedy {
 		layouts = []remedy{{text: text, inSubchart: true}}
 	}
 	if config.Value(present.Descriptions) != "own" {
-		imported = []remedy{{text: "drop the descriptions of imported types with crd:descriptions=own", args: config.CRD{Descriptions: new("own")}}}
+		const text = "drop the descriptions of imported types with crd:descriptions=own"
+		imported = []remedy{{text: text, args: config.CRD{Descriptions: new("own")}}}
 	}
 	for _, limit := range []int{200, 50, 0} {
 		if present.MaxDescLen == nil || *present.MaxDescLen < 0 || limit < *present.MaxDescLen {

@@ -24,7 +24,7 @@ func makeTemplates(jobs []Job, r gen.Request, results []gen.Result) {
 			r.Diags.Add(diag.Errorf(diag.Range{}, "usage", "Helm does not render templates in a chart's folder crds").
 				WithHint("write them below templates, or write plain CRDs there with output:crd:dir=%s", j.To.Manifests))
 		case j.To.Name == RuleSubchart && (chart == "" || !locate.IsWithin(dir, filepath.Join(chart, "templates"))):
-			r.Diags.Add(diag.Errorf(j.Arguments.At, "usage", "subchart needs the templates of a chart, and %s is not among those", j.To.Manifests).
+			r.Diags.Add(diag.Errorf(j.Arguments.At, "usage", "the rule subchart cannot write to %s", j.To.Manifests).
 				WithHint("name the directory templates beside a Chart.yaml, or one below it"))
 		}
 		if templater == nil {
@@ -35,11 +35,11 @@ func makeTemplates(jobs []Job, r gen.Request, results []gen.Result) {
 		}
 		drops := results[i].Drops
 		results[i] = templater.Templates(j.Option.Name, results[i])
-		if j.Option == config.CRDOption && chart != "" && !r.Diags.HasErrors() {
-			results[i] = helm.WithSubchart(results[i], chart, dir, j.To.Name == RuleSubchart)
-		}
 		if drops != nil {
 			results[i].Drops = func(name string, old []byte) []diag.Diagnostic { return drops(name, helm.WithoutActions(old)) }
+		}
+		if j.Option == config.CRDOption && chart != "" && !r.Diags.HasErrors() {
+			results[i] = helm.WithSubchart(results[i], chart, dir, j.To.Name == RuleSubchart)
 		}
 	}
 	if templater != nil {
