@@ -11,6 +11,7 @@ import (
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
 	"github.com/crdwright/crdwright/internal/gen/docs"
+	"github.com/crdwright/crdwright/internal/gen/rust"
 	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/output"
 	"github.com/crdwright/crdwright/internal/output/folder"
@@ -67,9 +68,17 @@ var publishers = []publisher{
 			{Name: "crate", Optional: true, Help: "The crate's name; by default that of its folder."},
 			{Name: "groups", Type: marker.StringsArg, Optional: true, Help: "Only these API groups, and the types that they use."},
 			{Name: "integers", Optional: true, OneOf: []string{"narrow", "wire"}, Help: "The smallest type that holds an integer's range, or i32 and i64."},
+			{Name: "kube", Optional: true, OneOf: rust.KubeVersions(), Help: "The major version of kube-rs; by default the newest."},
+			{Name: "derive", Type: marker.StringsArg, Optional: true, Help: "More traits to derive, each as TRAIT or TYPE=TRAIT."},
+			{Name: "dependencies", Type: marker.StringsArg, Optional: true, Help: "The crates of those derives, each as NAME@VERSION."},
+			{Name: "variants", Type: marker.StringsArg, Optional: true, Help: "Names for the variants of enums, each as VALUE=NAME."},
 		}},
 		func(r Request, out string, args *marker.Marker) folder.Plan {
-			return r.Rust(out, RustOptions{args.Arg("crate").Text, args.Arg("integers").Text, args.Arg("groups").Strings()})
+			return r.Rust(out, RustOptions{
+				Crate: args.Arg("crate").Text, Integers: args.Arg("integers").Text, Kube: args.Arg("kube").Text,
+				Groups: args.Arg("groups").Strings(), Derive: args.Arg("derive").Strings(),
+				Dependencies: args.Arg("dependencies").Strings(), Variants: args.Arg("variants").Strings(),
+			})
 		},
 	},
 }
@@ -100,7 +109,7 @@ func Entries(file *config.File, diags *diag.List) []config.Generation {
 		case e.Omit != nil && name != config.CRDOption.Name:
 			fail(e.At, "name fewer packages", "omit is only for crd")
 		case e.Out.Value == "" && (!hasDefault || name == string(marker.Client) || name == string(marker.Definitions) ||
-			e.Layout.Value == config.LayoutBundle || e.Layout.Value == config.LayoutHelm):
+			e.Layout.Value == config.LayoutBundle || MakesTemplates(e.Layout.Value)):
 			fail(e.At, "say where its output goes, relative to this file", "this entry needs the key out")
 		case e.Out.Value != "" && name == string(marker.ApplyConfig):
 			fail(e.Out.At, "name their folder with +"+marker.ApplyPackage.Name, "apply configurations import each other, so out cannot move them")
@@ -186,8 +195,8 @@ func (w *Workspace) RuleOf(e config.Generation) Rule {
 	switch e.Layout.Value {
 	case config.LayoutBundle:
 		return Rule{Name: RuleFile, Manifests: e.Out.Value}
-	case config.LayoutHelm:
-		return Rule{Name: RuleHelm, Manifests: e.Out.Value}
+	case config.LayoutHelm, config.LayoutSubchart:
+		return Rule{Name: e.Layout.Value, Manifests: e.Out.Value}
 	}
 	// schemapatch patches in place.
 	dir := cmp.Or(e.Out.Value, e.Arguments.Arg("manifests").Text, filepath.Join(w.Config().Dir(), "config", e.Arguments.Name))

@@ -57,16 +57,24 @@ func (r Request) JSONSchema(dir string) folder.Plan {
 
 // RustOptions are the arguments of the generator rust.
 type RustOptions struct {
-	Crate, Integers string
-	Groups          []string
+	Crate, Integers, Kube string
+	Groups                []string
+	// These add to the configuration's.
+	Derive, Dependencies, Variants []string
 }
 
 // Rust plans a crate in a folder.
 func (r Request) Rust(dir string, o RustOptions) folder.Plan {
-	source, settings := r.source(input.CRDs|input.OpenAPI), r.Config().Rust
+	settings := r.Config().Rust
+	kubeVersion := cmp.Or(o.Kube, settings.Kube)
+	// A core is idle while the source is read.
+	go rust.WarmUp(kubeVersion)
+	source := r.source(input.CRDs | input.OpenAPI)
 	options := rust.Options{
 		Crate: cmp.Or(o.Crate, rust.CrateName(filepath.Base(dir))), Groups: o.Groups, Shipped: source.API(r.Diags),
 		Wire: cmp.Or(o.Integers, settings.Integers) == "wire", WireFields: settings.WireFields, Names: settings.Names, BuiltinTypes: settings.BuiltinTypes,
+		Kube: kubeVersion, Derive: withTexts(settings.Derive, o.Derive),
+		Dependencies: withTexts(settings.Dependencies, o.Dependencies), Variants: withTexts(settings.Variants, o.Variants),
 	}
 	// A type is as wide as Go has it, whether or not a released CRD lacks its bounds.
 	var unreleased config.CRD
@@ -74,6 +82,13 @@ func (r Request) Rust(dir string, o RustOptions) folder.Plan {
 		unreleased.Released = new("")
 	}
 	return rust.Plan(dir, rust.Generate(source.APIWith(unreleased, r.Diags), options, r.Diags), r.Diags)
+}
+
+func withTexts(configured []config.Text, given []string) []config.Text {
+	for _, text := range given {
+		configured = append(slices.Clip(configured), config.Text{Value: text})
+	}
+	return configured
 }
 
 // OpenAPI returns the document as "json" or "yaml", or for "" in the syntax of its source. It is nil after an error.
