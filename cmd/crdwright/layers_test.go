@@ -25,9 +25,9 @@ const (
 // layers lists the packages from the bottom up. Each imports only those of earlier
 // layers. A package below a listed one, unless it is listed itself, counts as part of it.
 var layers = [][]string{
-	{"analysis/prove/automaton", "api/knowntype", "diag", "encoding/jsonval", "gctune", "gen/naming", "gen/regex", "golang/locate", "kube/celrule", "parallel", "testmod"},
+	{"analysis/prove/automaton", "api/knowntype", "diag", "encoding/jsonval", "gctune", "gen/naming", "gen/regex", "golang/locate", "kube/celrule", "parallel", "project/ignore", "project/program", "testmod"},
 	{"api/schema", "encoding/manifest", "encoding/yamlout", "gen/gowrite", "golang/outline", "output", "project/checkout", "project/watch"},
-	{"golang/marker", "diag/report", "project/kustomize"},
+	{"golang/marker", "diag/report", "project/chart", "project/kustomize"},
 	{"golang/model", "kube/ranges", "project/config"},
 	{"api", "diag/accept", "golang/load"},
 	{"api/fromfile", "api/fromgo/derive", "api/released", "kube"},
@@ -58,7 +58,7 @@ var reserved = map[string][]string{
 	"github.com/pelletier": {"project/config"},
 	"github.com/fluxcd":    {"check/validate"},
 	"github.com/fsnotify":  {"project/watch"},
-	"compress/gzip":        {"encoding/manifest"},
+	"compress/gzip":        {"encoding/manifest", "project/chart"},
 }
 
 // reservedNames lists the only packages that may use a name. Between them they make sure that a schema is

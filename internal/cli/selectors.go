@@ -12,7 +12,7 @@ import (
 )
 
 // selectorFlags are the flags of validate that add to the keys of its section in the configuration.
-type selectorFlags struct{ skip, exclude, ignore, as, variables []string }
+type selectorFlags struct{ skip, exclude, ignore, as, variables, charts, repositories []string }
 
 func (f *selectorFlags) addSelectors(cmd *cobra.Command) {
 	set := cmd.Flags()
@@ -21,6 +21,8 @@ func (f *selectorFlags) addSelectors(cmd *cobra.Command) {
 	set.StringArrayVar(&f.ignore, "ignore", nil, "drop the findings at and below a field's `PATH`, or KIND:PATH; may be repeated")
 	set.StringArrayVar(&f.as, "as", nil, "decode a field as a Go type, by `PATH=TYPE`, as in spec.interval=duration; may be repeated")
 	set.StringArrayVar(&f.variables, "var", nil, "substitute one of Flux's variables, by `NAME=VALUE`; may be repeated")
+	set.StringArrayVar(&f.charts, "chart", nil, "render a remote Helm chart from a copy, by `NAME=FOLDER`; may be repeated")
+	set.StringArrayVar(&f.repositories, "repository", nil, "take one of Flux's sources from a folder, by `NAME=FOLDER`; may be repeated")
 }
 
 // apply puts the configuration's settings, and then the flags, into a validator and its inputs.
@@ -37,6 +39,14 @@ func (f *selectorFlags) apply(dir string, file *config.File, v *validate.Validat
 	fromFlag("ignore", f.ignore, v.Ignore.Add)
 	fromFlag("as", f.as, v.As.Add)
 	fromFlag("exclude", f.exclude, func(glob string) error { return in.Exclude.Add(dir, glob) })
+	addTo := func(folders *validate.Folders) func(string) error {
+		return func(text string) error {
+			name, folder, _ := strings.Cut(text, "=")
+			return folders.Add(dir, name, folder)
+		}
+	}
+	fromFlag("chart", f.charts, addTo(&in.Charts))
+	fromFlag("repository", f.repositories, addTo(&in.Repositories))
 	for i, text := range f.variables {
 		name, value, ok := strings.Cut(text, "=")
 		if !ok || !regexp.MustCompile(`^[_a-zA-Z]\w*$`).MatchString(name) {

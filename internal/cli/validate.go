@@ -33,8 +33,9 @@ func validateCommand(env Env) command {
 		Use:   "validate [--crds SOURCE] [--api SOURCE] [FLAGS] FILES...",
 		Short: "give the API server's verdict on manifests, without a server",
 		Long: `Gives the API server's verdict on manifests, without a server. FILES are YAML or JSON files, folders,
-or - for standard input. A folder with a kustomization is judged by what it builds. Exits with 0 if all
-was checked and is valid, 1 if an object is invalid or malformed, and 2 if something was not checked.` + sourcesHelp,
+or - for standard input. A kustomization is judged by what it builds, a Helm chart by what it renders,
+and Flux's Kustomizations and HelmReleases are followed. Exits with 0 if all was checked and is valid,
+1 if an object is invalid or malformed, and 2 if something was not checked.` + sourcesHelp,
 		Example: `  crdwright validate --crds crds --kubernetes-version 1.33 .
   kubectl get widgets -A -o yaml | crdwright validate --api example.com/widgets/api/...@v1.2.0 -`,
 	}

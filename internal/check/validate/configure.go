@@ -26,6 +26,7 @@ func (v *Validator) Configure(file *config.File, in *Inputs, diags *diag.List) {
 		_ = in.Exclude.Add(file.Dir(), "./"+filepath.Base(file.At.Path()))
 	}
 	addEach(settings.Exclude, func(glob string) error { return in.Exclude.Add(file.Dir(), glob) })
+	v.configureCopies(file, in, diags)
 	v.Variables = map[string]string{}
 	maps.Copy(v.Variables, settings.Variables)
 }

@@ -19,7 +19,7 @@ func (r *objectCheck) checkCRD() {
 	if problems := diag.Errors(k.Problems.Sorted()); len(problems) > 0 {
 		for _, d := range problems[:min(len(problems), maxFindings)] {
 			d.Name = nameInvalid
-			if r.item.origin != nil {
+			if r.item.isBuilt() {
 				r.refuse(d.Name, d.Message, "", "spec", "versions")
 			} else {
 				r.findings = append(r.findings, report.Finding{Diagnostic: d, Object: r.object})

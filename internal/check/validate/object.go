@@ -44,8 +44,11 @@ func gvkOf(id report.Object) api.GroupVersionKind {
 type objectCheck struct {
 	*Validator
 	result
-	item item
-	gvk  api.GroupVersionKind
+	item      item
+	variables *variables
+	// unsubstituted are the strings of the document that keep their variables.
+	unsubstituted []unsubstituted
+	gvk           api.GroupVersionKind
 	// value is what the server judges: the document with its variables substituted, and merged into the old object under Apply.
 	value jsonval.Value
 	index jsonval.Index
@@ -65,7 +68,8 @@ type note struct {
 }
 
 func (v *Validator) check(it item) result {
-	r := objectCheck{Validator: v, item: it, value: v.substitute(it.document.Value)}
+	r := objectCheck{Validator: v, item: it, variables: v.variablesOf(it)}
+	r.value, r.unsubstituted = r.variables.substitute(it.document.Value)
 	r.source, r.object = it.source, identify(r.value)
 	r.gvk = gvkOf(r.object)
 	for _, w := range it.document.Warnings {
@@ -143,9 +147,6 @@ func (r *objectCheck) locate() {
 		if r.item.isUnused {
 			d.Hint = addLine(d.Hint, "the kustomization beside this file does not use it; if it is a patch, leave it out with --exclude")
 		}
-		if r.item.origin != nil {
-			d.Hint = addLine(d.Hint, "as built from "+r.item.source)
-		}
 		r.findings = append(r.findings, report.Finding{Diagnostic: d, Object: r.object, Field: r.fieldName(m.path)})
 	}
 	slices.SortStableFunc(r.findings, func(a, b report.Finding) int {
@@ -172,7 +173,9 @@ func (r *objectCheck) position(m note) diag.Range {
 		}
 	}
 	at := d.At(keys...)
-	if m.atKey {
+	if r.item.template != nil {
+		at = r.item.template.At(d, keys)
+	} else if m.atKey {
 		at = d.KeyAt(keys...)
 	}
 	if r.isSecret() {

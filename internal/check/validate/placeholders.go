@@ -6,71 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fluxcd/pkg/envsubst"
-
 	"github.com/crdwright/crdwright/internal/api/schema"
+	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
-	"github.com/crdwright/crdwright/internal/encoding/manifest"
+	"github.com/crdwright/crdwright/internal/project/kustomize"
 )
-
-const substituteSwitch = "kustomize.toolkit.fluxcd.io/substitute"
-
-func substitutes(object jsonval.Value) bool {
-	return object.Lookup("metadata", "annotations", substituteSwitch).Text != "disabled" && object.Lookup("metadata", "labels", substituteSwitch).Text != "disabled"
-}
-
-// substitute returns an object with the variables that have a value or a default replaced. Without any given value, it replaces none.
-func (v *Validator) substitute(object jsonval.Value) jsonval.Value {
-	if len(v.Variables) == 0 || !substitutes(object) {
-		return object
-	}
-	return v.expand(object)
-}
-
-func (v *Validator) expand(value jsonval.Value) jsonval.Value {
-	value.Items, value.Members = slices.Clone(value.Items), slices.Clone(value.Members)
-	for i, item := range value.Items {
-		value.Items[i] = v.expand(item)
-	}
-	for i, m := range value.Members {
-		value.Members[i] = jsonval.Member{Key: v.expandText(m.Key), Value: v.expand(m.Value)}
-	}
-	text := v.expandText(value.Text)
-	if text == value.Text {
-		return value
-	}
-	// Flux substitutes in YAML that it has printed anew, with quotes only where they are needed. So "${PORT}" becomes a number.
-	if plain, ok := readValue(value.Text); ok && plain.Equal(value) {
-		if result, ok := readValue(text); ok {
-			return result
-		}
-	}
-	return jsonval.Str(text)
-}
-
-func (v *Validator) expandText(text string) string {
-	if !strings.Contains(text, "${") {
-		return text
-	}
-	expanded, err := envsubst.Eval(text, func(name string) (string, bool) {
-		value, ok := v.Variables[name]
-		return value, ok
-	})
-	if err != nil {
-		return text
-	}
-	return expanded
-}
-
-// readValue reads text as the value of a key in YAML.
-func readValue(text string) (jsonval.Value, bool) {
-	for d := range manifest.Read("", strings.NewReader("key: "+text), manifest.Options{AsSent: true}) {
-		if d != nil {
-			return d.Value.Get("key")
-		}
-	}
-	return jsonval.Value{}, false
-}
 
 // A placeholder is a kind of text that is replaced before the server sees it.
 type placeholder struct {
@@ -85,29 +25,37 @@ var (
 		"values that hold a variable", "if Flux substitutes it, give it with --var NAME=VALUE, or leave the field out with --ignore",
 	}
 	encrypted = placeholder{
-		reasonEncrypted, func(text string) bool { return strings.HasPrefix(text, "ENC[") },
+		reasonEncrypted, kustomize.IsEncrypted,
 		"values that SOPS has encrypted", "",
 	}
 )
 
 // dropUnjudged drops the notes that the user ignores, and those that a placeholder causes.
 func (r *objectCheck) dropUnjudged() {
+	r.noteUnsubstituted()
 	if len(r.notes) == 0 {
 		return
 	}
 	hasSOPS := r.value.Lookup("sops", "version").Kind != jsonval.Null
-	hasVariables := !r.isStored() && substitutes(r.value)
+	// Once Flux's variables are all known, what still looks like one has been escaped.
+	isFinal := r.variables != nil && r.variables.coverage == complete && len(r.unsubstituted) == 0
+	hasVariables := !r.isStored() && substitutes(r.value) && !isFinal
+	failsSubstitution := func(m note) bool { return m.name == nameSubstitution && m.severity == diag.Error }
+	isStopped := slices.ContainsFunc(r.notes, failsSubstitution)
 	var kept []note
 	for _, m := range r.notes {
 		var cause *placeholder
 		isMetadata := hasSOPS && m.name == nameUnknown && slices.Equal(m.path, []string{"sops"})
 		if isMetadata || hasSOPS && r.isCausedBy(m, encrypted.isIn) {
 			cause = &encrypted
-		} else if hasVariables && r.isCausedBy(m, variable.isIn) {
+		} else if hasVariables && m.name != nameSubstitution && r.isCausedBy(m, variable.isIn) {
 			cause = &variable
 		}
 		switch {
 		case m.name != nameKind && r.Ignore.match(r.gvk, r.pathOf(m.path)), isMetadata:
+		case cause == &variable && isStopped:
+		case cause == nil && r.item.mayBePatch && m.name == nameInvalid && r.isAbsent(m.path):
+			r.omit(reasonUnused, "patches that no kustomization uses", "use each in one, or leave it out with --exclude")
 		case cause == nil:
 			kept = append(kept, m)
 		default:
@@ -115,6 +63,11 @@ func (r *objectCheck) dropUnjudged() {
 		}
 	}
 	r.notes = kept
+}
+
+func (r *objectCheck) isAbsent(path []string) bool {
+	_, found := r.index.Find(r.value, path...)
+	return !found
 }
 
 // isCausedBy reports whether a note may go away once a placeholder is replaced.

@@ -17,7 +17,14 @@ func (r *objectCheck) isSecret() bool { return strings.EqualFold(r.object.Kind, 
 
 // withoutSecrets rewords a note that could show the value of a Secret or of a variable.
 func (r *objectCheck) withoutSecrets(m note, at diag.Range) note {
+	if m.name == nameSubstitution {
+		return m
+	}
 	v, _ := r.index.Find(r.value, m.path...)
+	if r.item.template != nil && len(r.item.secrets()) > 0 && !strings.Contains(at.Text(), v.Text) {
+		// A template may have made anything of a secret value.
+		m.message, m.hint = replaceWord(replaceWord(m.message, show(v), hiddenValue), shorten(v.Text), hiddenValue), ""
+	}
 	written, _ := r.index.Find(r.item.document.Value, m.path...)
 	needsQuotes := v.Kind != jsonval.String && m.hint == quoteHint(v) && m.hint != ""
 	if variable.isIn(written.Text) && !v.Equal(written) {
@@ -47,28 +54,61 @@ func (r *objectCheck) withoutSecrets(m note, at diag.Range) note {
 
 // hideVariables puts ${NAME} in place of each value that a variable has given the object, wherever the result still has one.
 func (r *objectCheck) hideVariables() {
-	if len(r.Variables) == 0 || r.value.Equal(r.item.document.Value) {
+	if r.variables == nil || r.value.Equal(r.item.document.Value) {
 		return
 	}
+	values := r.variables.values
 	source := r.item.document.Value.String()
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(r.Variables)), func(name string) bool { return !strings.Contains(source, name) })
-	slices.SortStableFunc(names, func(a, b string) int { return len(r.Variables[b]) - len(r.Variables[a]) })
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(values)), func(name string) bool { return !strings.Contains(source, name) })
+	slices.SortStableFunc(names, func(a, b string) int { return len(values[b]) - len(values[a]) })
 	hide := func(texts ...*string) {
 		for _, name := range names {
-			value := r.Variables[name]
-			for _, text := range texts {
-				*text = replaceWord(replaceWord(*text, value, "${"+name+"}"), strings.Trim(strconv.Quote(value), `"`), "${"+name+"}")
-			}
+			replaceValue(values[name], "${"+name+"}", texts...)
 		}
 	}
 	r.object = identify(r.item.document.Value)
 	for i := range r.findings {
 		f := &r.findings[i]
 		f.Object = r.object
-		hide(&f.Message, &f.Hint, &f.Field)
+		if f.Name == nameSubstitution {
+			// Its text is fixed, and may have a word that is also a value.
+			hide(&f.Field)
+		} else {
+			hide(&f.Message, &f.Hint, &f.Field)
+		}
 	}
 	for i := range r.omissions {
 		hide(&r.omissions[i].what, &r.omissions[i].hint)
+	}
+}
+
+// hiddenValue stands for a secret that has no name.
+const hiddenValue = "(a value that may be secret)"
+
+// secrets returns the secret values that have gone into the build or the rendering of an item.
+func (it item) secrets() []string {
+	if it.deployment == nil {
+		return nil
+	}
+	return it.deployment.secrets
+}
+
+// hide takes some values out of all that a result says.
+func (r *result) hide(secrets []string) {
+	for _, secret := range secrets {
+		texts := []*string{&r.object.Name, &r.object.Namespace}
+		for i := range r.findings {
+			f := &r.findings[i]
+			texts = append(texts, &f.Message, &f.Hint, &f.Field, &f.Object.Name, &f.Object.Namespace)
+		}
+		replaceValue(secret, hiddenValue, texts...)
+	}
+}
+
+// replaceValue replaces a value in some texts, also where it is quoted.
+func replaceValue(value, by string, texts ...*string) {
+	for _, text := range texts {
+		*text = replaceWord(replaceWord(*text, value, by), strings.Trim(strconv.Quote(value), `"`), by)
 	}
 }
 

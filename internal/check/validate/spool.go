@@ -9,16 +9,33 @@ import (
 // spoolMemory is how much of a pipe is kept in memory. The rest goes to a temporary file.
 const spoolMemory = 4 << 20
 
-// A spool lets a pipe be read twice.
+// A spool lets a pipe be read several times.
 type spool struct {
 	from   io.Reader
 	memory bytes.Buffer
 	file   *os.File
+	inFile int64
 	err    error
 }
 
-// record returns a reader that keeps what it reads.
-func (s *spool) record() io.Reader { return io.TeeReader(s.from, s) }
+// reader returns a reader from the start of the pipe. Unless it keeps what it reads, it must be the last.
+func (s *spool) reader(keeps bool) io.Reader {
+	readers := []io.Reader{bytes.NewReader(s.memory.Bytes())}
+	if s.file != nil {
+		readers = append(readers, io.NewSectionReader(s.file, 0, s.inFile))
+	}
+	switch {
+	case s.err != nil:
+		return failingReader{s.err}
+	case keeps:
+		return io.MultiReader(append(readers, io.TeeReader(s.from, s))...)
+	}
+	return io.MultiReader(append(readers, s.from)...)
+}
+
+type failingReader struct{ err error }
+
+func (r failingReader) Read([]byte) (int, error) { return 0, r.err }
 
 func (s *spool) Write(data []byte) (n int, _ error) {
 	if s.memory.Len() < spoolMemory {
@@ -32,17 +49,9 @@ func (s *spool) Write(data []byte) (n int, _ error) {
 	}
 	if s.err == nil {
 		n, s.err = s.file.Write(data)
+		s.inFile += int64(n)
 	}
 	return n, s.err
-}
-
-// replay returns a reader of what was recorded, and then of the rest of the pipe.
-func (s *spool) replay() (io.Reader, error) {
-	if s.file == nil || s.err != nil {
-		return io.MultiReader(&s.memory, s.from), s.err
-	}
-	_, err := s.file.Seek(0, io.SeekStart)
-	return io.MultiReader(&s.memory, s.file, s.from), err
 }
 
 func (s *spool) close() {

@@ -20,6 +20,8 @@ const (
 	reasonPlugin    reason = "plugin"
 	reasonBuild     reason = "build"
 	reasonFlux      reason = "flux"
+	reasonPatch     reason = "patch"
+	reasonValues    reason = "values"
 	reasonCRD       reason = "crd"
 	reasonUnused    reason = "unused"
 	reasonVariable  reason = "variable"
@@ -31,7 +33,8 @@ const (
 
 // fails reports whether the run fails for the reason. The others are parts of an object for which the user has nothing to give.
 func (r reason) fails() bool {
-	return !slices.Contains([]reason{reasonNotObject, reasonEncrypted, reasonFlux, reasonRules, reasonOld, reasonDecoding}, r)
+	return r != reasonPatch && r != reasonValues &&
+		!slices.Contains([]reason{reasonNotObject, reasonEncrypted, reasonFlux, reasonRules, reasonOld, reasonDecoding}, r)
 }
 
 // The most places that are kept of one Unchecked, and that its line of text shows.

@@ -13,7 +13,7 @@ import (
 	"github.com/crdwright/crdwright/internal/encoding/manifest"
 )
 
-// The names of findings, besides those of packages manifest and kustomize.
+// The names of findings, besides those of packages manifest, kustomize and chart.
 const (
 	nameInvalid     = "invalid"
 	nameRule        = "rule"
@@ -25,6 +25,10 @@ const (
 	nameDeprecated  = "deprecated"
 	nameOld         = "old"
 	nameUnchecked   = "unchecked"
+
+	nameDuplicate    = "duplicateobject"
+	nameSubstitution = "substitution"
+	nameFlux         = "flux"
 )
 
 // A Validator checks objects.
@@ -71,6 +75,9 @@ type result struct {
 	// rulesSkipped is set if errors kept the CEL rules from running, and at is the object's position.
 	rulesSkipped bool
 	at           func() diag.Range
+	// builtFrom names the build that has made the item, and isShared is set if another item may be from the same place.
+	builtFrom string
+	isShared  bool
 }
 
 // A Reporter takes the findings of each item, and then the item.
@@ -80,10 +87,15 @@ type Reporter interface {
 }
 
 // Run checks the documents on every core, and reports the findings in the order of the input.
-// It holds only a few documents at a time.
+// It holds only a few documents at a time. If some are built, it holds the findings until the end, to report each place once.
 func (v *Validator) Run(t *Tree, to Reporter) Summary {
 	summary := Summary{NoSchema: map[string]int{}, Unchecked: []*Unchecked{}}
 	brokenCRDs := map[string]bool{}
+	var held *merger
+	if t.hasSharedPlaces() {
+		held = newMerger()
+	}
+	omitted := map[[2]string]bool{}
 	for done := range v.start(t) {
 		r := <-done
 		r.findings = v.settle(r.findings)
@@ -92,18 +104,33 @@ func (v *Validator) Run(t *Tree, to Reporter) Summary {
 		}
 		summary.count(r)
 		for _, o := range r.omissions {
-			summary.omit(o, v.fails(o, r.object))
-		}
-		for _, f := range r.findings {
-			if f.Name == fromfile.NameCRD {
-				if brokenCRDs[f.Message] {
+			if r.isShared {
+				place := [2]string{o.what, o.at().String()}
+				if omitted[place] {
 					continue
 				}
+				omitted[place] = true
+			}
+			summary.omit(o, v.fails(o, r.object))
+		}
+		r.findings = slices.DeleteFunc(r.findings, func(f report.Finding) bool {
+			isKnown := brokenCRDs[f.Message]
+			if f.Name == fromfile.NameCRD {
 				brokenCRDs[f.Message] = true
 			}
+			return isKnown
+		})
+		if held != nil {
+			held.add(r.testCase(), r.findings, r.builtFrom)
+			continue
+		}
+		for _, f := range r.findings {
 			to.Add(f)
 		}
 		to.EndCase(r.testCase())
+	}
+	if held != nil {
+		held.flush(to)
 	}
 	var last []report.Finding
 	for _, u := range summary.Unchecked {
@@ -156,6 +183,15 @@ type job struct {
 	done chan result
 }
 
+// finish adds to a result what the item says of its origin, and hands it over.
+func (j job) finish(r result) {
+	r.hide(j.item.secrets())
+	if r.isShared = j.item.isShared; len(r.findings) > 0 {
+		r.builtFrom = j.item.builtFrom()
+	}
+	j.done <- r
+}
+
 // start returns a channel for each item, in order, on which its result will come.
 func (v *Validator) start(t *Tree) <-chan chan result {
 	workers := runtime.GOMAXPROCS(0)
@@ -180,20 +216,20 @@ func (v *Validator) work(jobs <-chan job) {
 	limit := cmp.Or(v.Timeout, time.Minute)
 	for j := range jobs {
 		if j.item.document == nil {
-			j.done <- withoutDocument(j.item)
+			j.finish(withoutDocument(j.item))
 			continue
 		}
 		timer := time.AfterFunc(limit, func() {
 			d := j.item.document
 			late := diag.Errorf(d.At(), manifest.NameLimit, "there is no verdict after %v", limit).WithHint("look for a quantity with a huge exponent")
-			j.done <- result{outcome: failed, source: j.item.source, findings: []report.Finding{{Diagnostic: late, Object: identify(d.Value)}}}
+			j.finish(result{outcome: failed, source: j.item.source, findings: []report.Finding{{Diagnostic: late, Object: identify(d.Value)}}})
 			v.work(jobs)
 		})
 		r := v.check(j.item)
 		if !timer.Stop() {
 			return
 		}
-		j.done <- r
+		j.finish(r)
 	}
 }
 
@@ -204,7 +240,7 @@ func withoutDocument(it item) result {
 	}
 	switch o := it.omission; {
 	case o != nil:
-		return result{outcome: absent, source: it.source, omissions: []omission{*o}}
+		return result{outcome: absent, source: it.source, object: it.about, omissions: []omission{*o}}
 	case it.problem.Name == manifest.NameRead:
 		return only(failed, *it.problem)
 	}

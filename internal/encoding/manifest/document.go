@@ -17,6 +17,7 @@ const (
 	NameSyntax    = "syntax"
 	NameLimit     = "limit"
 	NameDuplicate = "duplicatekey"
+	NameSeparator = "separator"
 )
 
 // A Document is one document of a stream, or one item of a List.

@@ -25,6 +25,8 @@ type Options struct {
 	Compressed bool
 	// AsSent respells numbers as kubectl sends them, 1.0 as 1.
 	AsSent bool
+	// Separators refuses the separators of YAML that kubectl refuses or misreads.
+	Separators bool
 	// Containing lets the reader pass over the YAML documents that lack this text, without parsing them.
 	Containing string
 }
@@ -68,6 +70,8 @@ type reader struct {
 	file    string
 	yield   func(*Document, *diag.Diagnostic) bool
 	stopped bool
+	// isEnded is set while the last separator is "...".
+	isEnded bool
 }
 
 // next reads one document, and reports whether to go on.
@@ -80,16 +84,35 @@ func (r *reader) next() bool {
 		case len(line) == 0:
 			return false
 		case isBlank(content) || isSeparator(line) && isBlank(line[3:]):
+			r.isEnded = isSeparator(line) && line[0] == '.' || r.isEnded && !isSeparator(line)
 			r.skipLine()
-		case content[0] == '{':
-			r.jsonOrYAML(r.pos + len(line) - len(content))
-			return true
-		default:
-			r.yaml(nil)
-			return true
+			continue
 		}
+		r.checkSeparator(line)
+		if content[0] == '{' {
+			r.jsonOrYAML(r.pos + len(line) - len(content))
+		} else {
+			r.yaml(nil)
+		}
+		return true
 	}
 	return false
+}
+
+// checkSeparator refuses the start of a document that YAML allows and kubectl does not, which splits a file only at a bare ---.
+func (r *reader) checkSeparator(line []byte) {
+	wasEnded := r.isEnded
+	r.isEnded = false
+	hasDashes := bytes.HasPrefix(line, []byte("---"))
+	if !r.Separators || !wasEnded && !hasDashes {
+		return
+	}
+	at := diag.Range{Source: diag.OneLine(r.file, r.firstLine, nil)}
+	if hasDashes {
+		r.fail(diag.Errorf(at, NameSeparator, "kubectl refuses text on the line of a ---").WithHint("start the document on the next line"))
+	} else {
+		r.fail(diag.Errorf(at, NameSeparator, "kubectl and kustomize silently drop a document that follows ...").WithHint("put --- before it"))
+	}
 }
 
 func (r *reader) skipLine() {

@@ -7,4 +7,7 @@ type Validate struct {
 	Ignore    []Text            `json:"ignore" help:"Fields whose findings are dropped, each as PATH or KIND:PATH, such as HelmRelease:spec.values."`
 	As        []Text            `json:"as" help:"The Go types of fields, where a CRD does not show them, each as PATH=TYPE, such as spec.interval=duration."`
 	Variables map[string]string `json:"variables" help:"The values of Flux's variables, by name. --var overrides them."`
+
+	Charts       map[string]Text `json:"charts" help:"The folders that hold copies of remote Helm charts, by the name of the chart. --chart overrides them."`
+	Repositories map[string]Text `json:"repositories" help:"The folders that hold Flux's sources, by the name of the source. --repository overrides them."`
 }

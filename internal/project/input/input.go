@@ -22,6 +22,7 @@ import (
 	"github.com/crdwright/crdwright/internal/encoding/manifest"
 	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/project"
+	"github.com/crdwright/crdwright/internal/project/chart"
 	"github.com/crdwright/crdwright/internal/project/checkout"
 	"github.com/crdwright/crdwright/internal/project/config"
 	"github.com/crdwright/crdwright/internal/project/kustomize"
@@ -180,7 +181,9 @@ func (r *Resolver) readFiles(places []place, content Content, diags *diag.List) 
 		if slices.Contains(kustomize.FileNames, filepath.Base(folder)) {
 			folder = filepath.Dir(folder)
 		}
-		if k := loader.Load(folder); k != nil {
+		if chart.IsIn(locate.Abs(sources.Dir, folder)) {
+			sources.Built[p.name] = chart.CRDs(sources.Dir, folder, r.SearchPath, fromfile.ReadOptions)
+		} else if k := loader.Load(folder); k != nil {
 			objects, problems := loader.Objects(k, kustomize.FindProgram(r.SearchPath), fromfile.ReadOptions)
 			if problems != nil {
 				diags.Add(problems...)

@@ -6,18 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 	"github.com/crdwright/crdwright/internal/encoding/manifest"
 	"github.com/crdwright/crdwright/internal/output"
+	"github.com/crdwright/crdwright/internal/project/program"
 )
-
-const buildTimeout = 5 * time.Minute
 
 // A Program is the command line that builds a kustomization.
 type Program []string
@@ -25,10 +23,8 @@ type Program []string
 // FindProgram returns kustomize, or else kubectl, from a list of folders such as PATH. It returns nil if there is neither.
 func FindProgram(folders string) Program {
 	for _, p := range []Program{{"kustomize", "build"}, {"kubectl", "kustomize"}} {
-		for _, folder := range filepath.SplitList(folders) {
-			if path, err := exec.LookPath(filepath.Join(folder, p[0])); err == nil && filepath.IsAbs(path) {
-				return Program{path, p[1]}
-			}
+		if path := program.Find(folders, p[0]); path != "" {
+			return Program{path, p[1]}
 		}
 	}
 	return nil
@@ -36,6 +32,9 @@ func FindProgram(folders string) Program {
 
 // A Build is what a kustomization makes.
 type Build struct {
+	// Orphans are the patches that were left out, since what they change may be in a part that was left out.
+	Orphans []diag.Range
+
 	loader *Loader
 	root   *Kustomization
 	output []byte
@@ -50,35 +49,31 @@ func (l *Loader) Build(k *Kustomization, p Program) (*Build, error) {
 	defer scratch.Remove()
 	b, stage := &Build{loader: l, root: k}, withoutLinks(scratch.Dir)
 	err = scratch.Fill(func(ctx context.Context) (err error) {
-		if err := copyTo(stage, k); err != nil {
+		if err := b.copyTo(stage); err != nil {
 			return err
 		}
-		ctx, cancel := context.WithTimeout(ctx, buildTimeout)
-		defer cancel()
 		// Like Flux, this lets a kustomization name files outside its folder.
-		cmd := exec.CommandContext(ctx, p[0], p[1], "--load-restrictor=LoadRestrictionsNone", staged(stage, filepath.Dir(k.File)))
-		// Neither a cluster nor a repository is needed.
-		cmd.Env = append(os.Environ(), "KUBECONFIG="+os.DevNull, "GIT_ALLOW_PROTOCOL=none")
-		cmd.WaitDelay = time.Second
-		b.output, err = cmd.Output()
-		if ctx.Err() != nil {
-			return fmt.Errorf("%s gives no result after %v", filepath.Base(p[0]), buildTimeout)
-		}
+		b.output, err = program.Run(ctx, nil, p[0], p[1], "--load-restrictor=LoadRestrictionsNone", staged(stage, filepath.Dir(k.File)))
 		return err
 	})
-	exit, ok := errors.AsType[*exec.ExitError](err)
+	refusal, ok := errors.AsType[*program.Refusal](err)
 	switch {
-	case !ok || len(exit.Stderr) == 0:
+	case !ok:
 		return b, err
+	case k.overlay != nil && k.mayHoldSecret():
+		return nil, errors.New("the message may quote a Secret; to see it, run flux build kustomization")
 	case k.mayHoldSecret():
 		return nil, fmt.Errorf("the message may quote a Secret; to see it, run %s %s %s", filepath.Base(p[0]), p[1], l.Rel(filepath.Dir(k.File)))
 	}
 	withoutStage := strings.NewReplacer(staged(stage, l.dir)+string(filepath.Separator), "", stage, "")
-	return nil, errors.New(withoutStage.Replace(cause(string(exit.Stderr))))
+	return nil, errors.New(withoutStage.Replace(cause(refusal.Stderr)))
 }
 
 // mayHoldSecret reports whether any file of a build may have the values of a Secret.
 func (k *Kustomization) mayHoldSecret() bool {
+	if k.overlay != nil && k.overlay.mayHoldSecret() {
+		return true
+	}
 	for part := range k.All() {
 		for _, file := range append([]string{part.File}, part.Files...) {
 			if text, _ := os.ReadFile(file); manifest.MayHoldSecret(text) {
@@ -101,7 +96,8 @@ func staged(stage, file string) string {
 	return filepath.Join(stage, strings.TrimPrefix(file, filepath.VolumeName(file)))
 }
 
-func copyTo(stage string, root *Kustomization) error {
+func (b *Build) copyTo(stage string) error {
+	root := b.root
 	write := func(file string, data []byte) error {
 		file = staged(stage, file)
 		return errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, data, 0o600))
@@ -117,9 +113,13 @@ func copyTo(stage string, root *Kustomization) error {
 			}
 		}
 	}
-	// These come last, since a generator may also name one as a plain file. Of several in a folder, kustomize takes none.
+	targets := b.loader.localTargets(root)
+	// These come last, since a generator may also name one as a plain file.
 	for k := range root.All() {
 		local := jsonval.Obj(slices.Clone(k.local.Members)...)
+		if targets != nil {
+			b.Orphans = append(b.Orphans, targets.dropOrphans(k, &local)...)
+		}
 		if k == root {
 			local.Set("buildMetadata", jsonval.Strs(append(local.Lookup("buildMetadata").Strings(), "originAnnotations")))
 		}

@@ -26,12 +26,19 @@ func (l *Loader) Objects(root *Kustomization, program Program, o manifest.Option
 	for k := range root.All() {
 		problems, needsProgram = append(problems, k.Problems...), needsProgram || !k.OnlyLists()
 		for _, left := range k.Omissions {
-			problems = append(problems, diag.Errorf(left.At, Name, "%s is neither fetched nor run, so the kustomization cannot be built", left.Entry).
+			cause := "is neither fetched nor run"
+			if left.Reason == Encrypted {
+				cause = "is encrypted"
+			}
+			problems = append(problems, diag.Errorf(left.At, Name, "%s %s, so the kustomization cannot be built", left.Entry, cause).
 				WithHint("build it yourself, and pipe in the result"))
 		}
 		for _, file := range k.Resources {
 			files = append(files, l.Rel(file))
 		}
+	}
+	if needsProgram {
+		problems = append(problems, l.Screen(root)...)
 	}
 	switch {
 	case problems != nil:

@@ -33,21 +33,29 @@ type Kustomization struct {
 	IsComponent bool
 	// Bases are the kustomizations that it uses, components included.
 	Bases []*Kustomization
+	// PluginFolders are the kustomizations from which it takes the configurations of transformers and generators.
+	PluginFolders []*Kustomization
 	// Resources are the files of whole objects that it names, and Files all that it names.
 	Resources, Files []string
 	Omissions        []Omission
 	Problems         []diag.Diagnostic
 
 	document *manifest.Document
+	// isEmpty is set if its only problem is that it sets nothing, which Flux allows.
+	isEmpty bool
+	// overlay is set for what a Flux Kustomization makes of a folder.
+	overlay *Overlay
 	// local is the document without the omissions.
 	local   jsonval.Value
 	patches []patch
+	// parsed are those of the Files that kustomize reads as YAML.
+	parsed []string
 }
 
 // An Omission is an entry of a kustomization that is left out of the build.
 type Omission struct {
 	Reason Reason
-	// Entry is the address of a remote file or base, or the name of a chart or a plugin.
+	// Entry is the address of a remote file or base, the name of a chart or a plugin, or the path of an encrypted patch.
 	Entry string
 	At    diag.Range
 }
@@ -60,15 +68,21 @@ const (
 	Remote Reason = iota
 	Chart
 	Plugin
+	Encrypted
 )
 
 // At returns the position of the kustomization's start.
 func (k *Kustomization) At() diag.Range {
+	if k.overlay != nil {
+		return k.overlay.Source("path").At()
+	}
 	if k.document == nil {
 		return diag.Range{}
 	}
 	return k.document.At()
 }
+
+func (k *Kustomization) dir() string { return filepath.Dir(k.File) }
 
 // All yields k and, once each, the kustomizations that it uses. An overlay comes before its bases, and a later base before an earlier one.
 func (k *Kustomization) All() iter.Seq[*Kustomization] {
@@ -86,13 +100,15 @@ func (k *Kustomization) All() iter.Seq[*Kustomization] {
 	return slices.Values(all)
 }
 
-// A Loader reads each kustomization once. Only Load is not safe for concurrent use.
+// A Loader reads each kustomization once. Only Load and LoadFor are not safe for concurrent use.
 type Loader struct {
 	// dir is the working folder, without links.
 	dir    string
 	loaded map[string]*Kustomization
 	// sources holds the documents of the files in which a value was looked for.
 	sources sync.Map
+	// screened holds what screen has found in each file.
+	screened sync.Map
 }
 
 // NewLoader returns a loader whose positions are relative to the working folder.
@@ -122,11 +138,16 @@ func (l *Loader) Load(folder string) *Kustomization {
 	if k, ok := l.loaded[folder]; ok {
 		return k
 	}
-	i := slices.IndexFunc(FileNames, func(name string) bool { return isFile(filepath.Join(folder, name)) })
-	if i < 0 {
+	names := slices.DeleteFunc(slices.Clone(FileNames), func(name string) bool { return !isFile(filepath.Join(folder, name)) })
+	if len(names) == 0 {
 		return nil
 	}
-	k := &Kustomization{File: filepath.Join(folder, FileNames[i]), local: jsonval.Obj()}
+	k := &Kustomization{File: filepath.Join(folder, names[0]), local: jsonval.Obj()}
+	start := diag.Range{Source: diag.OneLine(l.Rel(k.File), 1, nil)}
+	if len(names) > 1 {
+		k.Problems = append(k.Problems, diag.Errorf(start, Name, "kustomize refuses a folder that has both %s and %s", names[0], names[1]).
+			WithHint("remove one of them"))
+	}
 	for d, problem := range manifest.ReadFile(l.dir, l.Rel(k.File), manifest.Options{}) {
 		if problem != nil {
 			k.Problems = append(k.Problems, *problem)
@@ -134,17 +155,28 @@ func (l *Loader) Load(folder string) *Kustomization {
 			k.document = d
 		}
 	}
-	if k.document == nil {
-		l.loaded[folder] = k
-		return k
+	if k.document != nil {
+		// Flux has a kind of the same name, which users put into a file of this name.
+		if apiVersion := k.document.Text("apiVersion"); apiVersion != "" && !strings.HasPrefix(apiVersion, Group+"/") {
+			return nil
+		}
+		l.loaded[folder], k.IsComponent = k, k.document.Text("kind") == "Component"
+		k.local, _ = localizer{l, k}.value(k.document.Root(), "")
 	}
-	// Flux has a kind of the same name, which users put into a file of this name.
-	if apiVersion := k.document.Text("apiVersion"); apiVersion != "" && !strings.HasPrefix(apiVersion, Group+"/") {
-		return nil
+	l.loaded[folder] = k
+	if len(k.Problems) == 0 && (k.document == nil || setsNothing(k.document.Value)) {
+		k.isEmpty = true
+		k.Problems = append(k.Problems, diag.Errorf(start, Name, "kustomize refuses an empty kustomization").
+			WithHint("list a resource, or write resources: []"))
 	}
-	l.loaded[folder], k.IsComponent = k, k.document.Text("kind") == "Component"
-	k.local, _ = localizer{l, k}.value(k.document.Root(), "")
 	return k
+}
+
+// setsNothing reports whether a kustomization has no field but its type. An empty list counts as a field.
+func setsNothing(v jsonval.Value) bool {
+	return v.Kind == jsonval.Object && !slices.ContainsFunc(v.Members, func(m jsonval.Member) bool {
+		return m.Key != "apiVersion" && m.Key != "kind" && m.Value.Kind != jsonval.Null && !m.Value.Equal(jsonval.Str(""))
+	})
 }
 
 func isFile(path string) bool {

@@ -71,19 +71,25 @@ func (l localizer) text(c manifest.Cursor, field string) (jsonval.Value, bool) {
 		return l.plugins(c)
 	case ".patchesstrategicmerge", "plugin.paths":
 		if isInline(c.Text) {
+			l.screenInline(c)
 			l.notePatch("", c, jsonval.Value{})
 			return *c.Value, true
 		}
 		l.notePatch(c.Text, c, jsonval.Value{})
-		return l.file(c, "", c.Text)
+		return l.patchFile(c)
+	case ".patches.path", "plugin.path":
+		return l.patchFile(c)
+	case ".patches.patch", ".patchesjson6902.patch", "plugin.patch", "plugin.patches", "plugin.jsonop":
+		l.screenInline(c)
 	case ".configmapgenerator.files", ".secretgenerator.files", "plugin.files":
 		if key, path, named := strings.Cut(c.Text, "="); named && !strings.Contains(key, "/") {
 			return l.file(c, key+"=", path)
 		}
 		return l.file(c, "", c.Text)
-	case ".crds", ".configurations", ".openapi.path", ".patches.path", ".patchesjson6902.path", ".replacements.path",
-		".configmapgenerator.envs", ".configmapgenerator.env", ".secretgenerator.envs", ".secretgenerator.env",
-		"plugin.path", "plugin.envs", "plugin.env", "plugin.targetfilepath", "plugin.replacements.path":
+	case ".crds", ".configurations", ".patchesjson6902.path", ".replacements.path", "plugin.targetfilepath", "plugin.replacements.path":
+		return l.yamlFile(c)
+	case ".openapi.path", ".configmapgenerator.envs", ".configmapgenerator.env", ".secretgenerator.envs", ".secretgenerator.env",
+		"plugin.envs", "plugin.env":
 		return l.file(c, "", c.Text)
 	}
 	return *c.Value, true
@@ -96,7 +102,7 @@ func (l localizer) omit(reason Reason, entry string, c manifest.Cursor) {
 	l.k.Omissions = append(l.k.Omissions, Omission{reason, entry, c.At()})
 }
 
-func (l localizer) dir() string { return filepath.Dir(l.k.File) }
+func (l localizer) dir() string { return l.k.dir() }
 
 // reference returns a path from the kustomization's folder, which kustomize cannot take for an address.
 func (l localizer) reference(path string) string {
@@ -121,16 +127,44 @@ func (l localizer) file(c manifest.Cursor, prefix, path string) (jsonval.Value, 
 	return jsonval.Value{}, false
 }
 
+// yamlFile is file for one that kustomize parses.
+func (l localizer) yamlFile(c manifest.Cursor) (jsonval.Value, bool) {
+	v, found := l.file(c, "", c.Text)
+	if found {
+		l.k.parsed = append(l.k.parsed, l.k.Files[len(l.k.Files)-1])
+	}
+	return v, found
+}
+
+// patchFile leaves out a patch whose target SOPS has encrypted. Flux decrypts it before the build.
+func (l localizer) patchFile(c manifest.Cursor) (jsonval.Value, bool) {
+	v, found := l.yamlFile(c)
+	hidesTarget := func(d *manifest.Document) bool {
+		return d.Text("sops", "version") != "" && (IsEncrypted(d.Text("kind")) || IsEncrypted(d.Text("metadata", "name")))
+	}
+	if found && slices.ContainsFunc(l.documents(l.k.Files[len(l.k.Files)-1]), hidesTarget) {
+		l.omit(Encrypted, c.Text, c)
+		return v, false
+	}
+	return v, found
+}
+
+// IsEncrypted reports whether a value has the form in which SOPS encrypts one.
+func IsEncrypted(text string) bool { return strings.HasPrefix(text, "ENC[") }
+
 func (l localizer) resource(c manifest.Cursor) (jsonval.Value, bool) {
 	full := locate.Abs(l.dir(), c.Text)
 	if info, err := os.Stat(full); err != nil || !info.IsDir() {
-		v, found := l.file(c, "", c.Text)
+		v, found := l.yamlFile(c)
 		if found {
 			l.k.Resources = append(l.k.Resources, l.Abs(full))
 		}
 		return v, found
 	}
 	switch base := l.Load(full); {
+	case filepath.IsAbs(c.Text):
+		l.k.Problems = append(l.k.Problems, diag.Errorf(c.At(), Name, "kustomize refuses the absolute path of a folder").
+			WithHint("a path starts at the kustomization's folder"))
 	case base == nil:
 		l.k.Problems = append(l.k.Problems, diag.Errorf(c.At(), Name, "the folder %s has no kustomization", c.Text).WithHint("add one, or list its files"))
 	case slices.Contains(slices.Collect(base.All()), l.k):
@@ -166,12 +200,14 @@ func (l localizer) plugins(c manifest.Cursor) (jsonval.Value, bool) {
 
 func (l localizer) pluginConfigurations(c manifest.Cursor) (documents []*manifest.Document) {
 	if isInline(c.Text) {
+		l.screenInline(c)
 		return l.inline(c)
 	}
 	full := locate.Abs(l.dir(), c.Text)
 	files := []string{l.Abs(full)}
 	if folder := l.Load(full); folder != nil {
 		l.k.Files, files = slices.Concat(l.k.Files, folder.Files, []string{folder.File}), folder.Resources
+		l.k.PluginFolders = append(l.k.PluginFolders, folder)
 		// A folder that changes its configurations could make an address of anything.
 		if len(folder.Bases)+len(folder.Omissions)+len(folder.Problems) > 0 || !folder.OnlyLists() {
 			l.omit(Plugin, c.Text, c)

@@ -31,8 +31,9 @@ func TestCopyNamesOnlyLocalFiles(t *testing.T) {
 					t.Fatal("cannot write", file)
 				}
 			}
-			root, omitted := NewLoader(dir).Load("."), 0
-			if err := copyTo(stage, root); err != nil {
+			loader := NewLoader(dir)
+			root, omitted := loader.Load("."), 0
+			if err := (&Build{loader: loader, root: root}).copyTo(stage); err != nil {
 				t.Fatal(err)
 			}
 			for k := range root.All() {

@@ -40,6 +40,15 @@ func (b *Build) TakeOrigin(d *manifest.Document) *Origin {
 	return &Origin{locate.Abs(filepath.Dir(b.root.File), file), b, d.Value}
 }
 
+// Cursor is Find for a caller that needs only the nearest place. The fallback is the built document.
+func (o *Origin) Cursor(built *manifest.Document, path []string) manifest.Cursor {
+	if d, keys := o.Find(path); d != nil {
+		built, path = d, keys
+	}
+	c, _ := built.Root().Find(path...)
+	return c
+}
+
 // Find returns the document and the path in it that give the value at a path of the object. That is the last
 // patch that sets this very value, or else the nearest place in the resource. The document is nil if none can be read.
 func (o *Origin) Find(path []string) (*manifest.Document, []string) {
