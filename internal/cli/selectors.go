@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,7 +16,7 @@ type selectorFlags struct{ skip, exclude, ignore, as, variables, charts, reposit
 func (f *selectorFlags) addSelectors(cmd *cobra.Command) {
 	set := cmd.Flags()
 	set.StringSliceVar(&f.skip, "skip", nil, "do not check objects of these `KINDS`")
-	set.StringArrayVar(&f.exclude, "exclude", nil, "do not check the files, folders and remote bases that match `GLOB`; may be repeated")
+	set.StringArrayVar(&f.exclude, "exclude", nil, "do not check the files, folders, addresses, chart:NAME or source:NAME that match `GLOB`; may be repeated")
 	set.StringArrayVar(&f.ignore, "ignore", nil, "drop the findings at and below a field's `PATH`, or KIND:PATH; may be repeated")
 	set.StringArrayVar(&f.as, "as", nil, "decode a field as a Go type, by `PATH=TYPE`, as in spec.interval=duration; may be repeated")
 	set.StringArrayVar(&f.variables, "var", nil, "substitute one of Flux's variables, by `NAME=VALUE`; may be repeated")
@@ -49,7 +48,7 @@ func (f *selectorFlags) apply(dir string, file *config.File, v *validate.Validat
 	fromFlag("repository", f.repositories, addTo(&in.Repositories))
 	for i, text := range f.variables {
 		name, value, ok := strings.Cut(text, "=")
-		if !ok || !regexp.MustCompile(`^[_a-zA-Z]\w*$`).MatchString(name) {
+		if !ok || !validate.IsVariableName(name) {
 			// Any part of the text may be the value.
 			diags.Add(usageError("cannot read --var number %d", i+1).WithHint("write NAME=VALUE, with letters, digits and _ in the name"))
 		}

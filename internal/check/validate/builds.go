@@ -105,7 +105,7 @@ func (t *Tree) build(folder string, root *kustomize.Kustomization, by *deploymen
 		problems, isWhole = append(problems, k.Problems...), isWhole && len(k.Omissions) == 0
 		needsBuild = needsBuild || !k.OnlyLists()
 		for _, o := range k.Omissions {
-			if !t.Exclude.matchAddress(o.Entry) {
+			if !t.Exclude.matchAddress(o.Entry) && (o.Reason != kustomize.Chart || !t.Exclude.matchAddress(chartPrefix+o.Entry)) {
 				omit(omissionOf(o))
 			}
 		}
@@ -158,7 +158,7 @@ func omissionOf(o kustomize.Omission) omission {
 	switch o.Reason {
 	case kustomize.Chart:
 		return omission{reasonChart, "the Helm chart " + o.Entry + " of a kustomization",
-			"leave it out with --exclude " + o.Entry + ", and check it with: kustomize build --enable-helm FOLDER | crdwright validate -", at}
+			"leave it out with --exclude " + chartPrefix + o.Entry + ", and check it with: kustomize build --enable-helm FOLDER | crdwright validate -", at}
 	case kustomize.Encrypted:
 		return omission{reasonEncrypted, "patches that SOPS has encrypted", "", at}
 	case kustomize.Plugin:

@@ -41,7 +41,11 @@ func (t *Tree) loadChart(folder string) *chart.Chart {
 // renderCharts puts what the charts render in their place.
 func (t *Tree) renderCharts() {
 	var releases []*release
-	for _, it := range t.find(t.parts, helmRelease.group, func(d *manifest.Document) bool { return d.Text("metadata", "uid") == "" }) {
+	var found []item
+	if t.index.byName != nil {
+		found = t.find(t.parts, helmRelease.group, func(d *manifest.Document) bool { return d.Text("metadata", "uid") == "" })
+	}
+	for _, it := range found {
 		if o := t.newFluxObject(it); o.is(helmRelease) {
 			r, notes := t.releaseOf(o)
 			if t.parts = append(t.parts, notes...); r != nil {
@@ -52,11 +56,6 @@ func (t *Tree) renderCharts() {
 	used := map[string]bool{}
 	for _, r := range releases {
 		used[t.absFolder(filepath.Dir(r.chart.File))] = true
-	}
-	for _, c := range t.charts {
-		for _, folder := range c.Folders()[1:] {
-			used[t.absFolder(folder)] = true
-		}
 	}
 	var steps []inputStep
 	for _, p := range t.parts {
@@ -148,7 +147,7 @@ func (t *Tree) chartOf(o *fluxObject) (folder, root string, instead []inputStep)
 	switch mapped := t.Charts[name]; {
 	case name == "", mapped != "" && t.Exclude.matchFile(t.Dir, mapped):
 		return "", "", nil
-	case mapped != "" && chart.IsIn(mapped):
+	case mapped != "":
 		folder, root = mapped, mapped
 	case (kind == "GitRepository" || kind == "Bucket") && !o.isPiped && filepath.Ext(name) != ".tgz":
 		var in repository
@@ -160,10 +159,10 @@ func (t *Tree) chartOf(o *fluxObject) (folder, root string, instead []inputStep)
 		}
 	default:
 		source := t.index.find(o, o.spec(refKeys...))
-		if name = o.written(nameKeys...); t.Exclude.matchAddress(name) || source != nil && t.Exclude.matchAddress(source.spec("url").Text) {
+		if name = o.written(nameKeys...); t.Exclude.matchAddress(chartPrefix+name) || t.isLeftOut(source) {
 			return "", "", nil
 		}
-		hint := "name a copy with --chart " + name + "=FOLDER, or leave it out with --exclude " + name
+		hint := "name a copy with --chart " + name + "=FOLDER, or leave it out with --exclude " + chartPrefix + name
 		return "", "", t.unchecked(o, reasonChart, "the Helm chart "+name+", which is remote and is never fetched", hint, nameKeys...)
 	}
 	return folder, root, nil

@@ -160,6 +160,7 @@ func (t *Tree) settleVariables() {
 	for _, d := range t.deployments {
 		d.by = t.newFluxObject(d.by.item)
 		d.variables = t.resolveVariables(d.by)
+		t.parts = append(t.parts, problemSteps(d.by.source, d.variables.misnamed(d.by), nil)...)
 	}
 	for _, objects := range t.index.byName {
 		for i, o := range objects {
@@ -174,7 +175,7 @@ func (t *Tree) partsWithFlux() []inputStep {
 	return slices.Concat(parallel.Map(t.parts, func(p inputStep) []inputStep {
 		switch k := p.kustomization; {
 		case p.item != nil || p.chart != nil:
-		case k == nil && (p.pipe != nil || p.named || !used.files[t.holderOf(p)]):
+		case k == nil && (p.pipe != nil || p.named || len(used.files) == 0 || !used.files[t.holderOf(p)]):
 			return []inputStep{p}
 		case k != nil && !used.bases[k.File] && !k.IsComponent && t.mentionsFlux(k):
 			return t.build(p.source, k, nil)

@@ -24,6 +24,9 @@ import (
 // bootstrapSource is the name that flux bootstrap and the Flux operator give to the source of the repository itself.
 const bootstrapSource = "flux-system"
 
+// --exclude takes the name of a chart or a source after a prefix. Alone, it would also match the folder of the app that uses it.
+const chartPrefix, sourcePrefix = "chart:", "source:"
+
 // Folders holds the local folders of remote things, by name.
 type Folders map[string]string
 
@@ -77,15 +80,20 @@ func (t *Tree) locate(o *fluxObject, refKeys, pathKeys []string) (string, reposi
 	_, err := os.Stat(full)
 	isIncluded := err != nil && in.source != nil && len(in.source.spec("include").Items) > 0
 	switch {
-	case t.Exclude.matchAddress(name) && in.root == "", in.root != "" && t.Exclude.matchFile(t.Dir, t.loader.Rel(full)):
+	case t.Exclude.matchAddress(sourcePrefix + name), in.root != "" && t.Exclude.matchFile(t.Dir, t.loader.Rel(full)):
 		return "", in, nil
 	case in.root != "" && !isIncluded:
 		return full, in, nil
-	case in.source != nil && t.Exclude.matchAddress(in.source.spec("url").Text):
+	case t.isLeftOut(in.source):
 		return "", in, nil
 	}
 	return "", in, t.unchecked(o, reasonRemote, "what Flux takes from the "+ref.Lookup("kind").Text+" "+name+", which is never fetched",
-		"name a copy with --repository "+name+"=FOLDER, or leave it out with --exclude "+name, refKeys...)
+		"name a copy with --repository "+name+"=FOLDER, or leave it out with --exclude "+sourcePrefix+name, refKeys...)
+}
+
+// isLeftOut reports whether the user has excluded the address of a source, which may be nil.
+func (t *Tree) isLeftOut(source *fluxObject) bool {
+	return source != nil && t.Exclude.matchAddress(source.spec("url").Text)
 }
 
 // repositoryOf returns the repository of a source from which an object takes a path. Its root is "" if it is not this one.

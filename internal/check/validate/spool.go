@@ -2,6 +2,8 @@ package validate
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"io"
 	"os"
 )
@@ -16,6 +18,8 @@ type spool struct {
 	file   *os.File
 	inFile int64
 	err    error
+	// hasEnded is set once all of the pipe is kept.
+	hasEnded bool
 }
 
 // reader returns a reader from the start of the pipe. Unless it keeps what it reads, it must be the last.
@@ -24,18 +28,21 @@ func (s *spool) reader(keeps bool) io.Reader {
 	if s.file != nil {
 		readers = append(readers, io.NewSectionReader(s.file, 0, s.inFile))
 	}
-	switch {
-	case s.err != nil:
-		return failingReader{s.err}
-	case keeps:
-		return io.MultiReader(append(readers, io.TeeReader(s.from, s))...)
+	if keeps || s.hasEnded || s.err != nil {
+		return io.MultiReader(append(readers, s)...)
 	}
 	return io.MultiReader(append(readers, s.from)...)
 }
 
-type failingReader struct{ err error }
-
-func (r failingReader) Read([]byte) (int, error) { return 0, r.err }
+// Read reads on in the pipe, and keeps what it reads.
+func (s *spool) Read(into []byte) (int, error) {
+	if s.hasEnded || s.err != nil {
+		return 0, cmp.Or(s.err, io.EOF)
+	}
+	n, err := io.TeeReader(s.from, s).Read(into)
+	s.hasEnded = errors.Is(err, io.EOF)
+	return n, err
+}
 
 func (s *spool) Write(data []byte) (n int, _ error) {
 	if s.memory.Len() < spoolMemory {

@@ -1,23 +1,17 @@
 package validate
 
 import (
-	"bytes"
 	"cmp"
 	"io"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
-	"sync/atomic"
-	"unicode/utf8"
 
-	"github.com/crdwright/crdwright/internal/api"
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/diag/report"
 	"github.com/crdwright/crdwright/internal/encoding/manifest"
 	"github.com/crdwright/crdwright/internal/golang/locate"
-	"github.com/crdwright/crdwright/internal/parallel"
 	"github.com/crdwright/crdwright/internal/project/chart"
 	"github.com/crdwright/crdwright/internal/project/kustomize"
 )
@@ -134,22 +128,6 @@ func Gather(in Inputs) *Tree {
 	return t
 }
 
-// keepSmallFiles reads files into memory up to a limit, since each is searched several times before it is checked.
-func (t *Tree) keepSmallFiles() {
-	const mostEach, mostInAll = 256 << 10, 16 << 20
-	var kept atomic.Int64
-	t.parts = parallel.Map(t.parts, func(p inputStep) inputStep {
-		if p.isFile() && kept.Load() < mostInAll {
-			// Only plain text can be searched as it is.
-			if text, err := (manifest.Limits{MaxBytes: mostEach}).ReadFile(locate.Abs(t.Dir, p.source)); err == nil && utf8.Valid(text) {
-				p.text = text
-				kept.Add(int64(cap(text)))
-			}
-		}
-		return p
-	})
-}
-
 func (p inputStep) isFile() bool {
 	return p.item == nil && p.pipe == nil && p.kustomization == nil && p.build == nil && p.chart == nil && p.rendering == nil
 }
@@ -222,111 +200,4 @@ func (t *Tree) addKustomization(folder string) bool {
 		t.parts = append(t.parts, inputStep{source: folder, kustomization: k})
 	}
 	return k != nil
-}
-
-// crds returns the CRDs among the documents, in order. It must come before items.
-func (t *Tree) crds() []item { return t.find(t.parts, api.CRDKind, isCRD) }
-
-// find returns the documents of some parts that match, in order. Only those that contain a text are looked at.
-func (t *Tree) find(parts []inputStep, containing string, match func(*manifest.Document) bool) []item {
-	return slices.Concat(parallel.Map(parts, func(p inputStep) (found []item) {
-		if p.item != nil || p.chart != nil {
-			return nil
-		}
-		t.read(p, manifest.Options{AsSent: true, Containing: containing}, func(it item) bool {
-			if it.document != nil && match(it.document) {
-				it.holder = t.holderOf(p)
-				found = append(found, it)
-			}
-			return true
-		})
-		return found
-	})...)
-}
-
-// items yields the documents in order.
-func (t *Tree) items() iter.Seq[item] {
-	return func(yield func(item) bool) {
-		for _, p := range t.parts {
-			if p.item != nil && !yield(*p.item) || p.item == nil && !t.read(p, manifest.Options{AsSent: true}, yield) {
-				return
-			}
-		}
-	}
-}
-
-// hasSharedPlaces reports whether several items may be from one place.
-func (t *Tree) hasSharedPlaces() bool {
-	return slices.ContainsFunc(t.parts, func(p inputStep) bool {
-		return p.build != nil || p.rendering != nil || p.isShared || p.item != nil && p.item.isShared
-	})
-}
-
-// read yields the documents of a part, and reports whether to go on. A pipe can be read again only after a search.
-func (t *Tree) read(p inputStep, o manifest.Options, yield func(item) bool) bool {
-	blank := item{source: p.source, deployment: p.deployment, isUnused: p.isUnused, isShared: p.isShared, isPiped: p.pipe != nil}
-	switch {
-	case p.build != nil:
-		return t.readBuild(p.build, blank, o, yield)
-	case p.rendering != nil:
-		return t.readRendering(p.rendering, blank, o, yield)
-	}
-	isSearch := o.Containing != ""
-	// kustomize, which reads the resources of a kustomization, has been held to its own separators.
-	o.Separators = !p.isShared
-	documents := manifest.ReadFile(t.Dir, p.source, o)
-	switch {
-	case p.pipe != nil:
-		documents = manifest.Read(p.source, p.pipe.reader(isSearch), o)
-	case p.text != nil && !bytes.Contains(p.text, []byte(o.Containing)):
-		return true
-	case p.text != nil:
-		documents = manifest.Read(p.source, bytes.NewReader(p.text), o)
-	}
-	blank.mayBePatch = p.pipe == nil && !p.named && !p.isShared && filepath.Base(filepath.Dir(p.source)) == "patches"
-	var seen objectLines
-	empty := true
-	for d, problem := range documents {
-		it := blank
-		it.document, it.problem, empty = d, problem, false
-		if d != nil && !isSearch {
-			seen.warnIfRepeated(d)
-		}
-		if !yield(it) {
-			return false
-		}
-	}
-	if empty && (p.pipe != nil || p.named) {
-		const hint = "the command that should fill it may have failed"
-		return yield(item{source: p.source, omission: &omission{reasonEmpty, "input that is empty", hint, startOf(p.source)}})
-	}
-	return true
-}
-
-func (t *Tree) readBuild(b *kustomize.Build, it item, o manifest.Options, yield func(item) bool) bool {
-	it.isShared = true
-	for it.document, it.problem = range b.Documents(o) {
-		if it.origin = nil; it.document != nil {
-			it.origin = b.TakeOrigin(it.document)
-		}
-		if (it.origin == nil || !t.Exclude.matchFile(t.Dir, t.loader.Rel(it.origin.File))) && !yield(it) {
-			return false
-		}
-	}
-	return true
-}
-
-func (t *Tree) readRendering(r *chart.Rendering, it item, o manifest.Options, yield func(item) bool) bool {
-	it.isShared = true
-	for _, piece := range r.Pieces(o) {
-		if it.template = piece.Template; t.Exclude.matchFile(t.Dir, piece.Template.File()) {
-			continue
-		}
-		for it.document, it.problem = range piece.Documents {
-			if !yield(it) {
-				return false
-			}
-		}
-	}
-	return true
 }

@@ -5,9 +5,11 @@ package validate
 import (
 	"encoding/base64"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/fluxcd/pkg/envsubst"
 
@@ -88,6 +90,25 @@ func (t *Tree) resolveVariables(o *fluxObject) *variables {
 	}
 	return vs
 }
+
+// misnamed returns an error for each name that Flux refuses, although no object may use it.
+func (vs *variables) misnamed(o *fluxObject) (problems []diag.Diagnostic) {
+	if vs == nil {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(vs.values)) {
+		if !IsVariableName(name) {
+			problems = append(problems, diag.Errorf(o.cursor("postBuild", "substitute", name).At(), nameSubstitution,
+				"Flux refuses %q as the name of a variable", name).WithHint("use only letters, digits and _, and no digit at the start"))
+		}
+	}
+	return problems
+}
+
+var variableName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[_a-zA-Z]\w*$`) })
+
+// IsVariableName reports whether Flux takes a name for that of a variable.
+func IsVariableName(name string) bool { return variableName().MatchString(name) }
 
 // data returns the text of each key of a ConfigMap or a Secret.
 func (o *fluxObject) data() map[string]string {

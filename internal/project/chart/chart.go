@@ -284,12 +284,3 @@ func isSelfContained(text []byte) bool {
 	schema, err := jsonval.Parse(bytes.TrimPrefix(text, []byte("\uFEFF")))
 	return err == nil && !refersOutside(schema)
 }
-
-// Folders returns those of the chart and of its subcharts.
-func (c *Chart) Folders() []string {
-	folders := []string{filepath.Dir(c.File)}
-	for _, sub := range c.subcharts {
-		folders = append(folders, sub.Folders()...)
-	}
-	return folders
-}

@@ -46,6 +46,22 @@ func (t *Template) At(d *manifest.Document, path []string) diag.Range {
 	return t.lineAt(found)
 }
 
+// Relocate moves the reader's warnings of a document, or else its problem, from the rendered text to the template.
+func (t *Template) Relocate(d *manifest.Document, problem *diag.Diagnostic) {
+	if d == nil {
+		problem.Range = t.lineAt(0)
+		return
+	}
+	for i, warning := range d.Warnings {
+		lines := t.lines()
+		from, to := section(lines, d)
+		d.Warnings[i].Range = t.At(d, nil)
+		if fit, _ := bestFit(lines, from, to, string(warning.Range.Source.Text)); fit >= 0 {
+			d.Warnings[i].Range = t.lineAt(fit)
+		}
+	}
+}
+
 func (f file) lines() []string {
 	return strings.Split(strings.ReplaceAll(strings.TrimPrefix(string(f.text), "\uFEFF"), "\r\n", "\n"), "\n")
 }

@@ -181,15 +181,15 @@ func (r *Resolver) readFiles(places []place, content Content, diags *diag.List) 
 		if slices.Contains(kustomize.FileNames, filepath.Base(folder)) {
 			folder = filepath.Dir(folder)
 		}
-		if chart.IsIn(locate.Abs(sources.Dir, folder)) {
-			sources.Built[p.name] = chart.CRDs(sources.Dir, folder, r.SearchPath, fromfile.ReadOptions)
-		} else if k := loader.Load(folder); k != nil {
+		if k := loader.Load(folder); k != nil {
 			objects, problems := loader.Objects(k, kustomize.FindProgram(r.SearchPath), fromfile.ReadOptions)
 			if problems != nil {
 				diags.Add(problems...)
 				return nil
 			}
 			sources.Built[p.name] = objects
+		} else if chart.IsIn(locate.Abs(sources.Dir, folder)) {
+			sources.Built[p.name] = chart.CRDs(sources.Dir, folder, r.SearchPath, fromfile.ReadOptions)
 		}
 	}
 	return fromfile.Read(sources, diags)
