@@ -122,6 +122,8 @@ func TestChartsAreRendered(t *testing.T) {
 			want: []string{templateFile + ":29 invalid", "exit 1"}, hides: "HUNTER2"},
 		{name: "secret in an error", edits: []fileEdit{secret, fromSecret, {templateFile, ".Values.port", "fail .Values.port"}},
 			want: []string{templateFile + ":29 chart", "exit 1"}, hides: "hunter2"},
+		{name: "unknown values", edits: []fileEdit{fromSecret, {templateFile, "image: web", "image: {{ .Values.image }}"}},
+			want: []string{"flux", "chart", "exit 2"}},
 		{name: "no chart", edits: []fileEdit{released("a", "GitRepository", "./charts/shp", "")}, want: []string{"apps/a.yaml:5 flux", "exit 1"}},
 		{name: "remote", edits: []fileEdit{released("a", "HelmRepository", "store", "")}, want: []string{"chart", "exit 2"}},
 		{name: "left out", edits: []fileEdit{released("a", "HelmRepository", "store", "")}, args: []string{"--exclude=chart:store"}, want: []string{"exit 0"}},

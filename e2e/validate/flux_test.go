@@ -189,7 +189,7 @@ spec:
 		}},
 		{name: "ignored file", edits: []fileEdit{{"web/notes.yaml", "", "a: b\n"}, {".sourceignore", "", "notes.yaml\n"}},
 			want: []string{"not-object", "exit 0"}},
-		{name: "two clusters", shows: "as built from web for apps/web.yaml", want: []string{deployment + ":6 invalid", "exit 1"}, edits: []fileEdit{
+		{name: "two clusters", shows: "for apps/web.yaml (via clusters/test/", want: []string{deployment + ":6 invalid", "exit 1"}, edits: []fileEdit{
 			{"clusters/test/flux-system/sync.yaml", "", strings.Replace(fleet["clusters/prod/flux-system/sync.yaml"], "prod", "test", 1)},
 			{"clusters/test/apps.yaml", "", fleet[apps]},
 			{"clusters/test/settings.yaml", "", strings.Replace(fleet[settings], `"2"`, "two", 1)},

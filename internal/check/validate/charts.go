@@ -25,8 +25,6 @@ type release struct {
 	chart.Release
 	// deployment is nil for a chart with its own values.
 	deployment *deployment
-	// lacksValues is set if Flux has values that are not known here.
-	lacksValues bool
 }
 
 // loadChart returns the chart in a folder, which is read once.
@@ -43,7 +41,7 @@ func (t *Tree) renderCharts() {
 	var releases []*release
 	var found []item
 	if t.index.byName != nil {
-		found = t.find(t.parts, helmRelease.group, func(d *manifest.Document) bool { return d.Text("metadata", "uid") == "" })
+		found = t.find([]string{helmRelease.group}, func(d *manifest.Document) bool { return d.Text("metadata", "uid") == "" })
 	}
 	for _, it := range found {
 		if o := t.newFluxObject(it); o.is(helmRelease) {
@@ -128,7 +126,7 @@ func (t *Tree) releaseOf(o *fluxObject) (*release, []inputStep) {
 	}
 	notes = t.addValues(r, o)
 	r.Values = slices.DeleteFunc(r.Values, func(v jsonval.Value) bool { return v.Kind != jsonval.Object })
-	r.lacksValues = r.lacksValues || slices.ContainsFunc(r.Values, func(v jsonval.Value) bool {
+	r.deployment.lacksValues = r.deployment.lacksValues || slices.ContainsFunc(r.Values, func(v jsonval.Value) bool {
 		return holds(v, encrypted.isIn) || holds(v, variable.isIn)
 	})
 	if len(o.spec("postRenderers").Items) > 0 {
@@ -183,7 +181,7 @@ func (t *Tree) addValues(r *release, o *fluxObject) (notes []inputStep) {
 		}
 		switch {
 		case !isSet || !ok || encrypted.isIn(text):
-			r.lacksValues = true
+			r.deployment.lacksValues = true
 			const what = "the values of a HelmRelease that are encrypted, or not among the files"
 			notes = append(notes, t.unchecked(o, reasonFlux, what, "", "valuesFrom", strconv.Itoa(i))...)
 			continue
@@ -250,7 +248,7 @@ func (t *Tree) render(r *release) (parts []inputStep) {
 		if r.deployment != nil && len(r.deployment.secrets) > 0 {
 			failure.Message = "the message may quote a secret value; to see it, run helm template with the same values"
 		}
-		if r.deployment == nil && failure.NeedsValues || r.lacksValues {
+		if r.deployment == nil && failure.NeedsValues || r.deployment != nil && r.deployment.lacksValues {
 			hint := failure.Message + "\n" + leaveOut + ", and pipe in the output of helm template with your values"
 			return []inputStep{note(reasonChart, "the Helm chart "+folder+", which needs further values", hint, failure.At)}
 		}
@@ -261,7 +259,7 @@ func (t *Tree) render(r *release) (parts []inputStep) {
 		parts = append(parts, note(reasonValues, "the values of a chart against a schema that refers to other documents", "", c.At()))
 	}
 	rendered := inputStep{source: folder, rendering: rendering, deployment: r.deployment}
-	for _, it := range t.find([]inputStep{rendered}, fluxDomain, func(*manifest.Document) bool { return true }) {
+	for _, it := range t.findIn([]inputStep{rendered}, []string{fluxDomain}, func(*manifest.Document) bool { return true }) {
 		if o := t.newFluxObject(it); o.is(fluxKustomization) || o.is(helmRelease) {
 			parts = append(parts, note(reasonFlux, "what the Flux objects in a chart deploy", "", it.template.At(it.document, nil)))
 		}

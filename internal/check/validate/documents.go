@@ -21,17 +21,22 @@ import (
 	"github.com/crdwright/crdwright/internal/project/kustomize"
 )
 
-// crds returns the CRDs among the documents, in order. It must come before items.
-func (t *Tree) crds() []item { return t.find(t.parts, api.CRDKind, isCRD) }
+// crds returns the CRDs among the documents, in order.
+func (t *Tree) crds() []item { return t.find([]string{api.CRDKind}, isCRD) }
 
-// find returns the documents of some parts that match, in order. Only those that contain a text are looked at.
-func (t *Tree) find(parts []inputStep, containing string, match func(*manifest.Document) bool) []item {
+// find returns the wanted documents, in order. Each of them has one of some texts. It must come before items.
+func (t *Tree) find(texts []string, wanted func(*manifest.Document) bool) []item {
+	return t.findIn(t.parts, texts, wanted)
+}
+
+// findIn is find for some parts.
+func (t *Tree) findIn(parts []inputStep, texts []string, wanted func(*manifest.Document) bool) []item {
 	return slices.Concat(parallel.Map(parts, func(p inputStep) (found []item) {
 		if p.item != nil || p.chart != nil {
 			return nil
 		}
-		t.read(p, manifest.Options{AsSent: true, Containing: containing}, func(it item) bool {
-			if it.document != nil && match(it.document) {
+		t.read(p, manifest.Options{AsSent: true, Containing: texts}, func(it item) bool {
+			if it.document != nil && wanted(it.document) {
 				it.holder = t.holderOf(p)
 				found = append(found, it)
 			}
@@ -68,12 +73,12 @@ func (t *Tree) read(p inputStep, o manifest.Options, yield func(item) bool) bool
 	case p.rendering != nil:
 		return t.readRendering(p.rendering, blank, o, yield)
 	}
-	isSearch := o.Containing != ""
+	isSearch := o.Containing != nil
 	// kustomize, which reads the resources of a kustomization, has been held to its own separators.
 	o.Separators = !p.isShared
 	documents := manifest.ReadFile(t.Dir, p.source, o)
 	switch {
-	case isSearch && !t.mayContain(p, o.Containing):
+	case isSearch && !slices.ContainsFunc(o.Containing, func(text string) bool { return t.mayContain(p, text) }):
 		return true
 	case p.pipe != nil:
 		documents = manifest.Read(p.source, p.pipe.reader(isSearch), o)

@@ -38,6 +38,10 @@ type deployment struct {
 	variables *variables
 	// secrets are values from Secrets and from --var that have gone into the deployment. No report shows them.
 	secrets []string
+	// lacksValues is set if a HelmRelease has values that are not known here.
+	lacksValues bool
+	// start is the file of the Kustomization with which the chain starts, as positions name it.
+	start string
 }
 
 // A fluxObject is one of Flux's own objects, or a ConfigMap or a Secret that those may name.
@@ -88,7 +92,9 @@ func (o *fluxObject) cluster() string {
 func (o *fluxObject) deploys(t *Tree) *deployment {
 	d := &deployment{by: o, cluster: o.cluster()}
 	if o.deployment != nil {
-		d.secrets = slices.Clone(o.deployment.secrets)
+		d.start, d.secrets = o.deployment.start, slices.Clone(o.deployment.secrets)
+	} else {
+		d.start = o.cursor().At().Path()
 	}
 	d.secrets = append(d.secrets, t.validator.variablesOf(o.item).secretsIn(o.document.Value)...)
 	return d
@@ -187,7 +193,7 @@ func (t *Tree) partsWithFlux() []inputStep {
 func (t *Tree) mentionsFlux(root *kustomize.Kustomization) bool {
 	for k := range root.All() {
 		for _, file := range k.Resources {
-			for range manifest.ReadFile(t.Dir, file, manifest.Options{Containing: fluxDomain}) {
+			for range manifest.ReadFile(t.Dir, file, manifest.Options{Containing: []string{fluxDomain}}) {
 				return true
 			}
 		}
@@ -292,7 +298,7 @@ type fluxIndex struct {
 // add adds Flux's objects among some parts, and returns them. With the first, it adds the ConfigMaps and Secrets too.
 func (x *fluxIndex) add(t *Tree, parts []inputStep) (added []*fluxObject) {
 	// An object that was read from a cluster is deployed already.
-	for _, it := range t.find(parts, fluxDomain, func(d *manifest.Document) bool {
+	for _, it := range t.findIn(parts, []string{fluxDomain}, func(d *manifest.Document) bool {
 		return strings.Contains(d.Text("apiVersion"), fluxDomain+"/") && d.Text("metadata", "uid") == ""
 	}) {
 		added = append(added, t.newFluxObject(it))
@@ -314,10 +320,12 @@ func (x *fluxIndex) add(t *Tree, parts []inputStep) (added []*fluxObject) {
 
 // addValues adds the ConfigMaps and the Secrets among some parts.
 func (x *fluxIndex) addValues(t *Tree, parts []inputStep) {
-	for _, kind := range []string{"ConfigMap", "Secret"} {
-		for _, it := range t.find(parts, kind, func(d *manifest.Document) bool { return d.Text("apiVersion") == "v1" && d.Text("kind") == kind }) {
-			x.put(t.newFluxObject(it))
-		}
+	kinds := []string{"ConfigMap", "Secret"}
+	holdsValues := func(d *manifest.Document) bool {
+		return d.Text("apiVersion") == "v1" && slices.Contains(kinds, d.Text("kind"))
+	}
+	for _, it := range t.findIn(parts, kinds, holdsValues) {
+		x.put(t.newFluxObject(it))
 	}
 }
 

@@ -54,8 +54,10 @@ func (r *objectCheck) dropUnjudged() {
 		switch {
 		case m.name != nameKind && r.Ignore.match(r.gvk, r.pathOf(m.path)), isMetadata:
 		case cause == &variable && isStopped:
-		case cause == nil && r.item.mayBePatch && m.name == nameInvalid && r.isAbsent(m.path):
+		case cause == nil && r.item.mayBePatch && m.name == nameInvalid && r.isEmpty(m.path):
 			r.omit(reasonUnused, "patches that no kustomization uses", "use each in one, or leave it out with --exclude")
+		case cause == nil && r.item.deployment != nil && r.item.deployment.lacksValues && m.name == nameInvalid && r.isEmpty(m.path):
+			r.omit(reasonChart, "empty fields of a chart whose values are not all known", "leave each out with --ignore", m.path...)
 		case cause == nil:
 			kept = append(kept, m)
 		default:
@@ -65,9 +67,10 @@ func (r *objectCheck) dropUnjudged() {
 	r.notes = kept
 }
 
-func (r *objectCheck) isAbsent(path []string) bool {
-	_, found := r.index.Find(r.value, path...)
-	return !found
+// isEmpty reports whether the value at a path is absent, null or "".
+func (r *objectCheck) isEmpty(path []string) bool {
+	v, found := r.index.Find(r.value, path...)
+	return !found || v.Kind == jsonval.Null || v.Equal(jsonval.Str(""))
 }
 
 // isCausedBy reports whether a note may go away once a placeholder is replaced.

@@ -72,7 +72,11 @@ func (m *merger) flush(to Reporter) {
 func (it item) builtFrom() string {
 	switch {
 	case it.deployment != nil && (it.isBuilt() || it.problem != nil):
-		return it.source + " for " + it.deployment.by.cursor().At().Path()
+		by := it.deployment.by.cursor().At().Path()
+		if start := it.deployment.start; start != by {
+			by += " (via " + start + ")"
+		}
+		return it.source + " for " + by
 	case it.isBuilt():
 		return it.source
 	}

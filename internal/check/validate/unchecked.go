@@ -33,8 +33,7 @@ const (
 
 // fails reports whether the run fails for the reason. The others are parts of an object for which the user has nothing to give.
 func (r reason) fails() bool {
-	return r != reasonPatch && r != reasonValues &&
-		!slices.Contains([]reason{reasonNotObject, reasonEncrypted, reasonFlux, reasonRules, reasonOld, reasonDecoding}, r)
+	return !slices.Contains([]reason{reasonNotObject, reasonEncrypted, reasonFlux, reasonRules, reasonOld, reasonDecoding, reasonPatch, reasonValues}, r)
 }
 
 // The most places that are kept of one Unchecked, and that its line of text shows.

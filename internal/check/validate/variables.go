@@ -222,7 +222,7 @@ func (s *substitution) text(text string, path []string) (expanded string, ok boo
 		return leave(faultSyntax, err.Error())
 	}
 	defer func() {
-		// The library slices a value by the offsets of ${NAME:FROM:LENGTH} as they are.
+		// The library panics if the numbers in ${NAME:FROM:LENGTH} overflow.
 		if recover() != nil {
 			expanded, ok = leave(faultSyntax, "an offset is out of range")
 		}

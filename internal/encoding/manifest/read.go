@@ -21,14 +21,14 @@ import (
 type Options struct {
 	// A limit that is zero is that of ObjectLimits.
 	Limits
+	// Separators refuses the separators of YAML that kubectl refuses or misreads.
+	Separators bool
 	// Compressed makes a folder's gzipped files count too. One that is named is always read.
 	Compressed bool
 	// AsSent respells numbers as kubectl sends them, 1.0 as 1.
 	AsSent bool
-	// Separators refuses the separators of YAML that kubectl refuses or misreads.
-	Separators bool
-	// Containing lets the reader pass over the YAML documents that lack this text, without parsing them.
-	Containing string
+	// Containing lets the reader pass over the YAML documents that have none of these texts, without parsing them.
+	Containing []string
 }
 
 // A Stream yields either a document or an error. It goes on after an error where it can.

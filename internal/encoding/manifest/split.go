@@ -108,7 +108,7 @@ func (r *reader) parse() (d *Document, anchors bool, f *parseError) {
 	if r.start > 0 {
 		return nil, false, &parseError{at: location{column: int32(r.start)}, name: NameSyntax, message: "this is not valid JSON: text follows the end of the document"}
 	}
-	if !bytes.Contains(e.text, []byte(r.Containing)) {
+	if r.Containing != nil && !slices.ContainsFunc(r.Containing, func(text string) bool { return bytes.Contains(e.text, []byte(text)) }) {
 		return &Document{}, false, nil
 	}
 	if f := r.measureYAML(e.text); f != nil {
