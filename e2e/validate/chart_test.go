@@ -20,8 +20,9 @@ const (
 // shop is a chart with a CRD and a local library.
 var shop = harness.Files{
 	".git/HEAD": "",
-	chartFile:   "apiVersion: v2\nname: shop\nversion: 1.0.0\ndependencies: [{name: common, version: 1.0.0, repository: 'file://../common'}]\n",
-	valuesFile:  "port: 80\nsize: 1\nresources: {}\n",
+	chartFile: "apiVersion: v2\nname: shop\nversion: 1.0.0\n" +
+		"dependencies: [{name: common, version: 1.0.0, repository: 'file://../common'}]\n",
+	valuesFile: "port: 80\nsize: 1\nresources: {}\n",
 	templateFile: `apiVersion: example.com/v1
 kind: Site
 metadata:
@@ -72,8 +73,9 @@ spec:
 
 // released returns a file with a HelmRelease of the chart.
 func released(name, sourceKind, chart, rest string) fileEdit {
-	return fileEdit{"apps/" + name + ".yaml", "", "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: " + name + "}\nspec:\n" +
-		"  chart: {spec: {chart: " + chart + ", sourceRef: {kind: " + sourceKind + ", name: flux-system}}}\n" + rest}
+	return fileEdit{"apps/" + name + ".yaml", "",
+		"apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: " + name + "}\nspec:\n" +
+			"  chart: {spec: {chart: " + chart + ", sourceRef: {kind: " + sourceKind + ", name: flux-system}}}\n" + rest}
 }
 
 func packed(t *testing.T, files harness.Files) string {
@@ -108,10 +110,12 @@ func TestChartsAreRendered(t *testing.T) {
 		{name: "valid", want: []string{"exit 0"}, shows: `"valid":3,`},
 		{name: "own values", edits: []fileEdit{{valuesFile, "80", "80000"}}, want: []string{templateFile + ":29 invalid", "exit 1"}},
 		{name: "CRLF", want: []string{templateFile + ":29 invalid", "exit 1"}, edits: []fileEdit{
-			{valuesFile, "", "\uFEFFport: 80000\r\nsize: 1\r\n"}, {templateFile, "", "\uFEFF" + strings.ReplaceAll(shop[templateFile], "\n", "\r\n")},
+			{valuesFile, "", "\uFEFFport: 80000\r\nsize: 1\r\n"},
+			{templateFile, "", "\uFEFF" + strings.ReplaceAll(shop[templateFile], "\n", "\r\n")},
 		}},
 		{name: "own CRD", edits: []fileEdit{{valuesFile, "size: 1", "size: 6"}}, want: []string{templateFile + ":6 invalid", "exit 1"}},
-		{name: "toYaml", edits: []fileEdit{{valuesFile, "{}", "{limts: {cpu: 1}}"}}, want: []string{templateFile + ":25 unknownfield", "exit 1"}},
+		{name: "toYaml", edits: []fileEdit{{valuesFile, "{}", "{limts: {cpu: 1}}"}},
+			want: []string{templateFile + ":25 unknownfield", "exit 1"}},
 		{name: "broken", edits: []fileEdit{{templateFile, "toYaml", "toYml"}}, want: []string{templateFile + ":26 chart", "exit 1"}},
 		{name: "needs values", edits: []fileEdit{required}, want: []string{"chart", "exit 2"}, shows: "give a count"},
 		{name: "has values", edits: []fileEdit{required, local("a", "  values: {count: 1}\n")}, want: []string{"exit 0"}},
@@ -124,9 +128,11 @@ func TestChartsAreRendered(t *testing.T) {
 			want: []string{templateFile + ":29 chart", "exit 1"}, hides: "hunter2"},
 		{name: "unknown values", edits: []fileEdit{fromSecret, {templateFile, "image: web", "image: {{ .Values.image }}"}},
 			want: []string{"flux", "chart", "exit 2"}},
-		{name: "no chart", edits: []fileEdit{released("a", "GitRepository", "./charts/shp", "")}, want: []string{"apps/a.yaml:5 flux", "exit 1"}},
+		{name: "no chart", edits: []fileEdit{released("a", "GitRepository", "./charts/shp", "")},
+			want: []string{"apps/a.yaml:5 flux", "exit 1"}},
 		{name: "remote", edits: []fileEdit{released("a", "HelmRepository", "store", "")}, want: []string{"chart", "exit 2"}},
-		{name: "left out", edits: []fileEdit{released("a", "HelmRepository", "store", "")}, args: []string{"--exclude=chart:store"}, want: []string{"exit 0"}},
+		{name: "left out", edits: []fileEdit{released("a", "HelmRepository", "store", "")}, args: []string{"--exclude=chart:store"},
+			want: []string{"exit 0"}},
 		{name: "mapped", edits: []fileEdit{released("a", "HelmRepository", "store", "  values: {size: 6}\n")},
 			args: []string{"--chart=store=charts/shop"}, want: []string{templateFile + ":6 invalid", "exit 1"}},
 		{name: "remote dependency", edits: []fileEdit{{chartFile, "file://../common", remote.URL}}, want: []string{"chart", "exit 2"}},

@@ -154,7 +154,8 @@ func TestFluxKustomizationsAreFollowed(t *testing.T) {
 	}
 	tenant := func(url string) []fileEdit {
 		source := "apiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\nmetadata: {name: tenant, namespace: flux-system}\n"
-		return []fileEdit{{"clusters/prod/tenant.yaml", "", source + "spec: {url: '" + url + "'}\n"}, {app, "name: flux-system}", "name: tenant}"}}
+		return []fileEdit{{"clusters/prod/tenant.yaml", "", source + "spec: {url: '" + url + "'}\n"},
+			{app, "name: flux-system}", "name: tenant}"}}
 	}
 	const generator = `apiVersion: source.extensions.fluxcd.io/v1beta1
 kind: ArtifactGenerator
@@ -168,17 +169,21 @@ spec:
 	withoutApp := []string{"--exclude=web/*", "--exclude=scaling/*"}
 	runTreeCases(t, fleet, []string{"--ignore-missing-schemas", "."}, []treeCase{
 		{name: "valid", want: []string{"exit 0"}, shows: `"valid":3,`},
-		{name: "component", edits: []fileEdit{{"scaling/hpa.yaml", ":=3", ":=many"}}, want: []string{"scaling/hpa.yaml:6 invalid", "exit 1"}},
+		{name: "component", edits: []fileEdit{{"scaling/hpa.yaml", ":=3", ":=many"}},
+			want: []string{"scaling/hpa.yaml:6 invalid", "exit 1"}},
 		{name: "patch", edits: []fileEdit{{app, "value: web", "value: [web]"}}, want: []string{app + ":16 invalid", "exit 1"}},
-		{name: "namespace", edits: []fileEdit{{app, "shop", "Shop"}}, want: []string{deployment + ":3 invalid", "scaling/hpa.yaml:3 invalid", "exit 1"}},
+		{name: "namespace", edits: []fileEdit{{app, "shop", "Shop"}},
+			want: []string{deployment + ":3 invalid", "scaling/hpa.yaml:3 invalid", "exit 1"}},
 		{name: "patch fails", edits: []fileEdit{{app, "containers/0", "containers/1"}}, shows: "does not build",
 			want: []string{app + ":6 kustomize", deployment + ":12 invalid", "exit 1"}},
 		{name: "no path", edits: []fileEdit{{app, "./web", "./wbe"}}, args: withoutApp, want: []string{app + ":6 flux", "exit 1"}},
 		{name: "value", edits: []fileEdit{{settings, `"2"`, "two"}}, want: []string{deployment + ":6 invalid", "exit 1"}},
 		{name: "unset", edits: []fileEdit{{deployment, "REPLICAS", "REPLICA"}}, want: []string{deployment + ":6 substitution", "exit 1"}},
-		{name: "syntax", edits: []fileEdit{{deployment, "$${HOME}", "${hosts[@]}"}}, want: []string{deployment + ":13 substitution", "exit 1"}},
+		{name: "syntax", edits: []fileEdit{{deployment, "$${HOME}", "${hosts[@]}"}},
+			want: []string{deployment + ":13 substitution", "exit 1"}},
 		{name: "absent source", edits: []fileEdit{{apps, "name: settings", "name: other"}}, want: []string{"flux", "variable", "exit 2"}},
-		{name: "given", edits: []fileEdit{{apps, "name: settings", "name: other"}}, args: []string{"--var=REPLICAS=1"}, want: []string{"exit 0"}},
+		{name: "given", edits: []fileEdit{{apps, "name: settings", "name: other"}}, args: []string{"--var=REPLICAS=1"},
+			want: []string{"exit 0"}},
 		{name: "secret", edits: secret("hunter2"), want: []string{deployment + ":6 invalid", "exit 1"}, hides: "hunter2"},
 		{name: "encrypted", edits: secret("ENC[AES256_GCM,data:YQ==]"), want: []string{"encrypted", "variable", "exit 2"}},
 		{name: "same address", edits: tenant("https://git.invalid/shop/fleet.git"), want: []string{"exit 0"}},
@@ -189,11 +194,12 @@ spec:
 		}},
 		{name: "ignored file", edits: []fileEdit{{"web/notes.yaml", "", "a: b\n"}, {".sourceignore", "", "notes.yaml\n"}},
 			want: []string{"not-object", "exit 0"}},
-		{name: "two clusters", shows: "for apps/web.yaml (via clusters/test/", want: []string{deployment + ":6 invalid", "exit 1"}, edits: []fileEdit{
-			{"clusters/test/flux-system/sync.yaml", "", strings.Replace(fleet["clusters/prod/flux-system/sync.yaml"], "prod", "test", 1)},
-			{"clusters/test/apps.yaml", "", fleet[apps]},
-			{"clusters/test/settings.yaml", "", strings.Replace(fleet[settings], `"2"`, "two", 1)},
-		}},
+		{name: "two clusters", shows: "for apps/web.yaml (via clusters/test/",
+			want: []string{deployment + ":6 invalid", "exit 1"}, edits: []fileEdit{
+				{"clusters/test/flux-system/sync.yaml", "", strings.Replace(fleet["clusters/prod/flux-system/sync.yaml"], "prod", "test", 1)},
+				{"clusters/test/apps.yaml", "", fleet[apps]},
+				{"clusters/test/settings.yaml", "", strings.Replace(fleet[settings], `"2"`, "two", 1)},
+			}},
 	})
 }
 
@@ -214,10 +220,12 @@ func TestKustomizeIsAgreedWith(t *testing.T) {
 		{name: "limit", edits: []fileEdit{{"base/map.yaml", "", configMap + aliases}}, want: []string{"base/map.yaml:10 limit", "exit 1"}},
 		{name: "dropped", edits: []fileEdit{{"base/map.yaml", "", configMap + "...\n" + strings.Replace(configMap, ": a}", ": b}", 1)}},
 			want: []string{"base/map.yaml:5 separator", "exit 1"}},
-		{name: "empty", edits: []fileEdit{{"c/kustomization.yaml", "", "resources:\n"}}, want: []string{"c/kustomization.yaml:1 kustomize", "exit 1"}},
+		{name: "empty", edits: []fileEdit{{"c/kustomization.yaml", "", "resources:\n"}},
+			want: []string{"c/kustomization.yaml:1 kustomize", "exit 1"}},
 		{name: "empty list", edits: []fileEdit{{"c/kustomization.yaml", "", "resources: []\n"}}, want: []string{"exit 0"}},
 		{name: "transformers", want: []string{"exit 0"}, edits: []fileEdit{
-			{"a/kustomization.yaml", "namespace: a", "transformers: [labels]"}, {"a/labels/kustomization.yaml", "", "resources: [team.yaml]\n"},
+			{"a/kustomization.yaml", "namespace: a", "transformers: [labels]"},
+			{"a/labels/kustomization.yaml", "", "resources: [team.yaml]\n"},
 			{"a/labels/team.yaml", "", "{apiVersion: builtin, kind: LabelTransformer, metadata: {name: team}, labels: {team: shop}}\n"},
 		}},
 		{name: "encrypted patch", want: []string{"encrypted", "exit 0"}, edits: []fileEdit{

@@ -137,7 +137,8 @@ func (t *Tree) build(folder string, root *kustomize.Kustomization, by *deploymen
 		if !isWhole {
 			// A replacement may read an object that was left out.
 			why := "it does not build without the parts that are left out: " + err.Error()
-			omit(omission{reasonBuild, "what " + folder + " patches and generates", why + "\nleave it out with --exclude " + t.loader.Rel(root.File), root.At})
+			why += "\nleave it out with --exclude " + t.loader.Rel(root.File)
+			omit(omission{reasonBuild, "what " + folder + " patches and generates", why, root.At})
 			return append(parts, resources...)
 		}
 		problems = append(problems, diag.Errorf(root.At(), kustomize.Name, "the kustomization does not build: %v", err))
@@ -158,7 +159,8 @@ func omissionOf(o kustomize.Omission) omission {
 	switch o.Reason {
 	case kustomize.Chart:
 		return omission{reasonChart, "the Helm chart " + o.Entry + " of a kustomization",
-			"leave it out with --exclude " + chartPrefix + o.Entry + ", and check it with: kustomize build --enable-helm FOLDER | crdwright validate -", at}
+			"leave it out with --exclude " + chartPrefix + o.Entry +
+				", and check it with: kustomize build --enable-helm FOLDER | crdwright validate -", at}
 	case kustomize.Encrypted:
 		return omission{reasonEncrypted, "patches that SOPS has encrypted", "", at}
 	case kustomize.Plugin:

@@ -101,7 +101,8 @@ func (o *objectLines) warnIfRepeated(d *manifest.Document) {
 	}
 	key, at := maphash.Comparable(o.seed, [4]string{gvkOf(id).Group, id.Kind, id.Namespace, id.Name}), d.At("metadata", "name")
 	if first, ok := o.lines[key]; ok {
-		warning := diag.Warnf(at, nameDuplicate, "the object is also at %s:%d, and kubectl apply replaces that with this one", d.File(), first)
+		const message = "the object is also at %s:%d, and kubectl apply replaces that with this one"
+		warning := diag.Warnf(at, nameDuplicate, message, d.File(), first)
 		d.Warnings = append(slices.Clip(d.Warnings), warning.WithHint("merge the two, or rename one"))
 		return
 	}

@@ -33,7 +33,9 @@ const (
 
 // fails reports whether the run fails for the reason. The others are parts of an object for which the user has nothing to give.
 func (r reason) fails() bool {
-	return !slices.Contains([]reason{reasonNotObject, reasonEncrypted, reasonFlux, reasonRules, reasonOld, reasonDecoding, reasonPatch, reasonValues}, r)
+	return !slices.Contains([]reason{
+		reasonNotObject, reasonEncrypted, reasonFlux, reasonPatch, reasonValues, reasonRules, reasonOld, reasonDecoding,
+	}, r)
 }
 
 // The most places that are kept of one Unchecked, and that its line of text shows.

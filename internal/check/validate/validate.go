@@ -222,7 +222,8 @@ func (v *Validator) work(jobs <-chan job) {
 		timer := time.AfterFunc(limit, func() {
 			d := j.item.document
 			late := diag.Errorf(d.At(), manifest.NameLimit, "there is no verdict after %v", limit).WithHint("look for a quantity with a huge exponent")
-			j.finish(result{outcome: failed, source: j.item.source, findings: []report.Finding{{Diagnostic: late, Object: identify(d.Value)}}})
+			findings := []report.Finding{{Diagnostic: late, Object: identify(d.Value)}}
+			j.finish(result{outcome: failed, source: j.item.source, findings: findings})
 			v.work(jobs)
 		})
 		r := v.check(j.item)

@@ -277,7 +277,8 @@ func (r *objectCheck) noteUnsubstituted() {
 			r.omit(reasonEncrypted, "values with a variable that is encrypted, or set to another variable", "", u.path...)
 			continue
 		case coverage == complete:
-			m.message, m.hint = unset+" is not set, so Flux fails", "set it under postBuild, or give it a default as in ${NAME:=value}\n"+waysOut
+			m.message = unset + " is not set, so Flux fails"
+			m.hint = "set it under postBuild, or give it a default as in ${NAME:=value}\n" + waysOut
 		case coverage == partial:
 			what := "values with a variable that only " + enumerate(r.variables.absent, "or") + " can set, which is not among the files"
 			r.omit(reasonFlux, what, "give it with --var NAME=VALUE", u.path...)

@@ -111,7 +111,8 @@ func (r *reader) checkSeparator(line []byte) {
 	if hasDashes {
 		r.fail(diag.Errorf(at, NameSeparator, "kubectl refuses text on the line of a ---").WithHint("start the document on the next line"))
 	} else {
-		r.fail(diag.Errorf(at, NameSeparator, "kubectl and kustomize silently drop a document that follows ...").WithHint("put --- before it"))
+		r.fail(diag.Errorf(at, NameSeparator, "kubectl and kustomize silently drop a document that follows ...").
+			WithHint("put --- before it"))
 	}
 }
 

@@ -59,7 +59,8 @@ func TestValuesAreTracedToTheirLines(t *testing.T) {
 		}
 		for path, want := range map[string]int{
 			"": 9, "metadata name": 11, "metadata labels app": 12, "spec absent": 14, "spec containers 0 name": 17,
-			"spec containers 0 image": 18, "spec containers 1": 20, "spec containers 1 image": 21, "spec containers 1 env A": 24, "spec hostname": 26,
+			"spec containers 0 image": 18, "spec containers 1": 20, "spec containers 1 image": 21,
+			"spec containers 1 env A": 24, "spec hostname": 26,
 		} {
 			if got, _ := template.At(d, strings.Fields(path)).Position(); got != want {
 				t.Errorf("%q is traced to line %d, not %d", path, got, want)

@@ -133,7 +133,8 @@ func (t *targets) dropOrphans(k *Kustomization, local *jsonval.Value) (orphans [
 	return orphans
 }
 
-// withoutOrphans returns, as a string, those strategic merge patches of a file or else of a text that have a target. It is null if none has.
+// withoutOrphans returns, as a string, those strategic merge patches of a file or else of a text that have a target.
+// It is null if none has.
 func (t *targets) withoutOrphans(k *Kustomization, file, text string) (rest jsonval.Value, isWhole bool) {
 	var patches []*manifest.Document
 	if file != "" {

@@ -114,8 +114,8 @@ func (l localizer) listFiles(ignores func(string) bool) {
 	l.k.local.Set("resources", jsonval.List(entries...))
 	if slices.Contains(l.k.Resources, l.k.File) {
 		start := diag.Range{Source: diag.OneLine(l.Rel(l.k.File), 1, nil)}
-		l.k.Problems = append(l.k.Problems, diag.Errorf(start, Name, "Flux takes this file for the kustomization of its folder, which it is not").
-			WithHint("rename it"))
+		l.k.Problems = append(l.k.Problems, diag.Errorf(start, Name,
+			"Flux takes this file for the kustomization of its folder, which it is not").WithHint("rename it"))
 	}
 }
 
@@ -148,7 +148,8 @@ func (l localizer) addImages() {
 	for _, image := range l.k.overlay.Spec.Lookup("images").Items {
 		image = only(image, "name", "newName", "newTag", "digest")
 		others := slices.Clone(l.k.local.Lookup("images").Items)
-		if i := slices.IndexFunc(others, func(other jsonval.Value) bool { return other.Lookup("name").Equal(image.Lookup("name")) }); i >= 0 {
+		isNamesake := func(other jsonval.Value) bool { return other.Lookup("name").Equal(image.Lookup("name")) }
+		if i := slices.IndexFunc(others, isNamesake); i >= 0 {
 			inherited := []string{"newName", "newTag", "digest"}
 			if image.Lookup("newTag").Text+image.Lookup("digest").Text != "" {
 				inherited = inherited[:1]
@@ -165,5 +166,6 @@ func (l localizer) addImages() {
 
 // only returns an object without its other keys.
 func only(object jsonval.Value, keys ...string) jsonval.Value {
-	return jsonval.Obj(slices.DeleteFunc(slices.Clone(object.Members), func(m jsonval.Member) bool { return !slices.Contains(keys, m.Key) })...)
+	isOther := func(m jsonval.Member) bool { return !slices.Contains(keys, m.Key) }
+	return jsonval.Obj(slices.DeleteFunc(slices.Clone(object.Members), isOther)...)
 }

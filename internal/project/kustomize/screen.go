@@ -21,7 +21,8 @@ func (l *Loader) Screen(root *Kustomization) (problems []diag.Diagnostic) {
 				problems = append(problems, once.(func() []diag.Diagnostic)()...)
 			} else if info, err := os.Stat(file); err == nil && info.Size() > int64(manifest.ObjectLimits.MaxBytes) {
 				start := diag.Range{Source: diag.OneLine(l.Rel(file), 1, nil)}
-				problems = append(problems, diag.Errorf(start, manifest.NameLimit, "the file is larger than %d MiB", manifest.ObjectLimits.MaxBytes>>20))
+				problems = append(problems, diag.Errorf(start, manifest.NameLimit,
+					"the file is larger than %d MiB", manifest.ObjectLimits.MaxBytes>>20))
 			}
 		}
 	}
