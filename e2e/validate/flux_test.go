@@ -166,6 +166,9 @@ spec:
   - name: shop
     copy: [{from: "@repo/web/**", to: "@artifact/web/"}, {from: "@repo/scaling/**", to: "@artifact/scaling/"}]
 `
+	withReplicas := func(value string) string {
+		return strings.NewReplacer("substituteFrom", "substitute/REPLICAS", "[{kind: ConfigMap, name: settings}]", value).Replace(fleet[apps])
+	}
 	withoutApp := []string{"--exclude=web/*", "--exclude=scaling/*"}
 	runTreeCases(t, fleet, []string{"--ignore-missing-schemas", "."}, []treeCase{
 		{name: "valid", want: []string{"exit 0"}, shows: `"valid":3,`},
@@ -194,6 +197,9 @@ spec:
 		}},
 		{name: "ignored file", edits: []fileEdit{{"web/notes.yaml", "", "a: b\n"}, {".sourceignore", "", "notes.yaml\n"}},
 			want: []string{"not-object", "exit 0"}},
+		{name: "two clusters in a folder", want: []string{deployment + ":6 invalid", "exit 1"}, edits: []fileEdit{
+			{"more/a.yaml", "", withReplicas(`"1"`)}, {"more/b.yaml", "", withReplicas("two")},
+		}},
 		{name: "two clusters", shows: "for apps/web.yaml (via clusters/test/",
 			want: []string{deployment + ":6 invalid", "exit 1"}, edits: []fileEdit{
 				{"clusters/test/flux-system/sync.yaml", "", strings.Replace(fleet["clusters/prod/flux-system/sync.yaml"], "prod", "test", 1)},
@@ -221,6 +227,8 @@ func TestKustomizeIsAgreedWith(t *testing.T) {
 		{name: "dropped", edits: []fileEdit{{"base/map.yaml", "", configMap + "...\n" + strings.Replace(configMap, ": a}", ": b}", 1)}},
 			want: []string{"base/map.yaml:5 separator", "exit 1"}},
 		{name: "empty", edits: []fileEdit{{"c/kustomization.yaml", "", "resources:\n"}},
+			want: []string{"c/kustomization.yaml:1 kustomize", "exit 1"}},
+		{name: "no object", edits: []fileEdit{{"c/kustomization.yaml", "", "- a.yaml\n"}},
 			want: []string{"c/kustomization.yaml:1 kustomize", "exit 1"}},
 		{name: "empty list", edits: []fileEdit{{"c/kustomization.yaml", "", "resources: []\n"}}, want: []string{"exit 0"}},
 		{name: "transformers", want: []string{"exit 0"}, edits: []fileEdit{

@@ -88,14 +88,17 @@ func (o *fluxObject) cluster() string {
 	return filepath.Dir(o.holder)
 }
 
+// start returns the file of the first Kustomization in the chain that leads to the object.
+func (o *fluxObject) start() string {
+	if o.deployment != nil {
+		return o.deployment.start
+	}
+	return o.cursor().At().Path()
+}
+
 // deploys returns the deployment that the object causes.
 func (o *fluxObject) deploys(t *Tree) *deployment {
-	d := &deployment{by: o, cluster: o.cluster()}
-	if o.deployment != nil {
-		d.start, d.secrets = o.deployment.start, slices.Clone(o.deployment.secrets)
-	} else {
-		d.start = o.cursor().At().Path()
-	}
+	d := &deployment{by: o, cluster: o.cluster(), start: o.start(), secrets: slices.Clone(o.secrets())}
 	d.secrets = append(d.secrets, t.validator.variablesOf(o.item).secretsIn(o.document.Value)...)
 	return d
 }
@@ -118,11 +121,13 @@ func missingPath(o *fluxObject, what string, path ...string) []inputStep {
 	return []inputStep{{item: &item{source: o.source, problem: &d, isShared: true}}}
 }
 
+// A followedKey tells a Kustomization from others. One that deploys itself has the same key again.
+type followedKey struct{ cluster, start, namespace, name, spec string }
+
 // A follower follows the Kustomizations of one tree.
 type follower struct {
 	*Tree
-	// followed has the cluster, the namespace, the name and the file of each.
-	followed map[[4]string]bool
+	followed map[followedKey]bool
 	// used is what the followed ones take from the tree.
 	used usage
 	// loaded holds the kustomization for each folder and spec.
@@ -141,7 +146,7 @@ func (t *Tree) followFlux() {
 	if len(candidates) == 0 {
 		return
 	}
-	f := &follower{Tree: t, followed: map[[4]string]bool{}, used: usageOf(), loaded: map[[3]string]*kustomize.Kustomization{}}
+	f := &follower{Tree: t, followed: map[followedKey]bool{}, used: usageOf(), loaded: map[[3]string]*kustomize.Kustomization{}}
 	for len(candidates) > 0 {
 		wave := f.outermost(candidates)
 		candidates = slices.DeleteFunc(candidates, func(o *fluxObject) bool { return slices.Contains(wave, o) })
@@ -237,7 +242,9 @@ func (f *follower) follow(wave []*fluxObject, depth int) (next []*fluxObject) {
 	}
 	var targets []target
 	for _, o := range wave {
-		key := [4]string{o.cluster(), o.id.Namespace, o.id.Name, o.cursor().At().Path()}
+		var spec jsonval.Encoder
+		o.spec().WriteSorted(&spec)
+		key := followedKey{o.cluster(), o.start(), o.id.Namespace, o.id.Name, string(spec.Bytes())}
 		if f.followed[key] {
 			continue
 		}
@@ -354,7 +361,8 @@ func (x *fluxIndex) find(from *fluxObject, ref jsonval.Value) (best *fluxObject)
 		case o.source == from.source && o.deployment == from.deployment:
 			return o
 		case o.deployment != nil && o.cluster() == from.cluster():
-			closeness = 1 << 20
+			// A folder may also hold several clusters, each in a file.
+			closeness = 1<<20 + sharedPrefix(o.start(), from.start())
 		case o.deployment != nil && from.deployment != nil:
 			continue
 		}

@@ -160,6 +160,10 @@ func (l *Loader) Load(folder string) *Kustomization {
 		if apiVersion := k.document.Text("apiVersion"); apiVersion != "" && !strings.HasPrefix(apiVersion, Group+"/") {
 			return nil
 		}
+		if k.document.Value.Kind != jsonval.Object {
+			k.Problems = append(k.Problems, diag.Errorf(start, Name, "a kustomization must be an object").
+				WithHint("list its files under resources"))
+		}
 		l.loaded[folder], k.IsComponent = k, k.document.Text("kind") == "Component"
 		k.local, _ = localizer{l, k}.value(k.document.Root(), "")
 	}
