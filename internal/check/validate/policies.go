@@ -119,10 +119,10 @@ func (s *policySet) readInputs(v *Validator, t *Tree) {
 		}
 	}
 	namespace := groupKind{"", "Namespace"}
-	wanted := func(d *manifest.Document) bool {
-		gvk := gvkOf(identify(d.Value))
+	wanted := func(it item) bool {
+		gvk := gvkOf(identify(it.document.Value))
 		key := groupKind{gvk.Group, gvk.Kind}
-		return key == namespace || slices.ContainsFunc(refs[key], func(ref *kube.ParamRef) bool { return ref.Selects(v.substitute(d.Value)) })
+		return key == namespace || slices.ContainsFunc(refs[key], func(ref *kube.ParamRef) bool { return ref.Selects(v.newCheck(it).value) })
 	}
 	params := map[groupKind]map[string]definitions{}
 	for _, it := range t.find(slices.Compact(slices.Sorted(slices.Values(texts))), wanted) {

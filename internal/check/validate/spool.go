@@ -2,6 +2,8 @@ package validate
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"io"
 	"os"
 )
@@ -14,16 +16,32 @@ type spool struct {
 	from   io.Reader
 	memory bytes.Buffer
 	file   *os.File
-	// size is that of the file.
-	size int64
-	err  error
+	inFile int64
+	err    error
+	// hasEnded is set once all of the pipe is kept.
+	hasEnded bool
 }
 
-// record returns a reader of the whole pipe, which keeps what it reads.
-func (s *spool) record() io.Reader { return io.MultiReader(s.recorded(), io.TeeReader(s.from, s)) }
+// reader returns a reader from the start of the pipe. Unless it keeps what it reads, it must be the last.
+func (s *spool) reader(keeps bool) io.Reader {
+	readers := []io.Reader{bytes.NewReader(s.memory.Bytes())}
+	if s.file != nil {
+		readers = append(readers, io.NewSectionReader(s.file, 0, s.inFile))
+	}
+	if keeps || s.hasEnded || s.err != nil {
+		return io.MultiReader(append(readers, s)...)
+	}
+	return io.MultiReader(append(readers, s.from)...)
+}
 
-func (s *spool) recorded() io.Reader {
-	return io.MultiReader(bytes.NewReader(s.memory.Bytes()), io.NewSectionReader(s.file, 0, s.size))
+// Read reads on in the pipe, and keeps what it reads.
+func (s *spool) Read(into []byte) (int, error) {
+	if s.hasEnded || s.err != nil {
+		return 0, cmp.Or(s.err, io.EOF)
+	}
+	n, err := io.TeeReader(s.from, s).Read(into)
+	s.hasEnded = errors.Is(err, io.EOF)
+	return n, err
 }
 
 func (s *spool) Write(data []byte) (n int, _ error) {
@@ -38,13 +56,10 @@ func (s *spool) Write(data []byte) (n int, _ error) {
 	}
 	if s.err == nil {
 		n, s.err = s.file.Write(data)
-		s.size += int64(n)
+		s.inFile += int64(n)
 	}
 	return n, s.err
 }
-
-// replay returns a reader of what was recorded, and then of the rest of the pipe.
-func (s *spool) replay() (io.Reader, error) { return io.MultiReader(s.recorded(), s.from), s.err }
 
 func (s *spool) close() {
 	if s.file != nil {

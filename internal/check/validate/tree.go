@@ -1,16 +1,18 @@
 package validate
 
 import (
+	"cmp"
 	"io"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/crdwright/crdwright/internal/diag"
+	"github.com/crdwright/crdwright/internal/diag/report"
 	"github.com/crdwright/crdwright/internal/encoding/manifest"
 	"github.com/crdwright/crdwright/internal/golang/locate"
-	"github.com/crdwright/crdwright/internal/parallel"
+	"github.com/crdwright/crdwright/internal/project/chart"
 	"github.com/crdwright/crdwright/internal/project/kustomize"
 )
 
@@ -21,45 +23,81 @@ type Inputs struct {
 	Dir     string
 	Stdin   io.Reader
 	Exclude Globs
-	// SearchPath lists the folders in which to look for kustomize.
+	// SearchPath lists the folders in which to look for kustomize and helm.
 	SearchPath string
+	// Charts and Repositories have the local copies of Helm charts, and of Flux's sources.
+	Charts, Repositories Folders
+	// validator has the variables, and the kinds that a chart may ask for. Configure sets it.
+	validator *Validator
 }
 
-// A Tree is the inputs as a deployment would see them: with kustomizations built, and without Helm charts.
+// A Tree is the inputs as a deployment would see them: with kustomizations built, Flux's followed, and Helm charts rendered.
 type Tree struct {
 	Inputs
 	loader *kustomize.Loader
 	parts  []inputStep
 	// closers end the reading of pipes.
 	closers []func()
+	// builds holds the outcome of each kustomization that has been built, and charts each chart by its folder.
+	builds sync.Map
+	charts map[string]*chart.Chart
+
+	index       fluxIndex
+	deployments []*deployment
+	usedByFlux  usage
+	// roots has the root of the repository for the folder of each cluster, and remotes the addresses of each root.
+	roots   map[string]string
+	remotes map[string][]string
 }
 
-// An inputStep is one step of the input. It has a file, a pipe, a kustomization or an item.
+// An inputStep is one step of the input. It has a file, a pipe, a kustomization, a chart, what one of those two makes, or an item.
 type inputStep struct {
 	// source is the path of the file, the pipe or the folder.
 	source string
 	// named is set for a file that the user named, and isUnused for one that the kustomization beside it does not use.
 	named, isUnused bool
-	pipe            *spool
-	kustomization   *kustomize.Kustomization
-	build           *kustomize.Build
-	item            *item
+	// isShared is set for a resource of a kustomization that is not built. Others may have it too.
+	isShared bool
+	// text is that of a small file, which is then read from the disk only once.
+	text          []byte
+	pipe          *spool
+	kustomization *kustomize.Kustomization
+	build         *kustomize.Build
+	chart         *chart.Chart
+	rendering     *chart.Rendering
+	deployment    *deployment
+	item          *item
 }
 
 // An item is a document, or what stands in the way of one.
 type item struct {
 	source   string
 	document *manifest.Document
-	// origin is set if kustomize built the document.
+	// holder is the absolute path of its file, or of the kustomization that has built it. It is set only by find.
+	holder string
+	// origin is set if kustomize built the document, and template if Helm rendered it.
 	origin   *kustomize.Origin
-	problem  *diag.Diagnostic
-	omission *omission
-	isUnused bool
+	template *chart.Template
+	// deployment is set if Flux applies the document.
+	deployment *deployment
+	problem    *diag.Diagnostic
+	omission   *omission
+	// about is the object that the omission is about, if any.
+	about report.Object
+	// isShared is set if other items may be from the same place.
+	isShared, isUnused, isPiped bool
+	// mayBePatch is set for a file that nothing uses, in a folder named patches.
+	mayBePatch bool
 }
 
-// Gather finds the inputs, and builds their kustomizations. The tree must be closed.
+// isBuilt reports whether a program has made the document, so that its own positions are in no file.
+func (it item) isBuilt() bool { return it.origin != nil || it.template != nil }
+
+// Gather finds the inputs, builds their kustomizations and renders their charts. The tree must be closed.
 func Gather(in Inputs) *Tree {
+	in.validator = cmp.Or(in.validator, &Validator{})
 	t := &Tree{Inputs: in, loader: kustomize.NewLoader(in.Dir)}
+	t.charts, t.roots, t.remotes = map[string]*chart.Chart{}, map[string]string{}, map[string][]string{}
 	for _, path := range in.Paths {
 		if path == "-" {
 			t.addPipe(manifest.StdinName, in.Stdin)
@@ -82,8 +120,24 @@ func Gather(in Inputs) *Tree {
 			t.parts = append(t.parts, omitted(path, omission{reasonEmpty, "folders without a manifest", "only .yaml, .yml and .json files are read", startOf(path)}))
 		}
 	}
+	t.keepSmallFiles()
+	t.followFlux()
 	t.buildKustomizations()
+	t.settleVariables()
+	t.renderCharts()
 	return t
+}
+
+func (p inputStep) isFile() bool {
+	return p.item == nil && p.pipe == nil && p.kustomization == nil && p.build == nil && p.chart == nil && p.rendering == nil
+}
+
+// holderOf returns the absolute path of a part's file, or of its kustomization.
+func (t *Tree) holderOf(p inputStep) string {
+	if p.kustomization != nil {
+		return p.kustomization.File
+	}
+	return t.loader.Abs(p.source)
 }
 
 // Close releases the pipes.
@@ -113,32 +167,31 @@ func (t *Tree) addNamed(file string) {
 		return
 	}
 	switch name := filepath.Base(file); {
-	case name == chartFile:
-		t.addChart(file)
+	case name == chart.FileName:
+		t.addChart(filepath.Dir(file))
 	case slices.Contains(kustomize.FileNames, name) && t.addKustomization(filepath.Dir(file)):
 	default:
 		t.parts = append(t.parts, inputStep{source: file, named: true})
 	}
 }
 
-const chartFile = "Chart.yaml"
-
 // enter reports whether the files of a folder are inputs.
 func (t *Tree) enter(folder string) bool {
 	if t.Exclude.matchFile(t.Dir, folder) {
 		return false
 	}
-	if _, err := os.Stat(filepath.Join(locate.Abs(t.Dir, folder), chartFile)); err == nil {
-		t.addChart(filepath.Join(folder, chartFile))
+	if chart.IsIn(locate.Abs(t.Dir, folder)) {
+		t.addChart(folder)
 		return false
 	}
 	t.addKustomization(folder)
 	return true
 }
 
-func (t *Tree) addChart(file string) {
-	const recipe = "leave each out with --exclude, and check it with: helm template --include-crds CHART | crdwright validate -"
-	t.addItem(item{source: file, omission: &omission{reasonChart, "Helm charts", recipe, startOf(file)}})
+func (t *Tree) addChart(folder string) {
+	if !t.Exclude.matchFile(t.Dir, filepath.Join(folder, chart.FileName)) {
+		t.parts = append(t.parts, inputStep{source: folder, chart: t.loadChart(folder)})
+	}
 }
 
 func (t *Tree) addKustomization(folder string) bool {
@@ -147,69 +200,4 @@ func (t *Tree) addKustomization(folder string) bool {
 		t.parts = append(t.parts, inputStep{source: folder, kustomization: k})
 	}
 	return k != nil
-}
-
-// find returns the wanted documents, in order. Each of them has one of some texts. It must come before items.
-func (t *Tree) find(texts []string, wanted func(*manifest.Document) bool) []item {
-	return slices.Concat(parallel.Map(t.parts, func(p inputStep) (found []item) {
-		if p.item != nil {
-			return nil
-		}
-		t.read(p, manifest.Options{AsSent: true, Containing: texts}, func(it item) bool {
-			if it.document != nil && wanted(it.document) {
-				found = append(found, it)
-			}
-			return true
-		})
-		return found
-	})...)
-}
-
-// items yields the documents in order.
-func (t *Tree) items() iter.Seq[item] {
-	return func(yield func(item) bool) {
-		for _, p := range t.parts {
-			if p.item != nil && !yield(*p.item) || p.item == nil && !t.read(p, manifest.Options{AsSent: true}, yield) {
-				return
-			}
-		}
-	}
-}
-
-// read yields the documents of a part, and reports whether to go on.
-func (t *Tree) read(p inputStep, o manifest.Options, yield func(item) bool) bool {
-	var documents manifest.Stream
-	switch {
-	case p.build != nil:
-		documents = p.build.Documents(o)
-	case p.pipe != nil && o.Containing != nil:
-		documents = manifest.Read(p.source, p.pipe.record(), o)
-	case p.pipe != nil:
-		from, err := p.pipe.replay()
-		if err != nil {
-			return yield(item{source: p.source, problem: manifest.Unreadable(p.source, err)})
-		}
-		documents = manifest.Read(p.source, from, o)
-	default:
-		documents = manifest.ReadFile(t.Dir, p.source, o)
-	}
-	empty := true
-	for d, problem := range documents {
-		it := item{source: p.source, document: d, problem: problem, isUnused: p.isUnused}
-		empty = false
-		if p.build != nil && d != nil {
-			it.origin = p.build.TakeOrigin(d)
-			if t.Exclude.matchFile(t.Dir, t.loader.Rel(it.origin.File)) {
-				continue
-			}
-		}
-		if !yield(it) {
-			return false
-		}
-	}
-	if empty && (p.pipe != nil || p.named) {
-		const hint = "the command that should fill it may have failed"
-		return yield(item{source: p.source, omission: &omission{reasonEmpty, "input that is empty", hint, startOf(p.source)}})
-	}
-	return true
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/crdwright/crdwright/internal/encoding/manifest"
 	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/project"
+	"github.com/crdwright/crdwright/internal/project/chart"
 	"github.com/crdwright/crdwright/internal/project/checkout"
 	"github.com/crdwright/crdwright/internal/project/config"
 	"github.com/crdwright/crdwright/internal/project/kustomize"
@@ -190,6 +191,8 @@ func (r *Resolver) readFiles(places []place, content Content, diags *diag.List) 
 				return nil
 			}
 			sources.Built[p.name] = objects
+		} else if chart.IsIn(locate.Abs(sources.Dir, folder)) {
+			sources.Built[p.name] = chart.CRDs(sources.Dir, folder, r.SearchPath, fromfile.ReadOptions)
 		}
 	}
 	return fromfile.Read(sources, diags)
