@@ -28,6 +28,8 @@ require (
 
 require github.com/fsnotify/fsnotify v1.10.1
 
+require github.com/robfig/cron/v3 v3.0.1
+
 require (
 	cel.dev/expr v0.25.1 // indirect
 	github.com/antlr4-go/antlr/v4 v4.13.1 // indirect

@@ -1,10 +1,11 @@
 package validate
 
 import (
+	"cmp"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"net/http"
 	"os"
 	"regexp"
@@ -14,7 +15,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/crdwright/crdwright/e2e/harness"
 )
@@ -25,20 +26,23 @@ type definition struct {
 	Ref        string `json:"$ref"`
 	Properties map[string]*definition
 	Items      *definition
+	Enum       []any
 	Kinds      []struct{ Group, Version, Kind string } `json:"x-kubernetes-group-version-kind"`
 }
 
 // A cluster is a server, with what it says of its kinds.
 type cluster struct {
 	*harness.Server
+	version     *version.Version
 	openAPI     string
 	definitions map[string]*definition
 	// types and collections hold the name of each kind's definition and the path for its new objects, by "apiVersion kind".
 	types, collections map[string]string
 }
 
-func newCluster(t *testing.T) *cluster {
-	c := &cluster{Server: harness.SharedServer(t), types: map[string]string{}, collections: map[string]string{}}
+func newCluster(t *testing.T, server *harness.Server) *cluster {
+	c := &cluster{Server: server, types: map[string]string{}, collections: map[string]string{}}
+	c.version = versionOf(server)
 	c.openAPI = must(c.Do(http.MethodGet, "/openapi/v2", ""))
 	var document struct {
 		Definitions map[string]*definition
@@ -87,142 +91,137 @@ func (c *cluster) try(o object) error {
 	return err
 }
 
-// A structure is a value of a named type inside an object.
-type structure struct {
-	typeName string
-	value    object
-}
-
-func (c *cluster) structures(o object) (all []structure) {
-	var visit func(v any, d *definition)
-	visit = func(v any, d *definition) {
-		if items, ok := v.([]any); ok && d.Items != nil {
-			for _, item := range items {
-				visit(item, d.Items)
-			}
-		}
-		name := strings.TrimPrefix(d.Ref, "#/definitions/")
-		if value, ok := v.(object); ok && name != "" && c.definitions[name].Properties != nil {
-			all = append(all, structure{name, value})
-			for _, key := range slices.Sorted(maps.Keys(value)) {
-				visit(value[key], c.definitions[name].Properties[key])
-			}
+// samples returns the objects of a list that the server is new enough for.
+func (c *cluster) samples(file string) (samples []object) {
+	for _, item := range parse(string(must(os.ReadFile(file))))["items"].([]any) {
+		since := (&unstructured.Unstructured{Object: item.(object)}).GetAnnotations()["since"]
+		if since == "" || c.version.AtLeast(version.MustParseGeneric(since)) {
+			samples = append(samples, item.(object))
 		}
 	}
-	visit(o, &definition{Ref: c.types[kindOf(o)]})
-	return all
+	return samples
 }
 
-// An edit is a sample with one change.
-type edit struct {
-	object  object
-	change  string
-	refusal error
-	// isInteger is set if an integer took the place of one that the server admits.
-	isInteger bool
+func rulesData(t *testing.T, file string) string {
+	return harness.Root(t, "internal", "kube", "builtin", "rules", "testdata", file)
 }
 
-var someIntegers = []any{
-	int64(-1 << 63), int64(-1<<31 - 1), int64(-1 << 31), int64(-1), int64(0), int64(1), int64(2), int64(31), int64(101), int64(256), int64(512), int64(599),
-	int64(3601), int64(65535), int64(65536), int64(86401), int64(1e9 + 1), int64(1<<31 - 1), int64(1 << 31), int64(1<<32 + 1), int64(1<<63 - 1),
-}
-
-// edits returns each sample, each without one of its fields, each with every one of someIntegers in each integer, and some with random changes.
-func (c *cluster) edits(samples []any, random int) (edits []edit) {
-	add := func(sample object, index int, key string, value any, isInteger bool) {
-		o := runtime.DeepCopyJSON(sample)
-		s := c.structures(o)[index]
-		if s.value[key] = value; value == removed {
-			delete(s.value, key)
-		}
-		if kindOf(o) == kindOf(sample) && (key != "namespace" || !strings.HasSuffix(s.typeName, "ObjectMeta")) {
-			edits = append(edits, edit{object: o, change: fmt.Sprintf("%s.%s=%.40v", s.typeName, key, fmt.Sprint(value)), isInteger: isInteger})
-		}
-	}
-	for _, sample := range samples {
-		sample := sample.(object)
-		edits = append(edits, edit{object: sample})
-		for i, s := range c.structures(sample) {
-			for _, key := range slices.Sorted(maps.Keys(s.value)) {
-				add(sample, i, key, removed, false)
-				for _, n := range someIntegers {
-					if _, ok := s.value[key].(int64); ok {
-						add(sample, i, key, n, true)
-					}
-				}
-			}
-		}
-	}
-	r := rand.New(rand.NewPCG(*seed, 2))
-	for range random {
-		// The first sample has most of the types.
-		sample := pick(r, []any{samples[0], pick(r, samples), pick(r, samples)}).(object)
-		structures := c.structures(sample)
-		i := r.IntN(len(structures))
-		key := pick(r, slices.Sorted(maps.Keys(c.definitions[structures[i].typeName].Properties)))
-		key = pick(r, []string{key, key, key, key, key, key, key + "s", strings.ToUpper(key[:1]) + key[1:]})
-		add(sample, i, key, pick(r, pick(r, [][]any{someStrings, someNumbers, someIntegers, someOthers, {object{"a": 1.5}, object{"a": nil}, []any{int64(-1)}}})), false)
-	}
-	return edits
-}
-
-const removed = "(removed)"
-
-var (
-	// isRange matches the server's words for an integer that is out of range.
-	isRange = regexp.MustCompile(`Invalid value: -?\d+: must be (between|greater than|less than|a number between|non-negative)`)
-	// dependsOnMore matches the refusals of an integer that depend on another field, on the kind, or on the server's flags.
-	dependsOnMore = regexp.MustCompile(`than terminationGracePeriodSeconds|when maxSurge is 0|range of valid ports is|named .exempt.|metadata.generation`)
-)
-
-func TestBuiltinKindsAgreeWithServer(t *testing.T) {
-	c := newCluster(t)
-	edits := c.edits(parse(harness.ReadFiles(t, "testdata")["builtin.yaml"])["items"].([]any), 2000)
-	var input strings.Builder
+// judge has the server judge each edit.
+func (c *cluster) judge(edits []edit) {
 	for i := range edits {
 		edits[i].refusal = c.try(edits[i].object)
-		fmt.Fprintf(&input, "%s\n", must(json.Marshal(edits[i].object)))
 	}
-	dir := t.TempDir()
-	harness.Files{"openapi.json": c.openAPI}.Write(t, dir)
-	for _, source := range []string{versionFlag(t), "--openapi=openapi.json"} {
-		errors := make([][]finding, len(edits))
-		for _, f := range validate(t, dir, input.String(), source).Findings {
-			if f.Severity == "error" {
-				errors[f.Line-1] = append(errors[f.Line-1], f)
-			}
+}
+
+// errorsOf returns the errors that validate finds in each edit.
+func errorsOf(t *testing.T, dir string, edits []edit, args ...string) [][]finding {
+	var input strings.Builder
+	for _, e := range edits {
+		fmt.Fprintf(&input, "%s\n", must(json.Marshal(e.object)))
+	}
+	errors := make([][]finding, len(edits))
+	for _, f := range validate(t, dir, input.String(), args...).Findings {
+		if f.Severity == "error" {
+			errors[f.Line-1] = append(errors[f.Line-1], f)
 		}
-		var admitted, undecodable, outOfRange, otherCaught, otherMissed int
-		for i, e := range edits {
-			mustCatch := true
-			switch {
-			case e.refusal == nil:
-				if admitted++; errors[i] != nil {
-					t.Errorf("%s: only validate refuses %s with %s: %+v", source, kindOf(e.object), e.change, errors[i])
-				}
+	}
+	return errors
+}
+
+var mutants = flag.Int("mutants", 400, "how many random changes of each class to make to built-in kinds")
+
+func TestBuiltinKindsAgreeWithServer(t *testing.T) {
+	programs := harness.APIServers(t)
+	for i, program := range programs {
+		t.Run(fmt.Sprint(i), func(t *testing.T) {
+			t.Parallel()
+			// Real clusters allow privileged containers, and the shared server does not.
+			c := newCluster(t, harness.StartServerOf(t, program, "--allow-privileged=true"))
+			basic, special := c.samples("testdata/builtin.yaml"), c.samples(rulesData(t, "samples.yaml"))
+			all := slices.Concat(basic, special)
+			edits := slices.Concat(c.cases(special, rulesData(t, "cases.tsv")), c.exhaustiveEdits(all), c.randomEdits(all, *mutants))
+			c.judge(edits)
+			dir := t.TempDir()
+			harness.Files{"openapi.json": c.openAPI}.Write(t, dir)
+			for _, source := range []string{"--kubernetes-version=" + c.version.String(), "--openapi=openapi.json"} {
+				t.Logf("%s, %s:", c.version, source)
+				compareEdits(t, edits, errorsOf(t, dir, edits, source))
+			}
+			if i == len(programs)-1 {
+				checkRequiredFields(t, edits)
+			}
+		})
+	}
+}
+
+// A tally counts the verdicts on some edits.
+type tally struct{ admitted, refused, caught int }
+
+// compareEdits wants no error in what the server admits, and one in nearly all that it refuses.
+func compareEdits(t *testing.T, edits []edit, errors [][]finding) {
+	// Types and ranges are easy, and so many that they could hide a poor rate among the other causes.
+	const all, other = "any cause", "neither type nor range"
+	tallies := map[class]*tally{all: {}, other: {}}
+	for i, e := range edits {
+		switch isCaught := errors[i] != nil; {
+		case e.refusal == nil && isCaught:
+			t.Errorf("only validate refuses %s: %+v", e, errors[i])
+		case e.refusal == nil && e.class == classCase:
+			t.Errorf("the server admits the case %s", e)
+		case e.refusal != nil && e.class == classSample:
+			t.Errorf("the sample %s is not valid: %v", e, e.refusal)
+		case e.refusal == nil || isCaught:
+		case e.class == classCase || apierrors.IsBadRequest(e.refusal) || e.class == classInteger && !dependsOnMore.MatchString(e.refusal.Error()):
+			t.Errorf("only the server refuses %s: %v", e, e.refusal)
+		case testing.Verbose():
+			t.Logf("missed %s: %.300v", e, e.refusal)
+		}
+		// The cases were chosen because they are caught, so they do not count.
+		if e.class == classCase || e.class == classSample {
+			continue
+		}
+		classes := []class{all, e.class}
+		if e.class != classInteger && !apierrors.IsBadRequest(e.refusal) {
+			classes = append(classes, other)
+		}
+		for _, class := range classes {
+			n := cmp.Or(tallies[class], &tally{})
+			tallies[class] = n
+			if e.refusal == nil {
+				n.admitted++
 				continue
-			case e.change == "":
-				t.Fatalf("the sample of %s is not valid: %v", kindOf(e.object), e.refusal)
-			case apierrors.IsBadRequest(e.refusal):
-				undecodable++
-			case (e.isInteger || isRange.MatchString(e.refusal.Error())) && !dependsOnMore.MatchString(e.refusal.Error()):
-				outOfRange++
-			case errors[i] != nil:
-				otherCaught++
-			default:
-				otherMissed, mustCatch = otherMissed+1, false
 			}
-			if mustCatch && errors[i] == nil {
-				t.Errorf("%s: only the server refuses %s with %s: %v", source, kindOf(e.object), e.change, e.refusal)
+			n.refused++
+			if errors[i] != nil {
+				n.caught++
 			}
-		}
-		t.Logf("%s: of %d objects the server admits %d; it refuses %d for a type or a field, %d for a range, and %d for other causes, of which we catch %d",
-			source, len(edits), admitted, undecodable, outOfRange, otherCaught+otherMissed, otherCaught)
-		if min(admitted, undecodable, outOfRange) < 500 {
-			t.Error("want a mix of verdicts")
 		}
 	}
-	checkRequiredFields(t, edits)
+	for _, class := range slices.Sorted(maps.Keys(tallies)) {
+		n := tallies[class]
+		t.Logf("  %s: the server admits %d and refuses %d, of which we catch %d", class, n.admitted, n.refused, n.caught)
+		if (class == all || class == other) && (n.caught*100 < n.refused*98 || min(n.admitted, n.refused) < 500) {
+			t.Errorf("%s: want a mix of verdicts, and 98%% of the refusals", class)
+		}
+	}
+}
+
+// dependsOnMore matches the refusals of an integer that depend on the kind, or on the server's flags.
+var dependsOnMore = regexp.MustCompile(`range of valid ports is|named .exempt.|metadata.generation`)
+
+// cases returns the changes to samples that show each rule.
+func (c *cluster) cases(samples []object, file string) (edits []edit) {
+	byName := map[string]object{}
+	for _, sample := range samples {
+		byName[nameOf(sample)] = sample
+	}
+	for line := range strings.Lines(string(must(os.ReadFile(file)))) {
+		row := strings.Split(strings.TrimSpace(line), "\t")
+		if row[0] == c.version.String() {
+			edits = append(edits, newEdit(classCase, byName[row[1]], strings.Split(row[2], "."), parse(`{"value":` + row[3] + `}`)["value"]))
+		}
+	}
+	return edits
 }
 
 // checkRequiredFields wants evidence for each field in the product's table: the server's verdict on a sample without it.
@@ -232,7 +231,9 @@ func checkRequiredFields(t *testing.T, edits []edit) {
 		words := strings.Fields(line)
 		for i := 1; i < len(words) && words[0] != "#"; i++ {
 			name, optional := strings.CutSuffix(words[i], "?")
-			if !slices.ContainsFunc(edits, func(e edit) bool { return e.change == words[0]+"."+name+"="+removed && optional == (e.refusal == nil) }) {
+			if !slices.ContainsFunc(edits, func(e edit) bool {
+				return e.class == classRemoval && e.field == words[0]+"."+name && optional == (e.refusal == nil)
+			}) {
 				t.Errorf("no sample shows that %s has %s", words[0], words[i])
 			}
 		}

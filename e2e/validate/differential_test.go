@@ -177,8 +177,10 @@ func parse(manifest string) (o object) {
 	return o
 }
 
-func serverVersion(t *testing.T) *version.Version {
-	info := parse(must(harness.SharedServer(t).Do(http.MethodGet, "/version", "")))
+func serverVersion(t *testing.T) *version.Version { return versionOf(harness.SharedServer(t)) }
+
+func versionOf(server *harness.Server) *version.Version {
+	info := parse(must(server.Do(http.MethodGet, "/version", "")))
 	return must(version.ParseGeneric(fmt.Sprint(info["major"], ".", info["minor"])))
 }
 

@@ -127,6 +127,7 @@ var Generating = Names{
 
 // Validating holds the findings of validate.
 var Validating = Names{
+	{"embedded", "A built-in type inside a custom resource, such as a pod template, has a value that the API server refuses in that type.", ""},
 	{"invalid", "The API server refuses the value.", ""},
 	{"rule", "A CEL rule of the schema fails.", ""},
 	{"unknownfield", "The schema has no such field.", "kubectl refuses it, and for other clients the API server drops it."},

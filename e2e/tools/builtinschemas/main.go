@@ -55,7 +55,11 @@ func run(out string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(out, "lifecycle.tsv"), table, 0o666)
+	tagged, err := tags(releases)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(filepath.Join(out, "lifecycle.tsv"), table, 0o666), os.WriteFile(filepath.Join(out, "tags.tsv"), tagged, 0o666))
 }
 
 func download(module string) (dir string, err error) {

@@ -21,6 +21,7 @@ type Catalog struct {
 	cluster      *builtin.Schemas
 	clusterIsAll bool
 	nearMisses   sync.Map
+	embedded     sync.Map // the built-in type of each schema, or nil
 }
 
 type groupKind struct{ group, kind string }

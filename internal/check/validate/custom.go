@@ -59,6 +59,7 @@ func (r *objectCheck) checkCustom(k *customKind) {
 		r.warnOfLaterServers(v, admit)
 	}
 	r.checkDecoding(v, stored)
+	r.checkEmbedded()
 	if r.gvk.Group == "kustomize.toolkit.fluxcd.io" && len(r.value.Lookup("spec", "patches").Items) > 0 {
 		r.omit(reasonFlux, "what the patches of a Flux Kustomization make", "pipe in the output of flux build kustomization", "spec", "patches")
 	}

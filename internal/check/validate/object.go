@@ -62,6 +62,10 @@ type note struct {
 	severity      diag.Severity
 	name          string
 	message, hint string
+	// placeholder is one elsewhere in the object on which the finding depends.
+	placeholder string
+	// showsNoValue is set if the message may be shown even for a Secret.
+	showsNoValue bool
 }
 
 func (v *Validator) check(it item) result {

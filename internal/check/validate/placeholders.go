@@ -122,7 +122,7 @@ func (r *objectCheck) isCausedBy(m note, isPlaceholder func(string) bool) bool {
 	if m.name == nameKind || slices.ContainsFunc(m.path, isPlaceholder) || m.atKey {
 		return m.name != nameKind && slices.ContainsFunc(m.path, isPlaceholder)
 	}
-	if v, _ := r.index.Find(r.value, m.path...); isPlaceholder(v.Text) {
+	if v, _ := r.index.Find(r.value, m.path...); isPlaceholder(v.Text) || isPlaceholder(m.placeholder) {
 		return true
 	}
 	if m.name != nameRule {

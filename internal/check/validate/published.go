@@ -16,6 +16,7 @@ import (
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 	"github.com/crdwright/crdwright/internal/kube"
 	"github.com/crdwright/crdwright/internal/kube/builtin"
+	"github.com/crdwright/crdwright/internal/kube/builtin/rules"
 )
 
 func (r *objectCheck) checkPublished(t *api.Type, schemas *builtin.Schemas) {
@@ -43,6 +44,12 @@ func (r *objectCheck) checkPublished(t *api.Type, schemas *builtin.Schemas) {
 	case r.object.Name != "" || builtin.NeedsName(r.gvk.Kind):
 		r.explain(kube.Verdict{Problems: kube.CheckMetadata(r.value, t.Resource.Scope != api.Cluster, builtin.NameRuleOf(r.gvk.Kind))})
 	}
+	if isBuiltin && !isDefinition {
+		w.checkRules(t, r.value)
+		if !rules.Covers(t) {
+			r.omit(reasonRules, "the rules between the fields of "+r.object.APIVersion+" "+r.object.Kind+", and the forms of its strings", "")
+		}
+	}
 }
 
 type publishedWalk struct {
@@ -51,6 +58,8 @@ type publishedWalk struct {
 	path    []string
 	// isBuiltin is unset for the kind of an extension, whose server has rules of its own even for a PodSpec.
 	isBuiltin bool
+	// isEmbedded is set inside a custom resource, whose own schema has judged the types and the fields.
+	isEmbedded bool
 	// partial is set if required fields are not this walk's to check.
 	partial bool
 	// mistyped holds the top-level fields that have a value of the wrong type.
@@ -64,6 +73,9 @@ func (w *publishedWalk) note(severity diag.Severity, message, hint string, below
 }
 
 func (w *publishedWalk) refuseType(message, hint string) {
+	if w.isEmbedded {
+		return
+	}
 	w.mistyped = append(w.mistyped, w.path[:min(len(w.path), 1)]...)
 	w.note(diag.Error, message, hint)
 }
@@ -125,9 +137,11 @@ func publishedDecoder(n *schema.Node, isBuiltin bool) string {
 
 var scalarDecoders = map[string]string{schema.Integer: "int64", schema.Number: "float64", schema.Boolean: "bool"}
 
+const suspectHint = "the server may refuse the object, or fill it in"
+
 func (w *publishedWalk) members(v jsonval.Value, n *schema.Node, typeName string) {
 	// A custom resource's object that is published without fields takes any.
-	open := !builtin.HasType(typeName) && (n.PreserveUnknownFields || n.EmbeddedResource || len(n.Properties) == 0)
+	open := w.isEmbedded || !builtin.HasType(typeName) && (n.PreserveUnknownFields || n.EmbeddedResource || len(n.Properties) == 0)
 	for _, m := range v.Members {
 		if child := cmp.Or(n.Property(m.Key), n.AdditionalProperties); child != nil {
 			w.field = builtin.Integer{Type: typeName, Field: m.Key, Parent: v}
@@ -139,18 +153,14 @@ func (w *publishedWalk) members(v jsonval.Value, n *schema.Node, typeName string
 	if w.partial || n.AdditionalProperties != nil || slices.Contains(w.path, "status") {
 		return
 	}
+	// checkRules reports the fields that the server is known to require.
 	var proven []string
 	if w.isBuiltin {
 		proven = builtin.Required(typeName)
 	}
-	for _, name := range proven {
-		if v.Lookup(name).Kind == jsonval.Null {
-			w.refuseValue("this field is required", name)
-		}
-	}
 	for _, name := range n.Required {
 		if _, given := v.Get(name); !given && !slices.Contains(proven, name) && !builtin.IsOptional(typeName, name) {
-			w.note(diag.Warning, "OpenAPI marks this field as required", "the server may refuse the object, or fill it in", name)
+			w.note(diag.Warning, "OpenAPI marks this field as required", suspectHint, name)
 		}
 	}
 }
@@ -171,18 +181,25 @@ func (w *publishedWalk) checkRange(n int64) {
 	default:
 		return
 	}
+	doubt := ""
 	if field.IsGated() {
-		w.note(diag.Warning, message, "the server refuses it if the field's feature gate is on, and else drops it")
-	} else {
-		w.refuseValue(message)
+		doubt = rules.GateDoubt
 	}
+	w.notes = append(w.notes, w.refusal(message, doubt))
 }
 
-// refuseValue reports what the server's validation refuses, after the object has been decoded.
-func (w *publishedWalk) refuseValue(message string, below ...string) {
-	if server := w.Catalog.server; builtin.IsValidatedLate(server, w.gvk.Kind, w.path) {
-		w.note(diag.Warning, message, "Kubernetes "+server.String()+" stores it, and then fails to create the pods", below...)
-	} else {
-		w.note(diag.Error, message, "", below...)
+// refusal returns the note on what the server's validation refuses, after the object has been decoded.
+func (w *publishedWalk) refusal(message, doubt string, below ...string) note {
+	m := note{path: slices.Concat(w.path, below), severity: diag.Warning, name: nameInvalid, message: message}
+	switch server := w.Catalog.server; {
+	case w.isEmbedded:
+		m.name, m.hint = nameEmbedded, "the server stores this "+w.object.Kind+", but refuses the value in the objects that its controller makes"
+	case doubt != "":
+		m.hint = doubt
+	case builtin.IsValidatedLate(server, w.gvk.Kind, m.path):
+		m.hint = "Kubernetes " + server.String() + " stores it, and then fails to create the pods"
+	default:
+		m.severity = diag.Error
 	}
+	return m
 }

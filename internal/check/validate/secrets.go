@@ -33,6 +33,7 @@ func (r *objectCheck) withoutSecrets(m note, at diag.Range) note {
 		return m
 	}
 	switch {
+	case m.showsNoValue:
 	case len(m.path) == 1:
 		m.message = "must be an object, not " + kindOfValue(v)
 	case v.Kind != jsonval.String:

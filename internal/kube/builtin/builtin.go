@@ -18,7 +18,7 @@ import (
 
 // data is derived from Kubernetes; see data/README.md.
 //
-//go:embed data/*.json.gz data/lifecycle.tsv
+//go:embed data/*.json.gz data/*.tsv
 var data embed.FS
 
 // ObjectMeta is the name of the type of every object's metadata.

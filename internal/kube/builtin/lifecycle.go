@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"strconv"
 	"strings"
 	"sync"
 
@@ -21,10 +20,6 @@ var lifecycles = sync.OnceValue(func() map[string]Lifecycle {
 	table := map[string]Lifecycle{
 		"CustomResourceDefinition apiextensions.k8s.io/v1beta1": {16, 22, api.CRDAPIVersion},
 		"APIService apiregistration.k8s.io/v1beta1":             {19, 22, "apiregistration.k8s.io/v1"},
-	}
-	minor := func(text string) kube.Version {
-		n, _ := strconv.Atoi(text)
-		return kube.Version(n)
 	}
 	text, _ := data.ReadFile("data/lifecycle.tsv")
 	for line := range strings.Lines(string(text)) {

@@ -62,7 +62,11 @@ const statefulSetTemplatesSince kube.Version = 34
 
 // IsValidatedLate reports whether a server validates the value at a path only once it makes another object from it.
 func IsValidatedLate(server kube.Version, kind string, path []string) bool {
-	return kind == "StatefulSet" && server.Before(statefulSetTemplatesSince) && len(path) > 1 && (path[1] == "template" || path[1] == "volumeClaimTemplates")
+	if kind != "StatefulSet" || !server.Before(statefulSetTemplatesSince) || len(path) < 3 {
+		return false
+	}
+	isPod := path[1] == "template" && path[2] == "spec"
+	return path[1] == "volumeClaimTemplates" || isPod && (len(path) != 4 || path[3] != "restartPolicy" && path[3] != "activeDeadlineSeconds")
 }
 
 // NeedsName is false for a request such as a TokenReview, which is not stored, and for a LimitRange, which the server names.
@@ -104,7 +108,7 @@ func (i Integer) Range() ranges.Range {
 			return between(0, 65535)
 		}
 	case "core.v1.Probe.successThreshold":
-		if !slices.Contains(i.Path, "readinessProbe") {
+		if slices.Contains(i.Path, "livenessProbe") || slices.Contains(i.Path, "startupProbe") {
 			return between(0, 1)
 		}
 	case "core.v1.FCVolumeSource.lun":
