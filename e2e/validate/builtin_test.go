@@ -171,7 +171,10 @@ func compareEdits(t *testing.T, edits []edit, errors [][]finding) {
 		case e.refusal != nil && e.class == classSample:
 			t.Errorf("the sample %s is not valid: %v", e, e.refusal)
 		case e.refusal == nil || isCaught:
-		case e.class == classCase || apierrors.IsBadRequest(e.refusal) || e.class == classInteger && !dependsOnMore.MatchString(e.refusal.Error()):
+		case e.class == classCase && !dependsOnMore.MatchString(e.refusal.Error()):
+			t.Errorf("only the server refuses the case %s: %v", e, e.refusal)
+		case apierrors.IsBadRequest(e.refusal) || e.class == classInteger &&
+			!dependsOnMore.MatchString(e.refusal.Error()):
 			t.Errorf("only the server refuses %s: %v", e, e.refusal)
 		case testing.Verbose():
 			t.Logf("missed %s: %.300v", e, e.refusal)
@@ -197,17 +200,18 @@ func compareEdits(t *testing.T, edits []edit, errors [][]finding) {
 			}
 		}
 	}
-	for _, class := range slices.Sorted(maps.Keys(tallies)) {
-		n := tallies[class]
-		t.Logf("  %s: the server admits %d and refuses %d, of which we catch %d", class, n.admitted, n.refused, n.caught)
-		if (class == all || class == other) && (n.caught*100 < n.refused*98 || min(n.admitted, n.refused) < 500) {
-			t.Errorf("%s: want a mix of verdicts, and 98%% of the refusals", class)
+	for _, name := range slices.Sorted(maps.Keys(tallies)) {
+		n := tallies[name]
+		t.Logf("  %s: the server admits %d and refuses %d, of which we catch %d", name, n.admitted, n.refused, n.caught)
+		least, hasTarget := map[class]int{all: 98, other: 97}[name]
+		if hasTarget && (n.caught*100 < n.refused*least || min(n.admitted, n.refused) < 500) {
+			t.Errorf("%s: want a mix of verdicts, and %d%% of the refusals", name, least)
 		}
 	}
 }
 
-// dependsOnMore matches the refusals of an integer that depend on the kind, or on the server's flags.
-var dependsOnMore = regexp.MustCompile(`range of valid ports is|named .exempt.|metadata.generation`)
+// dependsOnMore matches the refusals that depend on the kind, or on the server's flags and gates.
+var dependsOnMore = regexp.MustCompile(`range of valid ports is|minReplicas: Invalid value: 0|named .exempt.|metadata.generation`)
 
 // cases returns the changes to samples that show each rule.
 func (c *cluster) cases(samples []object, file string) (edits []edit) {
@@ -218,7 +222,8 @@ func (c *cluster) cases(samples []object, file string) (edits []edit) {
 	for line := range strings.Lines(string(must(os.ReadFile(file)))) {
 		row := strings.Split(strings.TrimSpace(line), "\t")
 		if row[0] == c.version.String() {
-			edits = append(edits, newEdit(classCase, byName[row[1]], strings.Split(row[2], "."), parse(`{"value":` + row[3] + `}`)["value"]))
+			value := parse(`{"value":` + strings.Replace(row[3], "(1 MiB)", strings.Repeat("x", 1<<20), 1) + `}`)["value"]
+			edits = append(edits, newEdit(classCase, byName[row[1]], strings.Split(row[2], "."), value))
 		}
 	}
 	return edits

@@ -94,7 +94,8 @@ func (c *cluster) sites(samples []object) (all []site) {
 			return
 		}
 		for _, key := range slices.Sorted(maps.Keys(c.definitions[name].Properties)) {
-			s := site{sample: sample, path: append(slices.Clip(path), key), field: name + "." + key, schema: c.definitions[name].Properties[key]}
+			s := site{sample: sample, path: append(slices.Clip(path), key), field: name + "." + key,
+				schema: c.definitions[name].Properties[key]}
 			s.value, s.isSet = members[key]
 			if !slices.Contains([]string{"apiVersion", "kind", "metadata.namespace"}, strings.Join(s.path, ".")) {
 				all = append(all, s)
@@ -115,8 +116,10 @@ var (
 		int64(1<<32 + 1), int64(1<<63 - 1),
 	}
 	someNames = []string{
-		"", "a", "webApp", "my_name", "a.b", "a-", "-a", "a--b", "3a", "8080", "a b", " a", "a/b", "a/b/c", "example.com/a", "a:b", "a=b", "*",
-		"*.a", ".", "..", "../a", "/a", "/a/../b", "é", "10.0.0.1", "127.0.0.1", "10.0.0.0/8", "::1", "0", "-1", "0%", "50%", "150%", "100m",
+		"", "a", "webApp", "my_name", "a.b", "a-", "-a", "a--b", "3a", "8080", "a b", " a", "a/b", "a/b/c", "example.com/a", "a:b",
+		"a=b", "*",
+		"*.a", ".", "..", "../a", "/a", "/a/../b", "é", "10.0.0.1", "127.0.0.1", "10.0.0.0/8", "::1", "0", "-1", "0%", "50%", "150%",
+		"100m",
 		"prometheus-metrics", "system-a", strings.Repeat("x", 53), strings.Repeat("x", 64), strings.Repeat("x", 254),
 	}
 )
@@ -184,7 +187,8 @@ func mutations(r *rand.Rand, sites []site) []mutation {
 	isAny := func(site) bool { return true }
 	return []mutation{
 		{classValue, isAny, func(site) any {
-			return pick(r, pick(r, [][]any{someStrings, someNumbers, someIntegers, someOthers, {object{"a": 1.5}, object{"a": nil}, []any{int64(-1)}}}))
+			return pick(r, pick(r, [][]any{someStrings, someNumbers, someIntegers, someOthers,
+				{object{"a": 1.5}, object{"a": nil}, []any{int64(-1)}}}))
 		}},
 		{classValue, isSet, func(s site) any {
 			holder := mutant(r, object{"value": s.value}, 1+r.IntN(2), "value")

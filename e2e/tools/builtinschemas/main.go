@@ -59,7 +59,8 @@ func run(out string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(os.WriteFile(filepath.Join(out, "lifecycle.tsv"), table, 0o666), os.WriteFile(filepath.Join(out, "tags.tsv"), tagged, 0o666))
+	return errors.Join(os.WriteFile(filepath.Join(out, "lifecycle.tsv"), table, 0o666),
+		os.WriteFile(filepath.Join(out, "tags.tsv"), tagged, 0o666))
 }
 
 func download(module string) (dir string, err error) {

@@ -50,7 +50,8 @@ func tags(releases []string) ([]byte, error) {
 			}
 		}
 	}
-	table := []byte("# From k8s.io/api. Columns: the first and last minor release, type, field, tag and value. In an enum, \"\" is the unset field.\n")
+	table := []byte("# From k8s.io/api. Columns: the first and last minor release, type, field, tag and value.\n" +
+		"# In an enum, \"\" is the unset field.\n")
 	for _, row := range slices.Sorted(maps.Keys(minors)) {
 		table = fmt.Appendf(table, "%s\t%s\t%s\n", minors[row][0], minors[row][len(minors[row])-1], row)
 	}

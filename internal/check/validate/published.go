@@ -47,7 +47,7 @@ func (r *objectCheck) checkPublished(t *api.Type, schemas *builtin.Schemas) {
 	if isBuiltin && !isDefinition {
 		w.checkRules(t, r.value)
 		if !rules.Covers(t) {
-			r.omit(reasonRules, "the rules between the fields of "+r.object.APIVersion+" "+r.object.Kind+", and the forms of its strings", "")
+			r.omit(reasonRules, "the server's rules for "+r.object.APIVersion+" "+r.object.Kind+" beyond types, enums and ranges", "")
 		}
 	}
 }
@@ -193,7 +193,7 @@ func (w *publishedWalk) refusal(message, doubt string, below ...string) note {
 	m := note{path: slices.Concat(w.path, below), severity: diag.Warning, name: nameInvalid, message: message}
 	switch server := w.Catalog.server; {
 	case w.isEmbedded:
-		m.name, m.hint = nameEmbedded, "the server stores this "+w.object.Kind+", but refuses the value in the objects that its controller makes"
+		m.name, m.hint = nameEmbedded, "the server stores this "+w.object.Kind+", but refuses the value in what its controller makes"
 	case doubt != "":
 		m.hint = doubt
 	case builtin.IsValidatedLate(server, w.gvk.Kind, m.path):

@@ -36,8 +36,8 @@ func admissionRules() table {
 		each("resources", checkWildcards),
 	}
 	servicePath := form{func(s string) bool {
-		segments := strings.Split(strings.TrimSuffix(s[1:], "/"), "/")
-		return s == "/" || s[0] == '/' && !slices.ContainsFunc(segments, func(segment string) bool { return !dnsName.admits(segment) })
+		segments := strings.Split(strings.TrimSuffix(strings.TrimPrefix(s, "/"), "/"), "/")
+		return s == "/" || absolutePath.admits(s) && !slices.ContainsFunc(segments, func(segment string) bool { return !dnsName.admits(segment) })
 	}, "a path of lower-case DNS names, such as /validate-v1"}
 	oneLine := form{func(s string) bool {
 		return strings.TrimSpace(s) != "" && !strings.Contains(strings.TrimSpace(s), "\n")

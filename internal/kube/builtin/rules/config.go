@@ -55,7 +55,8 @@ func configRules() table {
 			// The admission plugin PodSecurity, which is on by default, checks these.
 			each("metadata.labels", func(n *node) {
 				for _, label := range n.entries() {
-					if mode, ok := strings.CutPrefix(label.key, podSecurity); ok && slices.Contains([]string{"enforce", "audit", "warn"}, mode) {
+					if mode, ok := strings.CutPrefix(label.key, podSecurity); ok &&
+						slices.Contains([]string{"enforce", "audit", "warn"}, mode) {
 						label.among("privileged", "baseline", "restricted")
 					}
 				}
@@ -63,6 +64,7 @@ func configRules() table {
 		},
 		"core.v1.ResourceQuotaSpec": {
 			each("hard", checkQuotas),
+			each("scopes[] scopeSelector.matchExpressions[].scopeName", checkScope),
 			each("scopes", func(n *node) {
 				scopes := n.texts()
 				for _, scope := range n.items() {
@@ -110,7 +112,8 @@ func configRules() table {
 				for _, ratio := range n.entries() {
 					if ratio.millis() < 1000 {
 						ratio.refuseValue("is less than 1")
-					} else if least[ratio.key] != nil && most[ratio.key] != nil && ratio.millis()/1000 > most[ratio.key].millis()/least[ratio.key].millis() {
+					} else if least[ratio.key] != nil && most[ratio.key] != nil &&
+						ratio.millis()/1000 > most[ratio.key].millis()/least[ratio.key].millis() {
 						ratio.refuseValue("is more than max divided by min")
 					}
 				}
@@ -166,7 +169,8 @@ func checkJSON(entry *node) {
 
 var (
 	countedResources = []string{
-		"pods", "services", "services.nodeports", "services.loadbalancers", "replicationcontrollers", "resourcequotas", "secrets", "configmaps",
+		"pods", "services", "services.nodeports", "services.loadbalancers", "replicationcontrollers", "resourcequotas", "secrets",
+		"configmaps",
 		"persistentvolumeclaims",
 	}
 	measuredResources = []string{"cpu", "memory", "ephemeral-storage", "storage"}
@@ -175,7 +179,8 @@ var (
 var quotaResource = form{func(s string) bool {
 	plain := strings.TrimPrefix(strings.TrimPrefix(s, "requests."), "limits.")
 	return labelKey.admits(s) &&
-		(strings.Contains(s, "/") || strings.HasPrefix(plain, hugePages) || slices.Contains(countedResources, s) || slices.Contains(measuredResources, plain))
+		(strings.Contains(s, "/") || strings.HasPrefix(plain, hugePages) || slices.Contains(countedResources, s) ||
+			slices.Contains(measuredResources, plain))
 }, "a resource of a quota, such as requests.cpu, pods or count/jobs.batch"}
 
 func checkQuotas(hard *node) {
@@ -185,6 +190,27 @@ func checkQuotas(hard *node) {
 		isCounted := slices.Contains(countedResources, r.key) || isExtended(r.key) && !strings.HasPrefix(r.key, "requests.")
 		if isCounted && math.Mod(r.millis(), 1000) != 0 {
 			r.refuseValue("is not a whole number")
+		}
+	}
+}
+
+// checkScope refuses a scope that cannot count one of the quota's standard resources.
+func checkScope(scope *node) {
+	spec := scope.up(2)
+	if scope.key == "scopeName" {
+		spec = scope.up(4)
+	}
+	counted := []string{"pods", "cpu", "memory", "requests.cpu", "requests.memory", "limits.cpu", "limits.memory"}
+	switch scope.text() {
+	case "BestEffort":
+		counted = counted[:1]
+	case "VolumeAttributesClass":
+		counted = []string{"persistentvolumeclaims", "requests.storage"}
+	}
+	for _, r := range spec.get("hard").entries() {
+		if !strings.Contains(r.key, "/") && quotaResource.admits(r.key) && !slices.Contains(counted, r.key) {
+			scope.refuseValue("applies only to " + strings.Join(counted, ", ") + " and resources with a domain")
+			return
 		}
 	}
 }

@@ -92,7 +92,8 @@ func containerRules() table {
 		"core.v1.ResourceFieldSelector": {
 			each("resource", func(n *node) {
 				if !strings.HasPrefix(n.text(), "limits."+hugePages) && !strings.HasPrefix(n.text(), "requests."+hugePages) {
-					n.among("", "limits.cpu", "limits.memory", "limits.ephemeral-storage", "requests.cpu", "requests.memory", "requests.ephemeral-storage")
+					n.among("", "limits.cpu", "limits.memory", "limits.ephemeral-storage", "requests.cpu", "requests.memory",
+						"requests.ephemeral-storage")
 				}
 			}),
 			each("divisor", checkDivisor),
@@ -102,7 +103,7 @@ func containerRules() table {
 			each("requests", checkRequests),
 			check(checkHugePagesHaveCompany),
 			each("claims", func(n *node) {
-				distinct(n.items(), "name and request", func(claim *node) string { return claim.textOf("name") + "/" + claim.textOf("request") })
+				distinct(n.items(), "name and request", func(c *node) string { return c.textOf("name") + "/" + c.textOf("request") })
 			}),
 		},
 		"core.v1.VolumeMount": {
@@ -172,7 +173,8 @@ var containerResource = form{func(s string) bool {
 	if s == "cpu" || s == "memory" || s == "ephemeral-storage" {
 		return true
 	}
-	return labelKey.admits(s) && (strings.HasPrefix(s, hugePages) || strings.Contains(s, "/") && !(isExtended(s) && strings.HasPrefix(s, "requests.")))
+	return labelKey.admits(s) && (strings.HasPrefix(s, hugePages) || strings.Contains(s, "/") &&
+		!(isExtended(s) && strings.HasPrefix(s, "requests.")))
 }, "a resource of a container; use cpu, memory, ephemeral-storage, hugepages-SIZE or a name with a domain"}
 
 func checkContainerResources(list *node) {

@@ -39,11 +39,11 @@ const (
 var (
 	dnsLabel     = form{kube.FormDNSLabel.Admits, "a DNS label; use at most 63 lower-case letters, digits and -" + ends}
 	dnsName      = form{kube.FormDNSName.Admits, dnsNameNoun}
-	letterLabel  = form{kube.FormServiceName.Admits, "a DNS label that starts with a letter; use at most 63 lower-case letters, digits and -"}
+	letterLabel  = form{kube.FormServiceName.Admits, "a DNS label that starts with a letter; use at most 63 of a-z, 0-9 and -"}
 	labelKey     = form{kube.FormLabelKey.Admits, keyNoun}
 	labelValue   = form{kube.FormLabelValue.Admits, "a label value; use at most 63 letters, digits, -, _ and ." + ends}
 	pathSegment  = form{kube.FormPathSegment.Admits, "a name that can stand in a URL; it may not be . or .., nor hold / or %"}
-	portName     = form{kube.FormPortName.Admits, "a port name; use at most 15 lower-case letters, digits and single -, with at least one letter"}
+	portName     = form{kube.FormPortName.Admits, "a port name; use at most 15 of a-z, 0-9 and single -, with at least one letter"}
 	configKey    = form{kube.FormConfigKey.Admits, "a file name; use at most 253 letters, digits, -, _ and ., and do not start with .."}
 	percent      = form{kube.FormPercent.Admits, "a percentage, such as 25%; write a number without quotes"}
 	prefixedPath = form{kube.FormDomainPrefixedPath.Admits, "a path behind a domain, such as example.com/controller"}
@@ -52,7 +52,8 @@ var (
 	dnsNamePrefix = form{func(s string) bool {
 		return dnsName.admits(s) || strings.HasSuffix(s, "-") && dnsName.admits(s[:max(len(s)-2, 0)]+"a")
 	}, dnsNameNoun}
-	caselessName = form{func(s string) bool { return dnsName.admits(strings.ToLower(s)) }, "a DNS name in any case, such as disk.example.com"}
+	caselessName = form{func(s string) bool { return dnsName.admits(strings.ToLower(s)) },
+		"a DNS name in any case, such as disk.example.com"}
 	caselessKey  = form{func(s string) bool { return labelKey.admits(strings.ToLower(s)) }, keyNoun}
 	absolutePath = form{func(s string) bool { return strings.HasPrefix(s, "/") }, "an absolute path; start it with /"}
 	forwardPath  = form{hasNoBackstep, "a path without .."}
@@ -64,6 +65,10 @@ var (
 // tagFormats holds the forms by their names in +k8s:format.
 var tagFormats = map[string]form{
 	"k8s-short-name": dnsLabel, "k8s-long-name": dnsName, "k8s-long-name-caseless": caselessName, "k8s-label-key": labelKey,
+}
+
+func prefixed(prefix string) form {
+	return form{func(s string) bool { return strings.HasPrefix(s, prefix) }, "an address that starts with " + prefix}
 }
 
 func hasNoBackstep(path string) bool { return !slices.Contains(strings.Split(path, "/"), "..") }
@@ -107,7 +112,7 @@ func serviceName(server kube.Version) form {
 
 // checkPort checks the name in an int-or-string. Package ranges has the numbers.
 func checkPort(n *node) {
-	if n.value.Kind != jsonval.String || n.isEmpty() {
+	if n.value.Kind != jsonval.String || n.isEmpty() && n.key == "targetPort" {
 		return
 	}
 	if _, err := strconv.Atoi(n.text()); err == nil {

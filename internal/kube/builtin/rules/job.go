@@ -45,7 +45,8 @@ func jobRules() table {
 					n.refuseValue("is more than completions")
 				}
 			}),
-			with("backoffLimitPerIndex").then(without("maxFailedIndexes").then(each("completions", atMost(1e5, "without maxFailedIndexes")))),
+			with("backoffLimitPerIndex").then(without("maxFailedIndexes").then(each("completions",
+				atMost(1e5, "without maxFailedIndexes")))),
 			each("podFailurePolicy.rules[].action", func(n *node) {
 				if n.text() == "FailIndex" && !n.up(4).has("backoffLimitPerIndex") {
 					n.lacks("FailIndex needs backoffLimitPerIndex")
@@ -108,7 +109,8 @@ func checkJobName(name *node) {
 		name.refuse("has more than 63 characters, and becomes the value of a label")
 	}
 	last := spec.get("completions").number() - 1
-	if spec.textOf("completionMode") == "Indexed" && last >= 0 && !name.isEmpty() && !dnsLabel.admits(name.text()+"-"+strconv.FormatInt(last, 10)) {
+	if spec.textOf("completionMode") == "Indexed" && last >= 0 && !name.isEmpty() &&
+		!dnsLabel.admits(name.text()+"-"+strconv.FormatInt(last, 10)) {
 		name.refuseValue("and an index do not make a DNS label, which the pods of an indexed Job need as their host name")
 	}
 }

@@ -39,7 +39,8 @@ func metaRules() table {
 	}
 }
 
-var groupVersion = form{func(s string) bool { return strings.Count(s, "/") <= 1 && !strings.HasSuffix(s, "/") }, "an apiVersion, such as apps/v1"}
+var groupVersion = form{func(s string) bool { return strings.Count(s, "/") <= 1 && !strings.HasSuffix(s, "/") },
+	"an apiVersion, such as apps/v1"}
 
 // takeAnyFinalizer are the kinds whose finalizers need no domain.
 var takeAnyFinalizer = []string{

@@ -15,7 +15,8 @@ func networkRules() table {
 		"a host name, such as shop.example.com or *.example.com",
 	}
 	plainPath := form{func(s string) bool {
-		return !slices.ContainsFunc([]string{"//", "/./", "/../", "%2f", "%2F"}, func(part string) bool { return strings.Contains(s, part) }) &&
+		return !slices.ContainsFunc([]string{"//", "/./", "/../", "%2f", "%2F"},
+			func(part string) bool { return strings.Contains(s, part) }) &&
 			!strings.HasSuffix(s, "/.") && !strings.HasSuffix(s, "/..")
 	}, "a plain path; it may not hold //, %2F, or . or .. as a segment"}
 	reference := func(n *node) {
@@ -26,7 +27,8 @@ func networkRules() table {
 	return table{
 		"networking.v1.Ingress": {
 			each("spec.ingressClassName", func(n *node) {
-				if class := n.up(2).get("metadata", "annotations", "kubernetes.io/ingress.class"); class.isSet() && class.text() != n.text() && !n.Exists {
+				if class := n.up(2).get("metadata", "annotations", "kubernetes.io/ingress.class"); class.isSet() &&
+					class.text() != n.text() && !n.Exists {
 					n.refuse("must equal the annotation kubernetes.io/ingress.class")
 				}
 			}),
@@ -85,7 +87,8 @@ func networkRules() table {
 			each("cidr except[]", checkCIDR),
 			each("except[]", func(n *node) {
 				whole, _ := netip.ParsePrefix(n.up(2).textOf("cidr"))
-				if part, _ := netip.ParsePrefix(n.text()); whole.IsValid() && part.IsValid() && (!whole.Contains(part.Addr()) || part.Bits() <= whole.Bits()) {
+				if part, _ := netip.ParsePrefix(n.text()); whole.IsValid() && part.IsValid() &&
+					(!whole.Contains(part.Addr()) || part.Bits() <= whole.Bits()) {
 					n.refuseValue("is not a smaller range inside cidr")
 				}
 			}),

@@ -128,7 +128,8 @@ func checkPodAnnotations(n *node) {
 			}
 		}
 		if container, ok := strings.CutPrefix(a.key, "container.apparmor.security.beta.kubernetes.io/"); ok {
-			if profile := a.text(); !strings.HasPrefix(profile, "localhost/") && profile != "" && profile != "runtime/default" && profile != "unconfined" {
+			if profile := a.text(); !strings.HasPrefix(profile, "localhost/") && profile != "" && profile != "runtime/default" &&
+				profile != "unconfined" {
 				a.refuseValue("is not an AppArmor profile; use runtime/default, unconfined or localhost/NAME")
 			}
 			if !n.up(2).get("spec").names(inContainers("name") + " ephemeralContainers[].name")[container] {

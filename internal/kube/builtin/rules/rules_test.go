@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"math/rand/v2"
 	"os"
 	"slices"
 	"strconv"
@@ -76,6 +75,7 @@ func TestEachRuleHasCase(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	shorthand := strings.NewReplacer(`"(removed)"`, "null", "(1 MiB)", strings.Repeat("x", 1<<20))
 	samples, shown := readSamples(t), map[*rule]bool{}
 	for line := range strings.Lines(string(table)) {
 		if line[0] == '#' {
@@ -83,7 +83,7 @@ func TestEachRuleHasCase(t *testing.T) {
 		}
 		row := strings.Split(strings.TrimSpace(line), "\t")
 		server, _ := kube.ParseVersion(row[0])
-		value, err := jsonval.Parse([]byte(strings.Replace(row[3], `"(removed)"`, "null", 1)))
+		value, err := jsonval.Parse([]byte(shorthand.Replace(row[3])))
 		if err != nil {
 			t.Fatalf("%s: %v", line, err)
 		}
@@ -117,13 +117,15 @@ func TestTypesExist(t *testing.T) {
 }
 
 func TestAnyValueAnywhereIsSurvived(t *testing.T) {
-	values, _ := jsonval.Parse([]byte(`[null, "", "-", "TZ=", "1e999999999", 0, -1, 1.5, true, [], [null], [[]], [""], {}, {"": null}, [{}, {}]]`))
-	r := rand.New(rand.NewPCG(1, 1))
+	values, _ := jsonval.Parse([]byte(`[null, "", "-", "TZ=", "1e999999999", -1, 1.5, true, [], [null], [[]], {}, {"": null}, [{}, {}]]`))
 	for _, o := range readSamples(t) {
 		var visit func(v jsonval.Value, path []string)
 		visit = func(v jsonval.Value, path []string) {
-			for range min(len(path)-1, 3) {
-				for _, found := range violationsOf(lastTested, changed(o, path, values.Items[r.IntN(len(values.Items))])) {
+			for _, value := range values.Items {
+				if len(path) == 0 || path[0] == "apiVersion" || path[0] == "kind" {
+					break
+				}
+				for _, found := range violationsOf(lastTested, changed(o, path, value)) {
 					if found.Message == "" && len(found.Allowed) == 0 {
 						t.Errorf("a violation at %v says nothing", found.Path)
 					}

@@ -59,7 +59,8 @@ func schedulingRules() table {
 		},
 		"scheduling.v1.PriorityClass": {
 			each("metadata.name", func(n *node) {
-				if name := n.text(); strings.HasPrefix(name, "system-") && name != "system-node-critical" && name != "system-cluster-critical" {
+				if name := n.text(); strings.HasPrefix(name, "system-") && name != "system-node-critical" &&
+					name != "system-cluster-critical" {
 					n.refuseValue("starts with system-, which is reserved")
 				}
 			}),

@@ -14,7 +14,8 @@ func securityRules() table {
 			enum("seLinuxChangePolicy", "Recursive", "MountOption"),
 		},
 		"core.v1.Sysctl": {
-			text("name", form{func(s string) bool { return len(s) <= 253 && sysctlName().MatchString(s) }, "the name of a sysctl, such as net.core.somaxconn"}),
+			text("name", form{func(s string) bool { return len(s) <= 253 && sysctlName().MatchString(s) },
+				"the name of a sysctl, such as net.core.somaxconn"}),
 		},
 		"core.v1.SecurityContext": {
 			each("allowPrivilegeEscalation", func(n *node) {
@@ -80,8 +81,10 @@ func checkFieldsOfOS(os *node) {
 			}
 		}
 		for _, c := range contexts {
-			c.forbid(reason, "appArmorProfile", "seLinuxOptions", "seLinuxChangePolicy", "seccompProfile", "fsGroup", "fsGroupChangePolicy", "sysctls",
-				"runAsUser", "runAsGroup", "supplementalGroups", "supplementalGroupsPolicy", "capabilities", "readOnlyRootFilesystem", "privileged",
+			c.forbid(reason, "appArmorProfile", "seLinuxOptions", "seLinuxChangePolicy", "seccompProfile", "fsGroup",
+				"fsGroupChangePolicy", "sysctls",
+				"runAsUser", "runAsGroup", "supplementalGroups", "supplementalGroupsPolicy", "capabilities", "readOnlyRootFilesystem",
+				"privileged",
 				"allowPrivilegeEscalation", "procMount")
 		}
 	}
@@ -108,7 +111,8 @@ func checkSysctlNamespaces(pod *node) {
 	for _, sysctl := range pod.all("securityContext.sysctls[].name") {
 		name := strings.ReplaceAll(sysctl.text(), "/", ".")
 		isIPC := strings.HasPrefix(name, "fs.mqueue.") || slices.Contains([]string{
-			"kernel.sem", "kernel.shmall", "kernel.shmmax", "kernel.shmmni", "kernel.shm_rmid_forced", "kernel.msgmax", "kernel.msgmnb", "kernel.msgmni",
+			"kernel.sem", "kernel.shmall", "kernel.shmmax", "kernel.shmmni", "kernel.shm_rmid_forced", "kernel.msgmax",
+			"kernel.msgmnb", "kernel.msgmni",
 		}, name)
 		if strings.HasPrefix(name, "net.") && pod.get("hostNetwork").isTrue() {
 			sysctl.refuseValue("may not be set when hostNetwork is true")

@@ -25,6 +25,11 @@ func serviceRules() table {
 	}
 	return table{
 		"core.v1.Service": {
+			each("metadata.generateName", func(n *node) {
+				if f := serviceName(n.Server); !n.isEmpty() {
+					form{func(s string) bool { return f.admits(s[:min(len(s), 58)] + "a") }, "the start of " + f.noun}.check(n)
+				}
+			}),
 			each("metadata.name", func(n *node) {
 				if !n.isEmpty() {
 					serviceName(n.Server).check(n)
@@ -32,7 +37,8 @@ func serviceRules() table {
 			}),
 		},
 		"core.v1.ServiceSpec": {
-			condition{func(n *node) bool { return !isAlias.holds(n) && !isHeadless(n) }, "unless the Service is headless or an ExternalName"}.require("ports"),
+			condition{func(n *node) bool { return !isAlias.holds(n) && !isHeadless(n) },
+				"unless the Service is headless or an ExternalName"}.require("ports"),
 			each("ports", checkPortsAreNamed),
 			unique("ports[].name", "name"),
 			each("ports", func(n *node) { distinct(n.items(), "port and protocol", portKey("port")) }),
@@ -44,7 +50,8 @@ func serviceRules() table {
 			})),
 			each("selector", checkLabels),
 			isAlias.require("externalName"),
-			isAlias.then(text("externalName", form{func(s string) bool { return dnsName.admits(strings.TrimSuffix(s, ".")) }, dnsName.noun})),
+			isAlias.then(text("externalName", form{func(s string) bool { return dnsName.admits(strings.TrimSuffix(s, ".")) },
+				dnsName.noun})),
 			isAlias.forbid("clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy"),
 			each("clusterIP clusterIPs[]", func(n *node) {
 				if n.text() != "None" && (!n.isEmpty() || n.key != "clusterIP") {

@@ -38,6 +38,8 @@ func storageRules() table {
 				}
 			}),
 			text("storageClassName", dnsName),
+			exact("volumeAttributesClassName", dnsName),
+			without("csi").forbid("volumeAttributesClassName"),
 			check(func(n *node) {
 				if n.choice(n.objectFields("capacity", "claimRef", "nodeAffinity")) == 0 {
 					n.lacks("needs a source, such as csi, nfs or local")
@@ -74,7 +76,8 @@ func storageRules() table {
 
 func checkAccessModes(n *node) {
 	modes := n.texts()
-	if slices.Contains(modes, "ReadWriteOncePod") && slices.ContainsFunc(modes, func(mode string) bool { return mode != "ReadWriteOncePod" }) {
+	if slices.Contains(modes, "ReadWriteOncePod") && slices.ContainsFunc(modes,
+		func(mode string) bool { return mode != "ReadWriteOncePod" }) {
 		n.refuse("ReadWriteOncePod may not stand beside another mode")
 	}
 }

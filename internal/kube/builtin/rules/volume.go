@@ -34,11 +34,20 @@ func volumeRules() table {
 			each("nodePublishSecretRef", func(n *node) { n.require("name") }),
 			text("nodePublishSecretRef.name", dnsName),
 		},
+		"core.v1.StorageOSVolumeSource": {text("volumeName volumeNamespace", dnsLabel)},
+		"core.v1.QuobyteVolumeSource":   {text("registry", form{func(s string) bool { return strings.Contains(s, ":") }, "a host and a port"})},
+		"core.v1.CinderVolumeSource":    {each("secretRef", func(n *node) { n.require("name") })},
+		"core.v1.FlockerVolumeSource":   {without("datasetUUID").require("datasetName")},
+		"core.v1.AzureDiskVolumeSource": {
+			is("kind", "Managed").then(text("diskURI", prefixed("/subscriptions/"))),
+			unless("kind", "Managed").then(text("diskURI", prefixed("https://"))),
+		},
 		"core.v1.KeyToPath": {text("path", volumePath)},
 		"core.v1.DownwardAPIVolumeFile": {
 			text("path", volumePath),
 			exactlyOne("fieldRef", "resourceFieldRef"),
-			each("fieldRef.fieldPath", fieldPathAmong("metadata.name", "metadata.namespace", "metadata.uid", "metadata.labels", "metadata.annotations")),
+			each("fieldRef.fieldPath", fieldPathAmong("metadata.name", "metadata.namespace", "metadata.uid", "metadata.labels",
+				"metadata.annotations")),
 			each("resourceFieldRef", func(n *node) { n.requireFor("in a volume", "containerName") }),
 		},
 		"core.v1.ProjectedVolumeSource": {
@@ -50,7 +59,8 @@ func volumeRules() table {
 			each("metadata.labels", checkLabels),
 			each("metadata.annotations", checkAnnotations),
 			each("metadata", func(n *node) {
-				n.forbid("in the template of a claim", "name", "generateName", "namespace", "finalizers", "ownerReferences")
+				n.forbid("in the template of a claim", "name", "generateName", "namespace", "finalizers", "ownerReferences", "uid",
+					"resourceVersion", "selfLink")
 			}),
 		},
 	}

@@ -211,6 +211,7 @@ items:
     selector: *selector
     template: {metadata: *labels, spec: {containers: [{name: a, image: a, volumeMounts: [{name: data, mountPath: /a}]}]}}
     volumeClaimTemplates: [{metadata: {name: data}, spec: *claim}]
+- {apiVersion: apps/v1, kind: ControllerRevision, metadata: {name: a}, revision: 1, data: {a: b}}
 - {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: web}, spec: {selector: *selector, template: *template}}
 - {apiVersion: v1, kind: ReplicationController, metadata: {name: web}, spec: {selector: {app: web}, template: *template}}
 - apiVersion: batch/v1
