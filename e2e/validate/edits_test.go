@@ -173,7 +173,7 @@ func mutations(r *rand.Rand, sites []site) []mutation {
 	// elsewhere holds the values that each field has in any sample.
 	elsewhere := map[string][]any{}
 	for _, s := range sites {
-		if s.isSet {
+		if items, isList := s.value.([]any); s.isSet && (!isList || len(items) > 0) {
 			elsewhere[s.field] = append(elsewhere[s.field], s.value)
 		}
 	}
@@ -216,7 +216,9 @@ func mutations(r *rand.Rand, sites []site) []mutation {
 			return append(slices.Clone(items), item)
 		}},
 		{classRelated, func(s site) bool { return elsewhere[s.field] != nil }, func(s site) any { return pick(r, elsewhere[s.field]) }},
-		{classRelated, isSet, func(s site) any { return pick(r, []any{removed, emptied(s), pick(r, elsewhere[s.field])}) }},
+		{classRelated, func(s site) bool { return s.isSet && elsewhere[s.field] != nil }, func(s site) any {
+			return pick(r, []any{removed, emptied(s), pick(r, elsewhere[s.field])})
+		}},
 		{classRelated, func(s site) bool { return s.schema.Type != "string" && !s.isSet }, emptied},
 	}
 }

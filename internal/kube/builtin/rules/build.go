@@ -28,10 +28,14 @@ func (r rule) before(next kube.Version) rule {
 
 // each checks the values that are set at some paths, as in node.all.
 func each(paths string, f func(*node)) rule {
+	split := strings.Fields(paths)
 	return rule{field: firstField(paths), check: func(n *node) {
-		for _, found := range n.all(paths) {
-			n.placeholder = ""
-			f(found)
+		var few [8]*node
+		for _, path := range split {
+			for _, found := range n.collect(path, few[:0]) {
+				n.placeholder = ""
+				f(found)
+			}
 		}
 	}}
 }
@@ -194,7 +198,8 @@ func tagRules(typeName string) (rules []rule) {
 			continue
 		case tag.Name == "enum":
 			values, _ := jsonval.Parse([]byte(tag.Value))
-			r = eachOrItem(tag.Field, func(n *node) { n.among(values.Strings()...) })
+			allowed := values.Strings()
+			r = eachOrItem(tag.Field, func(n *node) { n.among(allowed...) })
 		case tag.Name == "maxItems":
 			r = maxItems(tag.Field, limit)
 		case tag.Name == "maxLength":

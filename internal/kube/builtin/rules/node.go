@@ -19,7 +19,14 @@ type node struct {
 
 var null jsonval.Value
 
-func (n *node) child(key string, v *jsonval.Value) *node { return &node{n.walk, v, n, key} }
+func (n *node) child(key string, v *jsonval.Value) *node {
+	if len(n.spare) == 0 {
+		return &node{n.walk, v, n, key}
+	}
+	child := &n.spare[0]
+	*child, n.spare = node{n.walk, v, n, key}, n.spare[1:]
+	return child
+}
 
 // expect notes what a rule is about to read.
 func (n *node) expect(kind jsonval.Kind) {

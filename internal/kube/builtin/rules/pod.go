@@ -139,6 +139,11 @@ func checkPodAnnotations(n *node) {
 	}
 }
 
+// claimNames returns the volumes that a StatefulSet gives its pod. They replace any of the same name.
+func claimNames(pod *node) map[string]bool {
+	return pod.up(2).names("volumeClaimTemplates[].metadata.name")
+}
+
 func checkMountedVolumes(pod *node) {
 	uses := pod.all(inContainers("volumeMounts[].name") + " " + inContainers("volumeDevices[].name"))
 	if len(uses) == 0 {
@@ -148,8 +153,7 @@ func checkMountedVolumes(pod *node) {
 	for _, v := range pod.all("volumes[]") {
 		volumes[v.textOf("name")] = v
 	}
-	// A StatefulSet adds a volume for each of its claims.
-	claims := pod.up(2).names("volumeClaimTemplates[].metadata.name")
+	claims := claimNames(pod)
 	inVolumes := pod.placeholder
 	for _, use := range uses {
 		pod.placeholder = inVolumes

@@ -55,10 +55,17 @@ type Checker struct {
 
 // Check returns the violations in a value of a type. A rule that meets a value of the wrong JSON type reports nothing.
 func (c Checker) Check(t *api.Type, v jsonval.Value) []Violation {
-	w := &walk{Checker: c}
+	nodes := spareNodes.Get().(*nodeBlock)
+	defer spareNodes.Put(nodes)
+	w := &walk{Checker: c, spare: nodes[:]}
 	w.visitType(&node{walk: w, value: &v}, t)
 	return w.found
 }
+
+// A nodeBlock has the nodes for an ordinary object, which would otherwise be most of what a check allocates.
+type nodeBlock [512]node
+
+var spareNodes = sync.Pool{New: func() any { return new(nodeBlock) }}
 
 // A rule checks the values of one type.
 type rule struct {
@@ -121,6 +128,7 @@ func Covers(kind *api.Type) bool {
 type walk struct {
 	Checker
 	found []Violation
+	spare []node
 	// placeholder and isMistyped say what the running rule has read so far.
 	placeholder string
 	isMistyped  bool
@@ -151,9 +159,15 @@ func (w *walk) visit(n *node, s *schema.Node) {
 	if t := w.Schemas.Resolve(s); t != nil {
 		w.visitType(n, t)
 	} else if s.Items != nil && w.Schemas.Resolve(s.Items) != nil {
+		var replaced map[string]bool
+		if n.key == "volumes" {
+			replaced = claimNames(n.parent)
+		}
 		// A null item is decoded as an empty one.
 		for _, item := range n.items() {
-			w.visit(item, s.Items)
+			if !replaced[item.value.Lookup("name").Text] {
+				w.visit(item, s.Items)
+			}
 		}
 	}
 }

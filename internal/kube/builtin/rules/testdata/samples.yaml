@@ -209,7 +209,10 @@ items:
     updateStrategy: {type: OnDelete}
     persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete, whenScaled: Retain}
     selector: *selector
-    template: {metadata: *labels, spec: {containers: [{name: a, image: a, volumeMounts: [{name: data, mountPath: /a}]}]}}
+    template:
+      metadata: *labels
+      # The claim replaces the volume, which is therefore not checked.
+      spec: {containers: [{name: a, image: a, volumeMounts: [{name: data, mountPath: /a}]}], volumes: [{name: data, azureFile: {}}]}
     volumeClaimTemplates: [{metadata: {name: data}, spec: *claim}]
 - {apiVersion: apps/v1, kind: ControllerRevision, metadata: {name: a}, revision: 1, data: {a: b}}
 - {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: web}, spec: {selector: *selector, template: *template}}
