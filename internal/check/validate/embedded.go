@@ -43,6 +43,9 @@ var embeddable = []struct {
 	{"apimachinery.pkg.apis.meta.v1.LabelSelector", []string{"matchExpressions", "matchLabels"}},
 }
 
+// takenWhole are the types that controllers use as they stand, and do not complete.
+var takenWhole = []string{"Affinity", "EnvFromSource", "EnvVar", "LabelSelector", "Toleration"}
+
 // embeddedType returns the built-in type that a schema was made from, or nil.
 func (c *Catalog) embeddedType(n *schema.Node) *api.Type {
 	if spec := n.Property("spec"); spec != nil && len(n.Properties) == 2 && n.Property("metadata") != nil {
@@ -104,7 +107,7 @@ func (w *publishedWalk) seek(key string, v jsonval.Value, n *schema.Node, parent
 		w.visit(v, t.Schema, t.Name)
 		// Claims beside a template become volumes.
 		_, addsVolumes := parent.Get("volumeClaimTemplates")
-		w.partial = addsVolumes || !isWholePod(v)
+		w.partial = !slices.Contains(takenWhole, t.Name[strings.LastIndexByte(t.Name, '.')+1:]) && (addsVolumes || !isWholePod(v))
 		w.checkRules(t, v)
 		return
 	}

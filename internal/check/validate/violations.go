@@ -32,7 +32,8 @@ func (w *publishedWalk) checkRules(t *api.Type, v jsonval.Value) {
 	reworded := map[string]bool{}
 	for _, violation := range violations {
 		m := w.noteOnViolation(violation)
-		if key := pathKey(m.path); !refused[key] && !reworded[key] && !(w.isEmbedded && isTemplated(violation.Placeholder)) {
+		hasParameter := w.isEmbedded && isTemplated(violation.Placeholder)
+		if key := pathKey(m.path); !refused[key] && !reworded[key] && !hasParameter {
 			found, reworded[key] = append(found, m), true
 		}
 	}

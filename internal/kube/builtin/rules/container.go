@@ -174,7 +174,7 @@ var containerResource = form{func(s string) bool {
 		return true
 	}
 	return labelKey.admits(s) && (strings.HasPrefix(s, hugePages) || strings.Contains(s, "/") &&
-		!(isExtended(s) && strings.HasPrefix(s, "requests.")))
+		(!isExtended(s) || !strings.HasPrefix(s, "requests.")))
 }, "a resource of a container; use cpu, memory, ephemeral-storage, hugepages-SIZE or a name with a domain"}
 
 func checkContainerResources(list *node) {

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -28,7 +29,11 @@ func podRules() table {
 		},
 		"core.v1.PodSpec": {
 			unique("containers[].name initContainers[].name", "name"),
-			unique("volumes[].name", "name"),
+			each("volumes", func(n *node) {
+				replaced := claimNames(n.parent)
+				kept := slices.DeleteFunc(n.parent.all("volumes[].name"), func(name *node) bool { return replaced[name.text()] })
+				distinct(kept, "name", (*node).text)
+			}),
 			unique("schedulingGates[].name", "name"),
 			unique("resourceClaims[].name", "name"),
 			check(checkMountedVolumes),
