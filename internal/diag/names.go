@@ -131,6 +131,7 @@ var Generating = Names{
 
 // Validating holds the findings of validate.
 var Validating = Names{
+	{"embedded", "A built-in type inside a custom resource, such as a pod template, has a value that the API server refuses in that type.", ""},
 	{"invalid", "The API server refuses the value.", ""},
 	{"rule", "A CEL rule of the schema fails.", ""},
 	{"policy", "A ValidatingAdmissionPolicy among the files denies the object, or warns of it.", ""},

@@ -27,6 +27,8 @@ type Catalog struct {
 	policyCompiler *kube.PolicyCompiler
 	// These remember answers by the api.GroupVersionKind that was asked for.
 	nearMisses, jsonSchemaKinds, otherVersions sync.Map
+	// embedded remembers the built-in type of each schema, or nil.
+	embedded sync.Map
 }
 
 type groupKind struct{ group, kind string }

@@ -59,6 +59,7 @@ func (r *objectCheck) checkCustom(k *customKind) {
 		r.warnOfLaterServers(v, admit)
 	}
 	r.checkDecoding(v, stored)
+	r.checkEmbedded()
 }
 
 // prepareUpdate reports whether the object can be judged as an update. Under Apply, it merges the two.
