@@ -76,7 +76,7 @@ func (r *validateRun) run(files []string) int {
 	named := r.kubernetes
 	r.start()
 	inputs := validate.Inputs{Paths: files, Dir: r.Dir, Stdin: r.Stdin, SearchPath: r.Getenv("PATH")}
-	validator := &validate.Validator{Strict: r.strict, IgnoreMissing: r.ignoreMissing, Accepts: r.accepted.Accepts}
+	validator := &validate.Validator{Strict: r.strict, IgnoreMissing: r.ignoreMissing, Accepts: r.accepted.Accepts, Progress: r.progress.show}
 	if r.apply {
 		validator.Apply = r.manager
 	}

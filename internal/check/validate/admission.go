@@ -62,7 +62,7 @@ func (r *objectCheck) writtenName() string { return r.item.document.Text("metada
 func (a *admission) judgeBy(p, b *manifestObject, doubt string) {
 	if a.request == nil {
 		if p.policy.NamesGroup(a.gvk.Group) {
-			a.leaveUnchecked(p, "the CRD of "+a.gvk.Kind)
+			a.leaveUnchecked(reasonPolicy, p, "the CRD of "+a.gvk.Kind, "")
 		}
 		return
 	}
@@ -80,9 +80,12 @@ func (a *admission) judgeBy(p, b *manifestObject, doubt string) {
 			objections = p.policy.Judge(b.binding, a.request, param.seen)
 		}
 		for _, o := range objections {
-			if cause := cmp.Or(doubt, matchDoubt, param.doubt, o.Unknown); cause != "" {
-				a.leaveUnchecked(p, cause)
-			} else {
+			switch cause := cmp.Or(doubt, matchDoubt, param.doubt, o.Unknown); {
+			case param.isMissing:
+				a.leaveUnchecked(reasonParameters, p, cmp.Or(param.doubt, o.Unknown), "name a file that has them, such as the output of kubectl get -o yaml")
+			case cause != "":
+				a.leaveUnchecked(reasonPolicy, p, cause, "")
+			default:
 				a.report(o, p, b, param.object)
 			}
 		}
@@ -94,6 +97,8 @@ type parameter struct {
 	object *manifestObject
 	seen   *kube.Partial
 	doubt  string
+	// isMissing is set if the files do not have it.
+	isMissing bool
 	// objections stand in for the run, if the binding cannot have a parameter.
 	objections []kube.Objection
 }
@@ -134,15 +139,15 @@ func (a *admission) paramsOf(p, b *manifestObject) (params []parameter) {
 	}
 	missing := "the parameters of the binding " + b.writtenName() + ", which are not among the files"
 	if ref.IsRequired && p.policy.FailsClosed() {
-		return []parameter{{objections: []kube.Objection{{Unknown: missing + ", and without which it denies the object"}}}}
+		return []parameter{{isMissing: true, objections: []kube.Objection{{Unknown: missing + ", and without which it denies the object"}}}}
 	}
-	return []parameter{{seen: &kube.Partial{Unknown: missing}, doubt: missing}}
+	return []parameter{{seen: &kube.Partial{Unknown: missing}, doubt: missing, isMissing: true}}
 }
 
-func (a *admission) leaveUnchecked(p *manifestObject, cause string) {
+func (a *admission) leaveUnchecked(why reason, p *manifestObject, cause, hint string) {
 	what := "the policy " + p.writtenName() + ", where it depends on " + cause
 	if !slices.ContainsFunc(a.omissions, func(o omission) bool { return o.what == what }) {
-		a.omit(reasonPolicy, what, "")
+		a.omit(why, what, hint)
 	}
 }
 

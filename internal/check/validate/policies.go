@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	namePolicy          = "policy"
-	reasonPolicy reason = "policy"
+	namePolicy              = "policy"
+	reasonPolicy     reason = "policy"
+	reasonParameters reason = "parameters"
 )
 
 // A manifestObject is an object among the manifests that bears on the admission of others.

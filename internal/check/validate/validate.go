@@ -42,9 +42,11 @@ type Validator struct {
 	Strict, IgnoreMissing bool
 	// Accepts reports whether the user has accepted a finding. It may be nil.
 	Accepts func(diag.Diagnostic) bool
-	Skip    Kinds
-	Ignore  Fields
-	As      TypedFields
+	// Progress is told how many documents are done. It may be nil.
+	Progress func(stage string, done, total int)
+	Skip     Kinds
+	Ignore   Fields
+	As       TypedFields
 	// Variables are Flux's, by name.
 	Variables map[string]string
 	// Timeout is how long one object may take. The default is the API server's limit for a request.
@@ -100,8 +102,12 @@ func (v *Validator) Run(t *Tree, to Reporter) Summary {
 		held = newMerger()
 	}
 	omitted := map[[2]string]bool{}
+	documents := 0
 	for done := range v.start(t) {
 		r := <-done
+		if documents++; v.Progress != nil {
+			v.Progress("validating documents", documents, 0)
+		}
 		r.findings = v.settle(r.findings)
 		if r.rulesSkipped && !slices.ContainsFunc(r.findings, func(f report.Finding) bool { return f.Severity == diag.Error }) {
 			r.omissions = append(r.omissions, omission{reasonRules, "the CEL rules of objects that have an ignored or unjudged value", "", r.at})
