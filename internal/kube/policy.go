@@ -59,17 +59,30 @@ func (e *policyExpression) ReturnTypes() []*cel.Type { return e.returns }
 
 // A PolicyCompiler compiles policies as one version of the server does, equal ones once. It is safe for concurrent use.
 type PolicyCompiler struct {
-	server Version
-	// plain compiles the expressions that see no variables.
-	plain    func() admissioncel.Compiler
+	server   Version
 	compiled sync.Map
 }
 
 // PolicyCompiler returns a compiler, which costs nothing until it is used.
-func (v Version) PolicyCompiler() *PolicyCompiler {
-	return &PolicyCompiler{server: v, plain: sync.OnceValue(func() admissioncel.Compiler {
-		return admissioncel.NewCompiler(environment.MustBaseEnvSet(v.compatibility()))
-	})}
+func (v Version) PolicyCompiler() *PolicyCompiler { return &PolicyCompiler{server: v} }
+
+var plainCompilers [Newest + 1]struct {
+	once sync.Once
+	admissioncel.Compiler
+}
+
+// plainCompiler compiles the expressions that see no variables.
+func (v Version) plainCompiler() admissioncel.Compiler {
+	c := &plainCompilers[v]
+	c.once.Do(func() { c.Compiler = admissioncel.NewCompiler(environment.MustBaseEnvSet(v.compatibility())) })
+	return c.Compiler
+}
+
+// IsMatchCondition reports whether an expression compiles as the match condition of a new webhook.
+func (v Version) IsMatchCondition(expression string) bool {
+	e := &policyExpression{text: expression, returns: []*cel.Type{cel.BoolType}}
+	result := v.plainCompiler().CompileCELExpression(e, admissioncel.OptionalVariableDeclarations{HasAuthorizer: true}, environment.NewExpressions)
+	return v.whyRefused(environment.MustBaseEnvSet(v.compatibility()), e, result) == ""
 }
 
 // Compile compiles a policy. It fails if a field is of the wrong type.
@@ -85,7 +98,7 @@ func (c *PolicyCompiler) compile(spec string) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	base, compiler := environment.MustBaseEnvSet(c.server.compatibility()), c.plain
+	base, compiler := environment.MustBaseEnvSet(c.server.compatibility()), c.server.plainCompiler
 	if len(p.spec.Variables) > 0 {
 		if p.composition, err = admissioncel.NewCompositedCompiler(base); err != nil {
 			return nil, err
@@ -107,7 +120,7 @@ func (c *PolicyCompiler) compile(spec string) (*Policy, error) {
 	withoutAuthorizer := admissioncel.OptionalVariableDeclarations{HasParams: all.HasParams}
 	for i, condition := range p.spec.MatchConditions {
 		e := at("matchConditions", i, "expression", condition.Expression, cel.BoolType)
-		p.conditions = append(p.conditions, keep(e, c.plain().CompileCELExpression(e, all, mode)))
+		p.conditions = append(p.conditions, keep(e, c.server.plainCompiler().CompileCELExpression(e, all, mode)))
 	}
 	for i, variable := range p.spec.Variables {
 		e := at("variables", i, "expression", variable.Expression, cel.AnyType, cel.DynType)
