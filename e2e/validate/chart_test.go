@@ -120,6 +120,10 @@ func TestChartsAreRendered(t *testing.T) {
 		{name: "needs values", edits: []fileEdit{required}, want: []string{"chart", "exit 2"}, shows: "give a count"},
 		{name: "has values", edits: []fileEdit{required, local("a", "  values: {count: 1}\n")}, want: []string{"exit 0"}},
 		{name: "lacks values", edits: []fileEdit{required, local("a", "")}, want: []string{templateFile + ":6 chart", "exit 1"}},
+		{name: "files of values", want: []string{templateFile + ":6 chart", "exit 1"}, shows: "give a size", edits: []fileEdit{
+			{templateFile, ".Values.size", `required "give a size" .Values.size`}, {"prod.values", "", "port: 80\n"},
+			released("a", "GitRepository", "./charts/shop, valuesFiles: [prod.values]", ""),
+		}},
 		{name: "two releases", edits: []fileEdit{local("a", "  values: {size: 6}\n"), local("b", "  values: {size: 6}\n")},
 			want: []string{templateFile + ":6 invalid", "exit 1"}, shows: "for apps/b.yaml"},
 		{name: "secret", edits: []fileEdit{secret, fromSecret, {templateFile, ".Values.port", ".Values.port | upper"}},

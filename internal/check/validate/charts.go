@@ -122,7 +122,7 @@ func (t *Tree) releaseOf(o *fluxObject) (*release, []inputStep) {
 		} else if err != nil || !ok {
 			return nil, missingPath(o, "well-formed file", "chart", "spec", "valuesFiles", strconv.Itoa(i))
 		}
-		r.Values = append(r.Values, values)
+		r.Values, r.WithoutOwnValues = append(r.Values, values), true
 	}
 	notes = t.addValues(r, o)
 	r.Values = slices.DeleteFunc(r.Values, func(v jsonval.Value) bool { return v.Kind != jsonval.Object })

@@ -27,6 +27,8 @@ type Release struct {
 	Name, Namespace string
 	// Values are merged into the chart's own, in order.
 	Values []jsonval.Value
+	// WithoutOwnValues leaves out the chart's values.yaml, but not those of its subcharts.
+	WithoutOwnValues bool
 	// KubeVersion and APIVersions are what templates see as .Capabilities.
 	KubeVersion string
 	APIVersions []string
@@ -79,6 +81,11 @@ func (c *Chart) Render(helm string, r Release) (*Rendering, *Failure) {
 		}
 		if err := c.copyTo(stage); err != nil {
 			return err
+		}
+		if r.WithoutOwnValues {
+			if err := os.RemoveAll(filepath.Join(stage, "values.yaml")); err != nil {
+				return err
+			}
 		}
 		env := []string{"HELM_NO_PLUGINS=1", "HELM_CONFIG_HOME=" + home, "HELM_CACHE_HOME=" + home, "HELM_DATA_HOME=" + home}
 		rendering.output, err = program.Run(ctx, env, helm, append(args, "--", cmp.Or(r.Name, "release-name"), stage)...)

@@ -26,7 +26,7 @@ type Overlay struct {
 }
 
 // overlayFields are the fields of a Flux Kustomization that change what is built.
-var overlayFields = []string{"targetNamespace", "namePrefix", "nameSuffix", "components", "patches", "images"}
+var overlayFields = []string{"targetNamespace", "namePrefix", "nameSuffix", "components", "patches", "images", "commonMetadata"}
 
 func (o *Overlay) mayHoldSecret() bool {
 	return o.HasSecret || slices.ContainsFunc(o.Spec.Lookup("patches").Items, func(patch jsonval.Value) bool {
@@ -70,6 +70,7 @@ func (l *Loader) LoadFor(folder string, o Overlay) *Kustomization {
 	to.addComponents()
 	to.addPatches()
 	to.addImages()
+	to.addCommonMetadata()
 	return k
 }
 
@@ -141,6 +142,20 @@ func (l localizer) addPatches() {
 		// No other key is passed on, so that none can name a file or an address.
 		l.add("patches", only(patch, "patch", "target"))
 	}
+}
+
+// addCommonMetadata patches every object. kustomize's own commonAnnotations would reach into pod templates, which Flux leaves alone.
+func (l localizer) addCommonMetadata() {
+	metadata := only(l.k.overlay.Spec.Lookup("commonMetadata"), "labels", "annotations")
+	metadata.Members = slices.DeleteFunc(metadata.Members, func(m jsonval.Member) bool { return len(m.Value.Members) == 0 })
+	if len(metadata.Members) == 0 {
+		return
+	}
+	// A patch must have a kind and a name, although its target says where it goes.
+	metadata.Set("name", jsonval.Str("all"))
+	patch := jsonval.Obj(jsonval.Member{Key: "kind", Value: jsonval.Str("All")}, jsonval.Member{Key: "metadata", Value: metadata})
+	target := jsonval.Obj(jsonval.Member{Key: "name", Value: jsonval.Str(".*")})
+	l.add("patches", jsonval.Obj(jsonval.Member{Key: "patch", Value: jsonval.Str(patch.String())}, jsonval.Member{Key: "target", Value: target}))
 }
 
 // addImages lets each image of the overlay amend the kustomization's entry of the same name.
