@@ -1,4 +1,4 @@
-// Package docs_test keeps the generated pages of the manual current. Run it with -update to rewrite them.
+// Package docs_test keeps the manual true: it generates the reference, and runs the examples. Run it with -update to rewrite both.
 package docs_test
 
 import (
@@ -81,7 +81,7 @@ func TestMarkerReference(t *testing.T) {
 			}
 		}
 	}
-	checkPage(t, "markers.md", page.String())
+	checkPage(t, "reference/markers.md", page.String())
 }
 
 func markerRow(d *marker.Def) string {

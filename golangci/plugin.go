@@ -1,7 +1,7 @@
 // Package golangci is the linter of crdwright as a module plugin for golangci-lint v2.
 //
 // Importing it registers the linter as "crdwright", and as "kubeapilinter" so that a configuration
-// for kube-api-linter works as it is. docs/linting.md shows how to build and configure it.
+// for kube-api-linter works as it is. docs/guides/lint.md shows how to build and configure it.
 package golangci
 
 import (

@@ -13,10 +13,10 @@ import (
 	"github.com/crdwright/crdwright/e2e/objects"
 )
 
-// recipe returns the arguments that docs/bindings.md gives a program.
+// recipe returns the arguments that docs/guides/bindings.md gives a program.
 func recipe(t *testing.T, program string) []string {
 	t.Helper()
-	found := regexp.MustCompile(`(?m)^(?:npx )?` + program + ` (.*)$`).FindStringSubmatch(harness.ReadFiles(t, harness.Root(t, "docs"))["bindings.md"])
+	found := regexp.MustCompile(`(?m)^(?:npx )?` + program + ` (.*)$`).FindStringSubmatch(harness.ReadFiles(t, harness.Root(t, "docs", "guides"))["bindings.md"])
 	if found == nil {
 		t.Fatalf("the guide does not run %s", program)
 	}

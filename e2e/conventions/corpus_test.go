@@ -26,7 +26,7 @@ func allRules(t *testing.T) string {
 	return string(text)
 }
 
-// A difference is a kind of finding that only one tool makes. docs/kube-api-linter.md explains each.
+// A difference is a kind of finding that only one tool makes. docs/reference/kube-api-linter.md explains each.
 type difference struct{ rules, code, why string }
 
 // falseFindings are the peer's.

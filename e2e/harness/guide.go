@@ -7,10 +7,10 @@ import (
 	"testing"
 )
 
-// FollowGuide applies the nth diff block of docs/migrating.md, counted from 0, to the text of a Makefile.
+// FollowGuide applies the nth diff block of docs/guides/from-controller-gen.md, counted from 0, to the text of a Makefile.
 func FollowGuide(t testing.TB, n int, makefile string) string {
 	t.Helper()
-	guide, err := os.ReadFile(Root(t, "docs", "migrating.md"))
+	guide, err := os.ReadFile(Root(t, "docs", "guides", "from-controller-gen.md"))
 	must(t, err)
 	blocks := regexp.MustCompile("(?s)```diff\n(.*?)```").FindAllStringSubmatch(string(guide), -1)
 	if n >= len(blocks) {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -16,7 +17,8 @@ func explainCommand(env Env) command {
 	cmd := &cobra.Command{
 		Use:   "explain [FINDING | MARKER]",
 		Short: "say what a finding, a lint rule or a marker means",
-		Long: `Says what a finding or a lint rule means, or where a marker may be written and what it does.
+		Long: `Says what a finding or a lint rule means, with an example and what to do about it.
+For a marker, it says where that may be written and what it does.
 A marker may be named by its last part, as in MaxItems. Without a name, it lists the rules and the findings.`,
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return findingNames(), cobra.ShellCompDirectiveNoFileComp
@@ -37,10 +39,12 @@ func explain(env Env, args []string) int {
 	rules := lint.Rules()
 	if i := slices.Index(lint.Names(rules), args[0]); i >= 0 {
 		fmt.Fprintf(env.Stdout, "%s: %s", args[0], lint.Explain(rules[i]))
+		printExample(env.Stdout, args[0])
 		return 0
 	}
 	if n, ok := diag.Describe(args[0]); ok {
 		fmt.Fprintln(env.Stdout, strings.TrimSpace(n.Name+": "+n.Summary+"\n\n"+n.Reason))
+		printExample(env.Stdout, args[0])
 		return 0
 	}
 	names := findingNames()
@@ -61,6 +65,19 @@ func explain(env Env, args []string) int {
 	env.print(usageError("%q is neither a finding nor a marker", args[0]).
 		WithHint(`"crdwright explain" lists the findings, and "crdwright -w" the markers`).OrNearest(args[0], names))
 	return exitTrouble
+}
+
+// printExample prints the example of a finding as an indented block, and then its way out.
+func printExample(w io.Writer, name string) {
+	example, ok := diag.ExampleOf(name)
+	if !ok {
+		return
+	}
+	fmt.Fprint(w, "\nExample, for a kind Widget in api/v1:\n\n")
+	for line := range strings.Lines(example.Text) {
+		fmt.Fprintln(w, strings.TrimRight("    "+line, " \n"))
+	}
+	fmt.Fprintf(w, "\nWhat to do: %s\n", example.WayOut)
 }
 
 func findingNames() []string {
@@ -88,15 +105,9 @@ func listRules(env Env) {
 			fmt.Fprintf(env.Stdout, "  %-22s %-3s %-10s %s\n", r.Name, state, r.Category(), r.Summary)
 		}
 	}
-	for _, group := range []struct {
-		title string
-		names diag.Names
-	}{
-		{"the commands that write files", diag.Generating}, {"validate", diag.Validating}, {"verify", diag.Verifying}, {"diff", diag.Changes},
-		{"settings", diag.Settings}, {"a run that fails", diag.Failures},
-	} {
-		fmt.Fprintf(env.Stdout, "Findings of %s:\n", group.title)
-		for _, n := range group.names {
+	for _, section := range diag.Sections() {
+		fmt.Fprintf(env.Stdout, "%s:\n", section.Title)
+		for _, n := range section.Names {
 			fmt.Fprintf(env.Stdout, "  %-22s %s\n", n.Name, n.Summary)
 		}
 	}

@@ -26,7 +26,7 @@ type Group struct {
 func Groups() []Group {
 	return []Group{{
 		Title: "Markers and generators", Guarantees: true,
-		About: "If these are clean, `crd --strict` passes and the API server accepts the CRDs.",
+		About: "These are the checks that the generators make on the source, with the API server's own validation of the CRDs.",
 		Rules: append([]*rule.Rule{markerscope.Rule()}, generatorrules.Rules()...),
 	}, {
 		Title: "Go and the schema",

@@ -26,7 +26,7 @@ func (s *Suite) collect(step *Step, write func(*report.Reporter) report.Summary)
 
 func (s *Suite) validate(step *Step, shipped *shipment) {
 	if len(s.Settings.Manifests) == 0 {
-		step.skip("manifests under check names none")
+		step.skip("list them under check.manifests in crdwright.yaml")
 		return
 	}
 	var problems diag.List

@@ -37,7 +37,7 @@ func TestMalformedRows(t *testing.T) {
 }
 
 func TestDocsCountTheTable(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/ranges.md")
+	page, err := os.ReadFile("../../../docs/reference/ranges.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,7 +47,7 @@ func TestDocsCountTheTable(t *testing.T) {
 	}
 	for status, n := range counts {
 		if row := fmt.Sprintf("| %s | %d |", status, n); !strings.Contains(string(page), row) {
-			t.Errorf("docs/ranges.md lacks %q", row)
+			t.Errorf("docs/reference/ranges.md lacks %q", row)
 		}
 	}
 }

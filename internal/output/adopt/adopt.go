@@ -210,7 +210,7 @@ func (p *Proposal) confirm() {
 		case err != nil:
 			e.Problem = err.Error()
 		case e.replaces != "":
-			e.Problem = "it would rewrite the files of " + e.replaces + " with other text, though with the same Go API; see docs/code-generator.md"
+			e.Problem = "it would rewrite the files of " + e.replaces + " with other text, though with the same Go API; see docs/guides/from-code-generator.md"
 		case len(differences) > 0:
 			e.Problem = p.describeAll(differences, len(out.Files))
 		case len(out.Stale) > 0:

@@ -34,7 +34,7 @@ func Rules() []*rule.Rule {
 	}
 	return append(rules, &rule.Rule{
 		Name: "generator", Default: true, Bug: true, Summary: "The generators have nothing else to report.",
-		Reason: "It holds the problems that have no rule of their own, such as one with the configuration, so that a clean lint means a clean `--strict` run.",
+		Reason: "It holds the problems that have no rule of their own, such as one with the configuration.",
 		Check: rule.Plain(func(p *rule.Pass) {
 			for _, d := range rule.Shared(p.Input, runDry) {
 				if !slices.Contains(names, d.Name) {
