@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -45,13 +45,36 @@ In a key, ~[]~ stands for each entry of a list.
 
 // A key is the part of a JSON Schema that the reference shows.
 type key struct {
+	name        string
 	Description string
 	Const       string
 	Enum        []string
 	Required    []string
-	Properties  map[string]key
+	Properties  keys
 	Items       *key
 	OneOf       []key
+}
+
+// keys holds the properties of an object in the order of their declaration, on which their descriptions rely.
+type keys []key
+
+func (ks *keys) UnmarshalJSON(data []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	_, err := decoder.Token()
+	for err == nil && decoder.More() {
+		name, nameErr := decoder.Token()
+		k := key{name: fmt.Sprint(name)}
+		err = errors.Join(nameErr, decoder.Decode(&k))
+		*ks = append(*ks, k)
+	}
+	return err
+}
+
+func (ks keys) get(name string) key {
+	if i := slices.IndexFunc(ks, func(k key) bool { return k.name == name }); i >= 0 {
+		return ks[i]
+	}
+	return key{}
 }
 
 func TestConfigReference(t *testing.T) {
@@ -61,8 +84,8 @@ func TestConfigReference(t *testing.T) {
 	}
 	const header = "\n| Key | Meaning |\n|---|---|\n"
 	var plain, sections strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(root.Properties)) {
-		k := root.Properties[name]
+	for _, k := range root.Properties {
+		name := k.name
 		switch below := k.rowsBelow(name); {
 		case name == "generate":
 			fmt.Fprintf(&sections, "\n## generate\n\n%s\n%s", k.Description, entryTables(header, k.Items.OneOf))
@@ -77,7 +100,7 @@ func TestConfigReference(t *testing.T) {
 
 func (k key) row(path string, isRequired bool) string {
 	meaning := cell.Replace(k.Description)
-	if k.Enum != nil {
+	if k.Enum != nil && !strings.Contains(meaning, k.Enum[len(k.Enum)-1]) {
 		meaning += " One of `" + strings.Join(k.Enum, "`, `") + "`."
 	}
 	if isRequired {
@@ -93,8 +116,8 @@ func (k key) rowsBelow(path string) (rows string) {
 	case k.Items != nil:
 		return k.Items.rowsBelow(path + "[]")
 	}
-	for _, name := range slices.Sorted(maps.Keys(k.Properties)) {
-		rows += k.Properties[name].row(path+"."+name, slices.Contains(k.Required, name)) + k.Properties[name].rowsBelow(path+"."+name)
+	for _, p := range k.Properties {
+		rows += p.row(path+"."+p.name, slices.Contains(k.Required, p.name)) + p.rowsBelow(path+"."+p.name)
 	}
 	return rows
 }
@@ -102,19 +125,19 @@ func (k key) rowsBelow(path string) (rows string) {
 // entryTables lists the keys that every entry of generate has, and then those of each generator.
 func entryTables(header string, entries []key) string {
 	isCommon := func(name string) bool {
-		return !slices.ContainsFunc(entries, func(e key) bool { return e.Properties[name].Description == "" })
+		return !slices.ContainsFunc(entries, func(e key) bool { return e.Properties.get(name).name == "" })
 	}
 	rows := func(e key, common bool) (rows string) {
-		for _, name := range slices.Sorted(maps.Keys(e.Properties)) {
-			if isCommon(name) == common {
-				rows += e.Properties[name].row(name, slices.Contains(e.Required, name))
+		for _, p := range e.Properties {
+			if isCommon(p.name) == common {
+				rows += p.row(p.name, slices.Contains(e.Required, p.name))
 			}
 		}
 		return rows
 	}
 	tables := header + rows(entries[0], true)
 	for _, e := range entries {
-		tables += "\n### generator: " + e.Properties["generator"].Const + "\n" + header + rows(e, false)
+		tables += "\n### generator: " + e.Properties.get("generator").Const + "\n" + header + rows(e, false)
 	}
 	return tables
 }

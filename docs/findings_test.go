@@ -17,6 +17,7 @@ A finding is one problem that crdwright reports. Its message ends with its name,
 its entry from this page. To live with a finding, [accept it](../guides/project.md#accept-a-finding). The first four sections are also the rules of
 [~crdwright lint~](../guides/lint.md), and there each entry starts with what the rule requires.
 
+[Guards](../explanation/guarantee.md#guards) and [ratcheting](../explanation/guarantee.md#stored-objects) are explained with the guarantee.
 Each example is part of a module with the kind ~Widget~ in ~api/v1~. If it has a ~v2~, that is the storage version and the hub.
 A line that starts with ~-~ is only in the last commit, and one with ~+~ only in the working tree.
 `

@@ -41,7 +41,7 @@ Exits with 0 if all passed, 1 for findings, and 2 if a step could not be complet
 	r, set := &checkRun{}, cmd.Flags()
 	addSources(cmd, &r.against, "against", "compare with the release at `SOURCE`, or with none, in place of the newest release tag")
 	set.BoolVar(&r.verify, "verify", false, "run verify, which compiles and runs the project's code")
-	set.BoolVar(&r.writeBaseline, "write-baseline", false, "accept today's findings in "+config.BaselineName+", so that only new ones fail")
+	set.BoolVar(&r.writeBaseline, "write-baseline", false, "record today's findings in "+config.BaselineName+", so that only new ones fail")
 	addFormat(cmd, &r.format)
 	r.session = newSession(env, cmd)
 	addKubernetesVersion(cmd, &r.kubernetes)

@@ -24,10 +24,10 @@ type initRun struct {
 func initCommand(env Env) command {
 	cmd := &cobra.Command{
 		Use:   "init [FLAGS]",
-		Short: "write the crdwright.yaml under which generate reproduces the project's files",
-		Long: `Looks at the module of the working folder, and writes the crdwright.yaml under which "crdwright generate" gives the
-generated files that it has: their packages, folders, headers and arguments. It runs none of the project's code, changes
-no other file, and says what it could not reproduce. In a module without generated files it writes a plain default.
+		Short: "write a crdwright.yaml that reproduces the project's generated files",
+		Long: `Finds the generated files in the current module, and writes a crdwright.yaml with which "crdwright generate" reproduces
+them. It runs none of the project's code, changes no other file, and says what it could not reproduce. In a module without
+generated files it writes a default.
 Exits with 2 if it could not run.`,
 	}
 	r := &initRun{Env: env}

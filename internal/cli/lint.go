@@ -35,6 +35,8 @@ func lintCommand(env Env) command {
 		Long: `Checks the API types of the packages, which are patterns or import paths.
 Exits with 0 if they are clean, 1 if there are findings, and 2 if it could not run.
 "crdwright explain" lists the rules.`,
+		Example: `  crdwright lint --preset bugs ./api/...
+  crdwright lint --preset crd --fix ./api/...`,
 	}
 	r, set := &lintRun{}, cmd.Flags()
 	addChoice(cmd, &r.selection.Preset, "preset", "the rules to run: bugs for what will fail or lose data, crd for those and the conventions that suit CRDs", lint.Presets()...)

@@ -27,7 +27,7 @@ type rootRun struct {
 func rootCommand(env Env, args []string) command {
 	cmd := &cobra.Command{
 		Use:  "crdwright [FLAGS] GENERATOR[:ARG=VALUE,...]... [paths=PACKAGES] [output:RULE]...",
-		Long: "crdwright turns Go API types with kubebuilder markers into what a Kubernetes API needs.",
+		Long: "crdwright generates CRDs and code from Go API types with kubebuilder markers, and checks APIs and manifests.",
 		Example: `  crdwright init        # declare the project in crdwright.yaml, from the files that it has
   crdwright generate    # write all of them
   crdwright check       # in CI

@@ -179,7 +179,7 @@ var Changes = Names{
 	{"fieldremoved", "A field is gone.", ""},
 	{"fieldrequired", "A field is now required.", ""},
 	{"typechanged", "A field has another type.", ""},
-	{"valuesnarrowed", "A bound, length, enum, pattern, format or junctor refuses values that were valid.", ""},
+	{"valuesnarrowed", "A bound, length, enum, pattern, format or combination such as oneOf refuses values that were valid.", ""},
 	{"ruletightened", "A CEL rule refuses values or updates that were valid.", ""},
 	{"defaultchanged", "A default is new, has changed or is gone.", ""},
 	{"nullablechanged", "A null is dropped, defaulted or refused where it was not.", ""},

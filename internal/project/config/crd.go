@@ -16,16 +16,16 @@ type CRD struct {
 	BuiltinRanges          *bool    `json:"builtinRanges" help:"Gives the integers of embedded built-in types, such as a containerPort, the ranges that they have in their own kinds."`
 	CRDVersions            []string `json:"crdVersions" help:"The versions of the CRD API to write; only v1 exists."`
 	PreserveUnknownFields  *bool    `json:"deprecatedV1beta1CompatibilityPreserveUnknownFields" help:"Writes spec.preserveUnknownFields. Only a CRD that was created through v1beta1 needs it, as false."`
-	Descriptions           *string  `json:"descriptions" enum:"all,own" help:"all, or own to drop the descriptions of imported types."`
-	Floats                 *string  `json:"floats" enum:"error,warn,allow" help:"error, warn or allow, for all floats. By default your own are errors, and imported ones are warnings."`
+	Descriptions           *string  `json:"descriptions" enum:"all,own" help:"Which descriptions to keep: all, or own to drop those of imported types."`
+	Floats                 *string  `json:"floats" enum:"error,warn,allow" help:"What to do about floats: error, warn or allow. By default your own are errors, and imported ones are warnings."`
 	Gates                  []string `json:"gates" help:"The feature gates that are on, besides those of the variant."`
-	EmbeddedObjectMeta     *bool    `json:"generateEmbeddedObjectMeta" help:"What a nested ObjectMeta keeps: labels and annotations by default, name, namespace and finalizers too if true, and nothing if false."`
-	HeaderFile             *string  `json:"headerFile" help:"A file whose text opens each output, such as a licence."`
+	EmbeddedObjectMeta     *bool    `json:"generateEmbeddedObjectMeta" help:"What a nested ObjectMeta keeps: its name, namespace, labels, annotations and finalizers if true, and nothing if false. The default is true, except under --compat."`
+	HeaderFile             *string  `json:"headerFile" help:"A file whose comments open each output, such as a licence."`
 	IgnoreUnexportedFields *bool    `json:"ignoreUnexportedFields" help:"Leaves out unexported fields even if they have a json tag."`
 	MaxDescLen             *int     `json:"maxDescLen" help:"Shortens descriptions to about this many bytes, at a sentence if it can. 0 drops them."`
 	OmitToolVersion        *bool    `json:"omitToolVersion" help:"Leaves out the annotation controller-gen.kubebuilder.io/version."`
 	Released               *string  `json:"released" help:"A file or a folder with the CRDs that you have shipped. Their fields get none of crdwright's additions that they lack."`
-	ToolVersion            *string  `json:"toolVersion" help:"The value of that annotation."`
+	ToolVersion            *string  `json:"toolVersion" help:"The value of the annotation controller-gen.kubebuilder.io/version; crdwright/VERSION by default, and v0.23.0 under --compat."`
 	Variant                *string  `json:"variant" help:"The variant to write, of those that crdwright.yaml declares."`
 	Year                   *string  `json:"year" help:"What replaces \" YEAR\" in the header."`
 }
