@@ -85,7 +85,7 @@ func TestEachFindingHasAnExampleThatCausesIt(t *testing.T) {
 // runExample runs the commands of an example, and returns them with the first finding of the name that the last one prints.
 func runExample(t *testing.T, name string, sections map[string]string) string {
 	dir := testmod.FromFiles(t, moduleOf(sections, "- "))
-	if strings.Contains(sections["commands"], "git:HEAD") {
+	if strings.Contains(sections["commands"], "git:") {
 		git := exec.CommandContext(t.Context(), "sh", "-c", "git init -q && git add . && git commit -qm release")
 		git.Dir, git.Env = dir, append(os.Environ(), testmod.GitEnv...)
 		if out, err := git.CombinedOutput(); err != nil {

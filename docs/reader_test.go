@@ -39,8 +39,8 @@ var (
 // With needs=clone it runs in the repository itself.
 // Comments set up what the reader is taken to have already:
 //
-//	<!-- test: copy DIR -->        Copies a directory of the repository into the working directory.
-//	<!-- test: run COMMAND -->     Runs a command.
+//	<!-- test: copy DIR -->          Copies a directory of the repository into the working directory.
+//	<!-- test: run COMMAND -->       Runs a command.
 //	<!-- test: apply CRDS FILES -->  Puts CRDs and objects in the cluster, if there is one.
 type reader struct {
 	t   *testing.T
