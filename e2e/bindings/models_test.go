@@ -190,7 +190,7 @@ func TestModelsRefuseInvalidObjects(t *testing.T) {
 		errors := p.typeScript(t, all)
 		for i, o := range all {
 			if got, want := strings.Contains(errors, fmt.Sprintf("main.ts(%d,", i+2)), i >= len(all)-3; got != want {
-				t.Errorf("%s: %s: refused by tsc: %t, want %t", input, o.JSON, got, want)
+				t.Errorf("%s: %s: rejected by tsc: %t, want %t", input, o.JSON, got, want)
 			}
 		}
 	}

@@ -23,7 +23,7 @@ func TestExampleOnServer(t *testing.T) {
 	config := harness.ReadFiles(t, harness.Root(t, "examples/widget/config"))
 	widgets := server.InstallCRD(t, config["crd/bases/widgets.example.com_widgets.yaml"])
 	if _, refusal := server.DryRun(t, widgets, config["samples/widget.yaml"]); refusal != nil {
-		t.Errorf("the sample is refused: %v", refusal)
+		t.Errorf("the sample is rejected: %v", refusal)
 	}
 	for spec, want := range map[string]string{
 		`memory: "1e1.5"`:                "spec.memory",

@@ -88,7 +88,7 @@ func checkInstall(t *testing.T, files, peer harness.Files, warnings []warning, s
 		}
 		refused++
 		if install(t, peer[name]) == nil {
-			t.Errorf("%s: controller-gen's installs, but ours is refused: %v", name, refusal)
+			t.Errorf("%s: controller-gen's installs, but ours is rejected: %v", name, refusal)
 		}
 		crd := harness.ParseCRD(t, files[name])
 		if strings.Contains(refusal.Error(), "too large") {
@@ -99,7 +99,7 @@ func checkInstall(t *testing.T, files, peer harness.Files, warnings []warning, s
 		}
 		status, _ := errors.AsType[*apierrors.StatusError](refusal)
 		if status.ErrStatus.Details == nil || len(status.ErrStatus.Details.Causes) == 0 {
-			t.Errorf("%s: refused without a cause: %v", name, refusal)
+			t.Errorf("%s: rejected without a cause: %v", name, refusal)
 			continue
 		}
 		for _, cause := range status.ErrStatus.Details.Causes {
@@ -119,7 +119,7 @@ func checkInstall(t *testing.T, files, peer harness.Files, warnings []warning, s
 			t.Errorf("the server does not confirm: %s", w.text)
 		}
 	}
-	t.Logf("%d CRDs, %d refused, %d warnings", len(files), refused, len(warnings))
+	t.Logf("%d CRDs, %d rejected, %d warnings", len(files), refused, len(warnings))
 }
 
 // install returns the server's refusal of a CRD. A dry run is far quicker, and says the same unless etcd's limit is in reach.

@@ -40,9 +40,9 @@ func TestPoisonValues(t *testing.T) {
 				stored, refusal := server.DryRun(t, poisons, v.Object())
 				switch {
 				case refusal != nil && (want == harness.Admit || want == harness.RefuseFrom136):
-					t.Errorf("%s %s: want %s, but it was refused: %v", v.Field, v.JSON, want, refusal)
+					t.Errorf("%s %s: want %s, but it was rejected: %v", v.Field, v.JSON, want, refusal)
 				case refusal == nil && want == harness.Refuse:
-					t.Errorf("%s %s: want it refused, but it was admitted", v.Field, v.JSON)
+					t.Errorf("%s %s: want it rejected, but it was admitted", v.Field, v.JSON)
 				case refusal == nil && want != harness.RefuseFrom136:
 					if _, err := decode(stored); err != nil {
 						t.Errorf("%s %s: admitted, but Go cannot decode it: %v", v.Field, v.JSON, err)

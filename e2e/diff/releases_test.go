@@ -75,7 +75,7 @@ func TestReleasesFromGo(t *testing.T) {
 	}
 	// Without --compat, the old schemas have the minimum already.
 	if got := r.tally("safe")["undecodablerefused"].Paths; got != 72 {
-		t.Errorf("%d paths refuse only what Go did not decode, want 72", got)
+		t.Errorf("%d paths reject only what Go did not decode, want 72", got)
 	}
 	if diff := harness.Diff(before, harness.ReadFiles(t, dir)); diff != "" {
 		t.Errorf("the module has changed:\n%s", diff)

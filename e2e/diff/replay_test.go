@@ -53,7 +53,7 @@ func replayKind(t *testing.T, old string, updated *apiextensionsv1.CustomResourc
 	}{updated.Spec})
 	_, err := server.Do(http.MethodPatch, harness.CRDs+"/"+updated.Name, string(patch))
 	if isBlocked := len(examples) < len(findings); isBlocked != (err != nil) || isBlocked && !strings.Contains(err.Error(), "storedVersions") {
-		t.Fatalf("the upgrade gives %v; want it refused for a stored version: %v", err, isBlocked)
+		t.Fatalf("the upgrade gives %v; want it rejected for a stored version: %v", err, isBlocked)
 	} else if isBlocked {
 		return
 	}
@@ -100,7 +100,7 @@ func (e *example) send(method, path string, o *unstructured.Unstructured) error 
 func (e *example) prepare(name string) {
 	must := func(err error) {
 		if err != nil {
-			e.t.Fatalf("%s: the old CRD refuses %s: %v", e.Path, e.Example, err)
+			e.t.Fatalf("%s: the old CRD rejects %s: %v", e.Path, e.Example, err)
 		}
 	}
 	e.stored = e.collection + "/" + name + "-stored"

@@ -12,7 +12,7 @@ import (
 var (
 	firstSeed = flag.Uint64("seed", 1, "the first seed")
 	seeds     = flag.Uint64("seeds", 4, "how many APIs to generate")
-	keep      = flag.String("keep", "", "a folder that receives the source of each API that fails")
+	keep      = flag.String("keep", "", "a directory that receives the source of each API that fails")
 )
 
 const kinds = 60

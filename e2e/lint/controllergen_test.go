@@ -87,13 +87,13 @@ func TestReportsWhatControllerGenRefuses(t *testing.T) {
 		refused[markerLine(line)] = m[2]
 	}
 	if len(refused) < 1000 {
-		t.Fatalf("controller-gen refuses only %d combinations:\n%.2000s", len(refused), peer.Stderr)
+		t.Fatalf("controller-gen rejects only %d combinations:\n%.2000s", len(refused), peer.Stderr)
 	}
 	reported := map[int]bool{}
 	for _, f := range lint(t, dir, "--only=markerscope") {
 		f.Line = markerLine(f.Line)
 		if reported[f.Line] = true; strings.Contains(f.Message, "controller-gen") && refused[f.Line] == "" {
-			t.Errorf("%s on %s: controller-gen does not refuse it, but: %s", lines[f.Line-1], lines[f.Line], f.Message)
+			t.Errorf("%s on %s: controller-gen does not reject it, but: %s", lines[f.Line-1], lines[f.Line], f.Message)
 		}
 	}
 	for line, why := range refused {
@@ -101,5 +101,5 @@ func TestReportsWhatControllerGenRefuses(t *testing.T) {
 			t.Errorf("%s on %s is not reported, but controller-gen says: %s", lines[line-1], lines[line], why)
 		}
 	}
-	t.Logf("controller-gen refuses %d of %d combinations", len(refused), 2*len(decls))
+	t.Logf("controller-gen rejects %d of %d combinations", len(refused), 2*len(decls))
 }

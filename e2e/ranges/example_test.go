@@ -50,7 +50,7 @@ func TestExample(t *testing.T) {
 	server := harness.SharedServer(t)
 	brokers := server.InstallCRD(t, got[exampleCRD])
 	if _, refusal := server.DryRun(t, brokers, harness.ReadFiles(t, config)["samples/broker.yaml"]); refusal != nil {
-		t.Errorf("the sample is refused: %v", refusal)
+		t.Errorf("the sample is rejected: %v", refusal)
 	}
 	expectVerdicts(t, brokers, map[string]string{
 		`taints: [{key: "a b", effect: NoSchedule}]`:  "spec.taints[0].key",

@@ -172,7 +172,7 @@ type outcome struct {
 
 func (o outcome) String() string {
 	if o.refusal != nil {
-		return "refused: " + o.refusal.Error()
+		return "rejected: " + o.refusal.Error()
 	}
 	return fmt.Sprintf("accepted (kept: %t)", o.kept)
 }

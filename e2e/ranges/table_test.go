@@ -120,7 +120,7 @@ func (p *prober) proveRestricted(t *testing.T, gated, plain *harness.Server, cla
 	for kind, values := range accepted {
 		for _, n := range bounds {
 			if !slices.Contains(values, n) {
-				t.Errorf("%s refuses the bound %d", kind, n)
+				t.Errorf("%s rejects the bound %d", kind, n)
 			}
 		}
 	}

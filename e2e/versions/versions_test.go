@@ -177,7 +177,7 @@ func testSize(t *testing.T, server *harness.Server) {
 				fails = apply.Run(t).ExitCode != 0
 			}
 			if fails != refused || (warning.Name == c.name) != refused {
-				t.Errorf("%s, %d over the limit: refused: %t, warning: %q", c.name, excess, fails, warning.Name)
+				t.Errorf("%s, %d over the limit: rejected: %t, warning: %q", c.name, excess, fails, warning.Name)
 			}
 		}
 	}

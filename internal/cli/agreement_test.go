@@ -71,7 +71,7 @@ func TestLintAndTheServerAgreeOnAnEmptyString(t *testing.T) {
 		lint := runIn(dir, nil, "lint", "--only", "refusedzero", "./v1")
 		server := runWith(dir, nil, `{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {value: ""}}`, "validate", "--api", "./v1", "-")
 		if (lint.code == 1) != refused || (server.code == 1) != refused {
-			t.Errorf("%s: want refused=%t, got\n%s%s\n%s%s", format, refused, lint.stdout, lint.stderr, server.stdout, server.stderr)
+			t.Errorf("%s: want rejected=%t, got\n%s%s\n%s%s", format, refused, lint.stdout, lint.stderr, server.stdout, server.stderr)
 		}
 	}
 }

@@ -104,5 +104,5 @@ func addSources(cmd *cobra.Command, sources *[]string, name, usage string) {
 // sourcesHelp ends the help of each command that reads an API.
 const sourcesHelp = `
 
-A SOURCE is Go packages, a file or a folder of CRDs, a kustomization, - for standard input, git:REF[:PATH],
-or packages or a folder of a Go module, as in example.com/project/api/...@v1.2.0.`
+A SOURCE is Go packages, a file or a directory of CRDs, a kustomization, - for standard input, git:REF[:PATH],
+or packages or a directory of a Go module, as in example.com/project/api/...@v1.2.0.`

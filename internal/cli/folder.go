@@ -24,7 +24,7 @@ type folderCommand struct {
 func newFolderCommand(env Env, cmd *cobra.Command, plan func(c *folderCommand, dir string, args []string) folder.Plan) command {
 	cmd.Long += "\nExits with 1 for a difference under --check, and 2 if it could not run." + sourcesHelp
 	c := &folderCommand{}
-	cmd.Flags().StringVar(&c.out, "out", "", "the `folder` to write to")
+	cmd.Flags().StringVar(&c.out, "out", "", "the `directory` to write to")
 	addSources(cmd, &c.from, "from", "read the files at `SOURCE`, even if that has Go code")
 	if cmd.Name() == "jsonschema" {
 		// It leaves other groups alone.
@@ -35,7 +35,7 @@ func newFolderCommand(env Env, cmd *cobra.Command, plan func(c *folderCommand, d
 	c.session = newSession(env, cmd)
 	return command{cmd, c.session, func(args []string) (int, error) {
 		if c.out == "" {
-			return 0, errors.New("--out must name the folder to write to")
+			return 0, errors.New("--out must name the directory to write to")
 		}
 		c.start()
 		return c.carryOut(plan(c, locate.Abs(c.Dir, c.out), args)), nil

@@ -223,7 +223,7 @@ var hintCases = map[string]hintCase{
 	"kind without a builder": {
 		source: inPackage("a", "// +kubebuilder:ac:generate=true", "// +kubebuilder:object:root=true\n// «»"), named: marked, args: "applyconfiguration",
 	},
-	"builders in one folder": {
+	"builders in one directory": {
 		source: inPackage("a/api/v1", builders+"=../../../ac", "// +kubebuilder:skipversion") + inPackage("b/api/v1", builders+"=../../../«ac»", ""),
 		named:  `another ()\+kubebuilder:ac:output:package`, value: "other", args: "applyconfiguration",
 	},

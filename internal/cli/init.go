@@ -47,7 +47,7 @@ Exits with 2 if it could not run.`,
 func (r *initRun) run(problems *diag.List) {
 	root := locate.ModuleRoot(r.Dir)
 	if root == "" {
-		problems.Add(diag.Errorf(diag.Range{}, "load", "the working folder is in no Go module").WithHint(`change to the folder of go.mod, or run "go mod init"`))
+		problems.Add(diag.Errorf(diag.Range{}, "load", "the working directory is in no Go module").WithHint(`change to the directory of go.mod, or run "go mod init"`))
 		return
 	}
 	path := filepath.Join(root, config.Name)

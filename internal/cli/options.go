@@ -25,7 +25,7 @@ const (
 
 var pathsOption = &marker.Def{
 	Name: "paths", Scope: marker.OnPackage, Value: &marker.Arg{Type: marker.StringsArg}, Repeats: true, Category: catGeneric,
-	Help: `The packages to read: folders, Go files or import paths, with "..." for all below. By default, the working folder.`,
+	Help: `The packages to read: directories, Go files or import paths, with "..." for all below. By default, the working directory.`,
 }
 
 // optionRegistry returns the options of a command line, which have the grammar of markers.
@@ -73,7 +73,7 @@ func parseOptions(args []string, commands []*cobra.Command) (jobs []plan.Job, pa
 		case (plan.RuleOf(m).Name == plan.RuleFile || plan.RuleOf(m).Name == plan.RuleHelm) && m.Value.Text == "":
 			problems = append(problems, usageError("%s names no path", arg).WithHint("its form is %s", m.Def.Syntax()))
 		case plan.RuleOf(m).Name == plan.RuleFile && os.IsPathSeparator(m.Value.Text[len(m.Value.Text)-1]):
-			problems = append(problems, usageError("%s names a folder", arg).WithHint("add the name of the file, as in %scrds.yaml", arg))
+			problems = append(problems, usageError("%s names a directory", arg).WithHint("add the name of the file, as in %scrds.yaml", arg))
 		case len(words) == 3:
 			rules[words[1]] = m
 		default:

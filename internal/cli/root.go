@@ -152,9 +152,9 @@ func (r *rootRun) refuseOutputs(out plan.Outputs) {
 			WithHint("give the output rules with which the files were written"))
 	case len(out.Stdout) > 0 && r.format != string(report.Text):
 		r.diags.Add(usageError("--format %s writes to stdout, where a rule sends output too", r.format).
-			WithHint("send that to a folder, or to output:none"))
+			WithHint("send that to a directory, or to output:none"))
 	case slices.ContainsFunc(out.Files, func(f output.File) bool { return r.inputs.IsInRelease(f.Path) }):
-		r.diags.Add(usageError("Go code cannot be written beside the packages of a release").WithHint("send it to a folder with output:dir=DIR"))
+		r.diags.Add(usageError("Go code cannot be written beside the packages of a release").WithHint("send it to a directory with output:dir=DIR"))
 	}
 }
 

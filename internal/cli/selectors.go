@@ -17,7 +17,7 @@ type selectorFlags struct{ skip, exclude, ignore, as, variables []string }
 func (f *selectorFlags) addSelectors(cmd *cobra.Command) {
 	set := cmd.Flags()
 	set.StringSliceVar(&f.skip, "skip", nil, "do not check objects of these `KINDS`")
-	set.StringArrayVar(&f.exclude, "exclude", nil, "do not check the files, folders and remote bases that match `GLOB`; may be repeated")
+	set.StringArrayVar(&f.exclude, "exclude", nil, "do not check the files, directories and remote bases that match `GLOB`; may be repeated")
 	set.StringArrayVar(&f.ignore, "ignore", nil, "drop the findings at and below a field's `PATH`, or KIND:PATH; may be repeated")
 	set.StringArrayVar(&f.as, "as", nil, "decode a field as a Go type, by `PATH=TYPE`, as in spec.interval=duration; may be repeated")
 	set.StringArrayVar(&f.variables, "var", nil, "substitute one of Flux's variables, by `NAME=VALUE`; may be repeated")

@@ -24,7 +24,7 @@ func verifyCommand(env Env) command {
 		Use:   "verify [FLAGS] [PACKAGES]",
 		Short: "search for values on which a CRD and its Go types disagree",
 		Long: `Searches for values that the API server admits and your Go types cannot decode, and for values
-that they write and it refuses or prunes. It sends objects through the conversions between a kind's
+that they write and it rejects or prunes. It sends objects through the conversions between a kind's
 versions, and back. It compiles and runs the code of the packages.
 Exits with 0 if nothing was found, 1 for findings, and 2 if the search could not run or skipped something.` + sourcesHelp,
 	}

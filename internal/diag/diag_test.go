@@ -35,7 +35,7 @@ func TestRender(t *testing.T) {
 		}
 	}
 	if got := (Printer{Dir: "/w/below"}).Path("/w/a.go"); got != "/w/a.go" {
-		t.Errorf("a path outside the folder became %s", got)
+		t.Errorf("a path outside the directory became %s", got)
 	}
 }
 

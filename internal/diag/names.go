@@ -40,12 +40,12 @@ var InSource = Names{
 	{"badtype", "Every type that a kind uses can be resolved.",
 		"A type that is not found, is declared twice or is declared in terms of itself has no schema."},
 	{"bounds", "Some value lies within the bounds.",
-		"If a minimum is above its maximum, or beyond the Go type's range, every object that has the field is refused. " +
+		"If a minimum is above its maximum, or beyond the Go type's range, every object that has the field is rejected. " +
 			"A bound that overflows in the API server does the same."},
 	{"celbytes", "No CEL rule reads a field of the format `byte`.",
 		"CEL decodes such a field as URL-safe base64, and Go writes standard base64. The rule fails on every value that holds `+` or `/`."},
 	{"celcost", "CEL rules stay within the API server's cost budget.",
-		"The server estimates a rule's cost from the largest input that the schema admits, and refuses the whole CRD if that is " +
+		"The server estimates a rule's cost from the largest input that the schema admits, and rejects the whole CRD if that is " +
 			"too high. The finding names the lists and strings that need a bound."},
 	{"celoptional", "No CEL rule fails on an object that leaves out an optional field.",
 		"To read a field that is absent is an error in CEL, and the API server then rejects the object with \"no such key\". " +
@@ -78,7 +78,7 @@ var InSource = Names{
 		"A number among the `Enum` values of a string never matches, `listMapKey` needs `listType=map`, and a `Type` that Go does " +
 			"not write admits only objects that Go cannot read."},
 	{"rbac", "Each rbac marker grants what it seems to.",
-		"A rule that the API server refuses, or that matches no request, shows only when the controller is denied."},
+		"A rule that the API server rejects, or that matches no request, shows only when the controller is denied."},
 	{"recursion", "No type of a kind is recursive.",
 		"A CRD's schema cannot refer to itself, so it ends where the type recurs, and checks nothing below."},
 	{"serverrefusal", "The API server accepts each CRD.",
@@ -97,7 +97,7 @@ var InSource = Names{
 		"Without a conversion the API server changes only `apiVersion`. It drops each field that the storage version lacks, and serves " +
 			"what one version has admitted to the clients of all others."},
 	{"webhook", "Each webhook marker gives a webhook that works.",
-		"A webhook with a wrong argument is refused when it is installed, or is never called."},
+		"A webhook with a wrong argument is rejected when it is installed, or is never called."},
 }
 
 // Generating holds the other findings of the commands that write files.
@@ -127,9 +127,9 @@ var Generating = Names{
 
 // Validating holds the findings of validate.
 var Validating = Names{
-	{"invalid", "The API server refuses the value.", ""},
+	{"invalid", "The API server rejects the value.", ""},
 	{"rule", "A CEL rule of the schema fails.", ""},
-	{"unknownfield", "The schema has no such field.", "kubectl refuses it, and for other clients the API server drops it."},
+	{"unknownfield", "The schema has no such field.", "kubectl rejects it, and for other clients the API server drops it."},
 	{"duplicatekey", "A key is given twice.", "Only the last one counts. Often a `---` is missing between two objects."},
 	{"suspect", "The Go type that the field is likely to have cannot decode the value.", "State the type with `--as`."},
 	{"removed", "Kubernetes has removed this version of the kind.", ""},
@@ -143,7 +143,7 @@ var Validating = Names{
 var Verifying = Names{
 	{"panic", "The API server admits a value that crashes the decoder.", ""},
 	{"hang", "The API server admits a value that hangs the decoder.", ""},
-	{"refused", "The API server refuses a value that Go writes.", ""},
+	{"refused", "The API server rejects a value that Go writes.", ""},
 	{"pruned", "The API server prunes a value that Go writes.", ""},
 	{"null", "Go writes a null that the schema does not allow.", ""},
 	{"conversionloss", "A conversion and its reverse lose a field.", ""},
@@ -151,7 +151,7 @@ var Verifying = Names{
 	{"conversionstale", "A conversion restores old data over an edit.", ""},
 	{"conversionerror", "A conversion fails for an object that the API server admits.", ""},
 	{"conversionpanic", "A conversion panics or hangs for an object that the API server admits.", ""},
-	{"conversionrefused", "A version refuses the result of a conversion.", ""},
+	{"conversionrefused", "A version rejects the result of a conversion.", ""},
 	{"conversionmissing", "The result of a conversion lacks a field that its version requires.", ""},
 	{"conversionpruned", "A version prunes the result of a conversion.", ""},
 	{"conversionmetadata", "The API server rejects the type or the metadata of a conversion's result.", ""},
@@ -164,7 +164,7 @@ var Verifying = Names{
 // Changes holds the findings of diff.
 var Changes = Names{
 	{"kindremoved", "A kind is gone.", ""},
-	{"crdrefused", "The API server would refuse the new CRD.", ""},
+	{"crdrefused", "The API server would reject the new CRD.", ""},
 	{"scopechanged", "A kind moves between Namespaced and Cluster.", ""},
 	{"nameschanged", "A name, a short name or a category of a kind is gone.", ""},
 	{"versionremoved", "A version is gone.", ""},
@@ -179,16 +179,16 @@ var Changes = Names{
 	{"fieldremoved", "A field is gone.", ""},
 	{"fieldrequired", "A field is now required.", ""},
 	{"typechanged", "A field has another type.", ""},
-	{"valuesnarrowed", "A bound, length, enum, pattern, format or combination such as oneOf refuses values that were valid.", ""},
-	{"ruletightened", "A CEL rule refuses values or updates that were valid.", ""},
+	{"valuesnarrowed", "A bound, length, enum, pattern, format or combination such as oneOf rejects values that were valid.", ""},
+	{"ruletightened", "A CEL rule rejects values or updates that were valid.", ""},
 	{"defaultchanged", "A default is new, has changed or is gone.", ""},
-	{"nullablechanged", "A null is dropped, defaulted or refused where it was not.", ""},
+	{"nullablechanged", "A null is dropped, defaulted or rejected where it was not.", ""},
 	{"mergechanged", "A list type, a list's keys or a map type has changed.", ""},
 	{"pruningchanged", "Unknown fields are now pruned.", ""},
 	{"goapichanged", "An exported Go type, field or constant is gone or has changed.", ""},
 	{"valueswidened", "A field admits more values.", ""},
 	{"constraintimplied", "A new constraint follows from the old schema.", ""},
-	{"undecodablerefused", "A new constraint refuses only what the Go type did not decode.", ""},
+	{"undecodablerefused", "A new constraint rejects only what the Go type did not decode.", ""},
 	{"olmblocked", "OLM v1 would block the upgrade.", ""},
 	{"objectblocked", "A stored object can no longer be updated at all.", "Correct it before the upgrade."},
 	{"objectinvalid", "A stored object is no longer valid, and only ratcheting lets it be updated.", "Correct it before the upgrade."},

@@ -24,7 +24,7 @@ func (r Request) Header(generator string, args config.CRD) []byte {
 	text, err := manifest.ObjectLimits.ReadFile(locate.Abs(r.Dir, name))
 	if err != nil {
 		r.Diags.Add(diag.Errorf(diag.Range{}, "usage", "%s:headerFile: %v", generator, err).
-			WithHint("the path is relative to the working folder, or to %s if it is given there", config.Name))
+			WithHint("the path is relative to the working directory, or to %s if it is given there", config.Name))
 	}
 	if !r.dialect().rawHeader {
 		// A byte order mark is neither YAML nor Go once other text appears before it.

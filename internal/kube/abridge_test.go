@@ -97,7 +97,7 @@ func TestTheShortWayHidesNoRefusal(t *testing.T) {
 		root := object("spec", g.grow(3+int(seed%2)))
 		switch refused, isDoubted := verdicts(root); {
 		case refused && !isDoubted:
-			t.Fatalf("seed %d: the server refuses %s", seed, root.JSON())
+			t.Fatalf("seed %d: the server rejects %s", seed, root.JSON())
 		case refused:
 			refusals++
 		case schema.NewDigests(schema.IgnoreDocs).Of(root).Rules > 0:
@@ -108,7 +108,7 @@ func TestTheShortWayHidesNoRefusal(t *testing.T) {
 		}
 	}
 	if refusals < runs/10 || withRules < runs/10 || vouched < withRules*9/10 {
-		t.Errorf("of %d schemas, %d are refused and %d have rules that pass, %d of them the short way", runs, refusals, withRules, vouched)
+		t.Errorf("of %d schemas, %d are rejected and %d have rules that pass, %d of them the short way", runs, refusals, withRules, vouched)
 	}
 }
 
@@ -139,7 +139,7 @@ func TestTheShortWayKnowsEachConditionOnARule(t *testing.T) {
 
 	good := with(schema.Rule{Rule: "has(\nself.a)", Message: "m\n", MessageExpression: "self.a", FieldPath: ".a", Reason: "FieldValueForbidden"})
 	if refused, isDoubted := verdicts(object("spec", good)); refused || isDoubted {
-		t.Errorf("a sound rule: refused is %v, and doubted %v", refused, isDoubted)
+		t.Errorf("a sound rule: rejected is %v, and doubted %v", refused, isDoubted)
 	}
 	for about, root := range map[string]*schema.Node{
 		"blank rule":                 object("spec", with(schema.Rule{Rule: " "})),
@@ -162,7 +162,7 @@ func TestTheShortWayKnowsEachConditionOnARule(t *testing.T) {
 		"on metadata":                object("metadata", onMetadata),
 	} {
 		if refused, isDoubted := verdicts(root); !refused || !isDoubted {
-			t.Errorf("%s: refused is %v, and doubted %v", about, refused, isDoubted)
+			t.Errorf("%s: rejected is %v, and doubted %v", about, refused, isDoubted)
 		}
 	}
 }
@@ -176,7 +176,7 @@ func TestEachUseOfARuleAddsToTheTotal(t *testing.T) {
 		refused, isDoubted := verdicts(object("spec", spec))
 		seen[refused] = true
 		if refused != isDoubted {
-			t.Errorf("%d uses: refused is %v, and doubted %v", i+1, refused, isDoubted)
+			t.Errorf("%d uses: rejected is %v, and doubted %v", i+1, refused, isDoubted)
 		}
 	}
 	if len(seen) != 2 {

@@ -72,6 +72,6 @@ func TestGatheringFindsTheServersErrors(t *testing.T) {
 		refused, excused = refused+min(len(want[1]), 1), excused+min(len(want[0])-len(want[1]), 1)
 	}
 	if refused < runs/10 || excused < runs/10 {
-		t.Errorf("of %d updates, %d are refused and %d have an error excused", runs, refused, excused)
+		t.Errorf("of %d updates, %d are rejected and %d have an error excused", runs, refused, excused)
 	}
 }

@@ -96,7 +96,7 @@ func TestCheck(t *testing.T) {
 		t.Error(diff)
 	}
 	if _, err := output.Check([]output.File{file("folder")}); err == nil {
-		t.Error("a folder in a file's place is no error")
+		t.Error("a directory in a file's place is no error")
 	}
 	if diff := cmp.Diff(before, testmod.Read(t, dir)); diff != "" {
 		t.Error(diff)

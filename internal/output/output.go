@@ -124,7 +124,7 @@ func makeFolder(dir string, made []string) ([]string, error) {
 		if info, statErr := os.Stat(dir); statErr == nil && info.IsDir() {
 			return made, nil
 		} else if statErr == nil {
-			return made, fmt.Errorf("cannot write into %s: it is not a folder", dir)
+			return made, fmt.Errorf("cannot write into %s: it is not a directory", dir)
 		}
 		return made, failure(dir, err)
 	}

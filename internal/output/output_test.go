@@ -47,8 +47,8 @@ func TestWrite(t *testing.T) {
 
 func TestFailedWriteLeavesAllAsItWas(t *testing.T) {
 	for name, bad := range map[string]string{
-		"a folder in the file's place": "folder",
-		"a file in a folder's place":   "old/below",
+		"a directory in the file's place": "folder",
+		"a file in a directory's place":   "old/below",
 		"a rename that fails":          strings.Repeat("n", 300),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -65,7 +65,7 @@ func TestFailedWriteLeavesAllAsItWas(t *testing.T) {
 				t.Error(diff)
 			}
 			if _, err := os.Stat(filepath.Join(dir, "made")); err == nil {
-				t.Error("a new folder was left behind")
+				t.Error("a new directory was left behind")
 			}
 		})
 	}

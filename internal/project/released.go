@@ -33,7 +33,7 @@ func (p *Project) readShipped(source string) *api.API {
 	for _, d := range diag.Errors(diags.Sorted()) {
 		d.Message = "crd:released: " + d.Message
 		if !d.Range.IsValid() {
-			d.Hint = "name the CRDs that you have shipped; if that is the output folder, do not empty it before the run"
+			d.Hint = "name the CRDs that you have shipped; if that is the output directory, do not empty it before the run"
 		}
 		a.Problems = a.Problems.Add(d)
 	}

@@ -50,7 +50,7 @@ func (r *reader) addCRDs() {
 			byKind[id], distinct = d, append(distinct, d)
 		case !first.Value.Lookup("spec").Equal(d.Value.Lookup("spec")):
 			r.diags.Add(diag.Errorf(d.At("spec", "names", "kind"), NameCRD, "%s.%s has a different CRD at %s", id.Kind, id.Group, first.At()).
-				WithHint("name a folder or a file that holds only one of them"))
+				WithHint("name a directory or a file that holds only one of them"))
 		}
 	}
 	r.api.Kinds = parallel.Map(distinct, Kind)

@@ -145,9 +145,9 @@ func TestProperties(t *testing.T) {
 						t.Errorf("%s: a new field is not guarded against %s:\n%s", what, value, source)
 					case i >= len(before):
 					case got && !inPlain(field, value) && !inGuarded(field, value):
-						t.Errorf("%s: the user's markers refuse %s, but it is admitted:\n%s", what, value, source)
+						t.Errorf("%s: the user's markers reject %s, but it is admitted:\n%s", what, value, source)
 					case !got && inPlain(field, value) && inShipped(field, value):
-						t.Errorf("%s: an addition newly refuses %s, after\n%sbecame\n%s", what, value, before[i], source)
+						t.Errorf("%s: an addition newly rejects %s, after\n%sbecame\n%s", what, value, before[i], source)
 					// A float32 that its markers bounded had no guard, and gains none when they go.
 					case got && !compat && !inGuarded(field, value) && !strings.Contains(source, "float32"):
 						t.Errorf("%s: the guard against %s is gone, after\n%sbecame\n%s", what, value, before[i], source)

@@ -163,7 +163,7 @@ func checkScale(m *marker.Marker, root *schema.Node) (ds []diag.Diagnostic) {
 		if found, end := resolve(root, steps, ""); end != nil {
 			ds = append(ds, end.report(m, p.argument, "the scale subresource finds nothing at its "+p.argument)...)
 		} else if found != "" && found != p.schemaType {
-			ds = append(ds, diag.Warnf(m.At, "markervalue", "the API server refuses every object that has %s, whose type is %s, because the scale subresource needs %s there",
+			ds = append(ds, diag.Warnf(m.At, "markervalue", "the API server rejects every object that has %s, whose type is %s, because the scale subresource needs %s there",
 				path, found, marker.KindsOf(p.schemaType).WithArticle()).WithHint("name a field of that type in %s", p.argument))
 		}
 	}

@@ -47,8 +47,8 @@ func checkEnum(l location) []diag.Diagnostic {
 	}
 	at, _ := l.node.Origin.Marked(marker.Enum.Keyword)
 	last := l.node.Enum[len(l.node.Enum)-1]
-	return []diag.Diagnostic{diag.Warnf(cmp.Or(at, l.owner.At), "bounds", "no value of %s can pass: each one of its enum is refused, as %s %s", l.name(), last, reasons[0]).
-		WithHint("correct the Enum, or the keyword that refuses its values")}
+	return []diag.Diagnostic{diag.Warnf(cmp.Or(at, l.owner.At), "bounds", "no value of %s can pass: each one of its enum is rejected, as %s %s", l.name(), last, reasons[0]).
+		WithHint("correct the Enum, or the keyword that rejects its values")}
 }
 
 // contradiction says why no value meets a schema, and which markers may be to blame. It returns none if one may.

@@ -17,7 +17,7 @@ import (
 const (
 	nameRefused = "serverrefusal"
 	nameCost    = "celcost"
-	refuses     = "the API server will refuse the CRD: "
+	refuses     = "the API server will reject the CRD: "
 )
 
 // WithServer runs the API server's own validation on kinds from Go, and warns about each refusal at the
@@ -55,7 +55,7 @@ func WithServer(kinds []*api.Kind, oldest kube.Version, cache *kube.RuleCache) (
 
 // sinceVersion rewords a refusal that later servers do not share.
 func sinceVersion(d diag.Diagnostic, r kube.Refusal, oldest kube.Version) diag.Diagnostic {
-	d.Message = fmt.Sprintf("Kubernetes %s will refuse the CRD: %s; %s is the first that accepts it", oldest, strings.TrimPrefix(d.Message, refuses), r.Since)
+	d.Message = fmt.Sprintf("Kubernetes %s will reject the CRD: %s; %s is the first that accepts it", oldest, strings.TrimPrefix(d.Message, refuses), r.Since)
 	if d.Hint == correctRule {
 		d.Hint = "write the rule without that"
 	}

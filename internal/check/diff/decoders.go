@@ -51,11 +51,11 @@ func (p *kindPair) mayBeNewGuard(n compare.Pair, c prove.Constraint) bool {
 func guardChange(n compare.Pair, decoder string) *change {
 	if decoder == byFormat {
 		since, _ := kube.FormatSince(n.Old.Type, n.Old.Format)
-		c := safe(nameImplied, nil, "refuses only numbers that the format %s cannot hold, as Kubernetes does anyway from %s on", n.Old.Format, since)
+		c := safe(nameImplied, nil, "rejects only numbers that the format %s cannot hold, as Kubernetes does anyway from %s on", n.Old.Format, since)
 		c.isGeneral = true
 		return c
 	}
-	c := safe(nameUndecodable, nil, "refuses only values that the Go type %s does not decode", decoder[strings.LastIndex(decoder, "/")+1:])
+	c := safe(nameUndecodable, nil, "rejects only values that the Go type %s does not decode", decoder[strings.LastIndex(decoder, "/")+1:])
 	if knowntype.Pattern(decoder) != "" {
 		c.message += ", or that lie beyond the limits of the guarantee"
 	}

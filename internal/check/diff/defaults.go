@@ -115,14 +115,14 @@ func (v *versionPair) addField(r compare.Trail) {
 	// The server checks a default when the CRD is written, but without the defaults of the fields within it.
 	if n.Default.Kind == jsonval.Object || n.Default.Kind == jsonval.Array {
 		if validator, err := kube.NewValueValidator(n); err == nil && !validator.Validate(kube.Unstructured(*n.Default)).Admitted() {
-			c := breaking(nameDefault, narrowing, "is a new field, whose own schema refuses what its default %s becomes", brief(defaultOf(n)))
+			c := breaking(nameDefault, narrowing, "is a new field, whose own schema rejects what its default %s becomes", brief(defaultOf(n)))
 			c.field = r.Path[len(r.Path)-1].Name
 			v.add(r.Parent(), c.at("default", 0).with(&exampleQuery{}))
 			return
 		}
 	}
 	if v.scaleRefusesDefault(r.Path, n) {
-		c := breaking(nameSubresource, narrowing, "is a new field, whose default %s the scale subresource refuses", brief(defaultOf(n)))
+		c := breaking(nameSubresource, narrowing, "is a new field, whose default %s the scale subresource rejects", brief(defaultOf(n)))
 		c.field = r.Path[len(r.Path)-1].Name
 		v.add(r.Parent(), c.at("default", 0).with(&exampleQuery{}))
 		return
@@ -145,9 +145,9 @@ func (v *versionPair) compareNulls(r compare.Trail) *change {
 	case len(r.Path) == 0 || keepsNull(old) == keepsNull(updated):
 		return nil
 	case keepsNull(old) && len(old.Enum) > 0:
-		c = safe(nameImplied, nil, "can no longer be null, which its enum refused anyway")
+		c = safe(nameImplied, nil, "can no longer be null, which its enum rejected anyway")
 	case keepsNull(old):
-		c = breaking(nameNullable, narrowing, "can no longer be null: the server drops a null or gives it the default, and refuses it if a value is needed").with(null)
+		c = breaking(nameNullable, narrowing, "can no longer be null: the server drops a null or gives it the default, and rejects it if a value is needed").with(null)
 	case old.Default != nil:
 		c = breaking(nameNullable, []Party{Writers, Readers}, "may now be null, so a null that a client sends no longer gets the default").with(null)
 	case r.Path[len(r.Path)-1].Kind != schema.ItemsStep && !r.WasRequired() && (mayRefuseNull(r) || v.isScaleField(r.Path)):

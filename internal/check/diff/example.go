@@ -95,7 +95,7 @@ func (v *versionPair) newSearcher(roots compare.Pair) *searcher {
 }
 
 func unusableSchema(k *api.Kind, v *api.Version, err error) diag.Diagnostic {
-	return diag.Errorf(v.At, "crd", "the API server would refuse the schema of %s: %v", k.GVK(v), err).
+	return diag.Errorf(v.At, "crd", "the API server would reject the schema of %s: %v", k.GVK(v), err).
 		WithHint("correct the schema; only two that can be installed can be compared")
 }
 

@@ -137,11 +137,11 @@ func versionNames(k *api.Kind) (names []string) {
 func (p *kindPair) compareNames() {
 	old, updated, at := withDefaults(p.old.Names), withDefaults(p.new.Names), cmp.Or(p.new.NamesAt, p.new.At)
 	if p.old.Scope != p.new.Scope {
-		p.add("", at, breaking(nameScope, []Party{Upgrade, Writers, Readers}, "the scope goes from %s to %s, which the API server refuses to update", p.old.Scope, p.new.Scope))
+		p.add("", at, breaking(nameScope, []Party{Upgrade, Writers, Readers}, "the scope goes from %s to %s, which the API server rejects to update", p.old.Scope, p.new.Scope))
 	}
 	switch {
 	case old.Kind != updated.Kind:
-		p.add("", at, breaking(nameNames, []Party{Upgrade, Writers, Readers}, "the kind was named %s, and the API server refuses to rename it", old.Kind))
+		p.add("", at, breaking(nameNames, []Party{Upgrade, Writers, Readers}, "the kind was named %s, and the API server rejects to rename it", old.Kind))
 	case old.Plural != updated.Plural:
 		p.add("", at, breaking(nameNames, []Party{Upgrade, Stored, Writers, Readers},
 			"the plural goes from %s to %s, which makes it another CRD, without the stored objects", old.Plural, updated.Plural))

@@ -118,7 +118,7 @@ func TestKindsAndVersions(t *testing.T) {
 		"another default status":        {[]string{withStatus("", ", default: {a: 1}"), withStatus("", ", default: {a: 2}")}, "safe defaultchanged [readers]"},
 		"a first default status":        {[]string{withStatus("", ""), withStatus("", ", default: {a: 2}")}, "breaking defaultchanged [stored writers readers]"},
 		"a required default status":     {[]string{withStatus("", ", default: {}"), withStatus("required: [status], ", ", default: {}")}, "breaking fieldrequired [stored writers]"},
-		"a scale that refuses values":   {[]string{plain, one(scale)}, "breaking subresourcechanged [stored writers]"},
+		"a scale that rejects values":   {[]string{plain, one(scale)}, "breaking subresourcechanged [stored writers]"},
 		"a scale on a string": {
 			[]string{crd(names, version("v1", stored, textMap)), crd(names, version("v1", stored+scale, textMap))}, "breaking subresourcechanged [stored writers]",
 		},

@@ -55,9 +55,9 @@ func (f *Finding) writeMarkdown(w io.Writer) {
 	}
 	fmt.Fprintln(w)
 	if f.OldExample != nil {
-		fmt.Fprintf(w, "  - Stored: %s\n  - Update that is now refused: %s\n", code(shown(f.OldExample)), code(shown(f.Example)))
+		fmt.Fprintf(w, "  - Stored: %s\n  - Update that is now rejected: %s\n", code(shown(f.OldExample)), code(shown(f.Example)))
 	} else if f.Example != nil {
-		fmt.Fprintf(w, "  - Now refused: %s\n", code(shown(f.Example)))
+		fmt.Fprintf(w, "  - Now rejected: %s\n", code(shown(f.Example)))
 	}
 }
 

@@ -206,7 +206,7 @@ func (v *storedVersion) effectsOn(d *manifest.Document, old, updated store) (eff
 		effects = append(effects, e)
 	}
 	if verdict.RulesSkipped && len(effects) > first {
-		effects[first].Hint = "the CEL rules run only once this is corrected, and may refuse more"
+		effects[first].Hint = "the CEL rules run only once this is corrected, and may reject more"
 	}
 	return effects
 }

@@ -195,12 +195,12 @@ func checkSafe(t *testing.T, valid []object, old, updated server) {
 	for i, o := range valid {
 		was, is := old.readBack(o), updated.readBack(o)
 		if !accepts(updated.Validator, o, nil) || !keeps(is, was) || !keeps(was, old.readBack(is)) {
-			t.Errorf("the change is called safe, but %s is refused or altered", example.Encode(o))
+			t.Errorf("the change is called safe, but %s is rejected or altered", example.Encode(o))
 			return
 		}
 		for _, other := range valid[i:min(i+4, len(valid))] {
 			if stored := old.readBack(other); accepts(old.Validator, o, stored) && !accepts(updated.Validator, o, stored) {
-				t.Errorf("the change is called safe, but the update from %s to %s is refused", example.Encode(stored), example.Encode(o))
+				t.Errorf("the change is called safe, but the update from %s to %s is rejected", example.Encode(stored), example.Encode(o))
 				return
 			}
 		}

@@ -86,7 +86,7 @@ func refusalPlace(r kube.Refusal) string {
 }
 
 func (p *kindPair) addRefusal(refusal kube.Refusal) {
-	c := breaking(nameRefused, []Party{Upgrade}, "the API server refuses the CRD for %s: %s", cmp.Or(refusal.Field, refusal.Keyword, "this schema"), refusal.Detail)
+	c := breaking(nameRefused, []Party{Upgrade}, "the API server rejects the CRD for %s: %s", cmp.Or(refusal.Field, refusal.Keyword, "this schema"), refusal.Detail)
 	switch {
 	case refusal.Version == nil:
 		p.add("", p.new.At, c)

@@ -111,7 +111,7 @@ func (v *versionPair) checkScaleField(r compare.Trail, f scaleField) {
 		if isLast {
 			what = f.what
 		}
-		c := breaking(nameSubresource, narrowing, "the scale subresource now reads it, and refuses all but %s", what)
+		c := breaking(nameSubresource, narrowing, "the scale subresource now reads it, and rejects all but %s", what)
 		for _, constraint := range append(prove.Constraints(needs), prove.TypeOf(needs)) {
 			if t, _ := v.kind.question(r.Pair, constraint); t != nil {
 				c.queries = append(c.queries, t)

@@ -87,7 +87,7 @@ func (v *versionPair) walk(r compare.Trail) {
 		case old == nil:
 			v.add(r, safe(nameWidened, []Party{Readers}, "keeps unknown fields now, which were pruned; what was valid still is"))
 		case updated == nil && isField:
-			c := breaking(nameFieldRemoved, []Party{Stored, Writers, Readers}, "is gone: stored objects lose it, and kubectl refuses a manifest that sets it")
+			c := breaking(nameFieldRemoved, []Party{Stored, Writers, Readers}, "is gone: stored objects lose it, and kubectl rejects a manifest that sets it")
 			c.field = step.Name
 			v.add(r, c.with(&exampleQuery{pruned: &step}))
 		case updated == nil:
@@ -122,7 +122,7 @@ func compareMerging(n compare.Pair) *change {
 		c.message += "server-side apply replaces the whole list, and managers who shared it conflict"
 		return c
 	}
-	c.message += "duplicates are refused, and server-side apply merges the items in another way"
+	c.message += "duplicates are rejected, and server-side apply merges the items in another way"
 	return c.with(&exampleQuery{duplicate: true})
 }
 

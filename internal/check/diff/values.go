@@ -34,7 +34,7 @@ func (p *kindPair) compareValues(n compare.Pair) (changes []*change) {
 		return append(changes, c.at("x-kubernetes-embedded-resource", 0).with(&exampleQuery{values: values}))
 	}
 	if keyword := prove.UnfitBound(n.New); keyword != "" && prove.UnfitBound(n.Old) == "" {
-		c := breaking(nameNarrowed, narrowing, "its %s does not fit its type or format, so the API server refuses every value", keyword)
+		c := breaking(nameNarrowed, narrowing, "its %s does not fit its type or format, so the API server rejects every value", keyword)
 		return append(changes, c.at(keyword, 0).with(&exampleQuery{}).unproven())
 	}
 	narrowed, harmless := p.compareConstraints(n)
@@ -137,7 +137,7 @@ func (p *kindPair) compareConstraints(n compare.Pair) (narrowed, harmless []*cha
 		c.isGeneral, harmless = true, append(harmless, c)
 	}
 	if guards == nil && n.Old.Format != "" && prove.GuardsType(n.New) && !prove.GuardsType(n.Old) {
-		c := safe(nameUndecodable, nil, "refuses a list or a string in place of its type, which the server let pass beside a format and no typed client decodes")
+		c := safe(nameUndecodable, nil, "rejects a list or a string in place of its type, which the server let pass beside a format and no typed client decodes")
 		c.isGeneral, harmless = true, append(harmless, c)
 	}
 	return narrowed, harmless

@@ -18,7 +18,7 @@ func (p *kindPair) compareVersions() {
 			p.add(old.Name, p.new.At, breaking(nameVersionRemoved, []Party{Writers, Readers}, "the version is gone, and requests for it fail"))
 		case updated == nil:
 			p.add(old.Name, p.new.At, safe(nameVersionRemoved, nil, "the version is gone, but was neither served nor stored").
-				withHint("if an older release stored it, the upgrade is refused; add that release with --against"))
+				withHint("if an older release stored it, the upgrade is rejected; add that release with --against"))
 		case old.Served && !updated.Served:
 			p.add(old.Name, updated.At, breaking(nameVersionUnserved, []Party{Writers, Readers}, "the version is no longer served, and requests for it fail"))
 		}
@@ -47,7 +47,7 @@ func (p *kindPair) findRemovedStoredVersions(findingName string) {
 		if old := p.old.Version(name); old != nil && old.Served {
 			affects = append(affects, Writers, Readers)
 		}
-		p.add(name, p.new.At, breaking(findingName, affects, "the version is gone, but %s stored it, so the API server refuses the upgrade while status.storedVersions lists it", p.storedBy[name]).
+		p.add(name, p.new.At, breaking(findingName, affects, "the version is gone, but %s stored it, so the API server rejects the upgrade while status.storedVersions lists it", p.storedBy[name]).
 			withHint("keep it with served: false, until every cluster has migrated its objects and taken it out of storedVersions"))
 	}
 }

@@ -68,7 +68,7 @@ func (s *search) convertPair(p conversion.Pair, in *probe.Probe, compiled []*Kin
 			oldest, err = s.Kubernetes.Validator(v.Kind, v.Version)
 		}
 		if err != nil {
-			return conversion.Result{}, fmt.Errorf("the API server would refuse the schema of %s: %w", v.GVK(), err)
+			return conversion.Result{}, fmt.Errorf("the API server would reject the schema of %s: %w", v.GVK(), err)
 		}
 		root := supplier.addRoot(kindOfVersion(v), oldest.Values(), in)
 		values[i] = conversion.Values{Source: supplier.source(root), Newest: newest.Values()}
@@ -135,7 +135,7 @@ func conversionSummary(f conversion.Finding) string {
 	case conversion.Stale:
 		return fmt.Sprintf("%s restores old data over edits in %s", f.Method.Name, f.Via.Name)
 	case conversion.Refused:
-		return fmt.Sprintf("%s refuses what %s writes", f.Via.Name, f.Method.Name)
+		return fmt.Sprintf("%s rejects what %s writes", f.Via.Name, f.Method.Name)
 	}
 	return ""
 }
@@ -160,17 +160,17 @@ func conversionMessage(f conversion.Finding, field string) string {
 	case conversion.Pruned:
 		return fmt.Sprintf("%s prunes what the conversion from %s writes for %s", f.Via.Name, f.From.Name, field)
 	}
-	return fmt.Sprintf("%s refuses what the conversion from %s writes for %s", f.Via.Name, f.From.Name, field)
+	return fmt.Sprintf("%s rejects what the conversion from %s writes for %s", f.Via.Name, f.From.Name, field)
 }
 
 var conversionAdvice = map[conversion.Problem]string{
 	conversion.Lost:     "copy it both ways, or keep it in an annotation; a loss on purpose is an accept entry in crdwright.yaml",
 	conversion.Changed:  "keep the original in an annotation; a change on purpose is an accept entry in crdwright.yaml",
 	conversion.Stale:    "restore from the annotation only what the other version has no field for",
-	conversion.Failed:   "one such object fails every list in the other version; convert it, or have the schema refuse it",
+	conversion.Failed:   "one such object fails every list in the other version; convert it, or have the schema reject it",
 	conversion.Panics:   "one such object fails every list in the other version; check each pointer before it is used",
 	conversion.Refused:  "convert it to a value that this version admits, or give both versions the same constraint",
-	conversion.Missing:  "fill them in, or require them in both versions; if a webhook refuses such objects, accept this in crdwright.yaml",
+	conversion.Missing:  "fill them in, or require them in both versions; if a webhook rejects such objects, accept this in crdwright.yaml",
 	conversion.Metadata: "copy all of ObjectMeta and none of TypeMeta, and add only valid labels and annotations",
 	conversion.Pruned:   "generate the CRD again, or keep the value in an annotation",
 }

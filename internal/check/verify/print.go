@@ -26,7 +26,7 @@ func (f *Finding) message() string {
 	case Pruned:
 		return fmt.Sprintf("the server prunes what Go writes for %s", f.Cause)
 	}
-	return fmt.Sprintf("the server refuses %s, which Go writes for %s", value, f.Cause)
+	return fmt.Sprintf("the server rejects %s, which Go writes for %s", value, f.Cause)
 }
 
 // mostOthers is how many further fields of a finding the text names.

@@ -54,7 +54,7 @@ func (s *search) remedy(l candidate) (markers []string, advice string) {
 		}
 	}
 	if own != nil && s.closes(own, l.suspect) {
-		return nil, "no marker here closes it, but the schema that crdwright generates refuses every such value that was found"
+		return nil, "no marker here closes it, but the schema that crdwright generates rejects every such value that was found"
 	}
 	switch {
 	case l.outer != nil:

@@ -152,7 +152,7 @@ func (s *search) prepare(subjects Subjects) ([]*unit, *probe.Probes, error) {
 	var roots []*unit
 	for i, k := range kinds {
 		if refusals[i] != nil {
-			return nil, nil, fmt.Errorf("the API server would refuse the schema of %s: %w", k, refusals[i])
+			return nil, nil, fmt.Errorf("the API server would reject the schema of %s: %w", k, refusals[i])
 		}
 		roots = append(roots, s.addRoot(k, k.validator.Values(), probes.OfKind[k.Decl]))
 	}

@@ -52,7 +52,7 @@ func newAPIPackage(p *model.Package, external map[string]string, diags *diag.Lis
 	}
 	a.treePath = path.Join(p.Path, a.treeDir)
 	if m != nil && (path.IsAbs(a.treeDir) || a.treePath == p.Path || !strings.HasPrefix(a.treePath+"/", p.Module+"/")) {
-		diags.Add(diag.Errorf(m.At, "applyconfig", "%q is not another folder of the module %s", a.treeDir, p.Module).
+		diags.Add(diag.Errorf(m.At, "applyconfig", "%q is not another directory of the module %s", a.treeDir, p.Module).
 			WithHint("give a path relative to this package, such as ../../applyconfiguration"))
 		return nil
 	}

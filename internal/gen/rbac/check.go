@@ -32,7 +32,7 @@ func check(m *marker.Marker) []diag.Diagnostic {
 	}
 	has := func(p ruleField) bool { return len(m.Arg(arguments[p]).Items) > 0 }
 	refuse := func(what, hint string) {
-		ds = append(ds, diag.Warnf(m.At, "rbac", "the API server refuses a role with %s", what).WithHint("%s", hint))
+		ds = append(ds, diag.Warnf(m.At, "rbac", "the API server rejects a role with %s", what).WithHint("%s", hint))
 	}
 	switch {
 	case !has(verbs):

@@ -53,7 +53,7 @@ func readFile(path string, d dialect, diags *diag.List) *file {
 		f.documents, problem = f.documents[:1], nil
 	}
 	if problem != nil {
-		diags.Add(diag.Warnf(problem.Range, name, "this file is not patched: %s", problem.Message).WithHint("correct it, or move it out of the folder"))
+		diags.Add(diag.Warnf(problem.Range, name, "this file is not patched: %s", problem.Message).WithHint("correct it, or move it out of the directory"))
 		return nil
 	}
 	for i, doc := range f.documents {

@@ -24,7 +24,7 @@ const name = "schemapatch"
 var Generator = gen.Generator{Run: run, ReadsSchemas: true, Option: &marker.Def{
 	Name: name, Help: "Replaces the schemas in existing CRDs, and keeps the rest of each file.",
 	Args: []marker.Arg{
-		config.CRDArg("generateEmbeddedObjectMeta"), {Name: "manifests", Help: "The folder whose *.yaml files hold the CRDs."},
+		config.CRDArg("generateEmbeddedObjectMeta"), {Name: "manifests", Help: "The directory whose *.yaml files hold the CRDs."},
 		config.CRDArg("maxDescLen"), gen.GatesArg, gen.VariantArg,
 	},
 }}
@@ -67,7 +67,7 @@ func run(r gen.Request, options *marker.Marker) gen.Result {
 func readFolder(r gen.Request, dir string) []*file {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		r.Diags.Add(diag.Errorf(diag.Range{}, "usage", "schemapatch:manifests: %v", err).WithHint("name a folder, relative to the working folder"))
+		r.Diags.Add(diag.Errorf(diag.Range{}, "usage", "schemapatch:manifests: %v", err).WithHint("name a directory, relative to the working directory"))
 		return nil
 	}
 	files := parallel.Map(entries, func(e os.DirEntry) *file {

@@ -34,7 +34,7 @@ func (h hook) errors() []diag.Diagnostic {
 }
 
 func (h hook) refusal(format string, args ...any) diag.Diagnostic {
-	return diag.Warnf(h.marker.At, "serverrefusal", "the API server would refuse this webhook: "+format, args...)
+	return diag.Warnf(h.marker.At, "serverrefusal", "the API server would reject this webhook: "+format, args...)
 }
 
 // check returns the warnings of a webhook.

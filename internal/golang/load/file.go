@@ -71,7 +71,7 @@ func (f *file) parse() *syntax {
 			s.problems = append(s.problems, diag.Errorf(diag.Range{Source: f.source, Start: at, End: at}, "syntax", "%s", e.Msg).WithHint("%s", hint))
 		}
 	} else if name, want := tree.Name.Name, f.pkg.model.Name; name != want && want != "" && !f.hidden {
-		s.problems = append(s.problems, diag.Errorf(f.span(tree, tree.Name), "syntax", "this file is in package %s, but its folder holds package %s", name, want).
+		s.problems = append(s.problems, diag.Errorf(f.span(tree, tree.Name), "syntax", "this file is in package %s, but its directory holds package %s", name, want).
 			WithHint("rename the package, or move the file"))
 	}
 	return s

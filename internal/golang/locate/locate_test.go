@@ -85,7 +85,7 @@ func TestMatch(t *testing.T) {
 			t.Errorf("%s: %v\n%s", c.pattern, err, diff)
 		}
 	}
-	for pattern, want := range map[string]string{"": "empty", "./absent/...": "no such folder", "./api/b.go": "no such file", "-x/...": "dash"} {
+	for pattern, want := range map[string]string{"": "empty", "./absent/...": "no such directory", "./api/b.go": "no such file", "-x/...": "dash"} {
 		if _, err := f.Match(pattern, false); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", pattern, err, want)
 		}

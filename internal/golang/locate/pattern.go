@@ -82,7 +82,7 @@ func (f *Finder) matchFolders(pattern string, dotFolders bool) ([]Match, error) 
 		start = filepath.Dir(fixed + "x")
 	}
 	if !isDir(start) {
-		return nil, errors.New("there is no such folder")
+		return nil, errors.New("there is no such directory")
 	}
 	if !wild {
 		pkg, err := f.packageIn(start)

@@ -8,7 +8,7 @@ var (
 	}
 	ApplyPackage = &Def{
 		Name: "kubebuilder:ac:output:package", Scope: OnPackage, Value: &Arg{}, Generator: ApplyConfig, Category: "apply",
-		Help: "The folder of the apply configurations, relative to the package; applyconfiguration by default.",
+		Help: "The directory of the apply configurations, relative to the package; applyconfiguration by default.",
 	}
 
 	applyConfigDefs = []*Def{ApplyGenerate, ApplyPackage}

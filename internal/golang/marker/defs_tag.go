@@ -47,7 +47,7 @@ var (
 	TagFormatName = applied(otherTag("format", textArg, Tag{Scope: anywhere, Applies: String},
 		"A format of Kubernetes, such as k8s-short-name."))
 	TagEnumExclude = otherTag("enumExclude", nil, Tag{Scope: OnConst}, "Leaves the constant out of the values of its type.")
-	TagNotEqual    = applied(otherTag("neq", textArg, Tag{Scope: anywhere, Applies: String | Integer | Boolean}, "A value that is refused."))
+	TagNotEqual    = applied(otherTag("neq", textArg, Tag{Scope: anywhere, Applies: String | Integer | Boolean}, "A value that is rejected."))
 )
 
 const (

@@ -34,12 +34,12 @@ var (
 	})
 	ExclusiveMinimum = validation(Def{
 		Name: "ExclusiveMinimum", Applies: Numeric, Value: &Arg{Type: BoolArg}, Keyword: "exclusiveMinimum",
-		Help:   "Refuses the Minimum itself.",
+		Help:   "Rejects the Minimum itself.",
 		Effect: func(k *keywords, m *Marker) { k.ExclusiveMinimum = m.Value.IsTrue() },
 	})
 	ExclusiveMaximum = validation(Def{
 		Name: "ExclusiveMaximum", Applies: Numeric, Value: &Arg{Type: BoolArg}, Keyword: "exclusiveMaximum",
-		Help:   "Refuses the Maximum itself.",
+		Help:   "Rejects the Maximum itself.",
 		Effect: func(k *keywords, m *Marker) { k.ExclusiveMaximum = m.Value.IsTrue() },
 	})
 	MultipleOf = validation(Def{
@@ -74,7 +74,7 @@ var (
 	})
 	UniqueItems = validation(Def{
 		Name: "UniqueItems", Applies: List, Value: &Arg{Type: BoolArg}, Keyword: "uniqueItems",
-		Help:   "Forbids equal items. The API server refuses a CRD in which it is true; use listType=set.",
+		Help:   "Forbids equal items. The API server rejects a CRD in which it is true; use listType=set.",
 		Effect: func(k *keywords, m *Marker) { k.UniqueItems = m.Value.IsTrue() },
 	})
 	MinProperties = validation(Def{
@@ -122,7 +122,7 @@ var (
 		Help: "A CEL rule that the value must pass.",
 		Args: []Arg{
 			{Name: "rule", Help: "The expression. self is the value; oldSelf is its earlier state."},
-			{Name: "message", Optional: true, Help: "What a refused client reads."},
+			{Name: "message", Optional: true, Help: "What a rejected client reads."},
 			{Name: "messageExpression", Optional: true, Help: "A CEL expression that gives the message."},
 			{
 				Name: "reason", Optional: true, Help: "The machine-readable cause of the refusal.",

@@ -55,7 +55,7 @@ func (o Owner) Plan(dir string, files []gen.File, candidates []string, diags *di
 		wanted[f.Name], wanted[filepath.Dir(path)] = true, true
 		if exists, owned := o.owns(path); exists && !owned {
 			diags.Add(diag.Errorf(diag.Range{}, o.Command, "%s was not written by crdwright %s, and would be replaced", filepath.Join(filepath.Base(dir), f.Name), o.Command).
-				WithHint("move it away, or give %s a folder of its own with --out", o.Product))
+				WithHint("move it away, or give %s a directory of its own with --out", o.Product))
 		}
 	}
 	dropped := map[string]bool{}

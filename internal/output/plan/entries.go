@@ -58,7 +58,7 @@ var publishers = []publisher{
 	{
 		&marker.Def{Name: "rust", Help: "Writes a crate of Rust types for kube-rs.", Args: []marker.Arg{
 			fromArg, gen.VariantArg,
-			{Name: "crate", Optional: true, Help: "The crate's name; by default that of its folder."},
+			{Name: "crate", Optional: true, Help: "The crate's name; by default that of its directory."},
 			{Name: "groups", Type: marker.StringsArg, Optional: true, Help: "Only these API groups, and the types that they use."},
 			{Name: "integers", Optional: true, OneOf: []string{"narrow", "wire"}, Help: "The smallest type that holds an integer's range, or i32 and i64."},
 		}},
@@ -97,7 +97,7 @@ func Entries(file *config.File, diags *diag.List) []config.Generation {
 			e.Layout.Value == config.LayoutBundle || e.Layout.Value == config.LayoutHelm):
 			fail(e.At, "say where its output goes, relative to this file", "this entry needs the key out")
 		case e.Out.Value != "" && name == string(marker.ApplyConfig):
-			fail(e.Out.At, "name their folder with +"+marker.ApplyPackage.Name, "apply configurations import each other, so out cannot move them")
+			fail(e.Out.At, "name their directory with +"+marker.ApplyPackage.Name, "apply configurations import each other, so out cannot move them")
 		case e.Out.Value != "" && slices.Contains([]marker.Generator{marker.Converter, marker.Defaulter, marker.Register}, marker.Generator(name)):
 			fail(e.Out.At, "remove it", "the code of %s belongs beside each package, so out cannot move it", name)
 		case e.Arguments.Has(fromArg.Name) && e.Packages != nil:

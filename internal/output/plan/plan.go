@@ -68,13 +68,13 @@ const RuleFile, RuleHelm = "file", "helm"
 
 // OutputRules are the forms of "output:RULE" and "output:GENERATOR:RULE".
 var OutputRules = []marker.Def{
-	{Name: "artifacts", Help: "Writes manifests to one folder, and Go code beside its package.", Args: []marker.Arg{
-		{Name: "config", Help: "The folder for manifests. Without any rule it is config/<generator>."},
-		{Name: "code", Optional: true, Help: "A folder for Go code, in place of its package's."},
+	{Name: "artifacts", Help: "Writes manifests to one directory, and Go code beside its package.", Args: []marker.Arg{
+		{Name: "config", Help: "The directory for manifests. Without any rule it is config/<generator>."},
+		{Name: "code", Optional: true, Help: "A directory for Go code, in place of its package's."},
 	}},
-	{Name: "dir", Value: &marker.Arg{}, Help: "Writes everything to one folder."},
+	{Name: "dir", Value: &marker.Arg{}, Help: "Writes everything to one directory."},
 	{Name: RuleFile, Value: &marker.Arg{}, Help: "Writes the manifests of crd, rbac and webhook to one file."},
-	{Name: RuleHelm, Value: &marker.Arg{}, Help: "Writes the manifests of crd, rbac and webhook to one folder, as templates for a Helm chart."},
+	{Name: RuleHelm, Value: &marker.Arg{}, Help: "Writes the manifests of crd, rbac and webhook to one directory, as templates for a Helm chart."},
 	{Name: "none", Help: "Writes nothing."},
 	{Name: "stdout", Help: "Writes everything to standard output, one file after another."},
 }

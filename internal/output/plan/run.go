@@ -165,7 +165,7 @@ func makeTemplates(jobs []Job, r gen.Request, results []gen.Result) {
 		if j.To.Name == RuleHelm {
 			dir := locate.Abs(r.Dir, j.To.Manifests)
 			if _, err := os.Stat(filepath.Join(filepath.Dir(dir), "Chart.yaml")); err == nil && filepath.Base(dir) == "crds" {
-				r.Diags.Add(diag.Errorf(diag.Range{}, "usage", "Helm does not render templates in a chart's folder crds").
+				r.Diags.Add(diag.Errorf(diag.Range{}, "usage", "Helm does not render templates in a chart's directory crds").
 					WithHint("write them below templates, or write plain CRDs there with output:crd:dir=%s", j.To.Manifests))
 			}
 			if chart == nil {

@@ -5,7 +5,7 @@ type Accept struct {
 	Position
 	Name     Text   `json:"name" required:"true" help:"The name of the warning, rule or change, as in crdsize."`
 	Reason   Text   `json:"reason" required:"true" help:"Why it is accepted."`
-	File     string `json:"file" help:"Only in this file or below this folder, relative to the configuration."`
+	File     string `json:"file" help:"Only in this file or below this directory, relative to the configuration."`
 	Type     string `json:"type" help:"Only in the Go type of this name."`
 	Field    string `json:"field" help:"Only at the Go field of this name."`
 	Group    string `json:"group" help:"Only in the kinds of this API group."`

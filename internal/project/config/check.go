@@ -9,8 +9,8 @@ const BaselineName = "crdwright-baseline.json"
 // Check holds the settings of crdwright check. Its paths are absolute.
 type Check struct {
 	Position
-	CRDs      Strings `json:"crds" help:"The CRDs that you ship, if they are not the generated ones: files, folders or kustomizations, which are built."`
-	Manifests Strings `json:"manifests" help:"Files, folders and kustomizations whose objects must be valid."`
+	CRDs      Strings `json:"crds" help:"The CRDs that you ship, if they are not the generated ones: files, directories or kustomizations, which are built."`
+	Manifests Strings `json:"manifests" help:"Files, directories and kustomizations whose objects must be valid."`
 	Against   Strings `json:"against" help:"The last release, as for diff --against, or none. By default it is the newest release tag that HEAD descends from."`
 	OLM       bool    `json:"olm" help:"If true, a change that OLM v1 would block fails too."`
 	Verify    bool    `json:"verify" help:"If true, check runs verify, which compiles and runs the code of the packages."`

@@ -38,7 +38,7 @@ type File struct {
 	Variants   []Variant        `json:"variants" help:"The sets of CRDs that the source gives, each with its feature gates."`
 	Conversion Conversions      `json:"conversion" help:"How kinds are converted between their versions."`
 	Accept     []Accept         `json:"accept" help:"Warnings and findings that are accepted, each with its reason."`
-	Generator  string           `json:"generator" enum:"crdwright,controller-gen" help:"The tool that generates the CRDs. With controller-gen, the linter also reports the markers that it refuses."`
+	Generator  string           `json:"generator" enum:"crdwright,controller-gen" help:"The tool that generates the CRDs. With controller-gen, the linter also reports the markers that it rejects."`
 	Lint       *Lint            `json:"lint" help:"The rules of crdwright lint."`
 	Rust       Rust             `json:"rust" help:"The Rust bindings."`
 	Diff       Diff             `json:"diff" help:"The settings of crdwright diff."`

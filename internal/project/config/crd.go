@@ -24,7 +24,7 @@ type CRD struct {
 	IgnoreUnexportedFields *bool    `json:"ignoreUnexportedFields" help:"Leaves out unexported fields even if they have a json tag."`
 	MaxDescLen             *int     `json:"maxDescLen" help:"Shortens descriptions to about this many bytes, at a sentence if it can. 0 drops them."`
 	OmitToolVersion        *bool    `json:"omitToolVersion" help:"Leaves out the annotation controller-gen.kubebuilder.io/version."`
-	Released               *string  `json:"released" help:"A file or a folder with the CRDs that you have shipped. Their fields get none of crdwright's additions that they lack."`
+	Released               *string  `json:"released" help:"A file or a directory with the CRDs that you have shipped. Their fields get none of crdwright's additions that they lack."`
 	ToolVersion            *string  `json:"toolVersion" help:"The value of the annotation controller-gen.kubebuilder.io/version; crdwright/VERSION by default, and v0.23.0 under --compat."`
 	Variant                *string  `json:"variant" help:"The variant to write, of those that crdwright.yaml declares."`
 	Year                   *string  `json:"year" help:"What replaces \" YEAR\" in the header."`

@@ -23,7 +23,7 @@ type Generation struct {
 	Position
 	Generator Text     `json:"generator" required:"true" help:"The generator to run, such as crd."`
 	Out       Text     `json:"out" help:"Where its files go, relative to this file. By default manifests go to config/GENERATOR, and Go code beside its package."`
-	Layout    Text     `json:"layout" enum:"files,bundle,helm" help:"For crd, rbac and webhook: plain files in the folder out (the default), all in the one file out, or Helm templates in the folder out."`
+	Layout    Text     `json:"layout" enum:"files,bundle,helm" help:"For crd, rbac and webhook: plain files in the directory out (the default), all in the one file out, or Helm templates in the directory out."`
 	Packages  []string `json:"packages" help:"The Go packages of this entry, in place of the project's."`
 	Omit      Strings  `json:"omit" help:"For crd: the names of files that are not to be written, as for a type that only looks like a kind."`
 

@@ -164,7 +164,7 @@ func (c *releaseFiles) fromCommit(ctx context.Context, dir, source string, names
 	repository := locate.RepositoryRoot(dir)
 	switch {
 	case repository == "":
-		return nil, errors.New("the working folder is in no git repository")
+		return nil, errors.New("the working directory is in no git repository")
 	case ref == "" || names[0] == "":
 		return nil, errors.New("its form is git:REF or git:REF:PATH, as in git:origin/main")
 	case slices.ContainsFunc(names, func(name string) bool { return name == "-" || config.IsRelease(dir, name) }):

@@ -116,7 +116,7 @@ func (l localizer) file(c manifest.Cursor, prefix, path string) (jsonval.Value, 
 	case regexp.MustCompile(address).MatchString(path):
 		l.omit(Remote, path, c)
 	default:
-		l.k.Problems = append(l.k.Problems, diag.Errorf(c.At(), Name, "there is no file %s", path).WithHint("a path starts at the kustomization's folder"))
+		l.k.Problems = append(l.k.Problems, diag.Errorf(c.At(), Name, "there is no file %s", path).WithHint("a path starts at the kustomization's directory"))
 	}
 	return jsonval.Value{}, false
 }
@@ -132,7 +132,7 @@ func (l localizer) resource(c manifest.Cursor) (jsonval.Value, bool) {
 	}
 	switch base := l.Load(full); {
 	case base == nil:
-		l.k.Problems = append(l.k.Problems, diag.Errorf(c.At(), Name, "the folder %s has no kustomization", c.Text).WithHint("add one, or list its files"))
+		l.k.Problems = append(l.k.Problems, diag.Errorf(c.At(), Name, "the directory %s has no kustomization", c.Text).WithHint("add one, or list its files"))
 	case slices.Contains(slices.Collect(base.All()), l.k):
 		l.k.Problems = append(l.k.Problems, diag.Errorf(c.At(), Name, "%s leads back to this kustomization", c.Text).WithHint("remove one entry of the cycle"))
 	default:

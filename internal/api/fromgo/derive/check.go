@@ -205,7 +205,7 @@ func checkEnum(t markedNode, m *marker.Marker) []diag.Diagnostic {
 	}
 	if i := slices.IndexFunc(values, among(inherited)); inherited != nil && i >= 0 {
 		owner := cmp.Or(t.base.find(func(l *draft) bool { return len(l.Enum) > 0 }).origin.Name, "its type")
-		return one(diag.Warnf(m.At, nameIgnored, "%s is refused for %s: the Enum of %s, %s, replaces this one", values[i], t.subject, owner, jsonval.List(inherited...)).
+		return one(diag.Warnf(m.At, nameIgnored, "%s is rejected for %s: the Enum of %s, %s, replaces this one", values[i], t.subject, owner, jsonval.List(inherited...)).
 			WithHint("add the value to the Enum of %s, or remove it here", owner))
 	}
 	if slices.ContainsFunc(inherited, among(values)) {
@@ -230,7 +230,7 @@ func checkBound(t markedNode, s declaration, m *marker.Marker, def *marker.Def) 
 	case isInteger && v != math.Trunc(v):
 		return one(diag.Errorf(m.At, nameValue, "%s is an integer, but %s is not", t.subject, m.Value).WithHint("round it"))
 	case isInteger && !fitsInt64(v):
-		return one(diag.Warnf(m.At, nameBounds, "bounds travel as float64, and this one overflows in the API server, which then refuses ordinary values").
+		return one(diag.Warnf(m.At, nameBounds, "bounds travel as float64, and this one overflows in the API server, which then rejects ordinary values").
 			WithHint("remove it: the server admits no integer beyond 64 bits"))
 	case t.leaf != nil && t.leaf.quoted && (!isInteger || def == marker.MultipleOf):
 		return one(diag.Warnf(m.At, nameIgnored, "%s has no effect, because the option \",string\" makes %s a string", def.Short(), t.subject).

@@ -193,7 +193,7 @@ func checkBothWays(t *testing.T, r *rand.Rand, server server, d decoder, at posi
 		must(t, err)
 		value := string(data[len(`{"v":`) : len(data)-1])
 		if !admits(value) {
-			t.Fatalf("Go writes %s, and it is refused", value)
+			t.Fatalf("Go writes %s, and it is rejected", value)
 		}
 		for range 4 {
 			admits(mutate(r, value))

@@ -56,7 +56,7 @@ func TestLimits(t *testing.T) {
 					return d.Name == "toolarge" && d.Severity == diag.Error && d.Range.IsValid() && d.Hint != ""
 				})
 				if refused != c.refused || !refused && n == nil {
-					t.Errorf("compat=%v: refused = %v, want %v", compat, refused, c.refused)
+					t.Errorf("compat=%v: rejected = %v, want %v", compat, refused, c.refused)
 				}
 			}
 		})

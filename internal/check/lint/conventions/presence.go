@@ -105,7 +105,7 @@ func (c presence) form(f field, v value) form {
 	case zero == admitted:
 		want.pointer = "to tell its zero value, which is valid, from none"
 	case zero == unbounded:
-		want.pointer = "or have a bound that refuses its zero value"
+		want.pointer = "or have a bound that rejects its zero value"
 	// *metav1.Time and its like are as good as omitzero, and far more usual.
 	case isStruct && (c.omitZero == forbid || v.writesNull() && isPointer(f.Type())):
 		want.pointer, want.insisted = "as omitempty cannot leave out a struct, and its zero value is not valid", true

@@ -90,7 +90,7 @@ func run(p *rule.Pass, o *options) {
 	seen := map[diag.Range]bool{}
 	for _, s := range targets {
 		if c.forControllerGen && s.decl != nil && s.ControllerGen.RefusesType() {
-			c.Report(diag.Errorf(s.at, name, "controller-gen %s refuses %s, because its type is an alias of a slice", project.ControllerGenVersion, s.name).
+			c.Report(diag.Errorf(s.at, name, "controller-gen %s rejects %s, because its type is an alias of a slice", project.ControllerGenVersion, s.name).
 				WithHint(`declare that type without the "=", or spell the slice out`))
 		}
 		for _, m := range s.Markers {
@@ -211,5 +211,5 @@ func controllerGenRefusal(s *markedDecl, m *marker.Marker) diag.Diagnostic {
 	} else if m.Def.Each != nil {
 		why, hint = "it does not see the items through a named type", "move the marker to the declaration of the list, or of its items"
 	}
-	return diag.Errorf(m.At, name, "controller-gen %s refuses %s on %s, because %s", project.ControllerGenVersion, m.Def.Short(), s.name, why).WithHint("%s", hint)
+	return diag.Errorf(m.At, name, "controller-gen %s rejects %s on %s, because %s", project.ControllerGenVersion, m.Def.Short(), s.name, why).WithHint("%s", hint)
 }

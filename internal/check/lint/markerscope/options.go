@@ -13,7 +13,7 @@ const suggestFix = "SuggestFix"
 
 type options struct {
 	Policy    string        `json:"policy" enum:"SuggestFix,Warn" help:"Whether findings come with a fix."`
-	Generator string        `json:"generator" enum:"crdwright,controller-gen" help:"With controller-gen, also reports what that refuses. The default is the generator key of crdwright.yaml."`
+	Generator string        `json:"generator" enum:"crdwright,controller-gen" help:"With controller-gen, also reports what that rejects. The default is the generator key of crdwright.yaml."`
 	Exclude   []config.Text `json:"excludeMarkers" help:"Markers that are not checked."`
 	Overrides []entry       `json:"overrideMarkers" help:"Built-in markers with another scope or other kinds."`
 	Custom    []entry       `json:"customMarkers" help:"Markers of other tools."`

@@ -20,7 +20,7 @@ func IntegerRange() *rule.Rule {
 		Name: "integerrange", Check: rule.Plain(integerRange),
 		Summary: "An integer that is named like a port, a replica count, a percentage or a number of seconds has bounds.",
 		Reason: "Without them the API server and every generated client admit a port of -1. A name is only a hint, and a new bound " +
-			"can refuse objects that work today, so the rule suggests markers and has no fix. A bound, an enum or a CEL rule on the " +
+			"can reject objects that work today, so the rule suggests markers and has no fix. A bound, an enum or a CEL rule on the " +
 			"field, on its type or in `crdwright.yaml` satisfies it, and so does a Go type that is narrow enough.",
 	}
 }

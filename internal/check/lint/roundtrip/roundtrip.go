@@ -24,7 +24,7 @@ func Rules() []*rule.Rule {
 	}, {
 		Name: "refusedzero", Default: true, Bug: true, Check: rule.Plain(refusedZero),
 		Summary: "The schema admits what Go writes for an optional field that is not set.",
-		Reason: "Go writes the zero value of a field without `omitempty`, and that of a struct even with it. If the schema refuses " +
+		Reason: "Go writes the zero value of a field without `omitempty`, and that of a struct even with it. If the schema rejects " +
 			"that value, the field is optional in YAML and required from Go, and a controller cannot write back an object that " +
 			"it has read. CEL rules are not evaluated, and a `spec` or a status subresource is not checked.",
 	}, unstructuredConverter}
@@ -68,7 +68,7 @@ func refusedZero(p *rule.Pass) {
 			if f.Type().Underlying().Kind == model.Struct {
 				option = "omitzero"
 			}
-			p.Report(rule.Finding(f.At, "Go writes %s even if it is not set, and the schema refuses that: %s", f, why).
+			p.Report(rule.Finding(f.At, "Go writes %s even if it is not set, and the schema rejects that: %s", f, why).
 				WithHint("add %s to its json tag, or make it a pointer with omitempty", option))
 		}
 	})

@@ -11,7 +11,7 @@ var unstructuredConverter = &rule.Rule{
 	Summary: "apimachinery's unstructured converter treats each field as encoding/json does.",
 	Reason: "`runtime.DefaultUnstructuredConverter` has rules of its own. It knows no `,string` option, text marshalers, arrays or map keys " +
 		"but strings, and calls no unmarshaler of a number or a string. Dynamic clients, fake clients and patch helpers then fail on " +
-		"objects that the CRD admits, or write ones that it refuses.",
+		"objects that the CRD admits, or write ones that it rejects.",
 }
 
 func checkConverter(p *rule.Pass) {

@@ -180,7 +180,7 @@ func (f Finder) checkSpoke(spoke *model.Decl) diag.Diagnostic {
 	if len(faults) == 0 || !at.IsValid() {
 		return diag.Diagnostic{}
 	}
-	const message = "%s is no conversion.Convertible, so controller-runtime refuses it: %s"
+	const message = "%s is no conversion.Convertible, so controller-runtime rejects it: %s"
 	return diag.Errorf(at, NameInterface, message, spoke.Name, strings.Join(faults, ", and ")).
 		WithHint("declare ConvertTo(conversion.Hub) error and ConvertFrom(conversion.Hub) error, with %s", hubPackage)
 }
