@@ -58,7 +58,7 @@ spec:
 	want := verdicts()
 	for _, got := range want {
 		if !strings.Contains(got, "has 2 items; the most is 1") || !strings.Contains(got, `"valid":1,"invalid":1`) {
-			t.Fatalf("the limit in crdwright.yaml should refuse one object:\n%s", got)
+			t.Fatalf("the limit in crdwright.yaml should reject one object:\n%s", got)
 		}
 	}
 	replace := func(pattern, with string) func(string) string {

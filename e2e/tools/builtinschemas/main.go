@@ -26,7 +26,7 @@ const lastWithPodSecurityPolicy = "1.24.17"
 
 func main() {
 	if len(os.Args) != 2 {
-		log.Fatal("usage: builtinschemas FOLDER")
+		log.Fatal("usage: builtinschemas DIR")
 	}
 	if err := run(os.Args[1]); err != nil {
 		log.Fatal(err)
@@ -55,7 +55,12 @@ func run(out string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(out, "lifecycle.tsv"), table, 0o666)
+	tagged, err := tags(releases)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(filepath.Join(out, "lifecycle.tsv"), table, 0o666),
+		os.WriteFile(filepath.Join(out, "tags.tsv"), tagged, 0o666))
 }
 
 func download(module string) (dir string, err error) {

@@ -1,6 +1,7 @@
 package example
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -9,6 +10,34 @@ import (
 
 // maxFill bounds what minItems and minProperties can make us build.
 const maxFill = 1000
+
+// maxLeastSize bounds the number of values in the smallest one that a schema admits, which nested bounds multiply.
+const maxLeastSize = 20_000
+
+// isTooLarge reports whether even the smallest value that the source admits is too large to build.
+func (u *Source) isTooLarge() bool { return u.LeastSize() > maxLeastSize }
+
+// LeastSize is that of the source's schema.
+func (u *Source) LeastSize() float64 {
+	if u.size == 0 {
+		u.size = LeastSize(u.Schema)
+	}
+	return u.size
+}
+
+// LeastSize counts the values in the smallest one that a schema admits. The schema may be nil.
+func LeastSize(n *schema.Node) (size float64) {
+	if n == nil {
+		return 0
+	}
+	for _, name := range n.Required {
+		size += LeastSize(n.Property(name))
+	}
+	if least := cmp.Or(n.MinItems, n.MinProperties); least != nil && *least > 0 {
+		size += float64(*least) * LeastSize(n.Element())
+	}
+	return 1 + size
+}
 
 // With returns a copy of an object with a member set.
 func With(o object, key string, value any) object {
@@ -56,7 +85,7 @@ func (u *Source) Example(n int) any {
 func (u *Source) least(n int) any {
 	if u.Schema.Type == "array" {
 		list := []any{}
-		for i := 0; u.Items != nil && u.Schema.MinItems != nil && i < int(min(*u.Schema.MinItems, maxFill)); i++ {
+		for i := 0; u.Items != nil && u.Schema.MinItems != nil && !u.isTooLarge() && i < int(min(*u.Schema.MinItems, maxFill)); i++ {
 			list = append(list, u.element().Child.Example(n+i))
 		}
 		return list
@@ -80,7 +109,7 @@ func (u *Source) least(n int) any {
 			o[name] = object{}
 		}
 	}
-	if u.Schema.MinProperties == nil {
+	if u.Schema.MinProperties == nil || u.isTooLarge() {
 		return o
 	}
 	// A property without a type comes last: it admits values that its Go type may not decode.
@@ -135,6 +164,9 @@ func (e *Edge) Get(parent any) (child any, ok bool) {
 // offerContainers offers objects or lists. What they hold is searched in sources of its own.
 func (v *admittedSet) offerContainers() {
 	u := v.source
+	if u.isTooLarge() {
+		return
+	}
 	base, _ := u.Repair(u.least(0), nil)
 	v.offer(base)
 	holding := func(parent any, e *Edge, n int) any {

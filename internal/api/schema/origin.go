@@ -16,7 +16,7 @@ type Origin struct {
 	Name string
 	// Marks are the markers that shaped the node, the outermost last.
 	Marks []Mark
-	// Gates says what depends on a feature gate.
+	// Gates says what is missing for want of a feature gate. With all gates on, it says all that depends on one.
 	Gates []GateNote
 	// Type is the outermost named Go type, as "import/path.Name", or "".
 	Type string
@@ -49,7 +49,7 @@ type GateNote struct {
 	Property, Value, Marker string
 	// WhileOff is set for a marker that applies while the gate is off.
 	WhileOff bool
-	// IsMissing is set if the schema, in its variant, lacks that part.
+	// IsMissing is set if the schema, in its variant, lacks that property or value.
 	IsMissing bool
 }
 

@@ -44,8 +44,11 @@ func gvkOf(id report.Object) api.GroupVersionKind {
 type objectCheck struct {
 	*Validator
 	result
-	item item
-	gvk  api.GroupVersionKind
+	item      item
+	variables *variables
+	// unsubstituted are the strings of the document that keep their variables.
+	unsubstituted []unsubstituted
+	gvk           api.GroupVersionKind
 	// value is what the server judges: the document with its variables substituted, and merged into the old object under Apply.
 	value jsonval.Value
 	index jsonval.Index
@@ -62,19 +65,31 @@ type note struct {
 	severity      diag.Severity
 	name          string
 	message, hint string
+	// placeholder is one elsewhere in the object on which the finding depends.
+	placeholder string
+	// showsNoValue is set if the message may be shown even for a Secret.
+	showsNoValue bool
+}
+
+func (v *Validator) newCheck(it item) *objectCheck {
+	r := &objectCheck{Validator: v, item: it, variables: v.variablesOf(it)}
+	r.value, r.unsubstituted = r.variables.substitute(it.document.Value)
+	r.source, r.object = it.source, identify(r.value)
+	r.gvk = gvkOf(r.object)
+	return r
 }
 
 func (v *Validator) check(it item) result {
-	r := objectCheck{Validator: v, item: it, value: v.substitute(it.document.Value)}
-	r.source, r.object = it.source, identify(r.value)
-	r.gvk = gvkOf(r.object)
+	r := v.newCheck(it)
 	for _, w := range it.document.Warnings {
 		w.About = diag.About{Group: r.gvk.Group, Version: r.gvk.Version, Kind: r.gvk.Kind}
 		r.findings = append(r.findings, report.Finding{Diagnostic: w, Object: r.object})
 	}
 	r.at = func() diag.Range { return r.position(note{}) }
 	r.judge()
+	r.checkPolicyExpressions()
 	r.dropUnjudged()
+	r.checkPolicies()
 	r.locate()
 	r.hideVariables()
 	return r.result
@@ -91,13 +106,15 @@ func (r *objectCheck) judge() {
 		return
 	case r.gvk.Group == kustomize.Group:
 		r.outcome = absent
-		r.omit(reasonBuild, "kustomizations that are not built", "name the folder of each")
+		r.omit(reasonBuild, "kustomizations that are not built", "name the directory of each")
 		return
 	}
 	if k := c.custom(groupKind{r.gvk.Group, r.gvk.Kind}, r.item.source); k != nil {
 		r.checkCustom(k)
 	} else if t, schemas := c.published(r.gvk); t != nil {
 		r.checkPublished(t, schemas)
+	} else if k := c.fromJSONSchema(r.gvk); k != nil {
+		r.checkJSONSchema(k)
 	} else {
 		r.checkUnknownKind()
 	}
@@ -143,9 +160,6 @@ func (r *objectCheck) locate() {
 		if r.item.isUnused {
 			d.Hint = addLine(d.Hint, "the kustomization beside this file does not use it; if it is a patch, leave it out with --exclude")
 		}
-		if r.item.origin != nil {
-			d.Hint = addLine(d.Hint, "as built from "+r.item.source)
-		}
 		r.findings = append(r.findings, report.Finding{Diagnostic: d, Object: r.object, Field: r.fieldName(m.path)})
 	}
 	slices.SortStableFunc(r.findings, func(a, b report.Finding) int {
@@ -172,7 +186,9 @@ func (r *objectCheck) position(m note) diag.Range {
 		}
 	}
 	at := d.At(keys...)
-	if m.atKey {
+	if r.item.template != nil {
+		at = r.item.template.At(d, keys)
+	} else if m.atKey {
 		at = d.KeyAt(keys...)
 	}
 	if r.isSecret() {

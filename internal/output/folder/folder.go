@@ -34,15 +34,17 @@ type Plan struct {
 	Stale []string
 	// Dropped holds the folders of those among them that belong to a group or a version which the run has not seen.
 	Dropped []string
+	// Changed has an error for each other change that, like those, must be asked for.
+	Changed []diag.Diagnostic
 }
 
-// Losses returns an error for each folder that is dropped.
+// Losses returns an error for each folder that is dropped, and those of Changed.
 func (p Plan) Losses(names diag.Printer) (ds []diag.Diagnostic) {
 	for _, dir := range p.Dropped {
 		ds = append(ds, diag.Errorf(diag.Range{}, "dropped", "the files in %s would be deleted, since the sources do not have their API", names.Path(dir)).
 			WithHint("name all sources in one run, or give each its own --out, or drop them on purpose with --prune"))
 	}
-	return ds
+	return append(ds, p.Changed...)
 }
 
 // Plan puts files in a folder, without writing them, and reports each that would replace a file of someone else's.
@@ -81,7 +83,10 @@ func (o Owner) Plan(dir string, files []gen.File, candidates []string, diags *di
 	return p
 }
 
-// owns looks at the first lines of a regular file. A failure to read it is reported when it is written.
+// maxFrontMatter is how far into a file the end of its front matter is sought.
+const maxFrontMatter = 64 << 10
+
+// owns looks at the first lines of a regular file, after any front matter. A failure to read it is reported when it is written.
 func (o Owner) owns(path string) (exists, owned bool) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false, false
@@ -91,6 +96,11 @@ func (o Owner) owns(path string) (exists, owned bool) {
 		return false, false
 	}
 	defer file.Close()
-	start, err := io.ReadAll(io.LimitReader(file, 256))
-	return err == nil, bytes.Contains(start, []byte(o.Notice()))
+	const opening = 256
+	start, err := io.ReadAll(io.LimitReader(file, opening))
+	if first, _, _ := bytes.Cut(start, []byte("\n")); err == nil && IsFrontMatterFence(first) {
+		start, err = io.ReadAll(io.MultiReader(bytes.NewReader(start), io.LimitReader(file, maxFrontMatter)))
+		_, start = CutFrontMatter(start)
+	}
+	return err == nil, bytes.Contains(start[:min(len(start), opening)], []byte(o.Notice()))
 }

@@ -10,6 +10,8 @@ import (
 
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/gen"
+	"github.com/crdwright/crdwright/internal/gen/docs"
+	"github.com/crdwright/crdwright/internal/gen/rust"
 	"github.com/crdwright/crdwright/internal/golang/marker"
 	"github.com/crdwright/crdwright/internal/output"
 	"github.com/crdwright/crdwright/internal/output/folder"
@@ -28,14 +30,19 @@ var fromArg = marker.Arg{Name: "from", Type: marker.StringsArg, Optional: true, 
 
 var publishers = []publisher{
 	{
-		&marker.Def{Name: "docs", Help: "Writes the API's reference.", Args: []marker.Arg{
+		&marker.Def{Name: "docs", Help: "Writes the API's reference to a directory, or to one page such as api.md.", Args: []marker.Arg{
 			fromArg, gen.VariantArg,
-			{Name: "format", Optional: true, OneOf: []string{"markdown", "html"}, Help: "The format of the pages; markdown by default."},
+			{Name: "format", Optional: true, OneOf: docs.Formats(), Help: "The format; by default that of the page or template, or markdown."},
+			{Name: "header", Optional: true, Help: "A file of front matter or other text, with which each page starts."},
+			{Name: "template", Optional: true, Help: "A Go template that lays out the whole reference as one page."},
 			{Name: "against", Type: marker.StringsArg, Optional: true, Help: "Earlier releases, to say since when a field is there or has changed."},
 			{Name: "release", Optional: true, Help: "The name of the present release, for the changes since the newest earlier one."},
 		}},
 		func(r Request, out string, args *marker.Marker) folder.Plan {
-			return r.Docs(out, DocsOptions{args.Arg("format").Text, args.Arg("release").Text, args.Arg("against").Strings()})
+			layout := docs.Options{
+				Out: out, Format: args.Arg("format").Text, Template: args.Arg("template").Text, Header: args.Arg("header").Text,
+			}
+			return r.Docs(DocsOptions{layout, args.Arg("release").Text, args.Arg("against").Strings()})
 		},
 	},
 	{
@@ -61,9 +68,17 @@ var publishers = []publisher{
 			{Name: "crate", Optional: true, Help: "The crate's name; by default that of its directory."},
 			{Name: "groups", Type: marker.StringsArg, Optional: true, Help: "Only these API groups, and the types that they use."},
 			{Name: "integers", Optional: true, OneOf: []string{"narrow", "wire"}, Help: "The smallest type that holds an integer's range, or i32 and i64."},
+			{Name: "kube", Optional: true, OneOf: rust.KubeVersions(), Help: "The major version of kube-rs; by default the newest."},
+			{Name: "derive", Type: marker.StringsArg, Optional: true, Help: "More traits to derive, each as TRAIT or TYPE=TRAIT."},
+			{Name: "dependencies", Type: marker.StringsArg, Optional: true, Help: "The crates of those derives, each as NAME@VERSION."},
+			{Name: "variants", Type: marker.StringsArg, Optional: true, Help: "Names for the variants of enums, each as VALUE=NAME."},
 		}},
 		func(r Request, out string, args *marker.Marker) folder.Plan {
-			return r.Rust(out, RustOptions{args.Arg("crate").Text, args.Arg("integers").Text, args.Arg("groups").Strings()})
+			return r.Rust(out, RustOptions{
+				Crate: args.Arg("crate").Text, Integers: args.Arg("integers").Text, Kube: args.Arg("kube").Text,
+				Groups: args.Arg("groups").Strings(), Derive: args.Arg("derive").Strings(),
+				Dependencies: args.Arg("dependencies").Strings(), Variants: args.Arg("variants").Strings(),
+			})
 		},
 	},
 }
@@ -94,7 +109,7 @@ func Entries(file *config.File, diags *diag.List) []config.Generation {
 		case e.Omit != nil && name != config.CRDOption.Name:
 			fail(e.At, "name fewer packages", "omit is only for crd")
 		case e.Out.Value == "" && (!hasDefault || name == string(marker.Client) || name == string(marker.Definitions) ||
-			e.Layout.Value == config.LayoutBundle || e.Layout.Value == config.LayoutHelm):
+			e.Layout.Value == config.LayoutBundle || MakesTemplates(e.Layout.Value)):
 			fail(e.At, "say where its output goes, relative to this file", "this entry needs the key out")
 		case e.Out.Value != "" && name == string(marker.ApplyConfig):
 			fail(e.Out.At, "name their directory with +"+marker.ApplyPackage.Name, "apply configurations import each other, so out cannot move them")
@@ -180,8 +195,8 @@ func (w *Workspace) RuleOf(e config.Generation) Rule {
 	switch e.Layout.Value {
 	case config.LayoutBundle:
 		return Rule{Name: RuleFile, Manifests: e.Out.Value}
-	case config.LayoutHelm:
-		return Rule{Name: RuleHelm, Manifests: e.Out.Value}
+	case config.LayoutHelm, config.LayoutSubchart:
+		return Rule{Name: e.Layout.Value, Manifests: e.Out.Value}
 	}
 	// schemapatch patches in place.
 	dir := cmp.Or(e.Out.Value, e.Arguments.Arg("manifests").Text, filepath.Join(w.Config().Dir(), "config", e.Arguments.Name))

@@ -22,6 +22,7 @@ import (
 	"github.com/crdwright/crdwright/internal/encoding/manifest"
 	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/project"
+	"github.com/crdwright/crdwright/internal/project/chart"
 	"github.com/crdwright/crdwright/internal/project/checkout"
 	"github.com/crdwright/crdwright/internal/project/config"
 	"github.com/crdwright/crdwright/internal/project/kustomize"
@@ -37,6 +38,8 @@ const (
 	Packages Content = 1 << iota
 	CRDs
 	OpenAPI
+	// JSONSchemas are those of a catalogue, among files of CRDs.
+	JSONSchemas
 )
 
 // A Resolver reads the sources of one run. It is safe for concurrent use.
@@ -169,6 +172,7 @@ func (r *Resolver) readShipped(source string, diags *diag.List) *api.API {
 
 func (r *Resolver) readFiles(places []place, content Content, diags *diag.List) *api.API {
 	sources := fromfile.Sources{Dir: r.Options.Dir, Stdin: r.Stdin, OnlyCRDs: content&OpenAPI == 0, Built: map[string]manifest.Stream{}}
+	sources.JSONSchemas = content&JSONSchemas != 0
 	loader := kustomize.NewLoader(sources.Dir)
 	for _, p := range places {
 		if p.release != nil {
@@ -187,6 +191,8 @@ func (r *Resolver) readFiles(places []place, content Content, diags *diag.List) 
 				return nil
 			}
 			sources.Built[p.name] = objects
+		} else if chart.IsIn(locate.Abs(sources.Dir, folder)) {
+			sources.Built[p.name] = chart.CRDs(sources.Dir, folder, r.SearchPath, fromfile.ReadOptions)
 		}
 	}
 	return fromfile.Read(sources, diags)

@@ -16,6 +16,7 @@ import (
 	"github.com/crdwright/crdwright/internal/diag"
 	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/output"
+	"github.com/crdwright/crdwright/internal/project"
 	"github.com/crdwright/crdwright/internal/project/checkout"
 	"github.com/crdwright/crdwright/internal/project/config"
 	"github.com/crdwright/crdwright/internal/project/kustomize"
@@ -32,26 +33,25 @@ type Release struct {
 // each kind has the CRD that the commit holds for it. If they are CRDs, they know the Go types that the commit has for them.
 // Old Go packages are built under their own configuration and today's flags. A source that has no kind is an error.
 func (r *Resolver) Releases(sources, current []string, diags *diag.List) []Release {
-	return r.ReleasesOf(r.variant(), sources, current, diags)
+	// The session has reported a name that is not declared.
+	variant, _ := r.Options.Config.VariantOf(r.Options.Config.CRD.With(r.Options.CRD))
+	return r.ReleasesOf(variant, sources, current, diags)
 }
 
 // ReleasesOf is Releases for one of today's variants, in place of the one that the options select.
 func (r *Resolver) ReleasesOf(variant config.Variant, sources, current []string, diags *diag.List) []Release {
-	return r.releases(variant, sources, current, true, diags)
-}
-
-func (r *Resolver) variant() config.Variant {
-	// The session has reported a name that is not declared.
-	v, _ := r.Options.Config.VariantOf(r.Options.Config.CRD.With(r.Options.CRD))
-	return v
+	return r.releases(func(p *project.Project) *project.Project { return p.AsEarlier(variant) }, sources, current, true, diags)
 }
 
 // ReleasesAsNamed is Releases with nothing but what the names stand for, so that Go packages give the CRDs that they would today.
-func (r *Resolver) ReleasesAsNamed(sources, current []string, diags *diag.List) []Release {
-	return r.releases(r.variant(), sources, current, false, diags)
+// They are in the variant of today's project, which is nil for an API from files.
+func (r *Resolver) ReleasesAsNamed(today *project.Project, sources, current []string, diags *diag.List) []Release {
+	return r.releases(func(p *project.Project) *project.Project { return p.Matching(today) }, sources, current, false, diags)
 }
 
-func (r *Resolver) releases(variant config.Variant, sources, current []string, asShipped bool, diags *diag.List) (releases []Release) {
+func (r *Resolver) releases(
+	inVariant func(*project.Project) *project.Project, sources, current []string, asShipped bool, diags *diag.List,
+) (releases []Release) {
 	for _, source := range sources {
 		var problems diag.List
 		file := r.Options.Config
@@ -62,7 +62,7 @@ func (r *Resolver) releases(variant config.Variant, sources, current []string, a
 		s := r.read([]string{source}, r.OrDefault(current), Packages|CRDs, file, &problems)
 		s.isReleased = true
 		if s.Project != nil {
-			s.Project = s.Project.AsEarlier(variant)
+			s.Project = inVariant(s.Project)
 		}
 		release := Release{source, s.Name, s.API(&problems)}
 		if source == "-" {
@@ -88,7 +88,7 @@ func (r *Resolver) releases(variant config.Variant, sources, current []string, a
 
 // NeedKinds returns an error if an API has no kind.
 func NeedKinds(a *api.API, name string) []diag.Diagnostic {
-	if len(a.Kinds) > 0 {
+	if len(a.Kinds)+len(a.JSONSchemas) > 0 {
 		return nil
 	}
 	return []diag.Diagnostic{diag.Errorf(diag.Range{}, nameSource, "%s declares no kind", name).

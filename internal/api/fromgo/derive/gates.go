@@ -21,8 +21,12 @@ func (b *Builder) KindMarkers(decl *model.Decl) marker.Set {
 	return b.markersOf(decl)
 }
 
+// noteGate keeps a note only of what is missing, unless all gates are on. Then the schema stands for all variants.
 func (b *Builder) noteGate(d *draft, note schema.GateNote) {
-	b.hasGates, d.origin.Gates = true, append(d.origin.Gates, note)
+	b.hasGates = true
+	if note.IsMissing || b.options.Gates.All {
+		d.origin.Gates = append(d.origin.Gates, note)
+	}
 }
 
 // gatesOf returns the gates that a field needs: its own, and those of the type that it holds, itself or as its elements.
@@ -75,7 +79,7 @@ func (b *Builder) noteConditions(d *draft, s declaration) {
 		for c := written; c != held && b.options.Gates.Reads(c, s.pkg.Own); c = c.Inner {
 			b.hasGates = true
 			if held.Def != marker.Paragraph && held.Def != marker.Gate {
-				b.noteGate(d, schema.GateNote{Gate: c.Gates()[0], Marker: held.Text, WhileOff: c.Def == marker.IfDisabled, IsMissing: m.IsCondition()})
+				b.noteGate(d, schema.GateNote{Gate: c.Gates()[0], Marker: held.Text, WhileOff: c.Def == marker.IfDisabled})
 			}
 		}
 	}
