@@ -17,7 +17,7 @@ func docsCommand(env Env) command {
 		Short: "write the API's reference as Markdown, AsciiDoc or a static site",
 		Long:  "Writes a reference of an API's kinds, with all that the API server enforces.",
 		Example: `  crdwright docs ./api/... --out docs/reference
-  crdwright docs ./api/... --out docs/api.md --header hack/front-matter.md
+  crdwright docs ./api/... --out website/api.md --header hack/front-matter.md
   crdwright docs --from config/crd/bases --format html --out site --against git:v1.2.0`,
 	}
 	var o plan.DocsOptions

@@ -49,7 +49,7 @@ func TestFailedWriteLeavesAllAsItWas(t *testing.T) {
 	for name, bad := range map[string]string{
 		"a directory in the file's place": "folder",
 		"a file in a directory's place":   "old/below",
-		"a rename that fails":          strings.Repeat("n", 300),
+		"a rename that fails":             strings.Repeat("n", 300),
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir, before := t.TempDir(), map[string]string{"old": "old", "folder/kept": "kept"}

@@ -281,7 +281,7 @@ func (f *follower) load(o *fluxObject) (*kustomize.Kustomization, []inputStep) {
 		return nil, instead
 	}
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-		return nil, missingPath(o, "folder", "path")
+		return nil, missingPath(o, "directory", "path")
 	}
 	key := [3]string{folder, o.spec().String(), o.cursor().At().String()}
 	if f.Exclude.matchFile(f.Dir, f.loader.Rel(filepath.Join(folder, kustomize.FileNames[0]))) {

@@ -42,7 +42,7 @@ func TestACommitIsReadWholeOrNotAtAll(t *testing.T) {
 		isLost    bool
 		want      string
 	}{
-		"a link to a directory":            {link: "crds/more", target: "../common", want: "Lamp Fan"},
+		"a link to a directory":         {link: "crds/more", target: "../common", want: "Lamp Fan"},
 		"a link to a file":              {link: "crds/more.yaml", target: "../common/fan.yaml", want: "Lamp Fan"},
 		"a link to another kind":        {link: "crds/README", target: "../README", want: "Lamp"},
 		"a link out of the repository":  {link: "crds/more", target: "../..", want: "crds/more is a link to ../.., which the commit does not hold"},

@@ -43,7 +43,7 @@ func explain(source *diag.Source, err error) diag.Diagnostic {
 		at.End, message = at.Start, message[len(match[0]):]
 	}
 	return diag.Errorf(at, "docs", "the template fails: %s", strings.ReplaceAll(message, " type view.", " type ")).
-		WithHint("docs/reference.md lists what a template can use, under Templates")
+		WithHint("docs/guides/docs.md lists what a template can use, under Templates")
 }
 
 // maxPageSize stops a template that repeats itself without end.

@@ -1,6 +1,6 @@
 // Package view gives a reference to a Go template. Each text in it is already written in the template's format.
 //
-// Users' templates depend on the names here, which docs/reference.md lists.
+// Users' templates depend on the names here, which docs/guides/docs.md lists.
 package view
 
 import (
