@@ -13,10 +13,10 @@ import (
 	"github.com/crdwright/crdwright/e2e/objects"
 )
 
-// recipe returns the arguments that docs/bindings.md gives a program.
+// recipe returns the arguments that docs/guides/bindings.md gives a program.
 func recipe(t *testing.T, program string) []string {
 	t.Helper()
-	found := regexp.MustCompile(`(?m)^(?:npx )?` + program + ` (.*)$`).FindStringSubmatch(harness.ReadFiles(t, harness.Root(t, "docs"))["bindings.md"])
+	found := regexp.MustCompile(`(?m)^(?:npx )?` + program + ` (.*)$`).FindStringSubmatch(harness.ReadFiles(t, harness.Root(t, "docs", "guides"))["bindings.md"])
 	if found == nil {
 		t.Fatalf("the guide does not run %s", program)
 	}
@@ -190,7 +190,7 @@ func TestModelsRefuseInvalidObjects(t *testing.T) {
 		errors := p.typeScript(t, all)
 		for i, o := range all {
 			if got, want := strings.Contains(errors, fmt.Sprintf("main.ts(%d,", i+2)), i >= len(all)-3; got != want {
-				t.Errorf("%s: %s: refused by tsc: %t, want %t", input, o.JSON, got, want)
+				t.Errorf("%s: %s: rejected by tsc: %t, want %t", input, o.JSON, got, want)
 			}
 		}
 	}

@@ -49,7 +49,7 @@ func TestEdges(t *testing.T) {
 				}
 			}
 		}
-		if t.Logf("%d objects, %d admitted, %d that validate() must refuse, %d wrong", len(all), admitted, found, wrong); admitted < len(all)/5 {
+		if t.Logf("%d objects, %d admitted, %d that validate() must reject, %d wrong", len(all), admitted, found, wrong); admitted < len(all)/5 {
 			t.Error("too few are admitted")
 		}
 	}

@@ -165,17 +165,17 @@ func compareEdits(t *testing.T, edits []edit, errors [][]finding) {
 	for i, e := range edits {
 		switch isCaught := errors[i] != nil; {
 		case e.refusal == nil && isCaught:
-			t.Errorf("only validate refuses %s: %+v", e, errors[i])
+			t.Errorf("only validate rejects %s: %+v", e, errors[i])
 		case e.refusal == nil && e.class == classCase:
 			t.Errorf("the server admits the case %s", e)
 		case e.refusal != nil && e.class == classSample:
 			t.Errorf("the sample %s is not valid: %v", e, e.refusal)
 		case e.refusal == nil || isCaught:
 		case e.class == classCase && !dependsOnMore.MatchString(e.refusal.Error()):
-			t.Errorf("only the server refuses the case %s: %v", e, e.refusal)
+			t.Errorf("only the server rejects the case %s: %v", e, e.refusal)
 		case apierrors.IsBadRequest(e.refusal) || e.class == classInteger &&
 			!dependsOnMore.MatchString(e.refusal.Error()):
-			t.Errorf("only the server refuses %s: %v", e, e.refusal)
+			t.Errorf("only the server rejects %s: %v", e, e.refusal)
 		case testing.Verbose():
 			t.Logf("missed %s: %.300v", e, e.refusal)
 		}
@@ -202,7 +202,7 @@ func compareEdits(t *testing.T, edits []edit, errors [][]finding) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(tallies)) {
 		n := tallies[name]
-		t.Logf("  %s: the server admits %d and refuses %d, of which we catch %d", name, n.admitted, n.refused, n.caught)
+		t.Logf("  %s: the server admits %d and rejects %d, of which we catch %d", name, n.admitted, n.refused, n.caught)
 		least, hasTarget := map[class]int{all: 98, other: 97}[name]
 		if hasTarget && (n.caught*100 < n.refused*least || min(n.admitted, n.refused) < 500) {
 			t.Errorf("%s: want a mix of verdicts, and %d%% of the refusals", name, least)

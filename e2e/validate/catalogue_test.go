@@ -30,10 +30,10 @@ func TestJSONSchemaRefusesOnlyWhatItsCRDDoes(t *testing.T) {
 	byCRD, bySchema := refusals("crd.yaml"), refusals("schemas")
 	for line, f := range bySchema {
 		if _, refused := byCRD[line]; !refused {
-			t.Errorf("only the JSON Schema refuses %s: %s\n%s", f.Field, f.Message, jsonLines(objects[line-1]))
+			t.Errorf("only the JSON Schema rejects %s: %s\n%s", f.Field, f.Message, jsonLines(objects[line-1]))
 		}
 	}
-	if t.Logf("the CRD refuses %d, and the JSON Schema %d", len(byCRD), len(bySchema)); len(bySchema) < len(byCRD)*3/4 {
-		t.Error("the JSON Schema refuses too few")
+	if t.Logf("the CRD rejects %d, and the JSON Schema %d", len(byCRD), len(bySchema)); len(bySchema) < len(byCRD)*3/4 {
+		t.Error("the JSON Schema rejects too few")
 	}
 }

@@ -146,7 +146,7 @@ func TestChartsAreRendered(t *testing.T) {
 	site := fileEdit{"site.yaml", "", "{apiVersion: example.com/v1, kind: Site, metadata: {name: a}, spec: {size: 6}}\n"}
 	templated := strings.Replace(shop["charts/shop/crds/site.yaml"], "maximum: 5", "maximum: {{ .Values.size }}", 1)
 	runTreeCases(t, shop, []string{"--crds=charts/shop", "site.yaml"}, []treeCase{
-		{name: "CRDs of a folder", edits: []fileEdit{site}, want: []string{"site.yaml:1 invalid", "exit 1"}, shows: "the most is 5"},
+		{name: "CRDs of a directory", edits: []fileEdit{site}, want: []string{"site.yaml:1 invalid", "exit 1"}, shows: "the most is 5"},
 		{name: "CRDs of a template", want: []string{"site.yaml:1 invalid", "exit 1"}, shows: "the most is 1", edits: []fileEdit{
 			site, {"charts/shop/crds/site.yaml", "", "# moved\n"}, {"charts/shop/templates/crd.yaml", "", templated},
 		}},

@@ -129,7 +129,7 @@ func compare(t *testing.T, files harness.Files, trials []trial, args ...string) 
 		case trial.refusal != nil && !apierrors.IsInvalid(trial.refusal) && !apierrors.IsBadRequest(trial.refusal):
 			t.Errorf("the server gives no verdict: %v\n%s", trial.refusal, trial.manifest)
 		case trial.refusal != nil && errors[i] == nil:
-			t.Errorf("only the server refuses: %v\n%s", trial.refusal, trial.manifest)
+			t.Errorf("only the server rejects: %v\n%s", trial.refusal, trial.manifest)
 		case trial.refusal != nil:
 			if field := unreported(trial.refusal, errors[i]); field != "" {
 				t.Errorf("only the server names %s: %v\nwe say %+v", field, trial.refusal, errors[i])
@@ -137,7 +137,7 @@ func compare(t *testing.T, files harness.Files, trials []trial, args ...string) 
 		case errors[i] == nil:
 			admitted++
 		default:
-			t.Errorf("only validate refuses: %+v\n%s", errors[i], trial.manifest)
+			t.Errorf("only validate rejects: %+v\n%s", errors[i], trial.manifest)
 		}
 	}
 	t.Logf("%d manifests: both admit %d", len(trials), admitted)

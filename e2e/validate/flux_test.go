@@ -199,7 +199,7 @@ spec:
 		}},
 		{name: "ignored file", edits: []fileEdit{{"web/notes.yaml", "", "a: b\n"}, {".sourceignore", "", "notes.yaml\n"}},
 			want: []string{"not-object", "exit 0"}},
-		{name: "two clusters in a folder", want: []string{deployment + ":6 invalid", "exit 1"}, edits: []fileEdit{
+		{name: "two clusters in a directory", want: []string{deployment + ":6 invalid", "exit 1"}, edits: []fileEdit{
 			{"more/a.yaml", "", withReplicas(`"1"`)}, {"more/b.yaml", "", withReplicas("two")},
 		}},
 		{name: "two clusters", shows: "for apps/web.yaml (via clusters/test/",

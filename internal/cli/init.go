@@ -24,10 +24,10 @@ type initRun struct {
 func initCommand(env Env) command {
 	cmd := &cobra.Command{
 		Use:   "init [FLAGS]",
-		Short: "write the crdwright.yaml under which generate reproduces the project's files",
-		Long: `Looks at the module of the working folder, and writes the crdwright.yaml under which "crdwright generate" gives the
-generated files that it has: their packages, folders, headers and arguments. It runs none of the project's code, changes
-no other file, and says what it could not reproduce. In a module without generated files it writes a plain default.
+		Short: "write a crdwright.yaml that reproduces the project's generated files",
+		Long: `Finds the generated files in the current module, and writes a crdwright.yaml with which "crdwright generate" reproduces
+them. It runs none of the project's code, changes no other file, and says what it could not reproduce. In a module without
+generated files it writes a default.
 Exits with 2 if it could not run.`,
 	}
 	r := &initRun{Env: env}
@@ -47,7 +47,7 @@ Exits with 2 if it could not run.`,
 func (r *initRun) run(problems *diag.List) {
 	root := locate.ModuleRoot(r.Dir)
 	if root == "" {
-		problems.Add(diag.Errorf(diag.Range{}, "load", "the working folder is in no Go module").WithHint(`change to the folder of go.mod, or run "go mod init"`))
+		problems.Add(diag.Errorf(diag.Range{}, "load", "the working directory is in no Go module").WithHint(`change to the directory of go.mod, or run "go mod init"`))
 		return
 	}
 	path := filepath.Join(root, config.Name)

@@ -27,7 +27,7 @@ type rootRun struct {
 func rootCommand(env Env, args []string) command {
 	cmd := &cobra.Command{
 		Use:  "crdwright [FLAGS] GENERATOR[:ARG=VALUE,...]... [paths=PACKAGES] [output:RULE]...",
-		Long: "crdwright turns Go API types with kubebuilder markers into what a Kubernetes API needs.",
+		Long: "crdwright generates CRDs and code from Go API types with kubebuilder markers, and checks APIs and manifests.",
 		Example: `  crdwright init        # declare the project in crdwright.yaml, from the files that it has
   crdwright generate    # write all of them
   crdwright check       # in CI
@@ -152,9 +152,9 @@ func (r *rootRun) refuseOutputs(out plan.Outputs) {
 			WithHint("give the output rules with which the files were written"))
 	case len(out.Stdout) > 0 && r.format != string(report.Text):
 		r.diags.Add(usageError("--format %s writes to stdout, where a rule sends output too", r.format).
-			WithHint("send that to a folder, or to output:none"))
+			WithHint("send that to a directory, or to output:none"))
 	case slices.ContainsFunc(out.Files, func(f output.File) bool { return r.inputs.IsInRelease(f.Path) }):
-		r.diags.Add(usageError("Go code cannot be written beside the packages of a release").WithHint("send it to a folder with output:dir=DIR"))
+		r.diags.Add(usageError("Go code cannot be written beside the packages of a release").WithHint("send it to a directory with output:dir=DIR"))
 	}
 }
 

@@ -15,7 +15,7 @@ func rustCommand(env Env) command {
 		Long:  "Writes a crate of Rust types for kube-rs. It also reads OpenAPI documents of version 2 or 3.",
 	}
 	var options plan.RustOptions
-	cmd.Flags().StringVar(&options.Crate, "crate", "", "the crate's `name` (default: that of the folder)")
+	cmd.Flags().StringVar(&options.Crate, "crate", "", "the crate's `name` (default: that of the directory)")
 	cmd.Flags().StringSliceVar(&options.Groups, "groups", nil, "write only these API `groups` and the types that they use, such as core,networking.k8s.io")
 	addChoice(cmd, &options.Integers, "integers", "narrow for the smallest type that holds an integer's range (default), wire for i32 and i64", "narrow", "wire")
 	addChoice(cmd, &options.Kube, "kube", "the major version of kube-rs (default: the newest)", rust.KubeVersions()...)

@@ -17,12 +17,12 @@ func (f *selectorFlags) addSelectors(cmd *cobra.Command) {
 	set := cmd.Flags()
 	set.StringSliceVar(&f.skip, "skip", nil, "do not check objects of these `KINDS`")
 	set.StringArrayVar(&f.exclude, "exclude", nil,
-		"do not check the files, folders, addresses, chart:NAME or source:NAME that match `GLOB`; may be repeated")
+		"do not check the files, directories, addresses, chart:NAME or source:NAME that match `GLOB`; may be repeated")
 	set.StringArrayVar(&f.ignore, "ignore", nil, "drop the findings at and below a field's `PATH`, or KIND:PATH; may be repeated")
 	set.StringArrayVar(&f.as, "as", nil, "decode a field as a Go type, by `PATH=TYPE`, as in spec.interval=duration; may be repeated")
 	set.StringArrayVar(&f.variables, "var", nil, "substitute one of Flux's variables, by `NAME=VALUE`; may be repeated")
-	set.StringArrayVar(&f.charts, "chart", nil, "render a remote Helm chart from a copy, by `NAME=FOLDER`; may be repeated")
-	set.StringArrayVar(&f.repositories, "repository", nil, "take one of Flux's sources from a folder, by `NAME=FOLDER`; may be repeated")
+	set.StringArrayVar(&f.charts, "chart", nil, "render a remote Helm chart from a copy, by `NAME=DIR`; may be repeated")
+	set.StringArrayVar(&f.repositories, "repository", nil, "take one of Flux's sources from a directory, by `NAME=DIR`; may be repeated")
 }
 
 // apply puts the configuration's settings, and then the flags, into a validator and its inputs.

@@ -32,7 +32,7 @@ func validateCommand(env Env) command {
 	cmd := &cobra.Command{
 		Use:   "validate [--crds SOURCE] [--api SOURCE] [FLAGS] FILES...",
 		Short: "give the API server's verdict on manifests, without a server",
-		Long: `Gives the API server's verdict on manifests, without a server. FILES are YAML or JSON files, folders,
+		Long: `Gives the API server's verdict on manifests, without a server. FILES are YAML or JSON files, directories,
 or - for standard input. A kustomization is judged by what it builds, a Helm chart by what it renders,
 and Flux's Kustomizations and HelmReleases are followed. Exits with 0 if all was checked and is valid,
 1 if an object is invalid or malformed, and 2 if something was not checked.` + sourcesHelp,

@@ -47,9 +47,9 @@ func TestWrite(t *testing.T) {
 
 func TestFailedWriteLeavesAllAsItWas(t *testing.T) {
 	for name, bad := range map[string]string{
-		"a folder in the file's place": "folder",
-		"a file in a folder's place":   "old/below",
-		"a rename that fails":          strings.Repeat("n", 300),
+		"a directory in the file's place": "folder",
+		"a file in a directory's place":   "old/below",
+		"a rename that fails":             strings.Repeat("n", 300),
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir, before := t.TempDir(), map[string]string{"old": "old", "folder/kept": "kept"}
@@ -65,7 +65,7 @@ func TestFailedWriteLeavesAllAsItWas(t *testing.T) {
 				t.Error(diff)
 			}
 			if _, err := os.Stat(filepath.Join(dir, "made")); err == nil {
-				t.Error("a new folder was left behind")
+				t.Error("a new directory was left behind")
 			}
 		})
 	}

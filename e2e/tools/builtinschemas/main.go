@@ -26,7 +26,7 @@ const lastWithPodSecurityPolicy = "1.24.17"
 
 func main() {
 	if len(os.Args) != 2 {
-		log.Fatal("usage: builtinschemas FOLDER")
+		log.Fatal("usage: builtinschemas DIR")
 	}
 	if err := run(os.Args[1]); err != nil {
 		log.Fatal(err)

@@ -160,7 +160,7 @@ func omissionOf(o kustomize.Omission) omission {
 	case kustomize.Chart:
 		return omission{reasonChart, "the Helm chart " + o.Entry + " of a kustomization",
 			"leave it out with --exclude " + chartPrefix + o.Entry +
-				", and check it with: kustomize build --enable-helm FOLDER | crdwright validate -", at}
+				", and check it with: kustomize build --enable-helm DIR | crdwright validate -", at}
 	case kustomize.Encrypted:
 		return omission{reasonEncrypted, "patches that SOPS has encrypted", "", at}
 	case kustomize.Plugin:

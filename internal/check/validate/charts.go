@@ -160,7 +160,7 @@ func (t *Tree) chartOf(o *fluxObject) (folder, root string, instead []inputStep)
 		if name = o.written(nameKeys...); t.Exclude.matchAddress(chartPrefix+name) || t.isLeftOut(source) {
 			return "", "", nil
 		}
-		hint := "name a copy with --chart " + name + "=FOLDER, or leave it out with --exclude " + chartPrefix + name
+		hint := "name a copy with --chart " + name + "=DIR, or leave it out with --exclude " + chartPrefix + name
 		return "", "", t.unchecked(o, reasonChart, "the Helm chart "+name+", which is remote and is never fetched", hint, nameKeys...)
 	}
 	return folder, root, nil

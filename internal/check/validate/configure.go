@@ -11,7 +11,7 @@ import (
 )
 
 // waysToSchema is the hint for a kind that has no schema.
-const waysToSchema = "give --crds its CRD (a file, a folder, a chart, MODULE/FOLDER@VERSION, or the output of kubectl get crd -o yaml) " +
+const waysToSchema = "give --crds its CRD (a file, a directory, a chart, MODULE/DIR@VERSION, or the output of kubectl get crd -o yaml) " +
 	"or a catalogue of JSON Schemas"
 
 // AddSources adds the kinds of some sources, which are read as one API. The first schema of a kind counts.

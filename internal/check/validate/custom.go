@@ -24,7 +24,7 @@ func (r *objectCheck) checkCustom(k *customKind) {
 	case problem != nil && !k.isNamed:
 		// The CRD has findings of its own.
 		r.outcome = noSchema
-		r.omit(reasonCRD, r.object.APIVersion+" "+r.object.Kind+", whose CRD the server refuses", problem.Message)
+		r.omit(reasonCRD, r.object.APIVersion+" "+r.object.Kind+", whose CRD the server rejects", problem.Message)
 		return
 	case problem != nil:
 		r.outcome, r.findings = failed, append(r.findings, report.Finding{Diagnostic: *problem})
@@ -117,6 +117,6 @@ func (r *objectCheck) warnOfLaterServers(v *customVersion, admit func(*kube.Vali
 	r.explain(kube.Verdict{Problems: problemsOn(first)})
 	for i := range r.notes[before:] {
 		m := &r.notes[before+i]
-		m.severity, m.hint = diag.Warning, addLine(m.hint, fmt.Sprintf("Kubernetes %s admits it, but %s refuses it", r.Catalog.server, first))
+		m.severity, m.hint = diag.Warning, addLine(m.hint, fmt.Sprintf("Kubernetes %s admits it, but %s rejects it", r.Catalog.server, first))
 	}
 }

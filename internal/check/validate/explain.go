@@ -98,7 +98,7 @@ func (r *objectCheck) fieldsAt(path []string) []string {
 
 func unknownField(path, known []string) note {
 	m := note{path: path, atKey: true, severity: diag.Error, name: nameUnknown, message: "there is no such field"}
-	m.hint = "kubectl refuses it, and for other clients the API server drops it"
+	m.hint = "kubectl rejects it, and for other clients the API server drops it"
 	for _, key := range path[max(len(path)-1, 0):] {
 		if name, _ := diag.Nearest(key, known, min(2, len(key)/3)); name != "" {
 			m.hint = "did you mean " + name + "?"

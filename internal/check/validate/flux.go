@@ -274,14 +274,14 @@ func (f *follower) follow(wave []*fluxObject, depth int) (next []*fluxObject) {
 // load returns the kustomization that Flux builds for an object, or else the parts that say why there is none.
 func (f *follower) load(o *fluxObject) (*kustomize.Kustomization, []inputStep) {
 	if o.isPiped {
-		return nil, f.unchecked(o, reasonFlux, "what the Flux Kustomizations in a pipe deploy", "name the folder of the repository", "path")
+		return nil, f.unchecked(o, reasonFlux, "what the Flux Kustomizations in a pipe deploy", "name the directory of the repository", "path")
 	}
 	folder, in, instead := f.locate(o, []string{"sourceRef"}, []string{"path"})
 	if folder == "" {
 		return nil, instead
 	}
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-		return nil, missingPath(o, "folder", "path")
+		return nil, missingPath(o, "directory", "path")
 	}
 	key := [3]string{folder, o.spec().String(), o.cursor().At().String()}
 	if f.Exclude.matchFile(f.Dir, f.loader.Rel(filepath.Join(folder, kustomize.FileNames[0]))) {

@@ -106,7 +106,7 @@ func (r *objectCheck) judge() {
 		return
 	case r.gvk.Group == kustomize.Group:
 		r.outcome = absent
-		r.omit(reasonBuild, "kustomizations that are not built", "name the folder of each")
+		r.omit(reasonBuild, "kustomizations that are not built", "name the directory of each")
 		return
 	}
 	if k := c.custom(groupKind{r.gvk.Group, r.gvk.Kind}, r.item.source); k != nil {

@@ -137,7 +137,7 @@ func publishedDecoder(n *schema.Node, isBuiltin bool) string {
 
 var scalarDecoders = map[string]string{schema.Integer: "int64", schema.Number: "float64", schema.Boolean: "bool"}
 
-const suspectHint = "the server may refuse the object, or fill it in"
+const suspectHint = "the server may reject the object, or fill it in"
 
 func (w *publishedWalk) members(v jsonval.Value, n *schema.Node, typeName string) {
 	// A custom resource's object that is published without fields takes any.
@@ -193,7 +193,7 @@ func (w *publishedWalk) refusal(message, doubt string, below ...string) note {
 	m := note{path: slices.Concat(w.path, below), severity: diag.Warning, name: nameInvalid, message: message}
 	switch server := w.Catalog.server; {
 	case w.isEmbedded:
-		m.name, m.hint = nameEmbedded, "the server stores this "+w.object.Kind+", but refuses the value in what its controller makes"
+		m.name, m.hint = nameEmbedded, "the server stores this "+w.object.Kind+", but rejects the value in what its controller makes"
 	case doubt != "":
 		m.hint = doubt
 	case builtin.IsValidatedLate(server, w.gvk.Kind, m.path):

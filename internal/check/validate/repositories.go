@@ -33,7 +33,7 @@ type Folders map[string]string
 // Add adds a folder, whose path starts at dir.
 func (fs *Folders) Add(dir, name, folder string) error {
 	if info, err := os.Stat(locate.Abs(dir, folder)); name == "" || folder == "" || err != nil || !info.IsDir() {
-		return errors.New("give a name, and the path of a folder that exists")
+		return errors.New("give a name, and the path of a directory that exists")
 	}
 	if *fs == nil {
 		*fs = Folders{}
@@ -88,7 +88,7 @@ func (t *Tree) locate(o *fluxObject, refKeys, pathKeys []string) (string, reposi
 		return "", in, nil
 	}
 	return "", in, t.unchecked(o, reasonRemote, "what Flux takes from the "+ref.Lookup("kind").Text+" "+name+", which is never fetched",
-		"name a copy with --repository "+name+"=FOLDER, or leave it out with --exclude "+sourcePrefix+name, refKeys...)
+		"name a copy with --repository "+name+"=DIR, or leave it out with --exclude "+sourcePrefix+name, refKeys...)
 }
 
 // isLeftOut reports whether the user has excluded the address of a source, which may be nil.

@@ -96,7 +96,7 @@ func FuzzSelectors(f *testing.F) {
 		path, _ := schema.ParsePath(name)
 		if fields.Add(pattern) != nil && fields.match(gvk, path) || typed.Add(pattern) != nil && typed.decoderOf(gvk, path) != "" ||
 			globs.Add("/", pattern) != nil && globs.matchFile("/", name) {
-			t.Errorf("%q is refused, and yet matches %q", pattern, name)
+			t.Errorf("%q is rejected, and yet matches %q", pattern, name)
 		}
 	})
 }

@@ -117,7 +117,7 @@ func Gather(in Inputs) *Tree {
 			}
 		}
 		if !found && len(t.parts) == before {
-			t.parts = append(t.parts, omitted(path, omission{reasonEmpty, "folders without a manifest", "only .yaml, .yml and .json files are read", startOf(path)}))
+			t.parts = append(t.parts, omitted(path, omission{reasonEmpty, "directories without a manifest", "only .yaml, .yml and .json files are read", startOf(path)}))
 		}
 	}
 	t.keepSmallFiles()

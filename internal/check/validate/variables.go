@@ -99,7 +99,7 @@ func (vs *variables) misnamed(o *fluxObject) (problems []diag.Diagnostic) {
 	for _, name := range slices.Sorted(maps.Keys(vs.values)) {
 		if !IsVariableName(name) {
 			problems = append(problems, diag.Errorf(o.cursor("postBuild", "substitute", name).At(), nameSubstitution,
-				"Flux refuses %q as the name of a variable", name).WithHint("use only letters, digits and _, and no digit at the start"))
+				"Flux rejects %q as the name of a variable", name).WithHint("use only letters, digits and _, and no digit at the start"))
 		}
 	}
 	return problems

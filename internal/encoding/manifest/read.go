@@ -109,7 +109,7 @@ func (r *reader) checkSeparator(line []byte) {
 	}
 	at := diag.Range{Source: diag.OneLine(r.file, r.firstLine, nil)}
 	if hasDashes {
-		r.fail(diag.Errorf(at, NameSeparator, "kubectl refuses text on the line of a ---").WithHint("start the document on the next line"))
+		r.fail(diag.Errorf(at, NameSeparator, "kubectl rejects text on the line of a ---").WithHint("start the document on the next line"))
 	} else {
 		r.fail(diag.Errorf(at, NameSeparator, "kubectl and kustomize silently drop a document that follows ...").
 			WithHint("put --- before it"))

@@ -82,7 +82,7 @@ func NewLayout(o Options, diags *diag.List) *Layout {
 	l.format = formats()[slices.Index(Formats(), name)]
 	switch {
 	case ofOut != "" && ofOut != name:
-		fail("name a folder, or a file that ends in "+l.format.extensions[0], "%s is no name for a page in %s", filepath.Base(o.Out), name)
+		fail("name a directory, or a file that ends in "+l.format.extensions[0], "%s is no name for a page in %s", filepath.Base(o.Out), name)
 	case ofTemplate != "" && ofTemplate != name:
 		fail("name a template and a page of one format",
 			"%s is a template in %s, but the page is in %s", filepath.Base(o.Template), ofTemplate, name)
@@ -90,7 +90,7 @@ func NewLayout(o Options, diags *diag.List) *Layout {
 		fail("name it as in page.md.tmpl, page.adoc.tmpl or page.html.tmpl, or name the format",
 			"the format of %s is not known, and descriptions must be escaped for it", filepath.Base(o.Template))
 	case name == html && o.Template == "" && ofOut != "":
-		fail("name a folder, or give a template for one page", "the site has many files, and cannot be written to %s", filepath.Base(o.Out))
+		fail("name a directory, or give a template for one page", "the site has many files, and cannot be written to %s", filepath.Base(o.Out))
 	case name == html && o.Template == "" && o.Header != "":
 		fail("remove it, or give a template too", "the site takes no header")
 	}

@@ -92,7 +92,7 @@ func (c *Chart) compileValues(texts ...config.Text) {
 
 func (c *Chart) compileChoice(t config.Text, words ...string) {
 	if t.Value != "" && !strings.Contains(t.Value, "{{") && !slices.Contains(words, t.Value) {
-		c.fail(t.At, "use "+strings.Join(words, " or ")+", or an action that gives one", "the API server would refuse %q", t.Value)
+		c.fail(t.At, "use "+strings.Join(words, " or ")+", or an action that gives one", "the API server would reject %q", t.Value)
 	}
 	c.compileValues(t)
 }
@@ -102,7 +102,7 @@ func (c *Chart) compileTimeout(t config.Text) {
 	text, isLiteral := c.code[t].literal()
 	seconds, _ := strconv.Atoi(text)
 	if len(c.code[t]) > 1 || len(c.code[t]) == 1 && isLiteral && (seconds < 1 || seconds > maxTimeout) {
-		c.fail(t.At, "write a number from 1 to 30, or one action that gives it", "the API server would refuse the timeout %q", t.Value)
+		c.fail(t.At, "write a number from 1 to 30, or one action that gives it", "the API server would reject the timeout %q", t.Value)
 	}
 }
 

@@ -21,7 +21,7 @@ func makeTemplates(jobs []Job, r gen.Request, results []gen.Result) {
 		chart := helm.ChartOf(dir)
 		switch {
 		case chart != "" && dir == filepath.Join(chart, "crds"):
-			r.Diags.Add(diag.Errorf(diag.Range{}, "usage", "Helm does not render templates in a chart's folder crds").
+			r.Diags.Add(diag.Errorf(diag.Range{}, "usage", "Helm does not render templates in a chart's directory crds").
 				WithHint("write them below templates, or write plain CRDs there with output:crd:dir=%s", j.To.Manifests))
 		case j.To.Name == RuleSubchart && (chart == "" || !locate.IsWithin(dir, filepath.Join(chart, "templates"))):
 			r.Diags.Add(diag.Errorf(j.Arguments.At, "usage", "the rule subchart cannot write to %s", j.To.Manifests).

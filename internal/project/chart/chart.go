@@ -110,7 +110,7 @@ func (l *loader) walk(root, below string, ignored ignore.Rules, into map[string]
 	if err != nil {
 		return err
 	} else if strings.Count(below, "/") > maxDepth {
-		return fmt.Errorf("its folders are nested more than %d deep", maxDepth)
+		return fmt.Errorf("its directories are nested more than %d deep", maxDepth)
 	}
 	for _, e := range entries {
 		name := path.Join(below, e.Name())

@@ -145,7 +145,7 @@ func (l *Loader) Load(folder string) *Kustomization {
 	k := &Kustomization{File: filepath.Join(folder, names[0]), local: jsonval.Obj()}
 	start := diag.Range{Source: diag.OneLine(l.Rel(k.File), 1, nil)}
 	if len(names) > 1 {
-		k.Problems = append(k.Problems, diag.Errorf(start, Name, "kustomize refuses a folder that has both %s and %s", names[0], names[1]).
+		k.Problems = append(k.Problems, diag.Errorf(start, Name, "kustomize rejects a directory that has both %s and %s", names[0], names[1]).
 			WithHint("remove one of them"))
 	}
 	for d, problem := range manifest.ReadFile(l.dir, l.Rel(k.File), manifest.Options{}) {
@@ -170,7 +170,7 @@ func (l *Loader) Load(folder string) *Kustomization {
 	l.loaded[folder] = k
 	if len(k.Problems) == 0 && (k.document == nil || setsNothing(k.document.Value)) {
 		k.isEmpty = true
-		k.Problems = append(k.Problems, diag.Errorf(start, Name, "kustomize refuses an empty kustomization").
+		k.Problems = append(k.Problems, diag.Errorf(start, Name, "kustomize rejects an empty kustomization").
 			WithHint("list a resource, or write resources: []"))
 	}
 	return k

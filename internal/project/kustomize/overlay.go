@@ -116,7 +116,7 @@ func (l localizer) listFiles(ignores func(string) bool) {
 	if slices.Contains(l.k.Resources, l.k.File) {
 		start := diag.Range{Source: diag.OneLine(l.Rel(l.k.File), 1, nil)}
 		l.k.Problems = append(l.k.Problems, diag.Errorf(start, Name,
-			"Flux takes this file for the kustomization of its folder, which it is not").WithHint("rename it"))
+			"Flux takes this file for the kustomization of its directory, which it is not").WithHint("rename it"))
 	}
 }
 

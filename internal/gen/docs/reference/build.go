@@ -78,7 +78,7 @@ func check(k *api.Kind) []diag.Diagnostic {
 	}
 	valid := regexp.MustCompile(`^[A-Za-z0-9]([-.A-Za-z0-9]*[A-Za-z0-9])?$`)
 	if i := slices.IndexFunc(names, func(name string) bool { return !valid.MatchString(name) }); i >= 0 && len(ds) == 0 {
-		ds = append(ds, diag.Errorf(k.At, diagName, "the API server would refuse %q as a group, a version or a kind", names[i]).
+		ds = append(ds, diag.Errorf(k.At, diagName, "the API server would reject %q as a group, a version or a kind", names[i]).
 			WithHint("use ASCII letters, digits and -, and dots in a group"))
 	}
 	return ds

@@ -199,7 +199,7 @@ func isIgnored(n *node, field string) bool {
 }
 
 // GateDoubt is the doubt about a field that a server drops by default.
-const GateDoubt = "the server refuses it if the field's feature gate is on, and else drops it"
+const GateDoubt = "the server rejects it if the field's feature gate is on, and else drops it"
 
 // gates holds the fields that a server drops by default, with the first version that keeps each. A key is a field, or the last two.
 var gates = map[string]kube.Version{

@@ -89,7 +89,7 @@ func TestEachRuleHasCase(t *testing.T) {
 		}
 		found := violationsOf(server, changed(samples[row[1]], strings.Split(row[2], "."), value))
 		if found == nil {
-			t.Errorf("no rule refuses %s", line)
+			t.Errorf("no rule rejects %s", line)
 		}
 		for _, v := range found {
 			shown[v.rule] = true

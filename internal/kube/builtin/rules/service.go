@@ -93,7 +93,7 @@ func serviceRules() table {
 				if port := n.number(); port > 0 && (port < 30000 || port > 32767) && !n.Exists && n.up(3).textOf("type") != "ExternalName" {
 					n.report(Violation{
 						Message: "is outside 30000 to 32767", FollowsValue: true,
-						Doubt: "the server refuses it, unless its --service-node-port-range is wider than the default",
+						Doubt: "the server rejects it, unless its --service-node-port-range is wider than the default",
 					})
 				}
 			}),
