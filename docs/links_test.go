@@ -18,9 +18,9 @@ func repository(t *testing.T, extensions ...string) map[string]string {
 		switch {
 		case err != nil:
 			return err
-		case e.IsDir() && slices.Contains([]string{".git", "target", "node_modules", "generated"}, e.Name()):
+		case e.IsDir() && slices.Contains([]string{".git", ".cache", "dist", "target", "node_modules", "generated"}, e.Name()):
 			return fs.SkipDir
-		case e.IsDir() || !slices.Contains(extensions, path.Ext(name)) || strings.Contains(path.Dir(name), "testdata/"):
+		case !e.Type().IsRegular() || !slices.Contains(extensions, path.Ext(name)) || strings.Contains(path.Dir(name), "testdata/"):
 			return nil
 		}
 		data, err := os.ReadFile("../" + name)
