@@ -173,7 +173,7 @@ spec:
 	runTreeCases(t, fleet, []string{"--ignore-missing-schemas", "."}, []treeCase{
 		{name: "valid", want: []string{"exit 0"}, shows: `"valid":3,`},
 		{name: "common metadata", edits: []fileEdit{{app, "  postBuild:", "  commonMetadata: {labels: {team: a b}}\n  postBuild:"}},
-			want: []string{"scaling/hpa.yaml:3 invalid", deployment + ":3 invalid", "exit 1"}, shows: "metadata.labels"},
+			want: []string{deployment + ":3 invalid", "scaling/hpa.yaml:3 invalid", "exit 1"}, shows: "metadata.labels"},
 		{name: "component", edits: []fileEdit{{"scaling/hpa.yaml", ":=3", ":=many"}},
 			want: []string{"scaling/hpa.yaml:6 invalid", "exit 1"}},
 		{name: "patch", edits: []fileEdit{{app, "value: web", "value: [web]"}}, want: []string{app + ":16 invalid", "exit 1"}},

@@ -25,7 +25,7 @@ var repository = harness.Files{
 kind: Service
 metadata: {name: web}
 spec:
-  ports: [{port: 80}]
+  ports: [{name: http, port: 80}]
 ---
 apiVersion: apps/v1
 kind: Deployment

@@ -166,12 +166,13 @@ func (s *policyServer) verdicts(t *testing.T, objects []object, others harness.F
 			}
 		}
 	}
-	if err := json.Unmarshal([]byte(result.Stdout), &r); err != nil || result.ExitCode > 1 {
+	if err := json.Unmarshal([]byte(result.Stdout), &r); err != nil {
 		t.Fatalf("exit code %d, %v\n%.2000s%s", result.ExitCode, err, result.Stdout, result.Stderr)
 	}
 	verdicts := make([]policyVerdict, len(objects))
 	for _, f := range r.Findings {
 		switch {
+		case f.Name == "unchecked":
 		case f.File != "objects.json" && f.Severity == "error":
 			t.Errorf("%+v", f)
 		case f.Severity == "error":
@@ -180,13 +181,18 @@ func (s *policyServer) verdicts(t *testing.T, objects []object, others harness.F
 			verdicts[f.Line-1].warnings = append(verdicts[f.Line-1].warnings, f.Message)
 		}
 	}
+	lacksParameters := false
 	for _, u := range r.Summary.Unchecked {
+		lacksParameters = lacksParameters || u.Reason == "parameters"
 		for _, place := range u.Places {
 			var line int
-			if _, err := fmt.Sscanf(place, "objects.json:%d", &line); err == nil && u.Reason == "policy" {
+			if _, err := fmt.Sscanf(place, "objects.json:%d", &line); err == nil && (u.Reason == "policy" || u.Reason == "parameters") {
 				verdicts[line-1].isUnchecked = true
 			}
 		}
+	}
+	if (result.ExitCode == 2) != lacksParameters {
+		t.Errorf("exit code %d, with %+v unchecked", result.ExitCode, r.Summary.Unchecked)
 	}
 	return verdicts
 }
