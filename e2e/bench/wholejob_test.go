@@ -40,11 +40,11 @@ func (j wholeJob) compare(b *testing.B) harness.Ratio {
 		}
 		return paths
 	}
-	clients := harness.ClientRun{Dir: dir, Release: harness.CodeGeneratorRelease, Packages: inModule(j.clients), Siblings: inModule(j.siblings), Applies: true}
+	clients := harness.ClientRun{Dir: dir, Release: harness.CodeGeneratorRelease, Packages: inModule(j.clients), Siblings: inModule(j.siblings), Applies: true, PeersOut: "out/client"}
 	entries := "- {generator: object}\n- {generator: crd, out: out/crd}\n- {generator: docs, out: out/docs}\n" +
 		"- {generator: rbac, roleName: manager, out: out/rbac, packages: [./roles]}\n"
 	if j.clients != nil {
-		entries += fmt.Sprintf("- {generator: client, applyConfigurations: true, out: pkg/client, packages: [%s]}\n", strings.Join(append(clients.Packages, clients.Siblings...), ", "))
+		entries += fmt.Sprintf("- {generator: client, applyConfigurations: true, out: out/client, packages: [%s]}\n", strings.Join(append(clients.Packages, clients.Siblings...), ", "))
 	}
 	if converted != nil {
 		entries += fmt.Sprintf("- {generator: conversion, packages: [%s]}\n", strings.Join(converted, ", "))
@@ -55,7 +55,7 @@ func (j wholeJob) compare(b *testing.B) harness.Ratio {
 		"roles/roles.go": "package roles\n\n" + repeat(40, "// +kubebuilder:rbac:groups=g#.test,resources=r#s,verbs=get;list;watch\n"),
 	}.Write(b, dir)
 	removeOutputs := func() {
-		outputs := []string{"out", "pkg/client"}
+		outputs := []string{"out"}
 		for _, folder := range converted {
 			outputs = append(outputs, folder+"/zz_generated.conversion.go")
 		}

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -21,6 +22,8 @@ type ClientRun struct {
 	// Packages have kinds with clients. Siblings have only structs that get apply configurations.
 	Packages, Siblings []string
 	Applies            bool
+	// PeersOut is the directory in which the peers write, if that is not pkg/client.
+	PeersOut string
 }
 
 // ClientCorpus returns the real APIs that use +genclient.
@@ -77,9 +80,10 @@ func (r ClientRun) Ours(t testing.TB) Result {
 // Peers runs the tools of kube_codegen.sh's gen_client in turn. The result has the sum of their times, and the least of their peaks.
 func (r ClientRun) Peers(t testing.TB) (total Result) {
 	t.Helper()
-	out := ClientPath(t, r.Dir)
+	below := cmp.Or(r.PeersOut, "pkg/client")
+	out := ModulePath(t, r.Dir) + "/" + below
 	run := func(tool, dir string, args ...string) {
-		result := CodeGenerator(t, r.Release, tool).In(r.Dir, "--output-dir", "pkg/client/"+dir, "--output-pkg", out+"/"+dir).With(args...).MustRun(t)
+		result := CodeGenerator(t, r.Release, tool).In(r.Dir, "--output-dir", below+"/"+dir, "--output-pkg", out+"/"+dir).With(args...).MustRun(t)
 		total.Wall, total.CPU = total.Wall+result.Wall, total.CPU+result.CPU
 		if total.PeakRSS == 0 || result.PeakRSS < total.PeakRSS {
 			total.PeakRSS = result.PeakRSS
