@@ -77,8 +77,15 @@ func (j wholeJob) compare(b *testing.B) harness.Ratio {
 				add(harness.CodeGenerator(b, clients.Release, "conversion-gen").In(dir, "--output-file", "zz_generated.conversion.go").With(packages...).MustRun(b))
 			}
 		}
-		add(harness.ControllerGen(b).In(dir, "object", "crd", "rbac:roleName=manager", "paths="+apis, "paths=./roles",
-			"output:crd:dir=out/crd", "output:rbac:dir=out/rbac").MustRun(b))
+		controllerGen := harness.ControllerGen(b).In(dir, "crd", "rbac:roleName=manager", "paths="+apis, "paths=./roles",
+			"output:crd:dir=out/crd", "output:rbac:dir=out/rbac")
+		// cert-manager has an interface that controller-gen's object cannot copy.
+		if j.name == "certmanager" {
+			add(harness.CodeGenerator(b, clients.Release, "deepcopy-gen").In(dir, "--output-file", "zz_generated.deepcopy.go", apis).MustRun(b))
+		} else {
+			controllerGen = controllerGen.With("object")
+		}
+		add(controllerGen.MustRun(b))
 		if j.clients != nil {
 			add(clients.Peers(b))
 		}

@@ -83,6 +83,7 @@ func (r *validateRun) run(files []string) int {
 	r.selectorFlags.apply(r.Dir, r.config, validator, &inputs, &r.diags)
 	cluster := r.readOpenAPI()
 	validator.Catalog = validate.NewCatalog(cmp.Or(named, releaseOf(cluster), r.kubernetes), cluster)
+	validator.Catalog.Preload()
 	r.addSchemas(validator.Catalog)
 	if r.failed() {
 		return exitTrouble

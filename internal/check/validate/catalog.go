@@ -171,6 +171,9 @@ func sharedPrefix(a, b string) (n int) {
 	return n
 }
 
+// Preload starts to read the built-in kinds, which are otherwise read when the first is met.
+func (c *Catalog) Preload() { go c.builtinSchemas() }
+
 // builtinSchemas returns the schemas in which to look for a kind, in order.
 func (c *Catalog) builtinSchemas() []*builtin.Schemas {
 	switch {

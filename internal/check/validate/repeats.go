@@ -99,13 +99,12 @@ func (o *objectLines) warnIfRepeated(d *manifest.Document) {
 	if o.lines == nil {
 		o.seed, o.lines = maphash.MakeSeed(), map[uint64]int32{}
 	}
-	key, at := maphash.Comparable(o.seed, [4]string{gvkOf(id).Group, id.Kind, id.Namespace, id.Name}), d.At("metadata", "name")
+	key := maphash.Comparable(o.seed, [4]string{gvkOf(id).Group, id.Kind, id.Namespace, id.Name})
 	if first, ok := o.lines[key]; ok {
 		const message = "the object is also at %s:%d, and kubectl apply replaces that with this one"
-		warning := diag.Warnf(at, nameDuplicate, message, d.File(), first)
+		warning := diag.Warnf(d.At("metadata", "name"), nameDuplicate, message, d.File(), first)
 		d.Warnings = append(slices.Clip(d.Warnings), warning.WithHint("merge the two, or rename one"))
 		return
 	}
-	line, _ := at.Position()
-	o.lines[key] = int32(line)
+	o.lines[key] = int32(d.Line("metadata", "name"))
 }

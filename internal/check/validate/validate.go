@@ -205,7 +205,7 @@ func (j job) finish(r result) {
 // start returns a channel for each item, in order, on which its result will come.
 func (v *Validator) start(t *Tree) <-chan chan result {
 	workers := runtime.GOMAXPROCS(0)
-	jobs, pending := make(chan job, 16*workers), make(chan chan result, 16*workers)
+	jobs, pending := make(chan job, 32*workers), make(chan chan result, 32*workers)
 	for range workers {
 		go v.work(jobs)
 	}

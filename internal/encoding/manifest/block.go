@@ -123,9 +123,18 @@ func (p *blockParser) node(kind yaml.Kind, style yaml.Style, tag, value string) 
 }
 
 func (p *blockParser) plain(value string) *yaml.Node {
-	n := p.node(yaml.ScalarNode, 0, "", value)
-	n.Tag = n.ShortTag()
+	n := p.node(yaml.ScalarNode, 0, "!!str", value)
+	if !isWord(value) {
+		n.Tag = ""
+		n.Tag = n.ShortTag()
+	}
 	return n
+}
+
+// isWord reports whether a plain scalar is plainly a string, as most are.
+func isWord(value string) bool {
+	startsWithLetter := value != "" && value[0]|0x20 >= 'a' && value[0]|0x20 <= 'z'
+	return startsWithLetter && !strings.EqualFold(value, "true") && !strings.EqualFold(value, "false") && !strings.EqualFold(value, "null")
 }
 
 func (p *blockParser) collection() *yaml.Node {

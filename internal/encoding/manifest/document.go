@@ -77,6 +77,12 @@ func (d *Document) KeyAt(path ...string) diag.Range {
 	return d.text.at(c.layout.key)
 }
 
+// Line returns the line of the key at a path. It costs much less than KeyAt.
+func (d *Document) Line(path ...string) int {
+	c, _ := d.Root().Find(path...)
+	return d.text.firstLine + int(c.layout.key.line)
+}
+
 // Lookup returns the value at a path.
 func (d *Document) Lookup(path ...string) (jsonval.Value, bool) {
 	c, found := d.Root().Find(path...)

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"io/fs"
@@ -34,11 +35,14 @@ func (l Limits) ReadFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, int64(l.MaxBytes)+1))
-	if len(text) > l.MaxBytes {
+	var text bytes.Buffer
+	if info, err := file.Stat(); err == nil {
+		text.Grow(int(min(info.Size(), int64(l.MaxBytes))) + bytes.MinRead)
+	}
+	if _, err = text.ReadFrom(io.LimitReader(file, int64(l.MaxBytes)+1)); text.Len() > l.MaxBytes {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("the file is larger than %s", sizeText(l.MaxBytes))}
 	}
-	return text, err
+	return text.Bytes(), err
 }
 
 func sizeText(n int) string {
