@@ -44,7 +44,8 @@ func TestSameResultsAsThePeer(t *testing.T) {
 			}.Write(t, dir)
 			results := func() harness.Files {
 				out := t.TempDir()
-				harness.Go.In(dir, "run", "-mod=mod", "./caller", out).MustRun(t)
+				// Without -trimpath, the build cache would not know a package again in another copy of its module.
+				harness.Go.In(dir, "run", "-mod=mod", "-trimpath", "-gcflags=all=-N -l -dwarf=false", "./caller", out).MustRun(t)
 				return harness.ReadFiles(t, out)
 			}
 			theirs := results()
