@@ -17,8 +17,6 @@ const (
 	unknownNamespace = "the namespace, which the manifest does not give"
 )
 
-func (r *objectCheck) hasVariables() bool { return !r.isStored() && substitutes(r.value) }
-
 // asAdmitted returns the object, or its old state, with the server's defaults. What a manifest cannot tell is marked as unknown.
 func (r *objectCheck) asAdmitted(value jsonval.Value) *kube.Partial {
 	var object *kube.Partial
@@ -35,8 +33,7 @@ func (r *objectCheck) asAdmitted(value jsonval.Value) *kube.Partial {
 	if !isCustom {
 		object = kube.PartialOf(value)
 	}
-	isStored := value.Lookup("metadata", "uid").Text != ""
-	if !isStored {
+	if !isStored(value) {
 		r.markPlaceholders(object)
 	}
 	if t, schemas := r.Catalog.published(r.gvk); !isCustom && t != nil {
@@ -49,10 +46,10 @@ func (r *objectCheck) asAdmitted(value jsonval.Value) *kube.Partial {
 			}
 		})
 	}
-	markMetadata(object.Lookup("metadata"), value.Lookup("metadata"), scope)
+	markMetadata(object.Lookup("metadata"), value, scope)
 	if serverSetsStatus {
 		object.Set("status", &kube.Partial{Unknown: decoded.FilledIn})
-		if status, ok := value.Get("status"); ok && isStored {
+		if status, ok := value.Get("status"); ok && isStored(value) {
 			object.Set("status", kube.PartialOf(status))
 		}
 	}
@@ -61,7 +58,7 @@ func (r *objectCheck) asAdmitted(value jsonval.Value) *kube.Partial {
 
 // markPlaceholders marks the text that Flux replaces before the server sees it.
 func (r *objectCheck) markPlaceholders(object *kube.Partial) {
-	hasVariables, hasSOPS := r.hasVariables(), r.value.Lookup("sops", "version").Kind != jsonval.Null
+	hasVariables, hasSOPS := r.hasVariables(), r.hasSOPS()
 	object.Walk(func(p *kube.Partial) {
 		if hasSOPS && encrypted.isIn(p.Text) {
 			p.Unknown = "a value that SOPS has encrypted"
@@ -77,14 +74,14 @@ func (r *objectCheck) markPlaceholders(object *kube.Partial) {
 }
 
 // markMetadata marks the metadata that kubectl and the server fill in.
-func markMetadata(metadata *kube.Partial, written jsonval.Value, scope api.Scope) {
+func markMetadata(metadata *kube.Partial, object jsonval.Value, scope api.Scope) {
 	if metadata == nil {
 		return
 	}
-	isStored := written.Lookup("uid").Text != ""
+	written := object.Lookup("metadata")
 	for _, key := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields"} {
 		metadata.Set(key, &kube.Partial{Unknown: decoded.FilledIn})
-		if value, ok := written.Get(key); ok && isStored && key != "generation" {
+		if value, ok := written.Get(key); ok && isStored(object) && key != "generation" {
 			metadata.Set(key, kube.PartialOf(value))
 		}
 	}

@@ -41,7 +41,7 @@ func (t *Tree) renderCharts() {
 	var releases []*release
 	var found []item
 	if t.index.byName != nil {
-		found = t.find([]string{helmRelease.group}, func(it item) bool { return it.document.Text("metadata", "uid") == "" })
+		found = t.find([]string{helmRelease.group}, func(it item) bool { return !isStored(it.document.Value) })
 	}
 	for _, it := range found {
 		if o := t.newFluxObject(it); o.is(helmRelease) {

@@ -7,7 +7,6 @@ package validate
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/crdwright/crdwright/internal/diag/report"
 	"github.com/crdwright/crdwright/internal/encoding/jsonval"
 	"github.com/crdwright/crdwright/internal/encoding/manifest"
+	"github.com/crdwright/crdwright/internal/golang/locate"
 	"github.com/crdwright/crdwright/internal/parallel"
 	"github.com/crdwright/crdwright/internal/project/kustomize"
 )
@@ -280,7 +280,7 @@ func (f *follower) load(o *fluxObject) (*kustomize.Kustomization, []inputStep) {
 	if folder == "" {
 		return nil, instead
 	}
-	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+	if !locate.IsDir(folder) {
 		return nil, missingPath(o, "directory", "path")
 	}
 	key := [3]string{folder, o.spec().String(), o.cursor().At().String()}
@@ -306,7 +306,7 @@ type fluxIndex struct {
 func (x *fluxIndex) add(t *Tree, parts []inputStep) (added []*fluxObject) {
 	// An object that was read from a cluster is deployed already.
 	for _, it := range t.findIn(parts, []string{fluxDomain}, func(it item) bool {
-		return strings.Contains(it.document.Text("apiVersion"), fluxDomain+"/") && it.document.Text("metadata", "uid") == ""
+		return strings.Contains(it.document.Text("apiVersion"), fluxDomain+"/") && !isStored(it.document.Value)
 	}) {
 		added = append(added, t.newFluxObject(it))
 	}

@@ -139,8 +139,13 @@ func (r *objectCheck) fitsRequest() bool {
 	return size.Bytes <= maxRequest
 }
 
-// isStored reports whether the object was read from a server, which alone gives out uids.
-func (r *objectCheck) isStored() bool { return r.item.document.Text("metadata", "uid") != "" }
+// isStored reports whether an object was read from a server, which alone gives out uids.
+func isStored(object jsonval.Value) bool {
+	uid := object.Lookup("metadata", "uid")
+	return uid.Kind == jsonval.String && uid.Text != ""
+}
+
+func (r *objectCheck) isStored() bool { return isStored(r.item.document.Value) }
 
 // locate turns the notes into findings, in the order of the text.
 func (r *objectCheck) locate() {

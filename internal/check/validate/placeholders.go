@@ -30,16 +30,20 @@ var (
 	}
 )
 
+func (r *objectCheck) hasVariables() bool { return !r.isStored() && substitutes(r.value) }
+
+func (r *objectCheck) hasSOPS() bool { return r.value.Lookup("sops", "version").Kind != jsonval.Null }
+
 // dropUnjudged drops the notes that the user ignores, and those that a placeholder causes.
 func (r *objectCheck) dropUnjudged() {
 	r.noteUnsubstituted()
 	if len(r.notes) == 0 {
 		return
 	}
-	hasSOPS := r.value.Lookup("sops", "version").Kind != jsonval.Null
+	hasSOPS := r.hasSOPS()
 	// Once Flux's variables are all known, what still looks like one has been escaped.
 	isFinal := r.variables != nil && r.variables.coverage == complete && len(r.unsubstituted) == 0
-	hasVariables := !r.isStored() && substitutes(r.value) && !isFinal
+	hasVariables := r.hasVariables() && !isFinal
 	failsSubstitution := func(m note) bool { return m.name == nameSubstitution && m.severity == diag.Error }
 	isStopped := slices.ContainsFunc(r.notes, failsSubstitution)
 	var kept []note

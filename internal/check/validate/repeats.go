@@ -93,7 +93,7 @@ type objectLines struct {
 func (o *objectLines) warnIfRepeated(d *manifest.Document) {
 	id := identify(d.Value)
 	// What a server has stored is not applied, and may be the output of several clusters.
-	if id.Name == "" || id.Kind == "" || d.Text("metadata", "uid") != "" {
+	if id.Name == "" || id.Kind == "" || isStored(d.Value) {
 		return
 	}
 	if o.lines == nil {

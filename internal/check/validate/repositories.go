@@ -32,7 +32,7 @@ type Folders map[string]string
 
 // Add adds a folder, whose path starts at dir.
 func (fs *Folders) Add(dir, name, folder string) error {
-	if info, err := os.Stat(locate.Abs(dir, folder)); name == "" || folder == "" || err != nil || !info.IsDir() {
+	if name == "" || folder == "" || !locate.IsDir(locate.Abs(dir, folder)) {
 		return errors.New("give a name, and the path of a directory that exists")
 	}
 	if *fs == nil {
@@ -126,7 +126,7 @@ func (t *Tree) isThisRepository(o *fluxObject, ref jsonval.Value, source *fluxOb
 	if isComparable && slices.Contains(known, plainAddress(source.spec("url").Text)) {
 		return true
 	}
-	if below := path.Clean("/" + o.spec("chart", "spec", "chart").Text); !isComparable && below != "/" && isFolder(root+below) {
+	if below := path.Clean("/" + o.spec("chart", "spec", "chart").Text); !isComparable && below != "/" && locate.IsDir(root+below) {
 		return true
 	}
 	return slices.ContainsFunc(t.index.kustomizations, func(k *fluxObject) bool {
@@ -135,7 +135,7 @@ func (t *Tree) isThisRepository(o *fluxObject, ref jsonval.Value, source *fluxOb
 			return false
 		}
 		// A fork has another address, and an OCI artifact has none of git's. Either still deploys the very file that names it.
-		return isFolder(folder) && (!isComparable || locate.IsWithin(k.holder, folder))
+		return locate.IsDir(folder) && (!isComparable || locate.IsWithin(k.holder, folder))
 	})
 }
 
@@ -197,7 +197,7 @@ func (t *Tree) guessRoot(start string, o *fluxObject) string {
 	for folder := range locate.Ancestors(start, "") {
 		count := 0
 		for _, below := range paths {
-			if full := filepath.Join(folder, below); full != folder && isFolder(full) {
+			if full := filepath.Join(folder, below); full != folder && locate.IsDir(full) {
 				count++
 			}
 		}
@@ -265,9 +265,4 @@ func (in repository) ignores(file string) bool {
 // absFolder returns the absolute path of a folder, without links.
 func (t *Tree) absFolder(folder string) string {
 	return filepath.Dir(t.loader.Abs(filepath.Join(folder, "file")))
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -3,7 +3,6 @@ package docs
 import (
 	"bytes"
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/crdwright/crdwright/internal/gen/docs/markdown"
 	"github.com/crdwright/crdwright/internal/gen/docs/prose"
 	"github.com/crdwright/crdwright/internal/gen/docs/site"
+	"github.com/crdwright/crdwright/internal/golang/locate"
 )
 
 // Options say where a reference goes, and how it looks. Paths are absolute, and all but Out may be "".
@@ -75,7 +75,7 @@ func NewLayout(o Options, diags *diag.List) *Layout {
 	}
 	l := &Layout{dir: o.Out}
 	ofOut, ofTemplate := formatOf(o.Out), cmp.Or(formatOf(o.Template), formatOf(strings.TrimSuffix(o.Template, filepath.Ext(o.Template))))
-	if info, err := os.Stat(o.Out); err == nil && info.IsDir() {
+	if locate.IsDir(o.Out) {
 		ofOut = ""
 	}
 	name := cmp.Or(o.Format, ofOut, ofTemplate, Formats()[0])

@@ -27,14 +27,14 @@ func (f *Finder) Match(pattern string, dotFolders bool) ([]Match, error) {
 	switch {
 	case pattern == "":
 		return nil, errors.New("the path is empty")
-	case strings.HasSuffix(pattern, ".go") && !isDir(f.abs(pattern)) && (onDisk || isFile(f.abs(pattern))):
+	case strings.HasSuffix(pattern, ".go") && !IsDir(f.abs(pattern)) && (onDisk || isFile(f.abs(pattern))):
 		return f.matchFile(f.abs(pattern))
 	case onDisk:
 		return f.matchFolders(f.abs(pattern), dotFolders)
 	}
 	matches, err := f.matchImport(pattern, wild)
 	// "api/..." is no import path, but what was meant is plain.
-	if len(matches) == 0 && isDir(f.abs(fixed)) {
+	if len(matches) == 0 && IsDir(f.abs(fixed)) {
 		return f.matchFolders(f.abs(pattern), dotFolders)
 	}
 	return matches, err
@@ -81,7 +81,7 @@ func (f *Finder) matchFolders(pattern string, dotFolders bool) ([]Match, error) 
 	if wild {
 		start = filepath.Dir(fixed + "x")
 	}
-	if !isDir(start) {
+	if !IsDir(start) {
 		return nil, errors.New("there is no such directory")
 	}
 	if !wild {

@@ -78,7 +78,7 @@ func (r *Resolver) addRequired(mod *modfile.File) {
 		return
 	}
 	agrees := true
-	r.vendor = mode == "vendor" || mode == "" && isDir(filepath.Join(r.Dir, "vendor"))
+	r.vendor = mode == "vendor" || mode == "" && IsDir(filepath.Join(r.Dir, "vendor"))
 	if r.vendor {
 		r.vendored, agrees = r.readVendor(mod)
 	}

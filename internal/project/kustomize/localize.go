@@ -2,7 +2,6 @@ package kustomize
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -154,7 +153,7 @@ func IsEncrypted(text string) bool { return strings.HasPrefix(text, "ENC[") }
 
 func (l localizer) resource(c manifest.Cursor) (jsonval.Value, bool) {
 	full := locate.Abs(l.dir(), c.Text)
-	if info, err := os.Stat(full); err != nil || !info.IsDir() {
+	if !locate.IsDir(full) {
 		v, found := l.yamlFile(c)
 		if found {
 			l.k.Resources = append(l.k.Resources, l.Abs(full))
